@@ -1,0 +1,1 @@
+//! A driver robot for TORCS and Speed Dreams.
