@@ -1,0 +1,136 @@
+//! All tunable constants, and how a tuning file changes them.
+
+use std::collections::HashSet;
+use std::ops::RangeInclusive;
+
+use crate::car::{Car, Setup, is_car_section};
+use crate::params::{Attribute, Document, Key, Problem, Unit, nearest_name, tunables};
+
+/// The version of the tuning format, which a file may state on its `params` element.
+pub const FORMAT_VERSION: &str = "1";
+
+tunables! {
+    pub struct DriverTuning {
+        "Driver" {
+            /// The share of full cornering and braking effort. A slot's own pace and the game's skill settings multiply it.
+            pace: "pace" = 100.0 "%", 50.0..=100.0;
+        }
+    }
+}
+
+/// The constants of every part of the driver, and the user's own changes to the car.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Tuning {
+    pub driver: DriverTuning,
+    /// Wins over the setup that the driver works out.
+    pub setup: Setup,
+}
+
+impl Tuning {
+    /// Each constant's declaration and value.
+    pub fn entries(&mut self) -> Vec<(Key, &mut f32)> {
+        [self.driver.entries()].into_iter().flatten().collect()
+    }
+
+    /// Each constant's declaration.
+    pub fn keys() -> Vec<Key> {
+        Tuning::default().entries().into_iter().map(|(key, _)| key).collect()
+    }
+
+    /// Lays a file over this tuning. A value with a problem stays as it was. Without a car, setup
+    /// values are checked as far as they can be, and dropped.
+    #[must_use]
+    pub fn apply(&mut self, document: &Document, car: Option<&Car>) -> Vec<Problem> {
+        if let Some(version) =
+            document.version.as_deref().filter(|version| version.trim() != FORMAT_VERSION)
+        {
+            let cause =
+                format!("it has format version {version}, and this release reads {FORMAT_VERSION}");
+            return vec![Problem::at(&document.file, document.root.line, cause)];
+        }
+        let mut seen = HashSet::new();
+        let mut problems = Vec::new();
+        for (section, attribute) in document.root.flatten() {
+            let outcome = if !seen.insert((section.clone(), &attribute.name)) {
+                Err(format!("\"{}\" is given twice, and the first counts", attribute.name))
+            } else if is_car_section(&section) {
+                self.set_up(&section, attribute, car)
+            } else {
+                self.set(&section, attribute)
+            };
+            problems.extend(
+                outcome.err().map(|cause| Problem::at(&document.file, attribute.line, cause)),
+            );
+        }
+        problems.sort_by_key(|problem| problem.line);
+        problems
+    }
+
+    fn set(&mut self, section: &str, attribute: &Attribute) -> Result<(), String> {
+        let entry = self
+            .entries()
+            .into_iter()
+            .find(|(key, _)| key.section == section && key.name == attribute.name);
+        let (key, value) = entry.ok_or_else(|| unknown_key(section, &attribute.name))?;
+        *value = in_range(attribute, key.unit, key.si_range())?;
+        Ok(())
+    }
+
+    fn set_up(
+        &mut self,
+        section: &str,
+        attribute: &Attribute,
+        car: Option<&Car>,
+    ) -> Result<(), String> {
+        let name = &attribute.name;
+        let Some(unit) = Setup::unit(section, name) else {
+            let hint = nearest_name(name, Setup::keys(section));
+            return Err(format!(
+                "\"{name}\" in \"{section}\" is nothing that a setup may change{hint}"
+            ));
+        };
+        let Some(car) = car else { return attribute.quantity(unit).map(drop) };
+        let range = car
+            .range(section, name)
+            .ok_or_else(|| format!("{} has no \"{name}\" in \"{section}\"", car.name))?;
+        self.setup.set(car, section, name, in_range(attribute, unit, range)?);
+        Ok(())
+    }
+}
+
+fn unknown_key(section: &str, name: &str) -> String {
+    let keys = Tuning::keys();
+    let mut beside =
+        keys.iter().filter(|key| key.section == section).map(|key| key.name).peekable();
+    if beside.peek().is_some() {
+        format!("section \"{section}\" has no key \"{name}\"{}", nearest_name(name, beside))
+    } else if section.is_empty() {
+        format!("\"{name}\" stands outside any section")
+    } else {
+        let hint = nearest_name(section, keys.iter().map(|key| key.section));
+        format!("\"{name}\" stands in the unknown section \"{section}\"{hint}")
+    }
+}
+
+/// The attribute's value in SI, if it lies within an SI range.
+fn in_range(attribute: &Attribute, unit: &str, range: RangeInclusive<f32>) -> Result<f32, String> {
+    let value = attribute.quantity(unit)?;
+    let (least, most) = range.into_inner();
+    let rounding = 1e-5 * least.abs().max(most.abs());
+    if (least - rounding..=most + rounding).contains(&value) {
+        return Ok(value.min(most).max(least));
+    }
+    let in_si = Unit::parse(unit).in_si;
+    let [value, least, most] =
+        [value, least, most].map(|si| (f64::from(si) / in_si * 1e4).round() / 1e4);
+    let spaced = if unit.is_empty() { String::new() } else { format!(" {unit}") };
+    let hint = if attribute.unit.is_none() && in_si != 1.0 {
+        format!("; is unit=\"{unit}\" missing?")
+    } else {
+        String::new()
+    };
+    Err(format!(
+        "\"{}\" is {value}{spaced}, outside {least} to {most}{spaced}{hint}",
+        attribute.name
+    ))
+}

@@ -1,0 +1,84 @@
+//! Tuning on disk: which files apply, and the file and page that are made from the declarations.
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+
+use crate::car::Car;
+use crate::driver::{FORMAT_VERSION, Tuning};
+use crate::params::{Document, Problem};
+
+/// One file that applies to a race.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Layer {
+    pub file: PathBuf,
+    /// A slot's pace multiplies that of the layers below, where any other replaces it.
+    pub is_slot: bool,
+}
+
+/// The files that exist for a car, track and slot, lowest layer first. `folders` are the robot's
+/// folders, the installed one before the user's; `slot` is the name of the slot's folder in them.
+pub fn layers(folders: &[PathBuf], car: &str, track: &str, slot: &str) -> Vec<Layer> {
+    let names = [
+        (PathBuf::from("default.xml"), false),
+        (Path::new(car).join("default.xml"), false),
+        (Path::new(car).join(format!("{track}.xml")), false),
+        (Path::new(slot).join("default.xml"), true),
+    ];
+    let mut found: Vec<Layer> = Vec::new();
+    for (name, is_slot) in names {
+        let mut files: Vec<PathBuf> =
+            folders.iter().map(|folder| folder.join(&name)).filter(|file| file.exists()).collect();
+        // One folder is often a link to the other.
+        files.dedup_by_key(|file| file.canonicalize().unwrap_or_else(|_| file.clone()));
+        found.extend(files.into_iter().map(|file| Layer { file, is_slot }));
+    }
+    found
+}
+
+/// The built-in tuning with the layers laid over it, and all that was wrong with them.
+pub fn load(layers: &[Layer], car: &Car) -> (Tuning, Vec<Problem>) {
+    let mut tuning = Tuning::default();
+    let mut problems = Vec::new();
+    let mut lay = |tuning: &mut Tuning, is_slot: bool| {
+        for Layer { file, .. } in layers.iter().filter(|layer| layer.is_slot == is_slot) {
+            log::info!("reading {}", file.display());
+            match Document::read(file) {
+                Ok(document) => problems.extend(tuning.apply(&document, Some(car))),
+                Err(problem) => problems.push(problem),
+            }
+        }
+    };
+    lay(&mut tuning, false);
+    let pace = std::mem::replace(&mut tuning.driver.pace, 1.0);
+    lay(&mut tuning, true);
+    tuning.driver.pace *= pace;
+    (tuning, problems)
+}
+
+/// The commented `default.xml`, which holds every constant at its default.
+pub fn default_xml() -> String {
+    let mut xml = format!(
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n\
+         <!-- Every constant of the unstuck driver, at its default. CAR/default.xml, CAR/TRACK.xml and\n     \
+         SLOT/default.xml in this folder are laid over this file, and need only hold what differs. -->\n\
+         <params name=\"unstuck\" version=\"{FORMAT_VERSION}\">\n"
+    );
+    for keys in Tuning::keys().chunk_by(|a, b| a.section == b.section) {
+        let _ = writeln!(xml, "  <section name=\"{}\">", keys[0].section);
+        for key in keys {
+            let unit =
+                if key.unit.is_empty() { String::new() } else { format!(" unit=\"{}\"", key.unit) };
+            let _ = writeln!(
+                xml,
+                "    <!-- {} From {} to {}. -->",
+                key.effect,
+                key.range.start(),
+                key.range.end()
+            );
+            let _ =
+                writeln!(xml, "    <attnum name=\"{}\"{unit} val=\"{}\"/>", key.name, key.default);
+        }
+        xml += "  </section>\n";
+    }
+    xml + "</params>\n"
+}
