@@ -17,6 +17,10 @@ mod track;
 
 mod car;
 
+mod physics;
+
 mod driver;
 
 mod tuning_files;
+
+mod sim;

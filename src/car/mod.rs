@@ -1,18 +1,32 @@
 //! A car: the figures that the game holds for it, and what a garage may change.
 
+mod aero;
 mod conditions;
 mod controls;
+mod curve;
+mod drivetrain;
+mod engine;
 mod setup;
+mod spec;
 mod state;
+mod suspension;
+mod tyre;
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
+pub use aero::Aero;
 pub use conditions::{Conditions, Formulas, Level};
 pub use controls::Controls;
+pub use curve::Curve;
+pub use drivetrain::{Coupling, Differential, Drive, Drivetrain, Gear, gear_section};
+pub use engine::Engine;
 use serde::{Deserialize, Serialize};
 pub use setup::{Setup, is_car_section};
+pub use spec::{Axle, GRAVITY, Spec, WHEEL_NAMES, Wheel};
 pub use state::{CarState, WheelState};
+pub use suspension::Suspension;
+pub use tyre::{MOST_SLIP, Tyre};
 
 use crate::params::{Kind, Section};
 use crate::recording::Recorded;
@@ -87,7 +101,34 @@ impl Car {
         car
     }
 
+    /// Whether it switches on one of Speed Dreams' optional behaviours.
+    pub fn has_feature(&self, name: &str) -> bool {
+        self.text("Features", name) == Some("yes")
+    }
+
+    fn part<'a>(&'a self, section: &'a str) -> Part<'a> {
+        Part { car: self, section }
+    }
+
     fn figure(&self, section: &str, key: &str) -> Option<&Figure> {
         self.numbers.get(&format!("{section}/{key}"))
+    }
+}
+
+/// One section of a car's figures.
+#[derive(Clone, Copy)]
+struct Part<'a> {
+    car: &'a Car,
+    section: &'a str,
+}
+
+impl<'a> Part<'a> {
+    /// `default` is what the games assume when the car does not say.
+    fn number(self, key: &str, default: f32) -> f32 {
+        self.car.number(self.section, key).unwrap_or(default)
+    }
+
+    fn text(self, key: &str) -> Option<&'a str> {
+        self.car.text(self.section, key)
     }
 }

@@ -1,7 +1,9 @@
 //! The height and surface of the ground, and how far it reaches.
 
+use glam::Vec2;
+
 use super::{Place, Segment, Strip, Style, Surface, Track};
-use crate::geometry::{Side, lerp};
+use crate::geometry::{Rectangle, Side, lerp};
 
 /// The ground at one place.
 #[derive(Clone, Copy, Debug)]
@@ -66,6 +68,48 @@ impl Track {
             place,
             self.segment(place).verge(side).strips.iter().take_while(|strip| !strip.is_wall()),
         )
+    }
+
+    /// From the centre line to the nearest wall on that side, anywhere within a car's length of
+    /// the place's segment. It tells at a glance that a car touches no wall.
+    #[inline]
+    pub fn open_width(&self, place: Place, side: Side) -> f32 {
+        self.open_widths[place.segment][side as usize]
+    }
+
+    pub(super) fn measure_open_widths(&self) -> Vec<[f32; 2]> {
+        const CAR_LENGTH_M: f32 = 6.0;
+        let narrowest = |segment: usize, side: Side| {
+            let ends = [0.0, self.segments()[segment].length].map(|along| Place {
+                segment,
+                along,
+                offset: 0.0,
+            });
+            self.to_wall(ends[0], side).min(self.to_wall(ends[1], side))
+        };
+        let around = |(segment, each): (usize, &Segment)| {
+            let middle = Place { segment, along: 0.5 * each.length, offset: 0.0 };
+            Side::BOTH.map(|side| {
+                let near = self.segments_near(middle, middle.along + CAR_LENGTH_M);
+                near.map(|other| narrowest(other, side)).fold(f32::INFINITY, f32::min)
+            })
+        };
+        self.segments().iter().enumerate().map(around).collect()
+    }
+
+    /// The outline of a segment's pit wall, which is straight even on an arc.
+    pub fn pit_wall(&self, segment: usize, side: Side) -> Option<Rectangle> {
+        let each = Some(&self.segments()[segment]).filter(|each| each.has_pit_wall(side))?;
+        let thickness = each.verge(side).strips[0].width_at(0.0);
+        let offset = side.sign() * (each.half_width() + 0.5 * thickness);
+        let [from, to] =
+            [0.0, each.length].map(|along| self.pose(Place { segment, along, offset }).position);
+        let half_size = 0.5 * Vec2::new(from.distance(to), thickness);
+        Some(Rectangle {
+            centre: from.midpoint(to),
+            forward: (to - from).try_normalize()?,
+            half_size,
+        })
     }
 
     #[inline]

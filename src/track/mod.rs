@@ -5,6 +5,7 @@ mod layout;
 mod validate;
 
 use glam::Vec2;
+pub use ground::Ground;
 pub use layout::{Grid, Layout, PitBox, Pits, Segment, Strip, Style, Surface, Verge};
 use serde::{Deserialize, Serialize, Serializer};
 
@@ -20,6 +21,8 @@ pub const CUTTING_LIMIT_WIDTHS: f32 = 0.7;
 pub struct Track {
     layout: Layout,
     frames: Vec<Frame>,
+    /// For each segment and side: see [`Track::open_width`].
+    open_widths: Vec<[f32; 2]>,
     length: f32,
 }
 
@@ -59,7 +62,9 @@ impl TryFrom<Layout> for Track {
             frames.push(Frame::new(segment, length));
             length += segment.length;
         }
-        Ok(Track { layout, frames, length })
+        let mut track = Track { layout, frames, open_widths: Vec::new(), length };
+        track.open_widths = track.measure_open_widths();
+        Ok(track)
     }
 }
 
@@ -173,6 +178,16 @@ impl Track {
                 && self.ahead(pits.entry, self.distance(place)) <= self.ahead(pits.entry, pits.exit)
         };
         (curvature != 0.0 && !self.pits().is_some_and(by_the_pits)).then_some(inside)
+    }
+
+    /// The segments that reach within `reach` metres of a place, along the centre line.
+    pub fn segments_near(&self, place: Place, reach: f32) -> impl Iterator<Item = usize> {
+        let (count, from) = (self.frames.len(), self.distance(place) - reach);
+        let first = self.place(from, 0.0).segment;
+        let is_near = move |&segment: &usize| {
+            segment == first || self.ahead(from, self.frames[segment].distance) <= 2.0 * reach
+        };
+        (first..first + count).map(move |segment| segment % count).take_while(is_near)
     }
 
     /// How far along its segment a place lies, from 0 to 1.

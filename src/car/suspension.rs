@@ -1,0 +1,69 @@
+use super::Part;
+
+/// Faster than this, in m/s, a damper pushes no harder.
+const FASTEST_STROKE: f32 = 10.0;
+
+/// A spring and damper. Lengths are at the spring, which moves `bellcrank` times as far as the wheel.
+#[derive(Clone, Copy, Debug)]
+pub struct Suspension {
+    pub stiffness: f32,
+    pub bellcrank: f32,
+    /// The ride height at which the car bottoms.
+    pub packers: f32,
+    /// Its length when the wheel hangs.
+    pub longest: f32,
+    /// Its length, and its force, with the car at rest.
+    pub rest_length: f32,
+    rest_force: f32,
+    bump: Damper,
+    rebound: Damper,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Damper {
+    slow: f32,
+    fast: f32,
+    /// The speed from which `fast` holds.
+    knee: f32,
+}
+
+impl Suspension {
+    pub(super) fn read(part: Part, ride_height: f32, static_load: f32) -> Suspension {
+        let bellcrank = part.number("bellcrank", 1.0);
+        let damper = |stroke: &str| {
+            let slow = part.number(&format!("slow {stroke}"), 0.0);
+            // The first name is TORCS's, the second Speed Dreams'.
+            let knee = part.number(
+                &format!("fast {stroke} threshold"),
+                part.number(&format!("{stroke} limit velocity"), 0.5),
+            );
+            Damper { slow, fast: part.number(&format!("fast {stroke}"), slow), knee }
+        };
+        Suspension {
+            stiffness: part.number("spring", 175_000.0),
+            bellcrank,
+            packers: part.number("packers", 0.0),
+            longest: part.number("suspension course", 0.5),
+            rest_length: bellcrank * ride_height,
+            rest_force: static_load / bellcrank,
+            bump: damper("bump"),
+            rebound: damper("rebound"),
+        }
+    }
+
+    /// The force at the wheel. `closing` is how fast the spring shortens.
+    #[inline]
+    pub fn force(&self, length: f32, closing: f32) -> f32 {
+        let spring = (self.rest_force + self.stiffness * (self.rest_length - length)).max(0.0);
+        let damper = if closing < 0.0 { &self.rebound } else { &self.bump };
+        let speed = closing.abs().min(FASTEST_STROKE);
+        let slow_part = speed.min(damper.knee);
+        let damping = damper.slow * slow_part + damper.fast * (speed - slow_part);
+        (spring + damping.copysign(closing)).max(0.0) * self.bellcrank
+    }
+
+    /// Newtons per metre that the wheel moves.
+    pub fn wheel_rate(&self) -> f32 {
+        self.stiffness * self.bellcrank * self.bellcrank
+    }
+}

@@ -1,0 +1,152 @@
+//! One corner of a car: its spring, wheel and tyre.
+
+use glam::Vec2;
+
+use super::{Body, STEP};
+use crate::car::{Axle, Wheel, WheelState};
+use crate::track::{Place, Track};
+
+/// Below this speed, in m/s, a wheel's direction of travel means nothing.
+const AT_REST: f32 = 1e-6;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Corner {
+    pub place: Place,
+    pub ground_height: f32,
+    /// From the ground to the floor.
+    pub ride_height: f32,
+    pub spin: f32,
+    /// The torque with which the ground holds the wheel back.
+    pub ground_torque: f32,
+    friction: f32,
+    rolling_resistance: f32,
+    spring_length: f32,
+    /// How fast the spring shortens.
+    closing: f32,
+    /// How fast the wheel rises towards the body while the ground does not hold it.
+    free_rise: f32,
+    is_hanging: bool,
+    load: f32,
+    /// The games average these two with their values of the step before, which calms them at rest.
+    last_force: Vec2,
+    last_spin: f32,
+}
+
+impl Corner {
+    pub fn new(wheel: &Wheel, place: Place, speed: f32) -> Corner {
+        let (spin, spring) = (speed / wheel.radius, &wheel.suspension);
+        let ride_height = spring.rest_length / spring.bellcrank;
+        Corner {
+            place,
+            spin,
+            last_spin: spin,
+            spring_length: spring.rest_length,
+            ride_height,
+            ..Corner::default()
+        }
+    }
+
+    pub fn state(&self) -> WheelState {
+        WheelState { spin: self.spin, load: self.load, ..WheelState::default() }
+    }
+
+    /// Finds the ground under the wheel, and lets the spring follow it.
+    #[inline]
+    pub fn meet_ground(&mut self, wheel: &Wheel, body: &Body, gravity_height: f32, track: &Track) {
+        self.place =
+            track.locate(body.position + body.forward.rotate(wheel.position), self.place.segment);
+        let ground = track.ground(self.place);
+        self.ground_height = ground.height();
+        self.friction = ground.surface.friction;
+        self.rolling_resistance = ground.surface.rolling_resistance;
+        let tilt = wheel.position.y * small_turn(body.attitude.x).y
+            - wheel.position.x * small_turn(body.attitude.y).y;
+        self.ride_height = body.height - gravity_height + tilt - self.ground_height;
+
+        let spring = &wheel.suspension;
+        let free = self.spring_length - self.free_rise * STEP * spring.bellcrank;
+        let (on_ground, shortest) =
+            (self.ride_height * spring.bellcrank, spring.packers * spring.bellcrank);
+        if on_ground < free || free < shortest {
+            self.free_rise = 0.0;
+        }
+        let length = free.min(on_ground).max(shortest);
+        self.is_hanging = length > spring.longest;
+        let length = length.min(spring.longest);
+        self.closing = (self.spring_length - length) * (1.0 / STEP);
+        self.spring_length = length;
+    }
+
+    /// The force with which this corner lifts the body, given its share of the axle's.
+    #[inline]
+    pub fn carry(&mut self, wheel: &Wheel, from_axle: f32) -> f32 {
+        let lift = if self.is_hanging && self.free_rise <= 0.0 {
+            self.free_rise * wheel.mass / STEP
+        } else {
+            from_axle + wheel.suspension.force(self.spring_length, self.closing)
+        };
+        self.free_rise = if self.is_hanging && self.free_rise <= 0.0 {
+            0.0
+        } else {
+            self.free_rise - STEP * lift / wheel.mass
+        };
+        self.load = lift.max(0.0);
+        lift
+    }
+
+    /// The tyre's force in the car's frame, with the wheel steered to a direction.
+    #[inline]
+    pub fn grip(&mut self, wheel: &Wheel, body: &Body, steered: Vec2) -> Vec2 {
+        let direction =
+            if wheel.toe == 0.0 { steered } else { steered.rotate(small_turn(wheel.toe)) };
+        let velocity = body.local_velocity + body.turn_rates.z * wheel.position.perp();
+        let (speed, ahead, tread_speed) =
+            (velocity.length(), direction.dot(velocity), self.spin * wheel.radius);
+        let slip = if speed < AT_REST {
+            Vec2::new(-tread_speed, 0.0)
+        } else {
+            Vec2::new(ahead - tread_speed, direction.perp_dot(velocity))
+                / Vec2::new(ahead.abs().max(AT_REST), speed)
+        };
+        let amount = slip.length().max(f32::EPSILON);
+        let force = -slip
+            * (wheel.tyre.shape(amount) * wheel.tyre.grip(self.load) * self.friction / amount);
+        let calmed = force.midpoint(std::mem::replace(&mut self.last_force, force));
+        self.ground_torque = calmed.x * wheel.radius;
+        direction.rotate(calmed)
+    }
+
+    #[inline]
+    pub fn set_spin(&mut self, spin: f32) {
+        self.spin = 0.5 * (spin + std::mem::replace(&mut self.last_spin, spin));
+    }
+
+    #[inline]
+    pub fn rolling_drag(&self) -> f32 {
+        self.load * self.rolling_resistance
+    }
+}
+
+/// What the anti-roll bar and the third spring add to the right and left wheel.
+#[inline]
+pub fn axle_forces(axle: &Axle, right: &Corner, left: &Corner) -> [f32; 2] {
+    let bar = axle.anti_roll * (left.spring_length - right.spring_length);
+    let length = 0.5 * (left.spring_length + right.spring_length);
+    let heave = match &axle.heave {
+        Some(spring) if length < spring.longest => {
+            0.5 * spring.force(length, 0.5 * (left.closing + right.closing))
+        }
+        _ => 0.0,
+    };
+    [heave + bar, heave - bar]
+}
+
+/// Cosine and sine of an angle of up to about a radian, by their series.
+#[inline]
+pub fn small_turn(angle: f32) -> Vec2 {
+    let squared = angle * angle;
+    Vec2::new(
+        1.0 - squared * (0.5 - squared * (1.0 / 24.0)),
+        angle * (1.0 - squared * (1.0 / 6.0 - squared * (1.0 / 120.0))),
+    )
+}

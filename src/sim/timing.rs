@@ -1,0 +1,115 @@
+//! One car's laps, and the rules that void a lap or end its race.
+
+use crate::driver::{Event, Standing};
+use crate::physics::Vehicle;
+use crate::track::{CUTTING_LIMIT_WIDTHS, Track};
+
+/// A lap may take this long, in seconds, plus its length at the least speed.
+const LAP_GRACE: f64 = 84.5;
+const LEAST_SPEED: f64 = 10.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Lap {
+    pub seconds: f64,
+    /// Without hitting a barrier or cutting a corner.
+    pub is_valid: bool,
+}
+
+/// How a car's race ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Finished,
+    Wrecked,
+    OutOfFuel,
+    /// A lap took too long.
+    Eliminated,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Timing {
+    pub laps: Vec<Lap>,
+    /// None while it races.
+    pub outcome: Option<Outcome>,
+    pub touched_wall: bool,
+    pub touched_car: bool,
+    /// How often it has crossed the line, less how often it has crossed it backwards.
+    crossings: i32,
+    /// The most that `crossings` has been: the lap that it is on.
+    lap: u32,
+    lap_began: f64,
+    lap_is_void: bool,
+    distance: f32,
+}
+
+impl Timing {
+    /// For a car that stands before the line, wherever that is.
+    pub fn new(vehicle: &Vehicle, track: &Track) -> Timing {
+        Timing { distance: track.distance(vehicle.place()), ..Timing::default() }
+    }
+
+    pub fn best_lap(&self) -> Option<f64> {
+        self.laps.iter().filter(|lap| lap.is_valid).map(|lap| lap.seconds).min_by(f64::total_cmp)
+    }
+
+    pub fn standing(&self, track: &Track, event: &Event) -> Standing {
+        Standing {
+            lap: self.lap,
+            laps_left: event.laps.saturating_sub(self.lap),
+            raced: (self.crossings - 1) as f32 * track.length() + self.distance,
+            finished: self.outcome == Some(Outcome::Finished),
+            ..Standing::default()
+        }
+    }
+
+    /// Follows the car through one step. `flag_is_out` once the winner has finished.
+    #[inline]
+    pub fn observe(
+        &mut self,
+        vehicle: &Vehicle,
+        track: &Track,
+        event: &Event,
+        time: f64,
+        flag_is_out: bool,
+    ) {
+        let distance = track.distance(vehicle.place());
+        let jump = distance - std::mem::replace(&mut self.distance, distance);
+        if jump.abs() > 0.5 * track.length() {
+            self.crossings -= jump.signum() as i32;
+        }
+        if self.outcome.is_some() {
+            return;
+        }
+        self.touched_wall |= vehicle.touches.wall();
+        self.touched_car |= vehicle.touches.car;
+        self.lap_is_void |= vehicle.touches.barrier || is_cutting(vehicle, track);
+        if self.crossings > self.lap as i32 {
+            self.begin_lap(time);
+            if self.lap > event.laps || flag_is_out {
+                self.outcome = Some(Outcome::Finished);
+            }
+        } else if event.damage_limit.is_some_and(|limit| vehicle.damage > limit) {
+            self.outcome = Some(Outcome::Wrecked);
+        } else if vehicle.fuel <= 0.0 && vehicle.velocity().length() < 1.0 {
+            self.outcome = Some(Outcome::OutOfFuel);
+        } else if time - self.lap_began > LAP_GRACE + f64::from(track.length()) / LEAST_SPEED {
+            self.outcome = Some(Outcome::Eliminated);
+        }
+    }
+
+    /// The first lap is timed from the start, not from the line.
+    fn begin_lap(&mut self, time: f64) {
+        if self.lap > 0 {
+            self.laps.push(Lap { seconds: time - self.lap_began, is_valid: !self.lap_is_void });
+            (self.lap_began, self.lap_is_void) = (time, false);
+        }
+        self.lap += 1;
+    }
+}
+
+#[inline]
+fn is_cutting(vehicle: &Vehicle, track: &Track) -> bool {
+    let place = vehicle.place();
+    let limit = track.segment(place).half_width() + CUTTING_LIMIT_WIDTHS * vehicle.spec().size.y;
+    place.offset.abs() > limit
+        && track.cutting_side(place).is_some_and(|side| side.sign() * place.offset > 0.0)
+}
