@@ -26,7 +26,7 @@ pub use setup::{Setup, is_car_section};
 pub use spec::{Axle, GRAVITY, Spec, WHEEL_NAMES, Wheel};
 pub use state::{CarState, WheelState};
 pub use suspension::Suspension;
-pub use tyre::{MOST_SLIP, Tyre};
+pub use tyre::Tyre;
 
 use crate::params::{Kind, Section};
 use crate::recording::Recorded;

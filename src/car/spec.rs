@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::{Aero, Car, Conditions, Drivetrain, Engine, Formulas, Suspension, Tyre};
+use super::{Aero, Car, Conditions, Drive, Drivetrain, Engine, Formulas, Suspension, Tyre};
 use crate::geometry::{Pose, Rectangle};
 
 pub const GRAVITY: f32 = 9.806_65;
@@ -124,6 +124,53 @@ impl Spec {
         let [front_right, front_left, rear_right, rear_left] =
             self.wheels.each_ref().map(|wheel| wheel.position.y);
         0.5 * (front_left - front_right + rear_left - rear_right)
+    }
+
+    /// The engine's speed in a gear, when the driven wheels roll at a speed.
+    #[inline]
+    pub fn engine_speed(&self, gear: i32, speed: f32) -> f32 {
+        speed * self.drivetrain.gear(gear).ratio.abs() / self.driven_radius()
+    }
+
+    /// The force at the driven wheels per unit of the engine's torque.
+    #[inline]
+    pub fn force_per_torque(&self, gear: i32) -> f32 {
+        let gear = self.drivetrain.gear(gear);
+        // The games charge the road's resistance to the central differential and to the axles alike.
+        let lost = if let Drive::All { centre, .. } = self.drivetrain.drive {
+            centre.ratio.recip()
+        } else {
+            0.0
+        };
+        gear.ratio.abs() * gear.torque_share / (self.driven_radius() * (1.0 + lost))
+    }
+
+    /// The force at full throttle in a gear. In first, a slipping clutch keeps the engine's speed up.
+    #[inline]
+    pub fn thrust(&self, gear: i32, speed: f32) -> f32 {
+        let least = if gear == 1 { 0.5 * self.engine.limiter } else { self.engine.idle };
+        let revs = self.engine_speed(gear, speed).max(least);
+        if revs > self.engine.limiter {
+            0.0
+        } else {
+            self.engine.torque(revs, 1.0) * self.force_per_torque(gear)
+        }
+    }
+
+    /// The forward gear that pulls hardest at a speed; the highest, beyond the reach of all.
+    pub fn best_gear(&self, speed: f32) -> i32 {
+        let thrusts = (1..=self.drivetrain.top_gear()).map(|gear| (gear, self.thrust(gear, speed)));
+        thrusts.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(1, |(gear, _)| gear)
+    }
+
+    #[inline]
+    pub fn driven_radius(&self) -> f32 {
+        self.wheels[self.drivetrain.driven_wheels().start].radius
+    }
+
+    /// The curvature of the rear axle's path at full lock and walking pace.
+    pub fn tightest_curvature(&self) -> f32 {
+        (self.wheelbase() / self.steer_lock.tan() - 0.5 * self.track_width()).max(1.0).recip()
     }
 
     /// The body's outline with the centre of gravity at a pose.

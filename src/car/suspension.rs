@@ -62,6 +62,11 @@ impl Suspension {
         (spring + damping.copysign(closing)).max(0.0) * self.bellcrank
     }
 
+    /// From the ground to the floor, with the car at rest.
+    pub fn ride_height(&self) -> f32 {
+        self.rest_length / self.bellcrank
+    }
+
     /// Newtons per metre that the wheel moves.
     pub fn wheel_rate(&self) -> f32 {
         self.stiffness * self.bellcrank * self.bellcrank

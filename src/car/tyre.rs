@@ -2,11 +2,13 @@
 
 use std::f32::consts::FRAC_2_PI;
 
+use glam::Vec2;
+
 use super::curve::Curve;
 use super::{Conditions, Formulas, Part};
 
 /// Beyond this slip the force stays the same.
-pub const MOST_SLIP: f32 = 1.5;
+const MOST_SLIP: f32 = 1.5;
 /// In multiples of the operating load; beyond it the friction hardly changes.
 const MOST_LOAD: f32 = 8.0;
 
@@ -54,6 +56,31 @@ impl Tyre {
     #[inline]
     pub fn grip(&self, load: f32) -> f32 {
         load * self.friction.at(load)
+    }
+
+    /// Its force at a slip, given the grip that it has there.
+    #[inline]
+    pub fn force(&self, slip: Vec2, grip: f32) -> Vec2 {
+        let amount = slip.length().max(f32::EPSILON);
+        -slip * (self.shape(amount) * grip / amount)
+    }
+
+    /// The least slip, up to `most`, at which it gives nearly all that it does below `most`.
+    pub fn peak_slip(&self, most: f32) -> f32 {
+        const NEARLY_ALL: f32 = 0.998;
+        let slips = (1..=100).map(|step| most * step as f32 / 100.0);
+        let peak = slips.clone().map(|slip| self.shape(slip)).fold(0.0, f32::max);
+        slips.clone().find(|&slip| self.shape(slip) >= NEARLY_ALL * peak).unwrap_or(most)
+    }
+
+    /// The slip at which it gives a share of its grip, on the rising part of its curve up to `peak_slip`.
+    pub fn slip_for(&self, share: f32, peak_slip: f32) -> f32 {
+        let (mut low, mut high) = (0.0, peak_slip);
+        for _ in 0..14 {
+            let middle = 0.5 * (low + high);
+            (low, high) = if self.shape(middle) < share { (middle, high) } else { (low, middle) };
+        }
+        low
     }
 
     /// The share of its grip that it gives at a slip.

@@ -1,48 +1,78 @@
 //! The driver: what it sees in, controls out. It is deterministic, does no I/O and reads no clock.
 
+mod control;
+mod envelope;
+mod plan;
+mod preparation;
+mod racecraft;
+mod recovery;
+mod situation;
 mod tuning;
 mod view;
 
-use glam::Vec2;
+use std::sync::Arc;
+
+use control::Control;
+use preparation::Plan;
+use recovery::Recovery;
+use situation::{Aim, Situation};
 pub use tuning::{FORMAT_VERSION, Tuning};
 pub use view::{Briefing, Event, EventKind, OtherCar, Penalty, Service, Standing, View};
 
-use crate::car::{Conditions, Controls, Setup};
+use crate::car::{Conditions, Controls, Setup, Spec};
 
 /// One car's driver for one race.
 #[derive(Clone, Debug)]
 pub struct Driver {
     briefing: Briefing,
+    plan: Plan,
+    control: Control,
+    recovery: Recovery,
 }
 
 impl Driver {
     /// Chooses a setup and plans the race. It fails on a car whose figures make no sense.
     pub fn new(briefing: Briefing) -> Result<Driver, String> {
-        Ok(Driver { briefing })
+        Ok(Driver {
+            plan: Plan::new(&briefing)?,
+            briefing,
+            control: Control::default(),
+            recovery: Recovery::default(),
+        })
     }
 
     /// The changes to the car that the host must make before the race.
     pub fn setup(&self) -> &Setup {
-        &self.briefing.tuning.setup
+        &self.plan.setup
     }
 
-    /// Takes the conditions as they turn out on the grid, where they differ from the briefing's.
+    /// The car with those changes made.
+    pub fn spec(&self) -> Arc<Spec> {
+        Arc::clone(&self.plan.envelope.spec)
+    }
+
+    /// Takes the conditions as they turn out on the grid. If they differ from the briefing's it
+    /// plans again, for the car as it has been set up.
     pub fn start(&mut self, conditions: Conditions) {
-        self.briefing.conditions = conditions;
+        if conditions != self.briefing.conditions {
+            let mut briefing = Briefing { conditions, ..self.briefing.clone() };
+            briefing.tuning.setup = self.plan.setup.clone();
+            if let Ok(driver) = Driver::new(briefing) {
+                *self = driver;
+            }
+        }
     }
 
     /// Answers one tick.
     pub fn drive(&mut self, view: &View) -> Controls {
-        let target =
-            self.briefing.track.pose(self.briefing.track.place(view.car.distance + 10.0, 0.0));
-        let steer = 2.0 * Vec2::X.angle_to(view.car.pose.to_local(target.position));
-        Controls {
-            steer,
-            throttle: 0.2 * (16.0 - view.car.velocity.x),
-            gear: 1,
-            ..Controls::default()
-        }
-        .limited()
+        let now = self.plan.situation(view, &self.briefing);
+        self.control.observe(&now);
+        let mut aim = now.route.aim(now.car);
+        let controls = self.recovery.drive(&now, &mut aim, &mut self.control);
+        let controls = controls.unwrap_or_else(|| self.control.follow(&now, &aim)).limited();
+        self.control.commit(&controls);
+        self.plan.update(view, &self.briefing, &self.control, !self.recovery.is_active());
+        controls
     }
 
     /// Says what the pit crew is to do, once the car stands in its box.

@@ -3,6 +3,10 @@
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
+use super::control::ControlTuning;
+use super::plan::LineTuning;
+use super::racecraft::RacecraftTuning;
+use super::recovery::RecoveryTuning;
 use crate::car::{Car, Setup, is_car_section};
 use crate::params::{Attribute, Document, Key, Problem, Unit, nearest_name, tunables};
 
@@ -22,6 +26,10 @@ tunables! {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Tuning {
     pub driver: DriverTuning,
+    pub line: LineTuning,
+    pub control: ControlTuning,
+    pub recovery: RecoveryTuning,
+    pub racecraft: RacecraftTuning,
     /// Wins over the setup that the driver works out.
     pub setup: Setup,
 }
@@ -29,7 +37,16 @@ pub struct Tuning {
 impl Tuning {
     /// Each constant's declaration and value.
     pub fn entries(&mut self) -> Vec<(Key, &mut f32)> {
-        [self.driver.entries()].into_iter().flatten().collect()
+        [
+            self.driver.entries(),
+            self.line.entries(),
+            self.control.entries(),
+            self.recovery.entries(),
+            self.racecraft.entries(),
+        ]
+        .into_iter()
+        .flatten()
+        .collect()
     }
 
     /// Each constant's declaration.

@@ -35,7 +35,7 @@ pub struct Corner {
 impl Corner {
     pub fn new(wheel: &Wheel, place: Place, speed: f32) -> Corner {
         let (spin, spring) = (speed / wheel.radius, &wheel.suspension);
-        let ride_height = spring.rest_length / spring.bellcrank;
+        let ride_height = spring.ride_height();
         Corner {
             place,
             spin,
@@ -108,9 +108,7 @@ impl Corner {
             Vec2::new(ahead - tread_speed, direction.perp_dot(velocity))
                 / Vec2::new(ahead.abs().max(AT_REST), speed)
         };
-        let amount = slip.length().max(f32::EPSILON);
-        let force = -slip
-            * (wheel.tyre.shape(amount) * wheel.tyre.grip(self.load) * self.friction / amount);
+        let force = wheel.tyre.force(slip, wheel.tyre.grip(self.load) * self.friction);
         let calmed = force.midpoint(std::mem::replace(&mut self.last_force, force));
         self.ground_torque = calmed.x * wheel.radius;
         direction.rotate(calmed)

@@ -86,7 +86,7 @@ impl Vehicle {
             spec.wheels.each_ref().map(|wheel| {
                 let ground =
                     track.ground(track.locate(pose.to_world(wheel.position), place.segment));
-                ground.height() + wheel.suspension.rest_length / wheel.suspension.bellcrank
+                ground.height() + wheel.suspension.ride_height()
             });
         let (front, rear) = (0.5 * (front_right + front_left), 0.5 * (rear_right + rear_left));
         let pitch = (rear - front) / spec.wheelbase();

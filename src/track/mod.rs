@@ -173,11 +173,15 @@ impl Track {
     pub fn cutting_side(&self, place: Place) -> Option<Side> {
         let curvature = self.segment(place).curvature;
         let inside = Side::of(curvature);
-        let by_the_pits = |pits: &Pits| {
-            pits.side == inside
-                && self.ahead(pits.entry, self.distance(place)) <= self.ahead(pits.entry, pits.exit)
+        (curvature != 0.0 && !self.is_by_pit_lane(place, inside)).then_some(inside)
+    }
+
+    /// Whether the pit lane, from its entry to its exit, runs along that side of a place.
+    pub fn is_by_pit_lane(&self, place: Place, side: Side) -> bool {
+        let is_along = |pits: &Pits| {
+            self.ahead(pits.entry, self.distance(place)) <= self.ahead(pits.entry, pits.exit)
         };
-        (curvature != 0.0 && !self.pits().is_some_and(by_the_pits)).then_some(inside)
+        self.pits().is_some_and(|pits| pits.side == side && is_along(pits))
     }
 
     /// The segments that reach within `reach` metres of a place, along the centre line.

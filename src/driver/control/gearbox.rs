@@ -1,0 +1,67 @@
+//! Gear and clutch.
+
+use crate::driver::Situation;
+
+/// Touching the clutch during a shift keeps the game from opening it and closing the throttle.
+const SHIFTING_CLUTCH: f32 = 0.02;
+/// The furthest that the clutch opens while it still passes all torque; the engine then runs well
+/// ahead of the wheels, where it is stronger.
+const LAUNCH_CLUTCH: f32 = 0.65;
+/// The clutch slips up to this share of the limiter's speed.
+const LAUNCH_UNTIL: f32 = 0.5;
+/// A lower gear is taken once it would still be the best at this much more speed.
+const DOWNSHIFT_MARGIN: f32 = 1.06;
+/// The next gear is taken at this share of the limiter's speed at the latest.
+const LATEST_UPSHIFT: f32 = 0.992;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Gearbox {
+    /// The gear last asked for; the one in the car may lag behind.
+    gear: i32,
+    since_shift: f32,
+}
+
+impl Gearbox {
+    /// Gear and clutch for driving forwards, or in reverse.
+    pub fn shift(&mut self, now: &Situation, in_reverse: bool) -> (i32, f32) {
+        let (spec, speed) = (now.spec, now.car.velocity.x.abs());
+        self.since_shift += now.view.dt;
+        let wanted = if in_reverse { -1 } else { self.forward_gear(now) };
+        if wanted != self.gear {
+            (self.gear, self.since_shift) = (wanted, 0.0);
+        }
+        let is_launching = self.gear.abs() == 1
+            && spec.engine_speed(self.gear, speed) < LAUNCH_UNTIL * spec.engine.limiter;
+        let is_shifting = now.car.gear != self.gear
+            || self.since_shift <= spec.drivetrain.shift_time + 2.0 * now.view.dt;
+        (
+            self.gear,
+            if is_launching {
+                LAUNCH_CLUTCH
+            } else if is_shifting {
+                SHIFTING_CLUTCH
+            } else {
+                0.0
+            },
+        )
+    }
+
+    fn forward_gear(&self, now: &Situation) -> i32 {
+        let (spec, speed) = (now.spec, now.car.velocity.x.max(0.0));
+        if self.gear < 1 {
+            return spec.best_gear(speed);
+        }
+        if self.since_shift < spec.drivetrain.shift_time {
+            return self.gear;
+        }
+        // The driven wheels turn the engine, and under power they run ahead of the ground.
+        let wheels = spec.drivetrain.driven_wheels();
+        let tread_speed =
+            wheels.clone().map(|i| now.car.wheels[i].spin * spec.wheels[i].radius).sum::<f32>()
+                / wheels.len() as f32;
+        let speed = tread_speed.clamp(speed, speed * (1.0 + now.envelope.best_slip));
+        let up = spec.best_gear(speed / LATEST_UPSHIFT);
+        let down = spec.best_gear(speed * DOWNSHIFT_MARGIN + 1.0);
+        if up > self.gear { self.gear + 1 } else { down.min(self.gear) }
+    }
+}

@@ -1,0 +1,131 @@
+//! From an aim to the controls that hold it, up to the limit of the tyres.
+
+mod gearbox;
+mod pedals;
+mod steering;
+mod tyres;
+
+use gearbox::Gearbox;
+pub use tyres::Tyres;
+
+use super::envelope::Spot;
+use super::{Aim, Situation};
+use crate::car::{Controls, GRAVITY};
+use crate::params::tunables;
+
+tunables! {
+    pub struct ControlTuning {
+        "Steering" {
+            /// The share of its distance from the line that the car closes in a second. More holds the line better, and can weave.
+            line_gain: "line gain" = 1.6 "/s", 0.2..=6.0;
+            /// How fast it corrects its direction of travel. Keep it about three times the line gain.
+            course_gain: "course gain" = 5.0 "/s", 1.0..=15.0;
+            /// How fast it corrects its rate of turn. Too much shakes the wheel.
+            yaw_gain: "yaw gain" = 20.0 "/s", 2.0..=60.0;
+            /// How hard it steers against a sliding tail.
+            slide_gain: "slide gain" = 5.0 "/s", 0.0..=20.0;
+        }
+        "Pedals" {
+            /// The slip at which the tyres are to work at the limit, unless their force peaks sooner.
+            most_slip: "most slip" = 20.0 "%", 5.0..=50.0;
+            /// The slip that traction control holds, as a share of that.
+            drive_slip: "drive slip" = 100.0 "%", 20.0..=300.0;
+            /// The slip that ABS holds at the front, as a share of that.
+            front_brake_slip: "front brake slip" = 130.0 "%", 20.0..=300.0;
+            /// The same at the rear. Less keeps the tail steadier under braking.
+            rear_brake_slip: "rear brake slip" = 90.0 "%", 20.0..=300.0;
+            /// How fast it corrects its speed.
+            speed_gain: "speed gain" = 6.0 "/s", 1.0..=20.0;
+        }
+    }
+}
+
+/// The share of the limiter's speed at which the engine waits for the start.
+const START_REVS: f32 = 0.7;
+/// Below this speed, in m/s, the car counts as standing.
+const STANDING: f32 = 0.3;
+
+/// The hands and feet of the driver.
+#[derive(Clone, Debug, Default)]
+pub struct Control {
+    tyres: Tyres,
+    gearbox: Gearbox,
+    /// The steering command that the wheels have reached, and the one that they are turning to.
+    steered: f32,
+    steering_to: f32,
+}
+
+impl Control {
+    /// Feels the car. It comes first in every tick.
+    pub fn observe(&mut self, now: &Situation) {
+        let most = now.spec.steer_rate / now.spec.steer_lock * now.view.dt;
+        self.steered += (self.steering_to - self.steered).min(most).max(-most);
+        self.tyres.observe(now, steering::angle_of(now.spec, self.steered));
+    }
+
+    /// Notes what was sent to the car in the end. It comes last in every tick.
+    pub fn commit(&mut self, controls: &Controls) {
+        self.steering_to = controls.steer;
+    }
+
+    pub fn tyres(&self) -> &Tyres {
+        &self.tyres
+    }
+
+    /// Drives forwards along an aim.
+    pub fn follow(&mut self, now: &Situation, aim: &Aim) -> Controls {
+        let curvature = steering::wanted_curvature(now, aim, &self.tyres);
+        let steer =
+            steering::command(now.spec, steering::wheel_angle(now, aim, &self.tyres, curvature));
+        let (gear, clutch) = self.gearbox.shift(now, false);
+        if now.view.time < 0.0 {
+            let throttle =
+                if now.car.engine_speed < START_REVS * now.spec.engine.limiter { 1.0 } else { 0.0 };
+            return Controls { steer, throttle, clutch, gear, ..Controls::default() };
+        }
+        if aim.speed < STANDING && now.car.velocity.x < STANDING {
+            return Controls { steer, gear, ..Controls::PARKED };
+        }
+        let (throttle, brake) =
+            pedals::press(now, &self.tyres, gear, self.wanted_force(now, aim, curvature));
+        Controls { steer, throttle, brake, clutch, gear, wants_pit: false }
+    }
+
+    /// Drives slowly on an arc, whose curvature is positive when its centre lies to the car's left.
+    /// A negative speed is in reverse. A car that rolls the wrong way is stopped first.
+    pub fn manoeuvre(&mut self, now: &Situation, curvature: f32, speed: f32) -> Controls {
+        let steer = steering::command(now.spec, (curvature * now.spec.wheelbase()).atan());
+        let (gear, clutch) = self.gearbox.shift(now, speed < 0.0);
+        let along = now.car.velocity.x * speed.signum();
+        if speed == 0.0 || along < -STANDING {
+            return Controls { steer, gear, ..Controls::PARKED };
+        }
+        let loss =
+            now.envelope.mass * GRAVITY * now.track.ground(now.place).surface.rolling_resistance;
+        let force = loss
+            + now.envelope.mass * now.briefing.tuning.control.speed_gain * (speed.abs() - along);
+        let (throttle, brake) = pedals::press(now, &self.tyres, gear, force);
+        Controls { steer, throttle, brake, clutch, gear, wants_pit: false }
+    }
+
+    /// The force ahead that holds the aim's speed, and leaves the tyres enough for the turn.
+    fn wanted_force(&self, now: &Situation, aim: &Aim, curvature: f32) -> f32 {
+        let (envelope, speed) =
+            (now.envelope, now.car.velocity.length().copysign(now.car.velocity.x));
+        let gain = now.briefing.tuning.control.speed_gain;
+        let friction = aim.spot.friction.min(1.1 * self.tyres.friction);
+        let share = 0.5;
+        let spot = Spot {
+            curvature: aim.spot.curvature + share * (curvature - aim.spot.curvature),
+            friction,
+            ..aim.spot
+        };
+        let passage = envelope.passage(&spot, speed.abs());
+        let to_hold =
+            envelope.mass * (aim.acceleration + gain * (aim.speed - speed)) + passage.resistance();
+        // A turn that the tyres cannot hold is met by slowing down.
+        let too_tight = (passage.cornering_share() - 1.03).max(0.0);
+        let easy = envelope.passage(&Spot { friction: friction * 1.03, ..spot }, speed.abs());
+        to_hold.min(easy.traction() - 20.0 * envelope.mass * too_tight.min(0.3))
+    }
+}

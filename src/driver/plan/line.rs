@@ -1,0 +1,186 @@
+//! A closed path through a corridor's gates, and the ground along it.
+
+use glam::{DVec2, Vec2};
+
+use super::{Corridor, blur};
+use crate::car::Spec;
+use crate::driver::envelope::Spot;
+use crate::geometry::{lerp, wrap_angle};
+use crate::track::{Place, Track};
+
+/// Springs spread a kink in the road over several metres: this many rounds of blurring.
+const SUSPENSION_BLUR: usize = 3;
+
+/// Where a line crosses one gate.
+#[derive(Clone, Copy, Debug)]
+pub struct Station {
+    pub position: Vec2,
+    pub heading: f32,
+    /// From the centre line.
+    pub offset: f32,
+    /// To the next station.
+    pub length: f32,
+    pub spot: Spot,
+}
+
+#[derive(Clone, Debug)]
+pub struct Line {
+    pub stations: Vec<Station>,
+    /// Between two stations, along the centre line.
+    pub spacing: f32,
+}
+
+/// A point on a line: a share of the way from one station to the next.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Mark {
+    pub index: usize,
+    pub share: f32,
+}
+
+impl Line {
+    /// The line that crosses each gate at its offset.
+    pub fn new(track: &Track, spec: &Spec, corridor: &Corridor, offsets: &[f64]) -> Line {
+        let count = offsets.len();
+        let points: Vec<DVec2> =
+            corridor.gates.iter().zip(offsets).map(|(gate, &offset)| gate.point(offset)).collect();
+        let mut levels = Vec::with_capacity(count);
+        let mut stations = Vec::with_capacity(count);
+        for (index, gate) in corridor.gates.iter().enumerate() {
+            let (from, to) = (
+                points[index] - points[(index + count - 1) % count],
+                points[(index + 1) % count] - points[index],
+            );
+            let offset = offsets[index] as f32;
+            let half_track = 0.5 * spec.track_width();
+            let [right, left] = [-half_track, half_track]
+                .map(|aside| track.ground(Place { offset: offset + aside, ..gate.place }));
+            levels.push(0.5 * (right.level + left.level));
+            stations.push(Station {
+                position: points[index].as_vec2(),
+                heading: (from * to.length_squared() + to * from.length_squared())
+                    .as_vec2()
+                    .to_angle(),
+                offset,
+                length: to.length() as f32,
+                spot: Spot {
+                    curvature: curvature(from, to) as f32,
+                    bank: (left.level - right.level) / spec.track_width(),
+                    friction: 0.5 * (right.surface.friction + left.surface.friction),
+                    rolling_resistance: 0.5
+                        * (right.surface.rolling_resistance + left.surface.rolling_resistance),
+                    ..Spot::default()
+                },
+            });
+        }
+        let mut line = Line { stations, spacing: track.length() / count as f32 };
+        line.add_rates(&levels);
+        line
+    }
+
+    /// Fills in what takes neighbouring stations to work out.
+    fn add_rates(&mut self, levels: &[f32]) {
+        let rise =
+            |index: usize| (levels[self.next(index)] - levels[index]) / self.stations[index].length;
+        let mut grades: Vec<f32> = (0..levels.len()).map(rise).collect();
+        // A loop that does not quite close has a step at the line, which is no hill.
+        grades[levels.len() - 1] = 0.5 * (grades[0] + grades[levels.len() - 2]);
+        blur(&mut grades, SUSPENSION_BLUR);
+        for index in 0..levels.len() {
+            let (before, after) = (self.previous(index), self.next(index));
+            let span = self.stations[before].length + self.stations[index].length;
+            let tightening =
+                (self.stations[after].spot.curvature - self.stations[before].spot.curvature) / span;
+            let spot = &mut self.stations[index].spot;
+            (spot.tightening, spot.grade, spot.dip) =
+                (tightening, grades[index], 2.0 * (grades[index] - grades[before]) / span);
+        }
+    }
+
+    #[inline]
+    pub fn next(&self, index: usize) -> usize {
+        if index + 1 == self.stations.len() { 0 } else { index + 1 }
+    }
+
+    #[inline]
+    pub fn previous(&self, index: usize) -> usize {
+        index.checked_sub(1).unwrap_or(self.stations.len() - 1)
+    }
+
+    /// Where the line is at a distance from the start line, which may lie in any lap.
+    pub fn mark(&self, distance: f32) -> Mark {
+        let gates = (distance / self.spacing).rem_euclid(self.stations.len() as f32);
+        Mark { index: (gates as usize).min(self.stations.len() - 1), share: gates.fract() }
+    }
+
+    /// Something that is known at each station, at a mark between two.
+    #[inline]
+    pub fn between(&self, mark: Mark, at_station: impl Fn(usize) -> f32) -> f32 {
+        lerp([at_station(mark.index), at_station(self.next(mark.index))], mark.share)
+    }
+
+    pub fn heading(&self, mark: Mark) -> f32 {
+        let from = self.stations[mark.index].heading;
+        from + mark.share * wrap_angle(self.stations[self.next(mark.index)].heading - from)
+    }
+
+    pub fn spot(&self, mark: Mark) -> Spot {
+        let at = |figure: fn(&Spot) -> f32| {
+            self.between(mark, |index| figure(&self.stations[index].spot))
+        };
+        Spot {
+            curvature: at(|spot| spot.curvature),
+            tightening: at(|spot| spot.tightening),
+            dip: at(|spot| spot.dip),
+            ..self.stations[mark.index].spot
+        }
+    }
+
+    /// The mark some metres further along the line itself.
+    pub fn advance(&self, mark: Mark, metres: f32) -> Mark {
+        let (mut index, mut left) =
+            (mark.index, metres + mark.share * self.stations[mark.index].length);
+        for _ in 0..self.stations.len() {
+            if left < self.stations[index].length {
+                break;
+            }
+            left -= self.stations[index].length;
+            index = self.next(index);
+        }
+        Mark { index, share: (left / self.stations[index].length).min(1.0) }
+    }
+
+    /// The mark abreast of a point that lies at about `distance`, and how far the point is to its left.
+    pub fn nearest(&self, point: Vec2, distance: f32) -> (Mark, f32) {
+        const MOST_MOVES: usize = 4;
+        let mut index = self.mark(distance).index;
+        let project = |index: usize| {
+            let station = &self.stations[index];
+            let (chord, apart) = (
+                self.stations[self.next(index)].position - station.position,
+                point - station.position,
+            );
+            (
+                chord.dot(apart) / (station.length * station.length),
+                chord.perp_dot(apart) / station.length,
+            )
+        };
+        for _ in 0..MOST_MOVES {
+            match project(index).0 {
+                ..0.0 => index = self.previous(index),
+                1.0.. => index = self.next(index),
+                _ => break,
+            }
+        }
+        let (share, left) = project(index);
+        let (mark, station) = (Mark { index, share: share.clamp(0.0, 1.0) }, &self.stations[index]);
+        let bulge =
+            0.5 * station.spot.curvature * station.length.powi(2) * mark.share * (1.0 - mark.share);
+        (mark, left + bulge)
+    }
+}
+
+/// Of the circle through the ends of two chords that follow each other.
+pub(super) fn curvature(from: DVec2, to: DVec2) -> f64 {
+    2.0 * from.perp_dot(to)
+        / (from.length_squared() * to.length_squared() * (from + to).length_squared()).sqrt()
+}

@@ -1,0 +1,114 @@
+//! How fast a car can go along a line: a pass backwards for braking, and one forwards for driving.
+
+use super::Line;
+use crate::driver::envelope::{Envelope, SPEED_OF_NO_LIMIT, Spot};
+
+/// No plan is slower than this, in m/s, so that the car always gets on.
+const CRAWL: f32 = 3.0;
+
+/// What has been learnt about one station.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Trust {
+    /// Multiplies the ground's friction.
+    pub grip: f32,
+    pub speed_limit: f32,
+}
+
+impl Default for Trust {
+    fn default() -> Trust {
+        Trust { grip: 1.0, speed_limit: SPEED_OF_NO_LIMIT }
+    }
+}
+
+/// One value of each kind for every station of a line.
+#[derive(Clone, Debug)]
+pub struct Speeds {
+    pub trust: Vec<Trust>,
+    /// The highest speed from which all that follows can still be taken.
+    pub ceiling: Vec<f32>,
+    /// The speed on a flying lap.
+    pub expected: Vec<f32>,
+}
+
+impl Speeds {
+    pub fn new(line: &Line, envelope: &Envelope) -> Speeds {
+        let unlimited = vec![SPEED_OF_NO_LIMIT; line.stations.len()];
+        let mut speeds = Speeds {
+            trust: vec![Trust::default(); unlimited.len()],
+            ceiling: unlimited.clone(),
+            expected: unlimited,
+        };
+        speeds.plan(line, envelope);
+        speeds
+    }
+
+    /// Works out the whole lap. Each pass goes on over the line until it meets its own result.
+    pub fn plan(&mut self, line: &Line, envelope: &Envelope) {
+        let count = line.stations.len();
+        self.ceiling[0] = SPEED_OF_NO_LIMIT;
+        for (step, index) in (0..count).rev().cycle().take(2 * count).enumerate() {
+            let before = self.ceiling[index];
+            if self.revise_ceiling(line, envelope, index) == before && step >= count {
+                break;
+            }
+        }
+        self.expected[0] = self.ceiling[0].min(0.5 * SPEED_OF_NO_LIMIT);
+        for (step, index) in (0..count).cycle().take(3 * count).enumerate() {
+            let next = line.next(index);
+            let reached =
+                self.driven(line, envelope, index, self.expected[index]).min(self.ceiling[next]);
+            if (std::mem::replace(&mut self.expected[next], reached) - reached).abs() < 1e-3
+                && step >= count
+            {
+                break;
+            }
+        }
+    }
+
+    /// Works out one station's ceiling again from that of the next, and returns it.
+    pub fn revise_ceiling(&mut self, line: &Line, envelope: &Envelope, index: usize) -> f32 {
+        let braking_from = self.braked(line, envelope, index, self.ceiling[line.next(index)]);
+        let enough = braking_from.min(self.trust[index].speed_limit);
+        self.ceiling[index] = envelope.cornering_speed(&self.spot(line, index), enough).max(CRAWL);
+        self.ceiling[index]
+    }
+
+    /// The time of a flying lap.
+    pub fn lap_time(&self, line: &Line) -> f32 {
+        line.stations
+            .iter()
+            .zip(&self.expected)
+            .map(|(station, speed)| station.length / speed)
+            .sum()
+    }
+
+    /// A station's spot, with the friction that it is trusted to have.
+    #[inline]
+    pub fn spot(&self, line: &Line, index: usize) -> Spot {
+        let spot = line.stations[index].spot;
+        Spot { friction: spot.friction * self.trust[index].grip, ..spot }
+    }
+
+    /// The speed at the next station, after driving hard from this one.
+    fn driven(&self, line: &Line, envelope: &Envelope, index: usize, speed: f32) -> f32 {
+        after(
+            speed,
+            envelope.passage(&self.spot(line, index), speed).acceleration(),
+            line.stations[index].length,
+        )
+    }
+
+    /// The speed at a station from which hard braking leaves `arrival` at the next.
+    fn braked(&self, line: &Line, envelope: &Envelope, index: usize, arrival: f32) -> f32 {
+        after(
+            arrival,
+            envelope.passage(&self.spot(line, line.next(index)), arrival).deceleration(),
+            line.stations[index].length,
+        )
+    }
+}
+
+#[inline]
+fn after(speed: f32, acceleration: f32, length: f32) -> f32 {
+    (speed * speed + 2.0 * acceleration * length).max(CRAWL * CRAWL).sqrt()
+}
