@@ -1,0 +1,82 @@
+//! The result of a race, in one form whether it was run offline or in a game.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+/// How our first car did on one track.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct RaceResult {
+    pub track: String,
+    #[serde(flatten)]
+    pub ours: CarResult,
+    /// Every car in finishing order; empty when ours raced alone.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub field: Vec<CarResult>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct CarResult {
+    pub driver: String,
+    pub car: String,
+    /// 1 for the winner.
+    pub position: usize,
+    pub finished: bool,
+    /// The best valid lap, if there was one.
+    pub best_lap_s: Option<f64>,
+    pub damage: f32,
+    /// Empty where a game does not tell.
+    pub laps: Vec<LapResult>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct LapResult {
+    pub time_s: f64,
+    /// Without hitting a barrier or cutting a corner.
+    pub valid: bool,
+}
+
+/// A longer race shows its first laps only; `--json` has them all.
+const MOST_LAPS_SHOWN: usize = 10;
+
+/// Prints a table, or with `json` a list with one object per track.
+pub fn print(results: &[RaceResult], json: bool) -> io::Result<()> {
+    let mut out = io::stdout().lock();
+    if json {
+        serde_json::to_writer_pretty(&mut out, results)?;
+        writeln!(out)
+    } else {
+        write!(out, "{}", table(results))
+    }
+}
+
+fn table(results: &[RaceResult]) -> String {
+    let mut rows = Vec::new();
+    for result in results {
+        rows.push((result.track.clone(), &result.ours));
+        let placed = |car: &CarResult| format!("{:>4}. {}", car.position, car.driver);
+        rows.extend(result.field.iter().map(|car| (placed(car), car)));
+    }
+    let width = rows.iter().map(|(name, _)| name.chars().count()).fold("track".len(), usize::max);
+    let mut table = format!("{:width$}  finished  best lap (s)  damage  laps (s)\n", "track");
+    for (name, car) in &rows {
+        let finished = if car.finished { "yes" } else { "no" };
+        let best = car.best_lap_s.map_or_else(|| "-".to_owned(), |best| format!("{best:.3}"));
+        let (damage, laps) = (car.damage, lap_list(&car.laps));
+        let row = format!("{name:width$}  {finished:8}  {best:>12}  {damage:6.0}  {laps}");
+        table = table + row.trim_end() + "\n";
+    }
+    if rows.iter().any(|(_, car)| car.laps.iter().take(MOST_LAPS_SHOWN).any(|lap| !lap.valid)) {
+        table += "* void: the car hit a barrier or cut a corner\n";
+    }
+    table
+}
+
+fn lap_list(laps: &[LapResult]) -> String {
+    let shown = |lap: &LapResult| format!("{:.3}{}", lap.time_s, if lap.valid { "" } else { "*" });
+    let mut list: Vec<String> = laps.iter().take(MOST_LAPS_SHOWN).map(shown).collect();
+    if laps.len() > MOST_LAPS_SHOWN {
+        list.push(format!("and {} more", laps.len() - MOST_LAPS_SHOWN));
+    }
+    list.join(" ")
+}
