@@ -1,0 +1,63 @@
+//! What the tests of all modules share: the recordings, and quick ways to a driver and a race.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use proptest::test_runner::{Config, RngSeed};
+
+use crate::car::{Car, Conditions, Level};
+use crate::driver::{Briefing, Driver, Event, Tuning};
+use crate::recording::Recorded;
+use crate::sim::Race;
+use crate::track::Track;
+
+/// A path below `track-data/`.
+pub fn data(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("track-data").join(path)
+}
+
+fn read<T: Recorded>(file: &Path) -> T {
+    T::from_recording(&std::fs::read(file).unwrap(), file).unwrap()
+}
+
+fn read_all<T: Recorded>(folder: &str) -> Vec<T> {
+    let mut files: Vec<PathBuf> = data(folder).read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    files.sort();
+    files.iter().map(|file| read(file)).collect()
+}
+
+pub fn track(name: &str) -> Arc<Track> {
+    Arc::new(read(&data(&format!("tracks/{name}.json.gz"))))
+}
+
+pub fn tracks() -> Vec<Arc<Track>> {
+    read_all("tracks").into_iter().map(Arc::new).collect()
+}
+
+pub fn car(name: &str) -> Car {
+    read(&data(&format!("cars/{name}.json.gz")))
+}
+
+pub fn cars() -> Vec<Car> {
+    read_all("cars")
+}
+
+/// A race at TORCS's usual level, with the built-in tuning.
+pub fn briefing(track: &Arc<Track>, car: Car, laps: u32) -> Briefing {
+    let conditions = Conditions::torcs(Level::SemiPro);
+    Briefing { track: Arc::clone(track), car, conditions, event: Event::race(laps), tuning: Tuning::default() }
+}
+
+/// Our driver alone on the grid.
+pub fn solo_race(briefing: Briefing) -> Race<Driver> {
+    let mut race = Race::new(Arc::clone(&briefing.track), briefing.event);
+    let driver = Driver::new(briefing).unwrap();
+    let spec = driver.spec();
+    race.enter(driver, spec);
+    race
+}
+
+/// For property tests, which must give the same cases in every run.
+pub fn seeded() -> Config {
+    Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
