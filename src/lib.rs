@@ -24,3 +24,10 @@ mod driver;
 mod tuning_files;
 
 mod sim;
+
+mod plugin;
+
+#[cfg(feature = "cli")]
+mod cli;
+#[cfg(feature = "cli")]
+pub use cli::cli_main;

@@ -1,0 +1,45 @@
+//! Builds what the program carries: layout tables, recordings and the robot itself.
+
+mod build {
+    #[cfg(feature = "bindgen")]
+    pub mod bindings;
+    pub mod layouts;
+    pub mod recordings;
+    pub mod robot;
+}
+
+use std::env;
+use std::path::PathBuf;
+
+fn main() {
+    let out = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR"));
+    // The games close the library while the logger's thread-locals still point into it.
+    println!("cargo::rustc-link-arg-cdylib=-Wl,-z,nodelete");
+    #[cfg(feature = "bindgen")]
+    build::bindings::regenerate();
+    build::layouts::collect(&out);
+    build::recordings::list(&out);
+    // The nested build leaves this feature out, which ends the recursion.
+    if cfg!(feature = "cli") {
+        build::robot::embed(&out);
+    }
+}
+
+/// The files of a folder whose names end in `suffix`, sorted by the rest of the name.
+fn files_in(folder: &str, suffix: &str) -> Vec<(String, PathBuf)> {
+    println!("cargo::rerun-if-changed={folder}");
+    let root = env::current_dir().expect("the package's folder exists");
+    let entries = root.join(folder).read_dir().unwrap_or_else(|error| panic!("{folder}: {error}"));
+    let named = entries.flatten().filter_map(|entry| {
+        Some((entry.file_name().to_str()?.strip_suffix(suffix)?.to_owned(), entry.path()))
+    });
+    let mut files: Vec<_> = named.collect();
+    files.sort();
+    files
+}
+
+/// An environment variable that the build depends on.
+fn setting(name: &str) -> Option<std::ffi::OsString> {
+    println!("cargo::rerun-if-env-changed={name}");
+    env::var_os(name)
+}

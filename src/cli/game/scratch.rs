@@ -1,0 +1,147 @@
+//! The folder that one race runs in: `lib` and `data` are mostly links into the installed game,
+//! and `home` stands in for the user's settings.
+
+use std::fs::{self, File};
+use std::os::unix::fs::symlink;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, bail, ensure};
+use tempfile::TempDir;
+
+use super::installation::names_in;
+use super::{Installation, Race};
+use crate::cli::robot;
+use crate::cli::xml::Section;
+use crate::plugin::job::{self, Job, Report};
+use crate::plugin::{Game, MODULE};
+
+const LOG: &str = "game.log";
+const LAST_WORDS_LINES: usize = 8;
+
+/// It is removed when dropped.
+pub struct Scratch {
+    root: TempDir,
+}
+
+impl Scratch {
+    /// Lays out what both games need, with our robot in it.
+    pub(super) fn new(installed: &Installation, race: &Race) -> Result<Scratch> {
+        let root = tempfile::Builder::new().prefix("unstuck-").tempdir();
+        let scratch = Scratch { root: root.context("cannot make a scratch folder")? };
+        scratch.link_all_but("data", &installed.data, &["drivers", "tracks"])?;
+        scratch.link_all_but("lib", &installed.lib, &["drivers", "modules"])?;
+        scratch.link_all_but("lib/modules", &installed.lib.join("modules"), &["simu"])?;
+        scratch.link_all_but("lib/modules/simu", &installed.lib.join("modules/simu"), &[])?;
+        scratch.write(&Scratch::library(), &robot::library()?)?;
+        let files = robot::data_files(installed.game, &race.entries(installed.game));
+        robot::write_files(&scratch.path(&format!("data/drivers/{MODULE}")), &files)?;
+        if let Some(file) = &race.tuning {
+            let tuning = fs::read(file).with_context(|| format!("cannot read {}", file.display()))?;
+            scratch.write(&Scratch::tuning(), &tuning)?;
+        }
+        Ok(scratch)
+    }
+
+    /// A file that the job was to leave.
+    pub fn delivered(&self, name: &str) -> Result<Vec<u8>> {
+        fs::read(self.path(name)).with_context(|| format!("the game said:\n{}", self.last_words()))
+    }
+
+    pub fn report(&self) -> Result<Report> {
+        Ok(serde_json::from_slice(&self.delivered(job::REPORT)?)?)
+    }
+
+    pub(super) fn library() -> String {
+        format!("lib/drivers/{MODULE}/{}", robot::library_name())
+    }
+
+    fn tuning() -> String {
+        format!("data/drivers/{MODULE}/default.xml")
+    }
+
+    pub(super) fn path(&self, within: &str) -> PathBuf {
+        self.root.path().join(within)
+    }
+
+    pub(super) fn write(&self, within: &str, contents: &[u8]) -> Result<()> {
+        robot::write_file(&self.path(within), contents)
+    }
+
+    /// Does nothing where there is a file or a link already.
+    pub(super) fn link(&self, within: &str, target: &Path) -> Result<()> {
+        let path = self.path(within);
+        fs::create_dir_all(path.parent().unwrap_or(&path))?;
+        if path.symlink_metadata().is_err() {
+            symlink(target, &path).with_context(|| format!("cannot make {}", path.display()))?;
+        }
+        Ok(())
+    }
+
+    /// Makes a real folder of links to what another holds.
+    pub(super) fn link_all_but(&self, within: &str, folder: &Path, but: &[&str]) -> Result<()> {
+        let mut names = names_in(folder).into_iter().filter(|name| !but.contains(&name.as_str()));
+        names.try_for_each(|name| self.link(&format!("{within}/{name}"), &folder.join(name)))
+    }
+
+    /// Puts the track where the game looks, and gives its entry for the race manager's file.
+    pub(super) fn lay_track(&self, installed: &Installation, track: &str) -> Result<Section> {
+        let entry = |name, category| Section::new(1).text("name", name).text("category", category);
+        let tracks = installed.tracks();
+        if let Some((name, category)) = tracks.iter().find(|(name, _)| name == track) {
+            self.link("data/tracks", &installed.data.join("tracks"))?;
+            return Ok(entry(name, category));
+        }
+        if !track.contains('/') && !track.ends_with(".xml") {
+            let names: Vec<_> = tracks.iter().map(|(name, _)| name.clone()).collect();
+            installed.check("track", track, &names)?;
+        }
+        let file = Path::new(track).canonicalize().with_context(|| format!("cannot read {track}"))?;
+        let name = file.file_stem().unwrap_or_default().to_string_lossy();
+        let category = if installed.game == Game::Torcs { "road" } else { "circuit" };
+        let folder = format!("data/tracks/{category}/{name}");
+        self.write(&format!("{folder}/{name}.xml"), &fs::read(&file)?)?;
+        self.link_all_but(&folder, file.parent().unwrap_or(&file), &[])?;
+        // Speed Dreams lists a category only with its description.
+        self.link_all_but("data/tracks", &installed.data.join("tracks"), &[category])?;
+        Ok(entry(&name, category))
+    }
+
+    /// Runs the game to its end, and passes on what our robot logged.
+    pub(super) fn play(&self, mut game: Command, job: &Job, race: &Race) -> Result<()> {
+        job.save(self.root.path())?;
+        let log = File::create(self.path(LOG))?;
+        game.current_dir(self.path("data")).stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log);
+        game.env("HOME", self.root.path()).env(job::VARIABLE, self.root.path());
+        let program = game.get_program().display().to_string();
+        let status = game.status().with_context(|| format!("cannot run {program}"))?;
+        self.relay_log(race)?;
+        let track = &race.track;
+        ensure!(status.success(), "the game failed on {track} ({status}):\n{}", self.last_words());
+        Ok(())
+    }
+
+    /// In the game a flaw in the tuning file is a warning, but here it is an error.
+    fn relay_log(&self, race: &Race) -> Result<()> {
+        let copy = self.path(&Scratch::tuning()).display().to_string();
+        let log = self.log();
+        let tag = format!(" {MODULE}::");
+        for line in log.lines().filter(|line| line.starts_with('[') && line.contains(&tag)) {
+            match (line.split_once(&format!("] {copy}")), &race.tuning) {
+                (Some((_, problem)), Some(file)) => bail!("{}{problem}", file.display()),
+                _ => eprintln!("{line}"),
+            }
+        }
+        Ok(())
+    }
+
+    fn log(&self) -> String {
+        String::from_utf8_lossy(&fs::read(self.path(LOG)).unwrap_or_default()).into_owned()
+    }
+
+    pub(super) fn last_words(&self) -> String {
+        let log = self.log();
+        let lines: Vec<_> = log.lines().collect();
+        lines[lines.len().saturating_sub(LAST_WORDS_LINES)..].join("\n")
+    }
+}

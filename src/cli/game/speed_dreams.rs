@@ -1,0 +1,157 @@
+//! A race in Speed Dreams' text-only mode, with season, weather and skill pinned so that it repeats.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use clap::ValueEnum;
+
+use super::installation::names_in;
+use super::outcome::to_ms;
+use super::{Installation, Outcome, Race, SESSION, Scratch, Starter, our_starter};
+use crate::car::Level;
+use crate::cli::robot::{self, Entry};
+use crate::cli::xml::Section;
+use crate::params::{self, Document};
+use crate::plugin::job::{CarReport, Job};
+use crate::plugin::{Game, MODULE};
+
+/// The game replaces a user's file whose version is below its own in either part.
+const NEWER_THAN_ANY: &str = "99.99";
+/// Release 2.4 makes up drivers, at random, until each category of cars has this many.
+const DRIVERS_PER_CATEGORY: usize = 5;
+
+pub fn run(installed: &Installation, race: &Race, scratch: &Scratch) -> Result<Vec<Starter>> {
+    let starters = enter_drivers(installed, race, scratch)?;
+    let track = scratch.lay_track(installed, &race.track)?;
+    let rain = race.rain.to_possible_value().context("every kind of rain has a name")?;
+    // Any other `weather` would take the date's, or fetch the real weather from the network.
+    let session = Section::new(SESSION)
+        .text("weather", "config")
+        .text("rain", rain.get_name())
+        .text("clouds", "scarce clouds")
+        .text("time of day", "afternoon")
+        .text("season", "summer")
+        .number("sessiontime", 0);
+    let manager = race.manager(track, session, &starters);
+    scratch.write("home/config/raceman/quickrace.xml", &manager.into_file(NEWER_THAN_ANY))?;
+    scratch.write("home/config/raceman/extra/skill.xml", &full_skill())?;
+    // Release 2.3 does not copy these by itself.
+    for file in ["config/raceengine.xml", "config/logging.xml"] {
+        if let Ok(contents) = fs::read(installed.data.join(file)) {
+            scratch.write(&format!("home/{file}"), &contents)?;
+        }
+    }
+    let mut game = Command::new(&installed.program);
+    game.args(["-x", "-s", "quickrace", "-nr"]);
+    for (option, path) in [("-lc", "home/"), ("-ld", "lib/"), ("-dd", "data/")] {
+        game.arg(option).arg(scratch.path(path));
+    }
+    scratch.play(game, &Job { task: race.task.clone(), ..Job::default() }, race)?;
+    Ok(starters)
+}
+
+/// Lists each robot's drivers where the release looks for them.
+fn enter_drivers(installed: &Installation, race: &Race, scratch: &Scratch) -> Result<Vec<Starter>> {
+    let mut ours = race.entries(Game::SpeedDreams);
+    let mut stock: BTreeMap<&str, Vec<Entry>> = BTreeMap::new();
+    let (mut starters, mut our_slots) = (Vec::new(), ours.iter().enumerate());
+    for entrant in &race.grid {
+        if let Some((slot, entry)) = entrant.is_ours().then(|| our_slots.next()).flatten() {
+            starters.push(our_starter(slot, entry));
+            continue;
+        }
+        installed.check("robot", &entrant.robot, &installed.robots())?;
+        ensure!(race.level == Level::SemiPro, "Speed Dreams' own robots race only at semi-pro");
+        let entries = stock.entry(&entrant.robot).or_default();
+        let (name, car) = (format!("{} {}", entrant.robot, entries.len() + 1), entrant.car.clone());
+        let entry = Entry { team: name.clone(), name, car, level: "semi-pro" };
+        starters.push(Starter { robot: entrant.robot.clone(), ..our_starter(entries.len(), &entry) });
+        entries.push(entry);
+    }
+    // Drivers that never race keep the game from making up its own.
+    for car in installed.cars() {
+        for _ in 0..DRIVERS_PER_CATEGORY {
+            ours.push(Entry { car: car.clone(), ..robot::entry(Game::SpeedDreams, ours.len()) });
+        }
+    }
+    let list = robot::list(Game::SpeedDreams, MODULE, &ours);
+    scratch.write(&format!("data/drivers/{MODULE}/{MODULE}.xml"), &list)?;
+    stock.iter().try_for_each(|(robot, entries)| list_stock(installed, robot, entries, scratch))?;
+    Ok(starters)
+}
+
+fn list_stock(
+    installed: &Installation,
+    robot: &str,
+    entries: &[Entry],
+    scratch: &Scratch,
+) -> Result<()> {
+    let folder = format!("drivers/{robot}");
+    scratch.link(&format!("lib/{folder}"), &installed.lib.join(&folder))?;
+    let list = robot::list(Game::SpeedDreams, robot, entries);
+    for root in ["data", "home"] {
+        scratch.write(&format!("{root}/{folder}/{robot}.xml"), &list)?;
+        for (slot, entry) in entries.iter().enumerate() {
+            let own = format!("{root}/{folder}/{slot}");
+            scratch.write(&format!("{own}/driver.xml"), &robot::driver_file(slot, entry))?;
+            scratch.write(&format!("{own}/skill.xml"), &full_skill())?;
+        }
+    }
+    // Some of them keep their setups in the folder of a sibling, such as `usr` for `usr_sc`.
+    scratch.link_all_but(&format!("data/{folder}"), &installed.data.join(&folder), &[])?;
+    let family = format!("drivers/{}", robot.split('_').next().unwrap_or(robot));
+    scratch.link_all_but(&format!("data/{family}"), &installed.data.join(&family), &[])
+}
+
+fn full_skill() -> Vec<u8> {
+    Section::new("Skill").with(Section::new("skill").number("level", 0)).into_file(NEWER_THAN_ANY)
+}
+
+/// The game's own results, with what our robot saw of the race where it took part.
+pub fn outcomes(scratch: &Scratch, starters: &[Starter]) -> Result<Vec<Outcome>> {
+    let folder = scratch.path("home/results/quickrace");
+    let no_result = || format!("the game said:\n{}", scratch.last_words());
+    let document = Document::read(&folder.join(names_in(&folder).pop().with_context(no_result)?))?;
+    let mut tracks = document.root.sections.iter();
+    let results = tracks.find_map(|track| track.section(&format!("Results/{SESSION}")));
+    let ranks = results.and_then(|it| it.section("Rank")).with_context(no_result)?;
+    let watched = scratch.report().unwrap_or_default().cars;
+    let each = starters.iter().enumerate().map(|(index, starter)| {
+        let row = ranks.sections.iter().find(|row| number(row, "index") as usize == index);
+        let row = row.with_context(|| format!("{} did not start", starter.name))?;
+        Ok(outcome(starter, row, &ranks.sections[0], watched.get(index)))
+    });
+    each.collect()
+}
+
+fn outcome(
+    starter: &Starter,
+    row: &params::Section,
+    winner: &params::Section,
+    watched: Option<&CarReport>,
+) -> Outcome {
+    let (laps, time) = (number(row, "laps"), number(row, "time"));
+    let seen = Outcome::new(starter, watched.unwrap_or(&CarReport::default()));
+    // The results do not say who took the flag, but nobody does so before the winner.
+    let finished = seen.finished || laps > 0.0 && time >= number(winner, "time");
+    Outcome {
+        rank: row.name.parse().unwrap_or_default(),
+        finished,
+        laps: laps as u32,
+        time_s: finished.then_some(to_ms(time)),
+        best_lap_s: Some(to_ms(number(row, "best lap time"))).filter(|&best| best > 0.0),
+        damage: seen.damage.max(number(row, "damages") as u32),
+        pit_stops: number(row, "pit stops") as u32,
+        lap_times_s: watched.and(seen.lap_times_s.clone()),
+        penalties: watched.and(seen.penalties),
+        touched_wall: watched.and(seen.touched_wall),
+        touched_car: watched.and(seen.touched_car),
+        ..seen
+    }
+}
+
+fn number(row: &params::Section, key: &str) -> f64 {
+    row.attribute(key).and_then(|attribute| attribute.value.parse().ok()).unwrap_or(0.0)
+}

@@ -1,0 +1,78 @@
+//! A race in TORCS's console mode, with our steward as its physics module.
+
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+use super::{Entrant, Installation, Outcome, Race, Rain, SESSION, Scratch, Starter};
+use super::{our_starter, outcome};
+use crate::cli::xml::Section;
+use crate::plugin::job::{Job, STEWARD};
+use crate::plugin::{Game, TORCS_SLOTS, roster};
+
+pub fn run(installed: &Installation, race: &Race, scratch: &Scratch) -> Result<Vec<Starter>> {
+    ensure!(race.rain == Rain::None, "TORCS has no rain");
+    let starters = starters(installed, race, scratch)?;
+    let track = scratch.lay_track(installed, &race.track)?;
+    let manager = race.manager(track, Section::new(SESSION), &starters);
+    scratch.write("home/race.xml", &manager.into_file("1.0"))?;
+    let modules = Section::new("Modules").text("track", "track").text("simu", STEWARD);
+    let engine = Section::new("Race Engine").with(modules);
+    scratch.write("home/config/raceengine.xml", &engine.into_file("1.0"))?;
+    scratch.link(&format!("lib/modules/simu/{STEWARD}.so"), &scratch.path(&Scratch::library()))?;
+
+    let mut game = Command::new(&installed.program);
+    for (option, path) in [("-l", "home"), ("-L", "lib"), ("-D", "data"), ("-r", "home/race.xml")] {
+        game.arg(option).arg(scratch.path(path));
+    }
+    game.env("LD_LIBRARY_PATH", installed.lib.join("lib"));
+    let job = Job {
+        task: race.task.clone(),
+        physics: installed.lib.join("modules/simu/simuv2.so"),
+        level: Game::Torcs.level_number(race.level),
+        ..Job::default()
+    };
+    scratch.play(game, &job, race)?;
+    Ok(starters)
+}
+
+pub fn outcomes(scratch: &Scratch, starters: &[Starter]) -> Result<Vec<Outcome>> {
+    let cars = scratch.report()?.cars;
+    ensure!(cars.len() == starters.len(), "not all cars started:\n{}", scratch.last_words());
+    let mut outcomes: Vec<_> =
+        starters.iter().zip(&cars).map(|(starter, car)| Outcome::new(starter, car)).collect();
+    outcome::rank(&mut outcomes);
+    Ok(outcomes)
+}
+
+fn starters(installed: &Installation, race: &Race, scratch: &Scratch) -> Result<Vec<Starter>> {
+    let entries = race.entries(Game::Torcs);
+    ensure!(entries.len() <= TORCS_SLOTS as usize, "TORCS takes {TORCS_SLOTS} cars of one robot at most");
+    let mut ours = entries.iter().enumerate();
+    let mut starters = Vec::new();
+    for entrant in &race.grid {
+        starters.push(match entrant.is_ours().then(|| ours.next()).flatten() {
+            Some((slot, entry)) => our_starter(slot, entry),
+            None => stock_starter(installed, entrant, &starters, scratch)?,
+        });
+    }
+    Ok(starters)
+}
+
+/// A stock robot's setups belong to its slots, so it starts in a slot that has the car, if it can.
+fn stock_starter(
+    installed: &Installation,
+    Entrant { robot, car }: &Entrant,
+    before: &[Starter],
+    scratch: &Scratch,
+) -> Result<Starter> {
+    installed.check("robot", robot, &installed.robots())?;
+    let folder = format!("drivers/{robot}");
+    scratch.link(&format!("lib/{folder}"), &installed.lib.join(&folder))?;
+    scratch.link(&format!("data/{folder}"), &installed.data.join(&folder))?;
+    let mut slots = roster::read(&installed.data.join(format!("{folder}/{robot}.xml")))?;
+    slots.retain(|slot| !before.iter().any(|it| it.robot == *robot && it.slot == slot.index));
+    let slot = slots.into_iter().min_by_key(|slot| slot.car != *car);
+    let slot = slot.with_context(|| format!("{robot} has too few drivers"))?;
+    Ok(Starter { robot: robot.clone(), slot: slot.index, name: slot.name, car: slot.car })
+}

@@ -1,0 +1,47 @@
+//! The command line: one file for each command, and what they share.
+
+mod game;
+mod package;
+mod progress;
+mod race;
+mod record;
+mod robot;
+mod xml;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// A driver robot for TORCS and Speed Dreams, and an offline model to test and tune it in.
+#[derive(Parser)]
+#[command(name = "unstuck", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Race in the real game, without a display
+    Race(race::Args),
+    /// Capture tracks, cars or a scripted drive from the real game
+    Record(record::Args),
+    /// Write the robot's folder for a game
+    Package(package::Args),
+}
+
+/// Runs the `unstuck` program.
+#[doc(hidden)]
+pub fn cli_main() -> ExitCode {
+    let filter = env_logger::Env::new().filter_or("UNSTUCK_LOG", "warn");
+    env_logger::Builder::from_env(filter).init();
+    let outcome = match Cli::parse().command {
+        Command::Race(args) => race::run(&args),
+        Command::Record(args) => record::run(&args),
+        Command::Package(args) => package::run(&args),
+    };
+    if let Err(error) = &outcome {
+        eprintln!("error: {error:#}");
+    }
+    ExitCode::from(u8::from(outcome.is_err()))
+}

@@ -1,0 +1,26 @@
+//! `unstuck package`: writes the robot's folder, for a packager or a manual installation.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::robot;
+use crate::plugin::{Game, MODULE};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The game to write it for
+    #[arg(long)]
+    game: Game,
+    /// Where to write the folder `unstuck`; files of the same names in it are replaced
+    dir: PathBuf,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let folder = args.dir.join(MODULE);
+    let mut files = robot::data_files(args.game, &robot::entries(args.game));
+    files.push((robot::library_name().into(), robot::library()?));
+    robot::write_files(&folder, &files)?;
+    println!("{}", folder.display());
+    Ok(())
+}

@@ -1,0 +1,120 @@
+//! `unstuck record`: captures tracks, cars and scripted drives as the game hands them to the robot.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, ensure};
+
+use super::game::{Choice, Installation, Race, expand_all};
+use super::progress::in_parallel;
+use super::robot;
+use crate::plugin::job::{self, Task};
+use crate::plugin::script::{Script, Step, TRACE_COLUMNS};
+
+const SCRIPT_HEADING: &str = "# unstuck script 1";
+const TRACE_HEADING: &str = "# unstuck trace 1";
+/// A script ends the race long before these do.
+const LAPS: u32 = 100;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    choice: Choice,
+    /// Installed tracks, track files, or `all`: each is written to DIR/tracks/NAME.json.gz
+    #[arg(long, value_name = "NAME|FILE", num_args = 1.., value_delimiter = ',')]
+    track: Vec<String>,
+    /// Installed cars, or `all`: each is written to DIR/cars/NAME.json.gz
+    #[arg(long, value_name = "NAME", num_args = 1.., value_delimiter = ',')]
+    car: Vec<String>,
+    /// Drive by a script instead, and write DIR/traces/CAR-SCRIPT.csv for each car
+    #[arg(long, value_name = "FILE")]
+    script: Option<PathBuf>,
+    /// The folder to write to
+    #[arg(long, value_name = "DIR", default_value = ".")]
+    out: PathBuf,
+}
+
+/// One run of the game, and the file to keep of it.
+struct Capture {
+    race: Race,
+    delivered: &'static str,
+    heading: String,
+    path: PathBuf,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let installed = args.choice.find()?;
+    let captures = match &args.script {
+        Some(file) => traces(args, &installed, file)?,
+        None => recordings(args, &installed)?,
+    };
+    in_parallel(&captures, |Capture { race, delivered, heading, path }| {
+        let contents = installed.run(race)?.delivered(delivered);
+        let contents = contents.with_context(|| format!("nothing was recorded on {}", race.track))?;
+        robot::write_file(path, &[heading.as_bytes(), &contents].concat())
+    })?;
+    captures.iter().for_each(|capture| println!("{}", capture.path.display()));
+    Ok(())
+}
+
+/// With neither a track nor a car named, the usual one of each.
+fn recordings(args: &Args, installed: &Installation) -> Result<Vec<Capture>> {
+    let (tracks, cars) = (installed.select_tracks(&args.track)?, cars(args, installed));
+    let capture = |track: &str, car: &str, delivered, folder: &str, name: &str| Capture {
+        race: Race { task: Task::Record, ..Race::alone(track, car, LAPS) },
+        delivered,
+        heading: String::new(),
+        path: args.out.join(folder).join(format!("{name}.json.gz")),
+    };
+    let mut captures = Vec::new();
+    if args.car.is_empty() || !args.track.is_empty() {
+        captures.extend(tracks.iter().map(|it| capture(it, &cars[0], job::TRACK, "tracks", &stem(it))));
+    }
+    if args.track.is_empty() || !args.car.is_empty() {
+        captures.extend(cars.iter().map(|it| capture(&tracks[0], it, job::CAR, "cars", it)));
+    }
+    Ok(captures)
+}
+
+fn traces(args: &Args, installed: &Installation, file: &Path) -> Result<Vec<Capture>> {
+    let script = read_script(file).with_context(|| file.display().to_string())?;
+    let [track] = &installed.select_tracks(&args.track)?[..] else {
+        anyhow::bail!("a script is driven on one track")
+    };
+    let each = cars(args, installed).into_iter().map(|car| Capture {
+        race: Race { task: Task::Trace(script.clone()), ..Race::alone(track, &car, LAPS) },
+        delivered: job::TRACE,
+        heading: format!("{TRACE_HEADING} track={} car={car}\n{TRACE_COLUMNS}\n", stem(track)),
+        path: args.out.join("traces").join(format!("{car}-{}.csv", stem(file))),
+    });
+    Ok(each.collect())
+}
+
+fn cars(args: &Args, installed: &Installation) -> Vec<String> {
+    let cars = expand_all(&args.car, &installed.cars());
+    if cars.is_empty() { vec![robot::entry(installed.game, 0).car] } else { cars }
+}
+
+fn stem(path: impl AsRef<Path>) -> String {
+    let name = path.as_ref().file_name().unwrap_or_default().to_string_lossy();
+    name.trim_end_matches(".xml").trim_end_matches(".csv").to_owned()
+}
+
+fn read_script(file: &Path) -> Result<Script> {
+    let text = fs::read_to_string(file)?;
+    let text = text.trim_start_matches('\u{feff}');
+    let heading = text.lines().next().unwrap_or_default().trim();
+    ensure!(heading == SCRIPT_HEADING, "its first line must be \"{SCRIPT_HEADING}\"");
+    let mut reader =
+        csv::ReaderBuilder::new().comment(Some(b'#')).trim(csv::Trim::All).from_reader(text.as_bytes());
+    let steps: Vec<Step> = reader.deserialize().collect::<Result<_, _>>().map_err(|it| anyhow!("{it}"))?;
+    ensure!(!steps.is_empty(), "it has no steps");
+    let mut before = f64::NEG_INFINITY;
+    for (number, step) in (1..).zip(&steps) {
+        let controls = step.controls();
+        ensure!(controls == controls.limited(), "step {number} has a control out of its range");
+        ensure!(step.until_s > before && step.until_s.is_finite(), "step {number} does not end after the one before");
+        before = step.until_s;
+    }
+    Ok(Script(steps))
+}

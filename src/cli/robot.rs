@@ -1,0 +1,150 @@
+//! The robot's folder as the games want it: the library, the list of drivers and their tuning.
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use anyhow::{Context, Result};
+
+use super::xml::Section;
+use crate::driver::FORMAT_VERSION;
+use crate::plugin::{Game, MODULE};
+use crate::tuning_files;
+
+/// The paces of the ten drivers, in per cent.
+const PACES: [u8; 10] = [100, 98, 96, 94, 92, 89, 86, 82, 76, 70];
+
+const TORCS_CARS: [&str; 10] = [
+    "car1-trb1",
+    "car2-trb1",
+    "car3-trb1",
+    "car4-trb1",
+    "car5-trb1",
+    "car6-trb1",
+    "car7-trb1",
+    "car1-ow1",
+    "car1-stock1",
+    "p406",
+];
+
+/// The one car that every installation of Speed Dreams has. It hides a driver whose car it lacks.
+const SPEED_DREAMS_CAR: &str = "sc-cavallo-360";
+
+/// Red, green and blue, for the games' maps and lists.
+const COLOUR: [f32; 3] = [0.9, 0.35, 0.1];
+
+/// Paths within a folder, each with its contents.
+pub type Files = Vec<(PathBuf, Cow<'static, [u8]>)>;
+
+/// One driver in a robot's list.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub name: String,
+    pub team: String,
+    pub car: String,
+    /// The name of a skill level.
+    pub level: &'static str,
+}
+
+/// Our driver in a slot. Two make a team, which shares a pit box where a race's rules allow.
+pub fn entry(game: Game, slot: usize) -> Entry {
+    let car = match game {
+        Game::Torcs => TORCS_CARS[slot % TORCS_CARS.len()],
+        Game::SpeedDreams => SPEED_DREAMS_CAR,
+    };
+    Entry {
+        name: format!("{MODULE} {}", slot + 1),
+        team: format!("{MODULE} team {}", slot / 2 + 1),
+        car: car.to_owned(),
+        level: "semi-pro",
+    }
+}
+
+/// The drivers that the robot comes with.
+pub fn entries(game: Game) -> Vec<Entry> {
+    (0..PACES.len()).map(|slot| entry(game, slot)).collect()
+}
+
+pub fn library_name() -> String {
+    format!("{MODULE}.so")
+}
+
+pub fn library() -> Result<Cow<'static, [u8]>> {
+    static EMBEDDED: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/robot.so"));
+    if !EMBEDDED.is_empty() {
+        return Ok(EMBEDDED.into());
+    }
+    let beside = env::current_exe()?.with_file_name("deps/libunstuck.so");
+    let missing = || format!("this build carries no robot, and there is no {}", beside.display());
+    Ok(fs::read(&beside).with_context(missing)?.into())
+}
+
+/// All of the robot's folder but the library.
+pub fn data_files(game: Game, entries: &[Entry]) -> Files {
+    let mut files: Files = vec![
+        (format!("{MODULE}.xml").into(), list(game, MODULE, entries).into()),
+        ("default.xml".into(), tuning_files::default_xml().into_bytes().into()),
+    ];
+    for (slot, entry) in entries.iter().enumerate() {
+        let pace = Section::new("Driver").quantity("pace", PACES[slot % PACES.len()], "%");
+        let tuning = Section::new(&entry.name).with(pace).into_file(FORMAT_VERSION);
+        files.push((format!("{slot}/default.xml").into(), tuning.into()));
+        if game == Game::SpeedDreams {
+            files.push((format!("{slot}/driver.xml").into(), driver_file(slot, entry).into()));
+        }
+    }
+    files
+}
+
+/// A robot's list of drivers.
+pub fn list(game: Game, module: &str, entries: &[Entry]) -> Vec<u8> {
+    let each = entries.iter().enumerate();
+    let drivers = each.map(|(slot, entry)| describe(game, Section::new(slot), slot, entry));
+    let robots = Section::new("Robots").with(Section::new("index").with_all(drivers));
+    Section::new(module).with(robots).into_file("1.0")
+}
+
+/// One driver's own file, from which Speed Dreams 2.4 rebuilds the list in the user's folder.
+pub fn driver_file(slot: usize, entry: &Entry) -> Vec<u8> {
+    let driver = describe(Game::SpeedDreams, Section::new("driver"), slot, entry);
+    Section::new("driver").with(driver).into_file("1.0")
+}
+
+fn describe(game: Game, section: Section, slot: usize, entry: &Entry) -> Section {
+    let [red, green, blue] = COLOUR;
+    let section = section
+        .text("name", &entry.name)
+        .text("team", &entry.team)
+        .text("author", "The unstuck project")
+        .text("car name", &entry.car)
+        .text("skill level", entry.level)
+        .number("race number", slot + 1)
+        .number("red", red)
+        .number("green", green)
+        .number("blue", blue);
+    match game {
+        Game::Torcs => section,
+        Game::SpeedDreams => section
+            .text("short name", &entry.name)
+            .text("code name", &format!("U{:02}", (slot + 1) % 100))
+            .text("nation", "EU")
+            .text("features", "penalties;timed session;wet track;real weather"),
+    }
+}
+
+/// Writes a file whole or not at all. A game that has the old library open keeps a sound copy.
+pub fn write_file(path: &Path, contents: &[u8]) -> Result<()> {
+    let mut partial = path.as_os_str().to_owned();
+    partial.push(".partial");
+    let written = fs::create_dir_all(path.parent().unwrap_or(path))
+        .and_then(|()| fs::write(&partial, contents))
+        .and_then(|()| fs::rename(&partial, path));
+    if written.is_err() {
+        let _ = fs::remove_file(&partial);
+    }
+    written.with_context(|| format!("cannot write {}", path.display()))
+}
+
+pub fn write_files(folder: &Path, files: &Files) -> Result<()> {
+    files.iter().try_for_each(|(path, contents)| write_file(&folder.join(path), contents))
+}

@@ -1,0 +1,56 @@
+//! Writes files in the games' XML dialect.
+
+use std::fmt::Display;
+
+use crate::params::escape;
+
+/// A `section` element in the making.
+#[derive(Clone)]
+pub struct Section {
+    name: String,
+    lines: Vec<String>,
+}
+
+impl Section {
+    pub fn new(name: impl Display) -> Section {
+        Section { name: escape(&name.to_string()), lines: Vec::new() }
+    }
+
+    pub fn text(self, key: &str, value: &str) -> Section {
+        self.line(format!("<attstr name=\"{key}\" val=\"{}\"/>", escape(value)))
+    }
+
+    pub fn number(self, key: &str, value: impl Display) -> Section {
+        self.line(format!("<attnum name=\"{key}\" val=\"{value}\"/>"))
+    }
+
+    pub fn quantity(self, key: &str, value: impl Display, unit: &str) -> Section {
+        self.line(format!("<attnum name=\"{key}\" unit=\"{unit}\" val=\"{value}\"/>"))
+    }
+
+    pub fn with(mut self, child: Section) -> Section {
+        self.lines.push(format!("<section name=\"{}\">", child.name));
+        self.lines.extend(child.lines.iter().map(|line| format!("  {line}")));
+        self.line("</section>".to_owned())
+    }
+
+    pub fn with_all(self, children: impl IntoIterator<Item = Section>) -> Section {
+        children.into_iter().fold(self, Section::with)
+    }
+
+    /// A whole file, with this as its `params` element.
+    pub fn into_file(self, version: &str) -> Vec<u8> {
+        let body: String = self.lines.iter().map(|line| format!("  {line}\n")).collect();
+        format!(
+            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n\
+             <params name=\"{}\" version=\"{version}\">\n{body}</params>\n",
+            self.name
+        )
+        .into_bytes()
+    }
+
+    fn line(mut self, line: String) -> Section {
+        self.lines.push(line);
+        self
+    }
+}

@@ -1,0 +1,142 @@
+//! What the games call during a race. Speed Dreams does so from more than one thread.
+
+use std::collections::BTreeMap;
+use std::ffi::{c_int, c_void};
+use std::ptr;
+use std::sync::Mutex;
+
+use super::Game;
+use super::bindings::{SpeedDreamsCallbacks, TorcsCallbacks};
+use super::guard::{guard, lock};
+use super::memory::Address;
+use super::seat::{Connection, Seat};
+
+/// Tells the game to carry out the stop without showing its pit menu.
+const SERVE_AT_ONCE: c_int = 0;
+
+enum Stage {
+    Connected(Connection),
+    Seated(Box<Seat>),
+}
+
+/// Each slot's own state. A slot that was refused has none, and its callbacks do nothing.
+static SLOTS: Mutex<BTreeMap<c_int, Stage>> = Mutex::new(BTreeMap::new());
+
+pub fn clear_seats() {
+    lock(&SLOTS).clear();
+}
+
+/// # Safety
+/// `table` must be null or the game's table of callbacks.
+pub unsafe extern "C" fn connect_to_torcs(slot: c_int, table: *mut c_void) -> c_int {
+    let callbacks = TorcsCallbacks {
+        new_track: Some(new_track),
+        new_race: Some(new_race),
+        end_race: None,
+        drive: Some(drive),
+        pit: Some(pit),
+        shutdown: Some(shutdown),
+        slot,
+    };
+    // SAFETY: as the caller promises.
+    unsafe { connect(Game::Torcs, slot, table.cast(), callbacks) }
+}
+
+/// # Safety
+/// `table` must be null or the game's table of callbacks.
+pub unsafe extern "C" fn connect_to_speed_dreams(slot: c_int, table: *mut c_void) -> c_int {
+    let callbacks = SpeedDreamsCallbacks {
+        new_track: Some(new_track),
+        new_race: Some(new_race),
+        pause: Some(ignore),
+        resume: Some(ignore),
+        end_race: Some(ignore),
+        drive: Some(drive),
+        pit: Some(pit),
+        shutdown: Some(shutdown),
+        slot,
+    };
+    // SAFETY: as the caller promises.
+    unsafe { connect(Game::SpeedDreams, slot, table.cast(), callbacks) }
+}
+
+/// # Safety
+/// `table` must be null or writable.
+unsafe fn connect<T>(game: Game, slot: c_int, table: *mut T, callbacks: T) -> c_int {
+    if table.is_null() {
+        return -1;
+    }
+    // SAFETY: as the caller promises.
+    unsafe { table.write(callbacks) };
+    let connection = Connection { game, slot, callbacks: table.into() };
+    guard(|| lock(&SLOTS).insert(slot, Stage::Connected(connection)));
+    0
+}
+
+unsafe extern "C" fn new_track(
+    slot: c_int,
+    track: *mut c_void,
+    car_params: *mut c_void,
+    setup: *mut *mut c_void,
+    race: *mut c_void,
+) {
+    let made = guard(|| {
+        let mut slots = lock(&SLOTS);
+        let connection = match slots.remove(&slot)? {
+            Stage::Connected(connection) => connection,
+            Stage::Seated(seat) => seat.connection(),
+        };
+        // SAFETY: the game passes the handle of the car's figures.
+        let seated = unsafe { Seat::new(connection, track.into(), car_params, race.into()) };
+        let (seat, handle) = seated.inspect_err(|cause| refuse(slot, cause)).ok()?;
+        slots.insert(slot, Stage::Seated(Box::new(seat)));
+        Some(handle)
+    });
+    // SAFETY: the game passes the place for a handle, and reads it even if we have none.
+    if let Some(setup) = unsafe { setup.as_mut() } {
+        *setup = made.flatten().unwrap_or(ptr::null_mut());
+    }
+}
+
+unsafe extern "C" fn new_race(slot: c_int, car: *mut c_void, race: *mut c_void) {
+    with_seat(slot, |seat| {
+        if let Err(cause) = seat.take_car(car.into(), race.into()) {
+            refuse(slot, &cause);
+        }
+    });
+}
+
+unsafe extern "C" fn drive(slot: c_int, car: *mut c_void, race: *mut c_void) {
+    let (car, race) = (Address::from(car), Address::from(race));
+    // SAFETY: the game passes this slot's car and the race.
+    if with_seat(slot, |seat| unsafe { seat.drive(car, race) }).is_none() {
+        // SAFETY: likewise.
+        with_seat(slot, |seat| unsafe { seat.get_over_panic(car, race) });
+    }
+}
+
+unsafe extern "C" fn pit(slot: c_int, car: *mut c_void, race: *mut c_void) -> c_int {
+    // SAFETY: the game passes this slot's car and the race.
+    with_seat(slot, |seat| unsafe { seat.order_service(car.into(), race.into()) });
+    SERVE_AT_ONCE
+}
+
+extern "C" fn ignore(_: c_int, _: *mut c_void, _: *mut c_void) {}
+
+extern "C" fn shutdown(slot: c_int) {
+    with_seat(slot, Seat::leave);
+    guard(|| lock(&SLOTS).remove(&slot));
+}
+
+/// Works on the slot's seat if it has one, and gives nothing after a panic.
+fn with_seat(slot: c_int, work: impl FnOnce(&mut Seat)) -> Option<()> {
+    guard(|| {
+        if let Some(Stage::Seated(seat)) = lock(&SLOTS).get_mut(&slot) {
+            work(seat);
+        }
+    })
+}
+
+fn refuse(slot: c_int, cause: &str) {
+    log::error!("the driver in slot {slot} will not drive: {cause}");
+}

@@ -1,0 +1,97 @@
+//! What the program asks of the library in a game that it has started, and what it gets back.
+//! Both come from one build, so these files are no stored format.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
+
+use serde::{Deserialize, Serialize};
+
+use super::script::Script;
+
+/// The environment variable that names the job's folder. A user's race has none.
+pub const VARIABLE: &str = "UNSTUCK_JOB";
+/// The name under which TORCS must load the library for it to act as steward.
+pub const STEWARD: &str = "unstuck_steward";
+
+const JOB: &str = "job.json";
+pub const REPORT: &str = "report.json";
+pub const TRACK: &str = "track.json.gz";
+pub const CAR: &str = "car.json.gz";
+pub const TRACE: &str = "trace.csv";
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Job {
+    #[serde(skip)]
+    pub folder: PathBuf,
+    pub task: Task,
+    /// The game's own physics module, which the steward wraps.
+    pub physics: PathBuf,
+    /// The skill level that the steward gives every car, by the game's number.
+    pub level: i32,
+}
+
+/// What our robot does in the race.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Task {
+    #[default]
+    Race,
+    /// Writes [`TRACK`] and [`CAR`], and ends the game.
+    Record,
+    /// Follows a script in the car as it comes, writes [`TRACE`], and ends the game.
+    Trace(Script),
+    /// Races, but panics once at this time, to show that the game and the car survive that.
+    PanicAt(f64),
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Report {
+    /// In the order of the grid.
+    pub cars: Vec<CarReport>,
+}
+
+/// How one car's race went, up to the flag.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct CarReport {
+    /// When it took the flag.
+    pub finish_s: Option<f64>,
+    /// The time that it owes for cutting corners.
+    pub cut_s: f64,
+    pub lap_times_s: Vec<f64>,
+    /// Of the laps that the game counts as valid.
+    pub best_lap_s: Option<f64>,
+    /// All that it took, repaired or not.
+    pub damage: u32,
+    pub pit_stops: u32,
+    pub penalties: u32,
+    pub touched_wall: bool,
+    pub touched_car: bool,
+}
+
+impl Job {
+    /// The job that this game was started for.
+    pub fn current() -> Option<Job> {
+        let folder = PathBuf::from(env::var_os(VARIABLE)?);
+        let job = fs::read(folder.join(JOB)).and_then(|json| Ok(serde_json::from_slice(&json)?));
+        let job = job.inspect_err(|error| log::error!("{VARIABLE} names no job: {error}")).ok()?;
+        Some(Job { folder, ..job })
+    }
+
+    pub fn save(&self, folder: &Path) -> io::Result<()> {
+        fs::write(folder.join(JOB), serde_json::to_vec(self)?)
+    }
+
+    /// Leaves a result for the program, which will notice if it is missing.
+    pub fn deliver(&self, name: &str, contents: io::Result<Vec<u8>>) {
+        if let Err(error) = contents.and_then(|bytes| fs::write(self.folder.join(name), bytes)) {
+            log::error!("cannot write {name}: {error}");
+        }
+    }
+
+    /// Ends the game, without the exit handlers that expect it to have wound down.
+    pub fn end_game(&self) -> ! {
+        // SAFETY: it takes no pointer and does not return.
+        unsafe { libc::_exit(0) }
+    }
+}

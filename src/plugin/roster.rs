@@ -1,0 +1,43 @@
+//! `unstuck.xml`: the drivers that the robot offers, as the game reads them too.
+
+use std::path::Path;
+
+use super::{Game, MODULE};
+use crate::params::{Document, Problem, Section};
+
+/// One driver in a robot's list.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Slot {
+    pub index: i32,
+    pub name: String,
+    pub car: String,
+    /// The skill level's name, where the list gives one.
+    pub level: Option<String>,
+}
+
+/// The drivers in a robot's list, in the file's order.
+pub fn read(file: &Path) -> Result<Vec<Slot>, Problem> {
+    let document = Document::read(file)?;
+    let sections = document.root.section("Robots/index").map_or(&[][..], |list| &list.sections);
+    Ok(sections.iter().filter_map(slot).collect())
+}
+
+fn slot(section: &Section) -> Option<Slot> {
+    let text = |key| section.attribute(key).map(|attribute| attribute.value.clone());
+    Some(Slot {
+        index: section.name.parse().ok().filter(|&index| index >= 0)?,
+        name: text("name")?,
+        car: text("car name").unwrap_or_default(),
+        level: text("skill level"),
+    })
+}
+
+/// The list that the running game uses: the user's, or else the installed one.
+pub(super) fn current(game: Game) -> Vec<Slot> {
+    let files = game.folders().map(|folder| folder.join(format!("drivers/{MODULE}/{MODULE}.xml")));
+    let Some(file) = files.iter().rev().find(|file| file.exists()) else {
+        log::warn!("no drivers are listed, as there is no {}", files[0].display());
+        return Vec::new();
+    };
+    read(file).inspect_err(|problem| log::warn!("no drivers are listed: {problem}")).unwrap_or_default()
+}

@@ -1,0 +1,77 @@
+//! Follows every car of a race, for what the games' own results leave out.
+
+use super::job::{CarReport, Job, REPORT, Report};
+use super::memory::Address;
+use super::race::{Race, RaceCar, state};
+
+const HIT_BARRIER: i32 = 0x2;
+/// The games flag a pit wall as a car.
+const HIT_CAR_OR_PIT_WALL: i32 = 0x4;
+
+#[derive(Default)]
+pub struct Watch {
+    /// In the order of the grid.
+    cars: Vec<Watched>,
+}
+
+#[derive(Default)]
+struct Watched {
+    report: CarReport,
+    lap: i32,
+    damage: i32,
+    penalty: Address,
+    is_done: bool,
+    collisions: i32,
+}
+
+impl Watch {
+    /// `collisions` gives a car's collision flags.
+    pub fn observe(&mut self, race: Race, collisions: impl Fn(RaceCar) -> i32) {
+        let in_contact = race.cars().filter(|&car| collisions(car) & HIT_CAR_OR_PIT_WALL != 0);
+        let has_partner = in_contact.count() > 1;
+        for car in race.cars() {
+            if self.cars.len() <= car.index() {
+                self.cars.resize_with(car.index() + 1, Watched::default);
+            }
+            let watched = &mut self.cars[car.index()];
+            if !watched.is_done {
+                watched.note_contact(collisions(car), has_partner);
+                watched.note_progress(car, race.time());
+            }
+        }
+    }
+
+    pub fn deliver(&self, job: &Job) {
+        let report = Report { cars: self.cars.iter().map(|car| car.report.clone()).collect() };
+        job.deliver(REPORT, serde_json::to_vec(&report).map_err(Into::into));
+    }
+}
+
+impl Watched {
+    fn note_contact(&mut self, collisions: i32, has_partner: bool) {
+        let new = collisions & !std::mem::replace(&mut self.collisions, collisions);
+        let hit_something = new & HIT_CAR_OR_PIT_WALL != 0;
+        self.report.touched_wall |= new & HIT_BARRIER != 0 || (hit_something && !has_partner);
+        self.report.touched_car |= hit_something && has_partner;
+    }
+
+    fn note_progress(&mut self, car: RaceCar, time: f64) {
+        let (block, at, report) = (car.block, &car.release.layout, &mut self.report);
+        let (lap, damage) = (block.get(at.car_lap), block.get(at.car_damage));
+        let (crossed_line, penalty) = (lap > self.lap, block.get(at.car_penalty));
+        if crossed_line && lap > 1 {
+            report.lap_times_s.push(block.get(at.car_last_lap));
+        }
+        report.best_lap_s = Some(block.get(at.car_best_lap)).filter(|&best| best > 0.0);
+        report.cut_s = block.get(at.car_penalty_time).into();
+        report.damage += (damage - self.damage).max(0) as u32;
+        report.pit_stops = block.get(at.car_pit_stops) as u32;
+        report.penalties += u32::from(!penalty.is_null() && penalty != self.penalty);
+        // In the end the games flag every car as finished, wherever it stands.
+        self.is_done = car.is(state::FINISHED);
+        if self.is_done && crossed_line && !car.is(state::RETIRED) {
+            report.finish_s = Some(time);
+        }
+        (self.lap, self.damage, self.penalty) = (lap, damage, penalty);
+    }
+}
