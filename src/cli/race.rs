@@ -12,8 +12,8 @@ use super::robot;
 use crate::car::Level;
 use crate::driver::Tuning;
 use crate::params::Document;
-use crate::plugin::job::Task;
 use crate::plugin::MODULE;
+use crate::plugin::job::Task;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -106,7 +106,9 @@ impl TrackResult {
 
 fn print_table(results: &[TrackResult]) {
     let seconds = |time: Option<f64>| time.map_or("-".to_owned(), |time| format!("{time:.2}"));
-    println!("track           rank  driver        laps    time s  best lap s  damage  stops  notes");
+    println!(
+        "track           rank  driver        laps    time s  best lap s  damage  stops  notes"
+    );
     for TrackResult { track, field, .. } in results {
         for car in field {
             let Outcome { rank, driver, laps, damage, pit_stops, .. } = car;
@@ -128,5 +130,10 @@ fn notes(car: &Outcome) -> String {
         (car.touched_car == Some(true), "contact"),
         (car.penalties > Some(0), "penalty"),
     ];
-    notes.iter().filter(|(applies, _)| *applies).map(|(_, note)| *note).collect::<Vec<_>>().join(", ")
+    notes
+        .iter()
+        .filter(|(applies, _)| *applies)
+        .map(|(_, note)| *note)
+        .collect::<Vec<_>>()
+        .join(", ")
 }

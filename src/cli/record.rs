@@ -50,7 +50,8 @@ pub fn run(args: &Args) -> Result<()> {
     };
     in_parallel(&captures, |Capture { race, delivered, heading, path }| {
         let contents = installed.run(race)?.delivered(delivered);
-        let contents = contents.with_context(|| format!("nothing was recorded on {}", race.track))?;
+        let contents =
+            contents.with_context(|| format!("nothing was recorded on {}", race.track))?;
         robot::write_file(path, &[heading.as_bytes(), &contents].concat())
     })?;
     captures.iter().for_each(|capture| println!("{}", capture.path.display()));
@@ -68,7 +69,8 @@ fn recordings(args: &Args, installed: &Installation) -> Result<Vec<Capture>> {
     };
     let mut captures = Vec::new();
     if args.car.is_empty() || !args.track.is_empty() {
-        captures.extend(tracks.iter().map(|it| capture(it, &cars[0], job::TRACK, "tracks", &stem(it))));
+        captures
+            .extend(tracks.iter().map(|it| capture(it, &cars[0], job::TRACK, "tracks", &stem(it))));
     }
     if args.track.is_empty() || !args.car.is_empty() {
         captures.extend(cars.iter().map(|it| capture(&tracks[0], it, job::CAR, "cars", it)));
@@ -105,15 +107,21 @@ fn read_script(file: &Path) -> Result<Script> {
     let text = text.trim_start_matches('\u{feff}');
     let heading = text.lines().next().unwrap_or_default().trim();
     ensure!(heading == SCRIPT_HEADING, "its first line must be \"{SCRIPT_HEADING}\"");
-    let mut reader =
-        csv::ReaderBuilder::new().comment(Some(b'#')).trim(csv::Trim::All).from_reader(text.as_bytes());
-    let steps: Vec<Step> = reader.deserialize().collect::<Result<_, _>>().map_err(|it| anyhow!("{it}"))?;
+    let mut reader = csv::ReaderBuilder::new()
+        .comment(Some(b'#'))
+        .trim(csv::Trim::All)
+        .from_reader(text.as_bytes());
+    let steps: Vec<Step> =
+        reader.deserialize().collect::<Result<_, _>>().map_err(|it| anyhow!("{it}"))?;
     ensure!(!steps.is_empty(), "it has no steps");
     let mut before = f64::NEG_INFINITY;
     for (number, step) in (1..).zip(&steps) {
         let controls = step.controls();
         ensure!(controls == controls.limited(), "step {number} has a control out of its range");
-        ensure!(step.until_s > before && step.until_s.is_finite(), "step {number} does not end after the one before");
+        ensure!(
+            step.until_s > before && step.until_s.is_finite(),
+            "step {number} does not end after the one before"
+        );
         before = step.until_s;
     }
     Ok(Script(steps))

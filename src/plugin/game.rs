@@ -92,7 +92,8 @@ fn folder(getter: &CStr) -> Option<PathBuf> {
 /// `F` must be the type of a pointer to each of them.
 pub(super) unsafe fn function<F>(names: &[&CStr]) -> Result<F, String> {
     // SAFETY: the names are C strings.
-    let mut found = names.iter().map(|name| unsafe { libc::dlsym(libc::RTLD_DEFAULT, name.as_ptr()) });
+    let mut found =
+        names.iter().map(|name| unsafe { libc::dlsym(libc::RTLD_DEFAULT, name.as_ptr()) });
     let address = found.find(|address| !address.is_null());
     let address = address.ok_or_else(|| format!("the game has no function {:?}", names[0]))?;
     // SAFETY: the caller vouches for the type.

@@ -97,7 +97,8 @@ impl Handle<'_> {
 
     /// The car that the handle describes.
     pub fn car(self, name: &str) -> Result<Car, String> {
-        let xml = self.to_xml().map_err(|error| format!("cannot list the car's figures: {error}"))?;
+        let xml =
+            self.to_xml().map_err(|error| format!("cannot list the car's figures: {error}"))?;
         let document = Document::parse(&xml, Path::new(name)).map_err(|error| error.to_string())?;
         let mut car = Car::from_params(name, &document.root);
         // The XML told which figures there are, but only to six digits.

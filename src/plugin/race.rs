@@ -122,7 +122,8 @@ impl RaceCar {
         let (car, at) = (self.block, &self.release.layout);
         // SAFETY: the car points to its box, if it has one.
         let pit_box = unsafe { Block::new(car.get(at.car_box), at.box_size) };
-        let index = |it: Block| Some(it.address().0.checked_sub(first_box.0)? / at.box_size as usize);
+        let index =
+            |it: Block| Some(it.address().0.checked_sub(first_box.0)? / at.box_size as usize);
         let is_taken = pit_box.is_some_and(|it| it.get(at.box_occupant) != FREE_BOX);
         Standing {
             lap: car.get(at.car_lap).max(0) as u32,

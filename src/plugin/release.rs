@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::Game;
-use super::bindings::Layout;
+use super::bindings::{FloatAt, Layout};
 use super::memory::{Address, Block, POINTER_BYTES, Readable};
 use crate::car::Car;
 
@@ -55,7 +55,7 @@ impl Release {
     }
 
     fn has_figures(&self, car: Block, figures: &Car) -> bool {
-        let agrees = |field, section, key| {
+        let agrees = |field: FloatAt, section, key| {
             let stated = figures.number(section, key);
             stated.is_none_or(|stated| (car.get(field) - stated).abs() <= 1e-3 * stated.abs())
         };
@@ -81,7 +81,8 @@ impl Release {
     fn takes_part(&self, memory: &Readable, car: Block, race: Address) -> Option<bool> {
         let race = memory.block(race, self.layout.race_size)?;
         let count = Some(race.get(self.layout.race_car_count)).filter(|&n| n <= MOST_CARS)?;
-        let cars = memory.block(race.get(self.layout.race_cars), count.checked_mul(POINTER_BYTES)?)?;
+        let cars =
+            memory.block(race.get(self.layout.race_cars), count.checked_mul(POINTER_BYTES)?)?;
         let is_listed = (0..count as usize).any(|index| cars.pointer_at(index) == car.address());
         Some(is_listed && (0..count).contains(&car.get(self.layout.car_index)))
     }

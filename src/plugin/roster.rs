@@ -39,5 +39,7 @@ pub(super) fn current(game: Game) -> Vec<Slot> {
         log::warn!("no drivers are listed, as there is no {}", files[0].display());
         return Vec::new();
     };
-    read(file).inspect_err(|problem| log::warn!("no drivers are listed: {problem}")).unwrap_or_default()
+    read(file)
+        .inspect_err(|problem| log::warn!("no drivers are listed: {problem}"))
+        .unwrap_or_default()
 }

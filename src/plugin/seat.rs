@@ -75,7 +75,8 @@ impl Seat {
             [car_params, reading.params.pointer()].map(|raw| unsafe { functions.handle(raw) });
         let car = car_params.ok_or("the game gave it no car")?.car(&slot.car)?;
         reading.layout.grid = track_params.map(track::grid).unwrap_or_default();
-        let copy = Track::try_from(reading.layout).map_err(|cause| format!("the track: {cause}"))?;
+        let copy =
+            Track::try_from(reading.layout).map_err(|cause| format!("the track: {cause}"))?;
 
         let job = Job::current();
         if let Some(job @ Job { task: Task::Record, .. }) = &job {
@@ -92,7 +93,11 @@ impl Seat {
             track: Arc::new(copy),
             car,
         };
-        log::info!("{} drives at a pace of {:.1} %", slot.name, 100.0 * briefing.tuning.driver.pace);
+        log::info!(
+            "{} drives at a pace of {:.1} %",
+            slot.name,
+            100.0 * briefing.tuning.driver.pace
+        );
         let driver = Driver::new(briefing.clone())?;
         let setup = match job {
             Some(Job { task: Task::Trace(_), .. }) => std::ptr::null_mut(),
@@ -193,7 +198,12 @@ impl Seat {
         let Some((car, race)) = (unsafe { self.open(car, race) }) else { return };
         // Should the driver panic, the orders of its last stop must not stand.
         car.set_service(Service::default());
-        car.set_service(self.driver.pit_service(&view(car, race, self.first_box, &mut self.others)));
+        car.set_service(self.driver.pit_service(&view(
+            car,
+            race,
+            self.first_box,
+            &mut self.others,
+        )));
     }
 
     pub fn leave(&mut self) {

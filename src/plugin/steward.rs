@@ -41,14 +41,16 @@ unsafe extern "C" fn unstuck_steward(entries: *mut ModuleEntry) -> c_int {
         let name = CString::new(job.physics.file_stem()?.as_bytes()).ok()?;
         // SAFETY: the program names the game's physics module, whose entry has its file's name.
         let connect = unsafe {
-            let module = Some(libc::dlopen(path.as_ptr(), libc::RTLD_NOW)).filter(|it| !it.is_null())?;
+            let module =
+                Some(libc::dlopen(path.as_ptr(), libc::RTLD_NOW)).filter(|it| !it.is_null())?;
             let entry: Option<unsafe extern "C" fn(*mut ModuleEntry) -> c_int> =
                 std::mem::transmute(libc::dlsym(module, name.as_ptr()));
             entry?(entries);
             (*entries).connect.replace(connect)
         };
         let watch = Watch::default();
-        *lock(&STEWARD) = Some(Steward { job, connect, physics: None, release: None, race: None, watch });
+        *lock(&STEWARD) =
+            Some(Steward { job, connect, physics: None, release: None, race: None, watch });
         Some(())
     });
     loaded.flatten().map_or(-1, |()| 0)

@@ -31,7 +31,12 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(memory: &'a Readable, at: &'a Offsets, track: Address) -> Option<Reader<'a>> {
-        Some(Reader { memory, at, track: memory.block(track, at.track_size)?, surfaces: Vec::new() })
+        Some(Reader {
+            memory,
+            at,
+            track: memory.block(track, at.track_size)?,
+            surfaces: Vec::new(),
+        })
     }
 
     /// The track without its grid; none if the table does not lead round a lap of the right length.

@@ -57,15 +57,17 @@ impl Installation {
         let name = folder_name(game);
         let multiarch = format!("lib/{}-linux-gnu", env::consts::ARCH);
         let first = |parents: &[&str], holding: &str| {
-            let games = parents.iter().flat_map(|it| [prefix.join(it).join("games"), prefix.join(it)]);
+            let games =
+                parents.iter().flat_map(|it| [prefix.join(it).join("games"), prefix.join(it)]);
             games.map(|parent| parent.join(name)).find(|path| path.join(holding).exists())
         };
         let lib = first(&["lib", "lib64", &multiarch], "modules")?;
         let program = match game {
             Game::Torcs => lib.join("torcs-bin"),
-            Game::SpeedDreams => {
-                ["games", "bin"].map(|it| prefix.join(it).join(name)).into_iter().find(|it| it.is_file())?
-            }
+            Game::SpeedDreams => ["games", "bin"]
+                .map(|it| prefix.join(it).join(name))
+                .into_iter()
+                .find(|it| it.is_file())?,
         };
         let data = first(&["share"], "cars")?;
         program.is_file().then_some(Installation { game, program, lib, data })
@@ -102,7 +104,8 @@ impl Installation {
     pub fn select_tracks(&self, asked: &[String]) -> Result<Vec<String>> {
         let installed: Vec<String> = self.tracks().into_iter().map(|(name, _)| name).collect();
         if asked.is_empty() {
-            let usual = installed.iter().find(|name| ["g-track-1", "jarama"].contains(&name.as_str()));
+            let usual =
+                installed.iter().find(|name| ["g-track-1", "jarama"].contains(&name.as_str()));
             let track = usual.or(installed.first());
             return Ok(vec![track.ok_or_else(|| anyhow!("{} has no tracks", self.game))?.clone()]);
         }
@@ -125,7 +128,8 @@ impl Installation {
 
 /// The names, with every known one in place of `all`.
 pub fn expand_all(asked: &[String], known: &[String]) -> Vec<String> {
-    let meant = asked.iter().flat_map(|it| if it == "all" { known } else { std::slice::from_ref(it) });
+    let meant =
+        asked.iter().flat_map(|it| if it == "all" { known } else { std::slice::from_ref(it) });
     meant.cloned().collect()
 }
 
@@ -140,7 +144,8 @@ pub fn folder_name(game: Game) -> &'static str {
 /// The folders above those in `PATH`, which seldom holds `/usr/games` for a script.
 fn usual_prefixes() -> Vec<PathBuf> {
     let path = env::var_os("PATH").unwrap_or_default();
-    let above = env::split_paths(&path).filter_map(|it| Some(it.canonicalize().ok()?.parent()?.to_owned()));
+    let above =
+        env::split_paths(&path).filter_map(|it| Some(it.canonicalize().ok()?.parent()?.to_owned()));
     above.chain(USUAL_PREFIXES.map(PathBuf::from)).collect()
 }
 

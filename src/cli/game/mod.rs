@@ -132,7 +132,9 @@ impl Race {
             .with(Section::new("Tracks").number("maximum number", 1).with(track))
             .with(Section::new("Races").with(Section::new(1).text("name", SESSION)))
             .with(session)
-            .with(Section::new("Drivers").number("maximum number", starters.len()).with_all(drivers))
+            .with(
+                Section::new("Drivers").number("maximum number", starters.len()).with_all(drivers),
+            )
     }
 }
 

@@ -37,7 +37,8 @@ impl Scratch {
         let files = robot::data_files(installed.game, &race.entries(installed.game));
         robot::write_files(&scratch.path(&format!("data/drivers/{MODULE}")), &files)?;
         if let Some(file) = &race.tuning {
-            let tuning = fs::read(file).with_context(|| format!("cannot read {}", file.display()))?;
+            let tuning =
+                fs::read(file).with_context(|| format!("cannot read {}", file.display()))?;
             scratch.write(&Scratch::tuning(), &tuning)?;
         }
         Ok(scratch)
@@ -96,7 +97,8 @@ impl Scratch {
             let names: Vec<_> = tracks.iter().map(|(name, _)| name.clone()).collect();
             installed.check("track", track, &names)?;
         }
-        let file = Path::new(track).canonicalize().with_context(|| format!("cannot read {track}"))?;
+        let file =
+            Path::new(track).canonicalize().with_context(|| format!("cannot read {track}"))?;
         let name = file.file_stem().unwrap_or_default().to_string_lossy();
         let category = if installed.game == Game::Torcs { "road" } else { "circuit" };
         let folder = format!("data/tracks/{category}/{name}");
@@ -111,7 +113,10 @@ impl Scratch {
     pub(super) fn play(&self, mut game: Command, job: &Job, race: &Race) -> Result<()> {
         job.save(self.root.path())?;
         let log = File::create(self.path(LOG))?;
-        game.current_dir(self.path("data")).stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log);
+        game.current_dir(self.path("data"))
+            .stdin(Stdio::null())
+            .stdout(log.try_clone()?)
+            .stderr(log);
         game.env("HOME", self.root.path()).env(job::VARIABLE, self.root.path());
         let program = game.get_program().display().to_string();
         let status = game.status().with_context(|| format!("cannot run {program}"))?;

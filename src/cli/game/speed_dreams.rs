@@ -67,7 +67,8 @@ fn enter_drivers(installed: &Installation, race: &Race, scratch: &Scratch) -> Re
         let entries = stock.entry(&entrant.robot).or_default();
         let (name, car) = (format!("{} {}", entrant.robot, entries.len() + 1), entrant.car.clone());
         let entry = Entry { team: name.clone(), name, car, level: "semi-pro" };
-        starters.push(Starter { robot: entrant.robot.clone(), ..our_starter(entries.len(), &entry) });
+        starters
+            .push(Starter { robot: entrant.robot.clone(), ..our_starter(entries.len(), &entry) });
         entries.push(entry);
     }
     // Drivers that never race keep the game from making up its own.

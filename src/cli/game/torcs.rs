@@ -47,7 +47,10 @@ pub fn outcomes(scratch: &Scratch, starters: &[Starter]) -> Result<Vec<Outcome>>
 
 fn starters(installed: &Installation, race: &Race, scratch: &Scratch) -> Result<Vec<Starter>> {
     let entries = race.entries(Game::Torcs);
-    ensure!(entries.len() <= TORCS_SLOTS as usize, "TORCS takes {TORCS_SLOTS} cars of one robot at most");
+    ensure!(
+        entries.len() <= TORCS_SLOTS as usize,
+        "TORCS takes {TORCS_SLOTS} cars of one robot at most"
+    );
     let mut ours = entries.iter().enumerate();
     let mut starters = Vec::new();
     for entrant in &race.grid {
