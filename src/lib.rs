@@ -27,6 +27,9 @@ mod sim;
 
 mod plugin;
 
+#[cfg(test)]
+mod fixtures;
+
 #[cfg(feature = "cli")]
 mod cli;
 #[cfg(feature = "cli")]
