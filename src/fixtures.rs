@@ -21,7 +21,8 @@ fn read<T: Recorded>(file: &Path) -> T {
 }
 
 fn read_all<T: Recorded>(folder: &str) -> Vec<T> {
-    let mut files: Vec<PathBuf> = data(folder).read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    let mut files: Vec<PathBuf> =
+        data(folder).read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
     files.sort();
     files.iter().map(|file| read(file)).collect()
 }
@@ -45,7 +46,13 @@ pub fn cars() -> Vec<Car> {
 /// A race at TORCS's usual level, with the built-in tuning.
 pub fn briefing(track: &Arc<Track>, car: Car, laps: u32) -> Briefing {
     let conditions = Conditions::torcs(Level::SemiPro);
-    Briefing { track: Arc::clone(track), car, conditions, event: Event::race(laps), tuning: Tuning::default() }
+    Briefing {
+        track: Arc::clone(track),
+        car,
+        conditions,
+        event: Event::race(laps),
+        tuning: Tuning::default(),
+    }
 }
 
 /// Our driver alone on the grid.

@@ -60,6 +60,13 @@ impl Engine {
         }
     }
 
+    /// The speed, up to the limiter's, at which it gives the most power.
+    pub fn speed_of_most_power(&self) -> f32 {
+        let speeds = (1..=100).map(|step| self.limiter * step as f32 / 100.0);
+        let power = |speed: &f32| speed * self.torque(*speed, 1.0);
+        speeds.max_by(|a, b| power(a).total_cmp(&power(b))).unwrap_or(self.limiter)
+    }
+
     /// The torque below the limiter, which is negative with the throttle closed.
     #[inline]
     pub fn torque(&self, speed: f32, throttle: f32) -> f32 {

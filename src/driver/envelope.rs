@@ -119,6 +119,19 @@ impl Envelope {
         envelope
     }
 
+    /// The same car with a gearbox that keeps the engine at its most powerful at every speed.
+    #[must_use]
+    pub fn with_ideal_gears(self) -> Envelope {
+        let (spec, top_gear) = (&self.spec, self.spec.drivetrain.top_gear());
+        let revs = spec.engine.speed_of_most_power();
+        let at_wheels = spec.force_per_torque(top_gear) / spec.engine_speed(top_gear, 1.0);
+        let power = spec.engine.torque(revs, 1.0) * revs * at_wheels;
+        Envelope {
+            thrust: Curve::sample(0.0..=SPEED_OF_NO_LIMIT, |speed| power / speed.max(1.0)),
+            ..self
+        }
+    }
+
     /// Follows the car's fuel and damage.
     pub fn carry(&mut self, fuel: f32, damage: f32) {
         let aero = &self.spec.aero;

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
 use super::control::ControlTuning;
-use super::plan::LineTuning;
+use super::plan::{LearningTuning, LineTuning};
 use super::racecraft::RacecraftTuning;
 use super::recovery::RecoveryTuning;
 use crate::car::{Car, Setup, is_car_section};
@@ -28,6 +28,7 @@ pub struct Tuning {
     pub driver: DriverTuning,
     pub line: LineTuning,
     pub control: ControlTuning,
+    pub learning: LearningTuning,
     pub recovery: RecoveryTuning,
     pub racecraft: RacecraftTuning,
     /// Wins over the setup that the driver works out.
@@ -41,6 +42,7 @@ impl Tuning {
             self.driver.entries(),
             self.line.entries(),
             self.control.entries(),
+            self.learning.entries(),
             self.recovery.entries(),
             self.racecraft.entries(),
         ]

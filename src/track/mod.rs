@@ -2,6 +2,8 @@
 
 mod ground;
 mod layout;
+#[cfg(test)]
+mod tests;
 mod validate;
 
 use glam::Vec2;

@@ -2,12 +2,14 @@
 
 mod banded;
 mod corridor;
+mod learning;
 mod line;
 mod optimise;
 mod sensitivity;
 mod speeds;
 
 pub use corridor::Corridor;
+pub use learning::{Learner, LearningTuning, Observation};
 pub use line::{Line, Mark};
 pub use optimise::quickest_offsets;
 pub use speeds::Speeds;
@@ -54,6 +56,20 @@ impl Route {
 
     pub fn lap_time(&self) -> f32 {
         self.speeds.lap_time(&self.line)
+    }
+
+    /// The station that a flying lap passes some seconds later, or earlier; at most half a lap away.
+    pub fn station_after(&self, mut station: usize, seconds: f32) -> usize {
+        let mut left = seconds.abs();
+        for _ in 0..self.line.stations.len() / 3 {
+            left -= self.line.stations[station].length / self.speeds.expected[station];
+            if left < 0.0 {
+                break;
+            }
+            station =
+                if seconds > 0.0 { self.line.next(station) } else { self.line.previous(station) };
+        }
+        station
     }
 
     /// What a car has to do now to follow this route.

@@ -11,12 +11,14 @@ const CRAWL: f32 = 3.0;
 pub struct Trust {
     /// Multiplies the ground's friction.
     pub grip: f32,
+    /// What `grip` may grow to.
+    pub most_grip: f32,
     pub speed_limit: f32,
 }
 
 impl Default for Trust {
     fn default() -> Trust {
-        Trust { grip: 1.0, speed_limit: SPEED_OF_NO_LIMIT }
+        Trust { grip: 1.0, most_grip: 1.0, speed_limit: SPEED_OF_NO_LIMIT }
     }
 }
 
@@ -62,6 +64,19 @@ impl Speeds {
             {
                 break;
             }
+        }
+    }
+
+    /// Works out the ceiling from `last` back to `first`, and on for as long as that changes it.
+    pub fn revise_stretch(&mut self, line: &Line, envelope: &Envelope, first: usize, last: usize) {
+        let (mut index, mut is_past) = (last, false);
+        for _ in 0..line.stations.len() {
+            let before = self.ceiling[index];
+            if (self.revise_ceiling(line, envelope, index) - before).abs() < 0.05 && is_past {
+                break;
+            }
+            is_past |= index == first;
+            index = line.previous(index);
         }
     }
 

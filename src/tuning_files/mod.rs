@@ -1,4 +1,4 @@
-//! Tuning on disk: which files apply, and the file and page that are made from the declarations.
+//! Tuning on disk: which files apply, and the `default.xml` that is made from the declarations.
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -82,3 +82,6 @@ pub fn default_xml() -> String {
     }
     xml + "</params>\n"
 }
+
+#[cfg(test)]
+mod tests;
