@@ -1,10 +1,16 @@
 //! Plane geometry: angles, poses and the shapes that cars and walls are made of.
 
+mod circle;
+mod edge;
+#[cfg(test)]
+mod intersection_tests;
 mod pose;
 mod rectangle;
 
 use std::f32::consts::{PI, TAU};
 
+pub use circle::Circle;
+pub use edge::Edge;
 pub use pose::Pose;
 pub use rectangle::{Overlap, Rectangle};
 use serde::{Deserialize, Serialize};

@@ -1,30 +1,55 @@
 //! Staying out of the walls, and getting going again after a mishap.
 
+mod chassis;
+mod go_to_pose;
+mod leg;
+mod senses;
+mod surroundings;
+mod tuning;
+mod walls;
+
+pub use chassis::Direction;
+pub use go_to_pose::{GoToPose, Report, Tolerance};
+pub use senses::{RANGE_SENSORS, Reading};
+pub use surroundings::Surroundings;
+pub use tuning::RecoveryTuning;
+use walls::Walls;
+
 use super::{Aim, Control, Situation};
 use crate::car::Controls;
-use crate::params::tunables;
-
-tunables! {
-    pub struct RecoveryTuning {
-        "Stuck" {
-            /// A car counts as stuck only while it points further than this from the road's direction.
-            angle: "angle" = 20.0 "deg", 5.0..=30.0;
-            /// And only while it is slower than this.
-            speed: "speed" = 5.0 "m/s", 1.0..=10.0;
-            /// And only while it is further than this from the centre line.
-            offset: "offset" = 3.0 "m", 0.0..=10.0;
-            /// And only once all that has lasted this long.
-            patience: "patience" = 2.0 "s", 0.1..=10.0;
-        }
-    }
-}
+use crate::geometry::Pose;
+use crate::track::Track;
 
 #[derive(Clone, Debug, Default)]
 pub struct Recovery {
+    walls: Walls,
     candidate_for: f32,
 }
 
 impl Recovery {
+    pub fn new(track: &Track) -> Recovery {
+        Recovery { walls: Walls::new(track), ..Recovery::default() }
+    }
+
+    pub fn surroundings<'a>(&'a self, now: &'a Situation<'a>) -> Surroundings<'a> {
+        Surroundings::new(now, &self.walls)
+    }
+
+    /// What each of [`RANGE_SENSORS`] sees.
+    pub fn ranges(&self, now: &Situation) -> [Reading; 4] {
+        senses::read_ranges(&self.surroundings(now))
+    }
+
+    /// What it did in the last tick, in a word; none if it left the car alone.
+    pub fn mode(&self) -> Option<&'static str> {
+        self.is_active().then_some("reverse")
+    }
+
+    /// The poses of the rear axle along the escape plan that it follows, if any.
+    pub fn plan(&self) -> Vec<Pose> {
+        Vec::new()
+    }
+
     /// Takes over the controls, or else bends the aim away from a wall where that is needed.
     pub fn drive(
         &mut self,

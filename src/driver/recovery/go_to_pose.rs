@@ -1,0 +1,267 @@
+//! The go-to-pose state machine: settle, turn, move, measure, correct once, align, report.
+
+use super::Surroundings;
+use super::chassis::Direction;
+use super::leg::{Fix, Leg, Roll};
+use crate::car::Controls;
+use crate::driver::Control;
+use crate::geometry::{Pose, wrap_angle};
+
+/// Below this speed, in m/s, the car is at rest.
+const AT_REST: f32 = 0.3;
+/// A stop this near its mark, in metres, is on it.
+const ON_THE_MARK: f32 = 0.04;
+/// The room, in metres, at which the car stops for whatever is in its way.
+const LAST_ROOM: f32 = 0.06;
+/// The car turns first if it points further than this from the way to the goal.
+const FACING: f32 = 0.9;
+/// The longest shunt, in metres, while it turns and while it aligns.
+const TURNING_SHUNT: f32 = 6.0;
+const ALIGNING_SHUNT: f32 = 0.5;
+const MOST_SHUNTS: u32 = 12;
+/// The run-up of the correcting pass, in metres: at least the first, and the second per metre aside.
+const RUN_UP: (f32, f32) = (3.0, 3.0);
+
+/// How near to its goal a car has to stand.
+#[derive(Clone, Copy, Debug)]
+pub struct Tolerance {
+    /// In metres along the goal's heading, and across it.
+    pub along: f32,
+    pub across: f32,
+    pub angle: f32,
+}
+
+/// What the machine tells the one above it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Report {
+    Driving(Controls),
+    /// At rest within the tolerance.
+    Arrived,
+    /// Something is in the way, or the correcting pass missed too.
+    Missed,
+    /// The car has taken the flag.
+    RaceOver,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum State {
+    /// Stops rolling the wrong way.
+    Settle,
+    /// Shunts until the car faces the way to the goal.
+    Turn(Shunt),
+    /// Drives along the leg to its end.
+    Move,
+    /// Comes to rest, and compares its pose with the goal.
+    Measure,
+    /// Backs off along the goal's axis, until it is this far short, to make the correcting pass.
+    BackOff(f32),
+    /// Shunts to and fro on the spot until the heading is right.
+    Align(Shunt),
+    Done(Report),
+}
+
+/// One arc of a turn in several moves.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Shunt {
+    direction: Direction,
+    left_to_roll: f32,
+    count: u32,
+}
+
+/// Takes the car to a pose, and never into a wall or a standing car.
+#[derive(Clone, Debug)]
+pub struct GoToPose {
+    leg: Leg,
+    fix: Fix,
+    tolerance: Tolerance,
+    speed: f32,
+    /// A planned leg is driven as it is, since the plan's maker can correct a miss better.
+    is_planned: bool,
+    has_corrected: bool,
+    state: State,
+}
+
+impl GoToPose {
+    /// To a pose of the centre of gravity, arriving along its heading in a direction, at up to `speed`.
+    pub fn new(
+        around: &Surroundings,
+        goal: Pose,
+        direction: Direction,
+        tolerance: Tolerance,
+        speed: f32,
+    ) -> GoToPose {
+        let leg = Leg::straight_to(around.chassis.axle(goal), direction);
+        GoToPose { speed, is_planned: false, ..GoToPose::along(leg, tolerance) }
+    }
+
+    /// To the end of a planned leg.
+    pub(super) fn along(leg: Leg, tolerance: Tolerance) -> GoToPose {
+        GoToPose {
+            leg,
+            fix: Fix::default(),
+            tolerance,
+            speed: f32::INFINITY,
+            is_planned: true,
+            has_corrected: false,
+            state: State::Settle,
+        }
+    }
+
+    /// The leg, and where the car is on it.
+    pub(super) fn progress(&self) -> (&Leg, Fix) {
+        (&self.leg, self.fix)
+    }
+
+    /// Answers one tick. Once it reports anything but `Driving`, it keeps to that.
+    pub fn drive(&mut self, around: &Surroundings, control: &mut Control) -> Report {
+        self.fix = self.leg.fix(around.axle, self.fix.index);
+        if around.now.view.standing.finished && !matches!(self.state, State::Done(_)) {
+            self.state = State::Done(Report::RaceOver);
+        }
+        // States that have nothing to do pass on within the tick. Shunts and passes are counted, so this ends.
+        loop {
+            let step = match self.state {
+                State::Settle => self.settle(around, control),
+                State::Turn(shunt) => self.turn(shunt, around, control),
+                State::Move => self.approach(around, control),
+                State::Measure => self.measure(around),
+                State::BackOff(run_up) => self.back_off(run_up, around, control),
+                State::Align(shunt) => self.align(shunt, around, control),
+                State::Done(report) => return report,
+            };
+            match step {
+                Step::Roll(roll) => return Report::Driving(roll.controls(around, control)),
+                Step::Enter(state) => self.state = state,
+            }
+        }
+    }
+
+    fn settle(&self, around: &Surroundings, _control: &Control) -> Step {
+        let direction = self.leg.direction;
+        if direction.sign() * around.now.car.velocity.x < -AT_REST {
+            Step::Roll(self.stand())
+        } else if self.is_planned {
+            Step::Enter(State::Move)
+        } else {
+            Step::Enter(State::Turn(Shunt { direction, left_to_roll: TURNING_SHUNT, count: 0 }))
+        }
+    }
+
+    fn turn(&mut self, shunt: Shunt, around: &Surroundings, control: &Control) -> Step {
+        if self.fix.askew.abs() < FACING {
+            return Step::Enter(State::Move);
+        }
+        self.shunt(shunt, TURNING_SHUNT, State::Turn, around, control)
+    }
+
+    fn approach(&self, around: &Surroundings, control: &Control) -> Step {
+        let bends = self.leg.bend_speed(self.fix, Roll::grip(around, control));
+        match follow(&self.leg, self.fix, self.leg.remaining(self.fix), around, control) {
+            Some(roll) => Step::Roll(Roll { speed: self.speed.min(bends), ..roll }),
+            None => Step::Enter(State::Measure),
+        }
+    }
+
+    fn measure(&mut self, around: &Surroundings) -> Step {
+        if around.now.car.velocity.x.abs() > AT_REST {
+            return Step::Roll(self.stand());
+        }
+        let is_in_place = self.leg.remaining(self.fix).abs() <= self.tolerance.along
+            && self.fix.aside.abs() <= self.tolerance.across;
+        let direction = self.leg.direction;
+        Step::Enter(if is_in_place && self.fix.askew.abs() <= self.tolerance.angle {
+            State::Done(Report::Arrived)
+        } else if self.is_planned {
+            State::Done(Report::Missed)
+        } else if !std::mem::replace(&mut self.has_corrected, true) {
+            // A car that has merely overshot needs no run-up.
+            let is_in_line = self.fix.aside.abs() <= self.tolerance.across
+                && self.fix.askew.abs() <= self.tolerance.angle;
+            State::BackOff(if is_in_line {
+                0.0
+            } else {
+                RUN_UP.0 + RUN_UP.1 * self.fix.aside.abs()
+            })
+        } else if is_in_place {
+            State::Align(Shunt { direction, left_to_roll: 0.5 * ALIGNING_SHUNT, count: 0 })
+        } else {
+            State::Done(Report::Missed)
+        })
+    }
+
+    fn back_off(&mut self, run_up: f32, around: &Surroundings, control: &Control) -> Step {
+        let left_to_roll = run_up - self.leg.remaining(self.fix);
+        self.leg.direction = self.leg.direction.opposite();
+        let roll = follow(&self.leg, self.fix, left_to_roll, around, control);
+        self.leg.direction = self.leg.direction.opposite();
+        roll.map_or(Step::Enter(State::Settle), |roll| {
+            Step::Roll(Roll { speed: self.speed, ..roll })
+        })
+    }
+
+    fn align(&mut self, shunt: Shunt, around: &Surroundings, control: &Control) -> Step {
+        if self.fix.askew.abs() > 0.5 * self.tolerance.angle {
+            return self.shunt(shunt, ALIGNING_SHUNT, State::Align, around, control);
+        }
+        if around.now.car.velocity.x.abs() > AT_REST {
+            return Step::Roll(self.stand());
+        }
+        Step::Enter(State::Measure)
+    }
+
+    /// Turns towards the goal's heading at full lock, changing gear when a shunt is over or blocked.
+    fn shunt(
+        &mut self,
+        shunt: Shunt,
+        length: f32,
+        state: fn(Shunt) -> State,
+        around: &Surroundings,
+        control: &Control,
+    ) -> Step {
+        let Shunt { direction, left_to_roll, count } = shunt;
+        let curvature = -direction.sign() * around.chassis.tightest.copysign(self.fix.askew);
+        let horizon = Roll::horizon(around, control);
+        let free =
+            around.obstruction(around.axle, direction, horizon, 3.0 * LAST_ROOM, |_| curvature);
+        let stop_in = free.unwrap_or(f32::INFINITY).min(left_to_roll);
+        if stop_in > ON_THE_MARK {
+            let rolled = direction.sign() * around.now.car.velocity.x * around.now.view.dt;
+            self.state = state(Shunt { left_to_roll: left_to_roll - rolled, ..shunt });
+            Step::Roll(Roll { direction, curvature, speed: self.speed, stop_in })
+        } else if count < MOST_SHUNTS {
+            let direction = direction.opposite();
+            Step::Enter(state(Shunt { direction, left_to_roll: length, count: count + 1 }))
+        } else {
+            Step::Enter(State::Done(Report::Missed))
+        }
+    }
+
+    fn stand(&self) -> Roll {
+        let curvature = self.leg.steer(self.fix, 0.0);
+        Roll { direction: self.leg.direction, curvature, speed: 0.0, stop_in: 0.0 }
+    }
+}
+
+enum Step {
+    Roll(Roll),
+    Enter(State),
+}
+
+/// Rolls along a leg for a distance; none once that is covered, or something is in the way.
+fn follow(
+    leg: &Leg,
+    fix: Fix,
+    distance: f32,
+    around: &Surroundings,
+    control: &Control,
+) -> Option<Roll> {
+    let (speed, mut ahead) = (around.now.car.velocity.x.abs(), fix);
+    let horizon = Roll::horizon(around, control).min(distance);
+    let free = around.obstruction(around.axle, leg.direction, horizon, LAST_ROOM, |axle| {
+        ahead = leg.fix(axle, ahead.index);
+        leg.steer(ahead, speed)
+    });
+    let stop_in = free.unwrap_or(distance);
+    let (direction, curvature) = (leg.direction, leg.steer(fix, speed));
+    (stop_in > ON_THE_MARK).then_some(Roll { direction, curvature, speed: f32::INFINITY, stop_in })
+}

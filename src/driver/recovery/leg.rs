@@ -1,0 +1,152 @@
+//! A path in one gear, and the steering and speed that keep a slow car on it.
+
+use super::Surroundings;
+use super::chassis::Direction;
+use crate::car::{Controls, GRAVITY};
+use crate::driver::Control;
+use crate::geometry::{Pose, wrap_angle};
+
+/// The steepest angle at which the car heads back to a path.
+const STEEPEST_APPROACH: f32 = 0.7;
+/// An error dies away over about this distance, in metres, plus what the car covers in this time.
+const SETTLING: (f32, f32) = (1.2, 0.25);
+/// How long the car takes to answer the wheel, in seconds.
+const STEERING_LAG: f32 = 0.08;
+
+/// A pose of the rear axle, and the arc that leaves it.
+#[derive(Clone, Copy, Debug)]
+pub struct Waypoint {
+    pub pose: Pose,
+    pub curvature: f32,
+    pub length: f32,
+}
+
+/// It goes on beyond both ends as its first and last arc do.
+#[derive(Clone, Debug)]
+pub struct Leg {
+    pub direction: Direction,
+    /// Never empty.
+    pub waypoints: Vec<Waypoint>,
+}
+
+/// Where a car is on a leg.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Fix {
+    pub index: usize,
+    /// Past that waypoint.
+    pub along: f32,
+    /// To the left of the leg, and turned anticlockwise from it.
+    pub aside: f32,
+    pub askew: f32,
+}
+
+impl Leg {
+    /// The straight line that ends at a pose.
+    pub fn straight_to(pose: Pose, direction: Direction) -> Leg {
+        Leg { direction, waypoints: vec![Waypoint { pose, curvature: 0.0, length: 0.0 }] }
+    }
+
+    pub fn end(&self) -> Pose {
+        let last = self.waypoints[self.waypoints.len() - 1];
+        last.pose.advanced(self.direction.sign() * last.length, last.curvature)
+    }
+
+    /// Finds a pose on the leg, at or after the waypoint `from`.
+    pub fn fix(&self, axle: Pose, from: usize) -> Fix {
+        let sign = self.direction.sign();
+        let along = |index: usize| sign * self.waypoints[index].pose.to_local(axle.position).x;
+        let last = self.waypoints.len() - 1;
+        let index = (from..last).find(|&index| along(index + 1) < 0.0).unwrap_or(last);
+        let Waypoint { pose, curvature, .. } = self.waypoints[index];
+        let abreast = pose.advanced(sign * along(index), curvature);
+        let local = abreast.to_local(axle.position);
+        let askew = wrap_angle(axle.heading - abreast.heading);
+        Fix { index, along: along(index) + sign * local.x, aside: local.y, askew }
+    }
+
+    /// The waypoints from a fix on, each with how far ahead it lies.
+    pub fn ahead(&self, fix: Fix) -> impl Iterator<Item = (f32, &Waypoint)> {
+        self.waypoints[fix.index..].iter().scan(-fix.along, |run, waypoint| {
+            Some((std::mem::replace(run, *run + waypoint.length), waypoint))
+        })
+    }
+
+    /// From a fix to the end.
+    pub fn remaining(&self, fix: Fix) -> f32 {
+        self.waypoints[fix.index..].iter().map(|waypoint| waypoint.length).sum::<f32>() - fix.along
+    }
+
+    /// The curvature that brings a car onto the leg and keeps it there.
+    pub fn steer(&self, fix: Fix, speed: f32) -> f32 {
+        let soon = self.ahead(fix).take_while(|(run, _)| *run <= STEERING_LAG * speed).last();
+        let curvature = soon.map_or(&self.waypoints[fix.index], |(_, waypoint)| waypoint).curvature;
+        let settling = SETTLING.0 + SETTLING.1 * speed;
+        let approach = (0.5 * fix.aside / settling).clamp(-STEEPEST_APPROACH, STEEPEST_APPROACH);
+        curvature - 2.0 / settling * (self.direction.sign() * fix.askew + approach)
+    }
+
+    /// The highest speed at which the bends ahead can still be taken.
+    pub fn bend_speed(&self, fix: Fix, grip: f32) -> f32 {
+        let squared = |(run, waypoint): (f32, &Waypoint)| {
+            grip / waypoint.curvature.abs() + grip * run.max(0.0)
+        };
+        self.ahead(fix).map(squared).fold(f32::INFINITY, f32::min).sqrt()
+    }
+}
+
+/// One tick's slow driving.
+#[derive(Clone, Copy, Debug)]
+pub struct Roll {
+    pub direction: Direction,
+    pub curvature: f32,
+    /// Not to be exceeded.
+    pub speed: f32,
+    /// The distance within which to come to rest.
+    pub stop_in: f32,
+}
+
+impl Roll {
+    /// The acceleration that a manoeuvre counts on, on the ground under the car.
+    pub fn grip(around: &Surroundings, control: &Control) -> f32 {
+        let effort = around.now.briefing.tuning.recovery.effort;
+        effort * around.chassis.grip * control.tyres().friction
+    }
+
+    /// How far ahead the car has to look to be able to stop.
+    pub fn horizon(around: &Surroundings, control: &Control) -> f32 {
+        const SPARE_M: f32 = 1.0;
+        SPARE_M + around.now.car.velocity.length_squared() / Roll::grip(around, control)
+    }
+
+    pub fn controls(self, around: &Surroundings, control: &mut Control) -> Controls {
+        const CREEP: f32 = 0.3;
+        let (now, sign) = (around.now, self.direction.sign());
+        let (tuning, grip) = (&now.briefing.tuning, Roll::grip(around, control));
+        let curvature = around.chassis.steerable(self.curvature);
+        if self.stop_in <= 0.0 {
+            return control.manoeuvre(now, curvature, 0.0);
+        }
+        let most = match self.direction {
+            Direction::Forward => tuning.recovery.forward_speed,
+            Direction::Reverse => tuning.recovery.reverse_speed,
+        };
+        let uphill = sign * GRAVITY * grade(around);
+        let braking = (grip + uphill.min(0.0)).max(0.25 * grip);
+        // The speed control answers an error, so the speed asked for has to lead by that error.
+        let lead = braking / tuning.control.speed_gain;
+        let stopping = (2.0 * braking * self.stop_in + lead * lead).sqrt() - lead;
+        let speed = self.speed.min(most).min((grip / curvature.abs()).sqrt()).min(stopping);
+        let speed = speed.max(CREEP) + uphill / tuning.control.speed_gain;
+        control.manoeuvre(now, curvature, sign * speed.max(f32::EPSILON))
+    }
+}
+
+/// The ground's rise per metre towards the car's nose.
+fn grade(around: &Surroundings) -> f32 {
+    let now = around.now;
+    let [front, rear] = now.spec.axles.each_ref().map(|axle| {
+        let point = now.car.pose.position + axle.ahead * now.car.pose.forward();
+        now.track.ground(now.track.locate(point, now.place.segment)).level
+    });
+    (front - rear) / now.spec.wheelbase()
+}

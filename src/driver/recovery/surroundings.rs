@@ -1,0 +1,111 @@
+//! The walls and cars around the car, and how much room they leave.
+
+use super::chassis::{Chassis, Direction};
+use super::walls::{Wall, Walls};
+use crate::driver::{OtherCar, Situation};
+use crate::geometry::{Circle, Edge, Pose, Rectangle};
+
+/// Room beyond this, in metres, is not measured.
+pub const AMPLE_ROOM: f32 = 1.5;
+/// A car that is already too close to something may come this much closer, in metres, as its
+/// tail does when it steers away.
+pub const SQUEEZE: f32 = 0.03;
+/// On the inside of a bend, things that are near lie this many times as far off along the centre line.
+const BEND_ALLOWANCE: f32 = 2.0;
+
+/// A view of what is near; it copies nothing.
+#[derive(Clone, Copy)]
+pub struct Surroundings<'a> {
+    pub now: &'a Situation<'a>,
+    pub chassis: Chassis,
+    /// The pose of the rear axle.
+    pub axle: Pose,
+    walls: &'a Walls,
+}
+
+impl<'a> Surroundings<'a> {
+    pub fn new(now: &'a Situation<'a>, walls: &'a Walls) -> Surroundings<'a> {
+        let chassis = Chassis::new(now.spec);
+        Surroundings { now, chassis, axle: chassis.axle(now.car.pose), walls }
+    }
+
+    /// The walls within `reach` metres, and some beyond.
+    pub fn walls(&self, reach: f32) -> &'a [Wall] {
+        let along = (BEND_ALLOWANCE * reach).min(reach + 40.0);
+        self.walls.between(self.now.car.distance - along, self.now.car.distance + along)
+    }
+
+    /// The other cars within `reach` metres, but for those on another level of the track.
+    pub fn cars(&self, reach: f32) -> impl Iterator<Item = &'a OtherCar> + use<'a> {
+        let now = self.now;
+        let near = Circle { centre: now.car.pose.position, radius: reach };
+        now.view.others.iter().filter(move |car| {
+            near.meets(Circle { centre: car.pose.position, radius: 0.5 * car.size.length() })
+                && now.track.gap(now.car.distance, car.distance).abs()
+                    < BEND_ALLOWANCE * (reach + car.size.x)
+        })
+    }
+
+    /// Those of them that are slow enough to be driven round. Faster ones are traffic.
+    pub fn obstacles(&self, reach: f32) -> impl Iterator<Item = &'a OtherCar> + use<'a> {
+        const SLOW: f32 = 3.0;
+        self.cars(reach).filter(|car| car.velocity.length() < SLOW)
+    }
+
+    /// The walls and the sides of all cars within `reach` metres.
+    pub fn edges(&self, reach: f32) -> impl Iterator<Item = Edge> + use<'a> {
+        let sides = self.cars(reach).flat_map(|car| outline(car).edges());
+        self.walls(reach).iter().map(|wall| wall.edge).chain(sides)
+    }
+
+    /// The room that the car would have with its rear axle at a pose; negative where it does not fit.
+    pub fn room(&self, axle: Pose) -> f32 {
+        let footprint = self.chassis.footprint(axle);
+        let reach = footprint.centre.distance(self.now.car.pose.position)
+            + footprint.half_size.length()
+            + AMPLE_ROOM;
+        let to_walls = room_among(&footprint, self.walls(reach).iter().map(|wall| wall.edge));
+        self.obstacles(reach).map(|car| footprint.gap_to(&outline(car))).fold(to_walls, f32::min)
+    }
+
+    /// How far the car can roll from a pose before it has less room than `margin`; none if it can go
+    /// all of `most` metres. `steer` gives the curvature at each pose on the way.
+    pub fn obstruction(
+        &self,
+        from: Pose,
+        direction: Direction,
+        most: f32,
+        margin: f32,
+        mut steer: impl FnMut(Pose) -> f32,
+    ) -> Option<f32> {
+        const STEPS: [f32; 2] = [0.1, 0.5];
+        let (mut axle, mut run, mut room) = (from, 0.0, self.room(from));
+        let least = margin.min(room - SQUEEZE);
+        while run < most {
+            let step = (0.5 * (room - least)).clamp(STEPS[0], STEPS[1]).min(most - run + 1e-3);
+            axle = axle.advanced(direction.sign() * step, self.chassis.steerable(steer(axle)));
+            let before = std::mem::replace(&mut room, self.room(axle));
+            if room < least {
+                return Some(run + step * (before - least) / (before - room));
+            }
+            run += step;
+        }
+        None
+    }
+}
+
+pub fn outline(car: &OtherCar) -> Rectangle {
+    Rectangle::new(car.pose, car.size)
+}
+
+/// The least gap between a footprint and some edges, up to [`AMPLE_ROOM`].
+#[inline]
+pub fn room_among(footprint: &Rectangle, edges: impl Iterator<Item = Edge>) -> f32 {
+    let Circle { centre, radius } = Circle::around(footprint);
+    edges
+        .filter(|edge| {
+            edge.nearest(centre).distance_squared(centre) < (radius + AMPLE_ROOM).powi(2)
+        })
+        .map(|edge| edge.gap_to(footprint))
+        .fold(AMPLE_ROOM, f32::min)
+}
