@@ -1,11 +1,16 @@
 //! The command line: one file for each command, and what they share.
 
+mod builtin;
+mod entry;
 mod game;
 mod package;
+mod picture;
 mod progress;
 mod race;
 mod record;
+mod results;
 mod robot;
+mod sim;
 mod xml;
 
 use std::process::ExitCode;
@@ -22,6 +27,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Race in the offline model, with no game
+    Sim(sim::Args),
     /// Race in the real game, without a display
     Race(race::Args),
     /// Capture tracks, cars or a scripted drive from the real game
@@ -36,6 +43,7 @@ pub fn cli_main() -> ExitCode {
     let filter = env_logger::Env::new().filter_or("UNSTUCK_LOG", "warn");
     env_logger::Builder::from_env(filter).init();
     let outcome = match Cli::parse().command {
+        Command::Sim(args) => sim::run(&args),
         Command::Race(args) => race::run(&args),
         Command::Record(args) => record::run(&args),
         Command::Package(args) => package::run(&args),

@@ -22,9 +22,16 @@ pub struct CarResult {
     /// 1 for the winner.
     pub position: usize,
     pub finished: bool,
+    /// To the flag, with the time that cut corners cost.
+    pub time_s: Option<f64>,
     /// The best valid lap, if there was one.
     pub best_lap_s: Option<f64>,
     pub damage: f32,
+    pub pit_stops: u32,
+    /// This and the two that follow are none where a game does not tell.
+    pub penalties: Option<u32>,
+    pub touched_wall: Option<bool>,
+    pub touched_car: Option<bool>,
     /// Empty where a game does not tell.
     pub laps: Vec<LapResult>,
 }
@@ -58,18 +65,37 @@ fn table(results: &[RaceResult]) -> String {
         rows.extend(result.field.iter().map(|car| (placed(car), car)));
     }
     let width = rows.iter().map(|(name, _)| name.chars().count()).fold("track".len(), usize::max);
-    let mut table = format!("{:width$}  finished  best lap (s)  damage  laps (s)\n", "track");
+    let notes_width = rows.iter().map(|(_, car)| notes(car).len()).fold("notes".len(), usize::max);
+    let mut table = format!(
+        "{:width$}  best lap (s)  time (s)  damage  stops  {:notes_width$}  laps (s)\n",
+        "track", "notes"
+    );
+    let seconds =
+        |time: Option<f64>| time.map_or_else(|| "-".to_owned(), |time| format!("{time:.3}"));
     for (name, car) in &rows {
-        let finished = if car.finished { "yes" } else { "no" };
-        let best = car.best_lap_s.map_or_else(|| "-".to_owned(), |best| format!("{best:.3}"));
-        let (damage, laps) = (car.damage, lap_list(&car.laps));
-        let row = format!("{name:width$}  {finished:8}  {best:>12}  {damage:6.0}  {laps}");
+        let (best, time) = (seconds(car.best_lap_s), seconds(car.time_s));
+        let (damage, stops, notes, laps) =
+            (car.damage, car.pit_stops, notes(car), lap_list(&car.laps));
+        let row = format!(
+            "{name:width$}  {best:>12} {time:>9}  {damage:6.0}  {stops:5}  {notes:notes_width$}  {laps}"
+        );
         table = table + row.trim_end() + "\n";
     }
     if rows.iter().any(|(_, car)| car.laps.iter().take(MOST_LAPS_SHOWN).any(|lap| !lap.valid)) {
         table += "* void: the car hit a barrier or cut a corner\n";
     }
     table
+}
+
+fn notes(car: &CarResult) -> String {
+    let notes = [
+        (!car.finished, "did not finish"),
+        (car.touched_wall == Some(true), "wall"),
+        (car.touched_car == Some(true), "contact"),
+        (car.penalties > Some(0), "penalty"),
+    ];
+    let applying = notes.into_iter().filter_map(|(applies, note)| applies.then_some(note));
+    applying.collect::<Vec<_>>().join(", ")
 }
 
 fn lap_list(laps: &[LapResult]) -> String {

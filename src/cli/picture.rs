@@ -1,0 +1,282 @@
+//! A track seen from above, as SVG, with whatever happened on it drawn over it.
+
+use std::fmt::Write;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use glam::Vec2;
+use svg::node::element::{Group, Path as Shape, Rectangle as Panel, Text};
+use svg::{Document, Node};
+
+use crate::geometry::{Rectangle, Side, lerp, ramp};
+use crate::track::{Place, Strip, Style, Track};
+
+/// The longer side of the map, and the least width that leaves room for the captions.
+const MAP_PX: f32 = 1000.0;
+const LEAST_WIDTH_PX: f32 = 640.0;
+const CAPTION_PX: f32 = 44.0;
+const MARGIN_M: f32 = 8.0;
+/// Arcs are drawn as chords that turn by no more than this.
+const CHORD_TURN: f32 = 0.05;
+/// From slow to fast: an even rise in lightness, so that it also reads in grey.
+const SPEED_COLOURS: [&str; 8] =
+    ["#2a0a78", "#5b02a3", "#8b0aa5", "#b83289", "#db5c68", "#f48849", "#febd2a", "#f0f921"];
+
+/// What a line or an outline stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ink {
+    Ours,
+    Other,
+    Plan,
+}
+
+impl Ink {
+    fn colour(self) -> &'static str {
+        match self {
+            Ink::Ours => "#0b57d0",
+            Ink::Other => "#c5221f",
+            Ink::Plan => "#00875a",
+        }
+    }
+}
+
+/// Later strokes cover earlier ones.
+pub struct Picture {
+    /// The world's point at the top left of the map.
+    origin: Vec2,
+    pixels_per_metre: f32,
+    size: Vec2,
+    map: Group,
+    captions: Group,
+}
+
+impl Picture {
+    /// The whole track.
+    pub fn of(track: &Track, title: &str) -> Picture {
+        let barriers = Side::BOTH.map(|side| barrier(track, side));
+        Picture::around(track, barriers.into_iter().flatten(), title)
+    }
+
+    /// The part of the track that holds the given points.
+    pub fn around(track: &Track, points: impl IntoIterator<Item = Vec2>, title: &str) -> Picture {
+        let mut picture = Picture::blank(points, title);
+        picture.draw_track(track);
+        picture
+    }
+
+    /// Empty ground that holds the given points.
+    pub fn blank(points: impl IntoIterator<Item = Vec2>, title: &str) -> Picture {
+        let bounds = points.into_iter().map(|point| (point, point));
+        let (least, most) = bounds.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
+        let extent = most - least + 2.0 * MARGIN_M;
+        let pixels_per_metre = MAP_PX / extent.max_element();
+        let size = (extent * pixels_per_metre).max(Vec2::new(LEAST_WIDTH_PX, 0.0)).round();
+        let origin = least.midpoint(most) + Vec2::new(-0.5, 0.5) * size / pixels_per_metre;
+        let map = Group::new().set("fill", "none").set("stroke-linejoin", "round");
+        let captions = Group::new().set("font-family", "sans-serif").set("font-size", 13);
+        let mut picture = Picture { origin, pixels_per_metre, size, map, captions };
+        picture.draw_captions(title);
+        picture
+    }
+
+    /// Where a car went, coloured by the speed that is given with each point.
+    pub fn trail(&mut self, trail: &[(Vec2, f32)]) {
+        let fastest = trail.iter().map(|(_, speed)| speed.abs()).fold(1.0, f32::max);
+        let band = |speed: f32| {
+            let band = ramp(speed.abs(), [0.0, fastest]) * SPEED_COLOURS.len() as f32;
+            (band as usize).min(SPEED_COLOURS.len() - 1)
+        };
+        let mut start = 0;
+        for stretch in trail.chunk_by(|a, b| band(a.1) == band(b.1)) {
+            let joined = trail[start..].iter().take(stretch.len() + 1).map(|&(point, _)| point);
+            self.line(joined, SPEED_COLOURS[band(stretch[0].1)], 2.5);
+            start += stretch.len();
+        }
+        self.draw_speed_key(fastest);
+    }
+
+    /// A dashed line.
+    pub fn path(&mut self, points: impl IntoIterator<Item = Vec2>, ink: Ink) {
+        let path = stroke(self.outline(points), ink.colour(), 2.0);
+        self.map.append(path.set("stroke-dasharray", "6 4"));
+    }
+
+    /// A sensor's ray, with a dot where it ends.
+    pub fn ray(&mut self, from: Vec2, to: Vec2) {
+        const COLOUR: &str = "#0097a7";
+        self.line([from, to], COLOUR, 0.8);
+        let dot = stroke(self.outline([to]) + "h0", COLOUR, 5.0);
+        self.map.append(dot.set("stroke-linecap", "round"));
+    }
+
+    /// A car's outline, with an arrowhead towards its nose.
+    pub fn car(&mut self, body: &Rectangle, ink: Ink) {
+        let corners = body.corners();
+        let [front_right, front_left, rear_left, rear_right] = corners;
+        let nose = front_right.midpoint(front_left);
+        let arrow = [front_right.midpoint(rear_right), nose, front_left.midpoint(rear_left)];
+        let outline = stroke(self.outline(corners) + "Z", ink.colour(), 1.5);
+        self.map.append(outline.set("fill", ink.colour()).set("fill-opacity", 0.15));
+        self.line(arrow, ink.colour(), 1.0);
+    }
+
+    /// A solid line; nothing if it lies outside the picture.
+    pub fn line(&mut self, points: impl IntoIterator<Item = Vec2>, colour: &str, width_px: f32) {
+        let outline = self.outline(points);
+        if !outline.is_empty() {
+            self.map.append(stroke(outline, colour, width_px));
+        }
+    }
+
+    /// A filled shape; nothing if it lies outside the picture.
+    pub fn area(&mut self, points: impl IntoIterator<Item = Vec2>, colour: &str) {
+        let outline = self.outline(points);
+        if !outline.is_empty() {
+            // The stroke hides the seams between neighbours.
+            self.map.append(stroke(outline + "Z", colour, 0.6).set("fill", colour));
+        }
+    }
+
+    pub fn to_svg(&self) -> String {
+        let height = self.size.y + CAPTION_PX;
+        let document = Document::new().set("viewBox", (0.0, 0.0, self.size.x, height));
+        let ground = panel(Vec2::ZERO, self.size, "#f6f6f2");
+        document.add(ground).add(self.map.clone()).add(self.captions.clone()).to_string()
+    }
+
+    pub fn save(&self, file: &Path) -> Result<()> {
+        std::fs::write(file, self.to_svg())
+            .with_context(|| format!("cannot write {}", file.display()))
+    }
+
+    /// Path data through the points, less those too close to see; empty if all are out of sight.
+    fn outline(&self, points: impl IntoIterator<Item = Vec2>) -> String {
+        const FINEST_PX: f32 = 0.5;
+        let scale = Vec2::new(1.0, -1.0) * self.pixels_per_metre;
+        let mut pixels: Vec<Vec2> =
+            points.into_iter().map(|point| (point - self.origin) * scale).collect();
+        pixels.dedup_by(|a, b| a.distance(*b) < FINEST_PX);
+        let least = pixels.iter().copied().fold(Vec2::INFINITY, Vec2::min);
+        let most = pixels.iter().copied().fold(Vec2::NEG_INFINITY, Vec2::max);
+        let mut data = String::new();
+        if least.cmple(self.size).all() && most.cmpge(Vec2::ZERO).all() {
+            for pixel in pixels {
+                let command = if data.is_empty() { 'M' } else { ' ' };
+                let _ = write!(data, "{command}{:.1},{:.1}", pixel.x, pixel.y);
+            }
+        }
+        data
+    }
+
+    fn draw_track(&mut self, track: &Track) {
+        const WALL: &str = "#202124";
+        for (index, segment) in track.segments().iter().enumerate() {
+            let half = segment.half_width();
+            self.band(track, index, [[-half; 2], [half; 2]], road_colour(track, &segment.road));
+            for side in Side::BOTH {
+                let mut inner = [side.sign() * half; 2];
+                for strip in &segment.verge(side).strips {
+                    let outer = [0, 1].map(|end| inner[end] + side.sign() * strip.width[end].abs());
+                    let colour = if strip.is_wall() { WALL } else { verge_colour(track, strip) };
+                    self.band(track, index, [inner, outer], colour);
+                    inner = outer;
+                }
+            }
+        }
+        for side in Side::BOTH {
+            self.line(barrier(track, side), WALL, 1.0);
+        }
+        let half = track.segments()[0].half_width();
+        self.line(
+            [-half, half].map(|offset| track.pose(track.place(0.0, offset)).position),
+            "#fff",
+            3.0,
+        );
+    }
+
+    /// The ground between two edges of a segment, each given by its offsets at start and end.
+    fn band(&mut self, track: &Track, segment: usize, edges: [[f32; 2]; 2], colour: &str) {
+        let [one, other] = edges.map(|offsets| edge(track, segment, offsets));
+        self.area(one.chain(other.rev()), colour);
+    }
+
+    fn draw_captions(&mut self, title: &str) {
+        let top = self.size.y;
+        self.captions.append(panel(
+            Vec2::new(0.0, top),
+            Vec2::new(self.size.x, CAPTION_PX),
+            "#fff",
+        ));
+        self.captions.append(label(title, 12.0, top + 27.0).set("font-size", 16));
+        // The scale bar: the longest 1, 2 or 5 times a power of ten that fits.
+        let room_m = 110.0 / self.pixels_per_metre;
+        let power = 10f32.powf(room_m.log10().floor());
+        let metres =
+            [5.0, 2.0].into_iter().find(|step| step * power <= room_m).unwrap_or(1.0) * power;
+        let length = metres * self.pixels_per_metre;
+        let left = self.size.x - 12.0 - length;
+        self.captions.append(panel(Vec2::new(left, top + 14.0), Vec2::new(length, 3.0), "#202124"));
+        self.captions.append(label(&format!("{metres:.0} m"), left, top + 35.0));
+    }
+
+    fn draw_speed_key(&mut self, fastest: f32) {
+        const SWATCH_PX: Vec2 = Vec2::new(16.0, 10.0);
+        let corner = Vec2::new(self.size.x - 280.0, self.size.y + 10.0);
+        for (index, colour) in SPEED_COLOURS.iter().enumerate() {
+            let swatch = corner + Vec2::X * SWATCH_PX.x * index as f32;
+            self.captions.append(panel(swatch, SWATCH_PX, colour));
+        }
+        let (right, baseline) =
+            (corner.x + SWATCH_PX.x * SPEED_COLOURS.len() as f32, corner.y + 25.0);
+        self.captions.append(label("0", corner.x, baseline));
+        let top_speed = label(&format!("{:.0} km/h", fastest * 3.6), right, baseline);
+        self.captions.append(top_speed.set("text-anchor", "end"));
+    }
+}
+
+fn stroke(outline: String, colour: &str, width_px: f32) -> Shape {
+    Shape::new().set("d", outline).set("stroke", colour).set("stroke-width", width_px)
+}
+
+fn panel(corner: Vec2, size: Vec2, colour: &str) -> Panel {
+    let panel = Panel::new().set("x", corner.x).set("y", corner.y);
+    panel.set("width", size.x).set("height", size.y).set("fill", colour)
+}
+
+fn label(text: &str, x: f32, y: f32) -> Text {
+    // XML has no way to write most control characters.
+    Text::new(text.replace(char::is_control, " ")).set("x", x).set("y", y)
+}
+
+/// A line along a segment, from one offset at its start to another at its end.
+fn edge(track: &Track, segment: usize, offsets: [f32; 2]) -> impl DoubleEndedIterator<Item = Vec2> {
+    let each = &track.segments()[segment];
+    let chords = ((each.length * each.curvature).abs() / CHORD_TURN) as usize + 1;
+    (0..=chords).map(move |index| {
+        let share = index as f32 / chords as f32;
+        let offset = lerp(offsets, share);
+        track.pose(Place { segment, along: share * each.length, offset }).position
+    })
+}
+
+fn barrier(track: &Track, side: Side) -> impl Iterator<Item = Vec2> {
+    track.segments().iter().enumerate().flat_map(move |(segment, each)| {
+        let offset =
+            |along| side.sign() * track.to_barrier(Place { segment, along, offset: 0.0 }, side);
+        edge(track, segment, [0.0, each.length].map(offset))
+    })
+}
+
+fn road_colour(track: &Track, road: &Strip) -> &'static str {
+    if track.surface(road.surface).name.contains("dirt") { "#c4ab8c" } else { "#b4b7bb" }
+}
+
+fn verge_colour(track: &Track, strip: &Strip) -> &'static str {
+    let name = track.surface(strip.surface).name.to_lowercase();
+    match strip.style {
+        Style::Kerb(_) => "#e8a9a4",
+        _ if name.contains("grass") => "#d3e5c3",
+        _ if ["sand", "dirt", "gravel"].iter().any(|loose| name.contains(loose)) => "#efe2bd",
+        _ => "#dadce0",
+    }
+}

@@ -1,0 +1,73 @@
+//! `unstuck sim`: races in the offline model.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use clap::value_parser;
+use indicatif::{ProgressBar, ProgressStyle};
+use rayon::prelude::*;
+
+use super::builtin;
+use super::entry::{self, Entry};
+use super::picture::Picture;
+use super::results::{self, RaceResult};
+use crate::driver::Briefing;
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// Built-in tracks, tracks' XML files or recordings; "all" is every built-in track
+    #[arg(long, value_name = "NAME|FILE", num_args = 1.., value_delimiter = ',', default_value = builtin::DEFAULT_TRACK)]
+    pub track: Vec<String>,
+    #[command(flatten)]
+    pub entry: Entry,
+    /// The length of the race
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u32).range(1..=10_000))]
+    pub laps: u32,
+    /// How many of our drivers start
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..=100))]
+    pub cars: u32,
+    /// Draw the track, its walls and the first car's trail, coloured by speed
+    #[arg(long, value_name = "FILE.svg")]
+    pub picture: Option<PathBuf>,
+    /// Print a JSON list with one object per track
+    #[arg(long)]
+    pub json: bool,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let briefings = args.entry.briefings(&args.track, args.laps)?;
+    ensure!(
+        briefings.len() == 1 || args.picture.is_none(),
+        "--picture takes one track, and {} are given",
+        briefings.len()
+    );
+    let progress = ProgressBar::new(briefings.len() as u64 * u64::from(args.laps))
+        .with_style(ProgressStyle::with_template("{wide_bar} {pos}/{len} laps, {eta} left")?);
+    let results: Result<Vec<_>> =
+        briefings.par_iter().map(|briefing| race(briefing, args, &progress)).collect();
+    progress.finish_and_clear();
+    Ok(results::print(&results?, args.json)?)
+}
+
+fn race(briefing: &Briefing, args: &Args, progress: &ProgressBar) -> Result<RaceResult> {
+    let mut race = entry::line_up(briefing, args.cars)?;
+    let (mut trail, mut laps_shown) = (Vec::new(), 0);
+    while !race.is_over() {
+        race.tick();
+        let first = &race.entrants[0];
+        if args.picture.is_some() {
+            trail.push((first.vehicle.pose().position, first.vehicle.velocity().length()));
+        }
+        if first.timing.laps.len() > laps_shown {
+            laps_shown += 1;
+            progress.inc(1);
+        }
+    }
+    if let Some(file) = &args.picture {
+        let title = format!("{}, {}", briefing.track.name(), briefing.car.name);
+        let mut picture = Picture::of(&briefing.track, &title);
+        picture.trail(&trail);
+        picture.save(file)?;
+    }
+    Ok(entry::result(&race, &briefing.car.name))
+}
