@@ -3,11 +3,11 @@
 use std::f32::consts::{FRAC_PI_2, PI};
 
 use super::curve::Curve;
-use super::{Car, Formulas, Part};
+use super::{Car, Conditions, Formulas, Part};
 
-const AIR_DENSITY: f32 = 1.23;
-/// Both games make body drag with half the density of colder air.
-const BODY_DRAG_PER_AREA: f32 = 0.645;
+/// In kg/m³. TORCS alone takes thinner air for its wings.
+const AIR_DENSITY: f32 = 1.29;
+const TORCS_AIR_DENSITY: f32 = 1.23;
 /// The damage that doubles drag.
 const DAMAGE_FOR_DOUBLE_DRAG: f32 = 10_000.0;
 /// How far the airflow may tilt from the body's axis before a wing's forces stop changing.
@@ -32,20 +32,22 @@ pub struct Wing {
 }
 
 impl Aero {
-    pub(super) fn read(car: &Car, centre_of_gravity: f32, formulas: Formulas) -> Aero {
+    pub(super) fn read(car: &Car, centre_of_gravity: f32, conditions: &Conditions) -> Aero {
         let body = car.part("Aerodynamics");
         let mut floor = [body.number("front Clift", 0.0), body.number("rear Clift", 0.0)];
-        if formulas == Formulas::SpeedDreams {
-            let total = 0.5 * body.number("Clift", 2.0 * (floor[0] + floor[1]));
+        if conditions.formulas == Formulas::SpeedDreams {
+            let total = 0.5
+                * conditions.downforce_factor
+                * body.number("Clift", 2.0 * (floor[0] + floor[1]));
             let front = total
                 * body.number("Clift bias", floor[0] / (floor[0] + floor[1]).max(f32::EPSILON));
             floor = [front, total - front];
         }
         Aero {
-            body_drag: BODY_DRAG_PER_AREA * body.number("Cx", 0.4) * body.number("front area", 2.5),
+            body_drag: 0.5 * AIR_DENSITY * body.number("Cx", 0.4) * body.number("front area", 2.5),
             floor,
             wings: ["Front Wing", "Rear Wing"]
-                .map(|name| Wing::read(car.part(name), centre_of_gravity, formulas)),
+                .map(|name| Wing::read(car.part(name), centre_of_gravity, conditions)),
             ground_effect: Curve::sample(0.0..=1.0, |heights| {
                 2.0 * (-3.0 * (1.5 * heights).powi(4)).exp()
             }),
@@ -66,12 +68,11 @@ impl Aero {
 }
 
 impl Wing {
-    fn read(wing: Part, centre_of_gravity: f32, formulas: Formulas) -> Wing {
+    fn read(wing: Part, centre_of_gravity: f32, conditions: &Conditions) -> Wing {
         let (area, angle) = (wing.number("area", 0.0), wing.number("angle", 0.0));
-        let kind = if formulas == Formulas::Torcs {
-            None
-        } else {
-            Some(wing.text("wing type").unwrap_or("FLAT"))
+        let (kind, air_density) = match conditions.formulas {
+            Formulas::Torcs => (None, TORCS_AIR_DENSITY),
+            Formulas::SpeedDreams => (Some(wing.text("wing type").unwrap_or("FLAT")), AIR_DENSITY),
         };
         let coefficients = |tilt: f32| {
             let attack = angle + tilt;
@@ -79,9 +80,12 @@ impl Wing {
                 None => (attack.sin(), 4.0 * attack.sin()),
                 Some("PROFILE") => profile_wing(wing, angle, attack),
                 Some("THIN") => thin_wing(wing, attack),
-                Some(_) => (attack.sin().abs().max(0.02), 4.0 * attack.sin().clamp(0.0, 0.5)),
+                Some(_) => (
+                    attack.sin().abs().max(0.02),
+                    conditions.downforce_factor * attack.sin().clamp(0.0, 0.5),
+                ),
             };
-            (AIR_DENSITY * area * drag, AIR_DENSITY * area * downforce)
+            (air_density * area * drag, air_density * area * downforce)
         };
         Wing {
             ahead: wing.number("xpos", 0.0) - centre_of_gravity,

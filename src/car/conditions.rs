@@ -5,6 +5,8 @@ pub struct Conditions {
     pub formulas: Formulas,
     /// The extra grip of a sliding tyre, per unit of slip, that the lower skill levels give.
     pub slide_grip: f32,
+    /// In Speed Dreams, what the lower skill levels multiply downforce by.
+    pub downforce_factor: f32,
     /// Multiplies all damage.
     pub damage_factor: f32,
     /// Multiplies the fuel that the engine burns.
@@ -42,6 +44,7 @@ impl Conditions {
         Conditions {
             formulas: Formulas::Torcs,
             slide_grip,
+            downforce_factor: 1.0,
             damage_factor,
             fuel_factor: 1.0,
             rain: 0.0,

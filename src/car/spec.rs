@@ -9,7 +9,7 @@ pub const GRAVITY: f32 = 9.806_65;
 /// How the sections of a car's file name the wheels, in the order of all arrays of four.
 pub const WHEEL_NAMES: [&str; 4] = ["Front Right", "Front Left", "Rear Right", "Rear Left"];
 /// Speed Dreams' tyre compounds; their numbers start at 1.
-const COMPOUNDS: [&str; 5] = ["Soft", "Medium", "Hard", "Wet", "Extreme Wet"];
+const COMPOUNDS: [&str; 5] = ["soft", "medium", "hard", "wet", "extrem wet"];
 
 /// A car, set up, under given conditions. Positions are measured from its centre of gravity.
 #[derive(Clone, Debug)]
@@ -104,8 +104,8 @@ impl Spec {
             wheels: std::array::from_fn(|i| {
                 Wheel::read(car, i, centre, shares[i] * mass * GRAVITY, &conditions)
             }),
-            axles: ["Front", "Rear"].map(|end| Axle::read(car, end, centre.x)),
-            aero: Aero::read(car, centre.x, conditions.formulas),
+            axles: ["Front", "Rear"].map(|end| Axle::read(car, end, centre.x, conditions.formulas)),
+            aero: Aero::read(car, centre.x, &conditions),
             drivetrain: Drivetrain::read(car, engine.inertia, conditions.formulas),
             engine,
         };
@@ -278,13 +278,19 @@ impl Wheel {
 }
 
 impl Axle {
-    fn read(car: &Car, end: &str, centre: f32) -> Axle {
+    fn read(car: &Car, end: &str, centre: f32, formulas: Formulas) -> Axle {
         let (section, bar) = (format!("{end} Axle"), format!("{end} Anti-Roll Bar"));
         let axle = car.part(&section);
         let course = axle.number("suspension course", 0.0);
         Axle {
             ahead: axle.number("xpos", 0.0) - centre,
-            roll_lever: axle.number("roll center height", 0.15),
+            roll_lever: match formulas {
+                Formulas::Torcs => axle.number("roll center height", 0.15),
+                Formulas::SpeedDreams => {
+                    car.part("Car").number("GC height", 0.5)
+                        + car.part(&format!("{end} Left Wheel")).number("ride height", 0.2)
+                }
+            },
             anti_roll: car.part(&bar).number("spring", 0.0),
             heave: (course > 0.0).then(|| Suspension::read(axle, course, 0.0)),
         }

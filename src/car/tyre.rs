@@ -44,6 +44,7 @@ impl Tyre {
         let fall = (1.0 - overloaded) / (unloaded - overloaded);
         let mu = wheel.number("mu", 1.0);
         let mu = compound.map_or(mu, |compound| compound.number("mu", mu));
+        let mu = mu * wheel.number("lateral mu factor", 1.0);
         let camber_gain = 1.0 + 0.05 * (-18.0 * wheel.number("camber", 0.0)).sin();
         let friction = Curve::sample(0.0..=MOST_LOAD * operating_load, |load| {
             mu * camber_gain

@@ -40,6 +40,12 @@ pub enum EventKind {
 }
 
 impl Event {
+    /// How many laps it will have, at least one, when a lap takes `lap_time`.
+    pub fn expected_laps(&self, lap_time: f32) -> f32 {
+        let timed = self.duration.map_or(0.0, |duration| (duration / lap_time).ceil() + 1.0);
+        timed.max(self.laps.max(1) as f32)
+    }
+
     /// A race with the games' usual rules.
     pub fn race(laps: u32) -> Event {
         Event { kind: EventKind::Race, laps, duration: None, damage_limit: Some(10_000.0) }

@@ -58,6 +58,7 @@ impl Game {
             Game::SpeedDreams => Conditions {
                 formulas: Formulas::SpeedDreams,
                 slide_grip: [0.4, 0.3, 0.2, 0.1, 0.0, 0.0][level],
+                downforce_factor: [4.0, 4.0, 3.0, 2.0, 1.0, 1.0][level],
                 damage_factor: [0.0, 0.1, 0.3, 0.5, 0.8, 1.0][level],
                 rain,
                 ..Conditions::torcs(Level::Pro)

@@ -68,6 +68,11 @@ impl Control {
         self.steering_to = controls.steer;
     }
 
+    /// The steering command that the wheels have reached.
+    pub fn steered(&self) -> f32 {
+        self.steered
+    }
+
     pub fn tyres(&self) -> &Tyres {
         &self.tyres
     }

@@ -49,7 +49,10 @@ fn angle_by_tyres(now: &Situation, aim: &Aim, tyres: &Tyres, curvature: f32) -> 
     // The sideways slip at which an axle gives a side force beside its push.
     let slip_for = |axle: usize, side_force: f32| {
         let force = Vec2::new(pushes[axle], side_force).length().max(1.0);
-        envelope.slip_for(axle, force / grips[axle]) * side_force / force
+        let share = force / grips[axle];
+        // Near its peak a tyre's curve is so flat that the exact answer would saw at the wheel.
+        let gentle = envelope.slip_for(axle, 0.85) + (share - 0.85).max(0.0) * 0.6;
+        envelope.slip_for(axle, share).min(gentle) * side_force / force
     };
 
     let most = 1.05 * (grips[0] + grips[1]);

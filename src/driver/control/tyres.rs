@@ -2,8 +2,8 @@
 
 use glam::Vec2;
 
-use crate::car::GRAVITY;
 use crate::driver::Situation;
+use crate::geometry::lerp;
 
 /// Wheel loads are averaged over this time, in seconds, so that bumps do not shake the controls.
 const LOAD_MEMORY: f32 = 0.05;
@@ -37,6 +37,7 @@ impl Tyres {
     pub fn observe(&mut self, now: &Situation, steered: f32) {
         let (car, forward, front) = (now.car, now.car.pose.forward(), Vec2::from_angle(steered));
         let fading = (now.view.dt / LOAD_MEMORY).clamp(0.0, 1.0);
+        let expected = now.envelope.axle_loads(car.velocity.x, 0.0);
         (self.friction, self.bank) = (0.0, 0.0);
         for (index, (tyre, wheel)) in self.each.iter_mut().zip(&now.spec.wheels).enumerate() {
             let sensed = &car.wheels[index];
@@ -47,10 +48,9 @@ impl Tyres {
             let direction = if index < 2 { front } else { Vec2::X };
             let velocity = car.velocity + car.yaw_rate * wheel.position.perp();
             let ahead = direction.dot(velocity);
-            // Before the start the games report no load, though the car stands on its wheels.
-            let load =
-                if now.view.time > 0.0 { sensed.load } else { 0.25 * now.envelope.mass * GRAVITY };
-            tyre.load += fading * (load - tyre.load);
+            // Bumps and jumps come and go faster than a driver can answer, so part of the load is the expected one.
+            let load = lerp([0.5 * expected[index / 2], sensed.load], 0.6);
+            tyre.load = if tyre.load > 0.0 { lerp([tyre.load, load], fading) } else { load };
             tyre.speed = ahead.abs().max(LEAST_SLIP_SPEED);
             tyre.slip = Vec2::new(
                 (ahead - sensed.spin * wheel.radius) / tyre.speed,

@@ -62,6 +62,31 @@ impl Corridor {
     }
 }
 
+impl Corridor {
+    /// Moves one edge in by `metres` at a gate, and by less and less over `reach` gates either way,
+    /// counted from `offsets`, where the line is now.
+    pub fn keep_away(
+        &mut self,
+        offsets: &[f64],
+        gate: usize,
+        side: Side,
+        metres: f32,
+        reach: usize,
+    ) {
+        let count = self.gates.len();
+        for step in 0..=2 * reach.min(count / 2) {
+            let index = (gate + count + step - reach.min(count / 2)) % count;
+            let share = 1.0 - (step.abs_diff(reach) as f32 / (reach + 1) as f32).powi(2);
+            let limit = offsets[index] as f32 - side.sign() * metres * share;
+            let [least, most] = &mut self.gates[index].limits;
+            match side {
+                Side::Right => *least = least.max(limit.min(*most - LEAST_WIDTH)),
+                Side::Left => *most = most.min(limit.max(*least + LEAST_WIDTH)),
+            }
+        }
+    }
+}
+
 impl Gate {
     pub fn point(&self, offset: f64) -> DVec2 {
         self.centre + self.across * offset

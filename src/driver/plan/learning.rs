@@ -1,13 +1,10 @@
 //! Learning from how the car copes: a near miss slows the stretch that led to it, and a stretch that
-//! leaves grip to spare gets faster. It works the same in the rehearsal and in the race.
+//! leaves grip to spare gets faster.
 
 use super::Route;
-use crate::driver::Situation;
-use crate::driver::control::Tyres;
+use super::strain::{Cause, Observation};
 use crate::driver::envelope::Envelope;
-use crate::geometry::Side;
 use crate::params::tunables;
-use crate::track::CUTTING_LIMIT_WIDTHS;
 
 tunables! {
     pub struct LearningTuning {
@@ -15,13 +12,15 @@ tunables! {
             /// The share of the tyres' modelled grip with which the rehearsal begins. It only ever takes away from that.
             boldness: "boldness" = 100.0 "%", 70.0..=120.0;
             /// Straying this far from the line is a near miss.
-            most_miss: "most miss" = 1.0 "m", 0.2..=3.0;
+            most_miss: "most miss" = 1.2 "m", 0.2..=3.0;
             /// So is coming this near to a wall.
             least_wall_gap: "least wall gap" = 0.25 "m", 0.0..=2.0;
             /// So is coming this near to cutting a corner.
             least_cutting_gap: "least cutting gap" = 0.1 "m", 0.0..=2.0;
             /// So is a tail that slides this much, as a share of the slip at the limit.
             most_slide: "most slide" = 180.0 "%", 100.0..=400.0;
+            /// The damage that bottoming at any one spot may do in the whole race.
+            bottoming: "bottoming damage" = 60.0 "", 0.0..=2000.0;
             /// The grip that a stretch gains with each lap on which it had some to spare.
             gain_per_lap: "gain per lap" = 0.7 "%", 0.0..=5.0;
         }
@@ -33,98 +32,61 @@ const BLAMED_BEFORE: f32 = 2.0;
 const BLAMED_AFTER: f32 = 0.7;
 /// Under this strain there is grip to spare.
 const CALM: f32 = 0.5;
-/// With less than this share of its weight on the ground, for this many seconds, the car has jumped.
-const FLYING_LOAD_SHARE: f32 = 0.12;
-const LEAST_FLIGHT: f32 = 0.12;
-/// A jump is to blame for this many seconds after the landing.
+/// The first attempt slows by this share; each further one by so much more, up to the last figure.
+const FIRST_CUT: f32 = 0.02;
+const CUT_GROWTH: f32 = 1.35;
+const DEEPEST_CUT: f32 = 0.1;
+/// For so many attempts less grip is the cure. If that fails, grip was not what was lacking.
+const ATTEMPTS_ON_GRIP: u32 = 4;
+/// A car that is in the air for this many seconds has jumped, and the jump is to blame until so
+/// many after the landing. A second jump that soon is a bounce.
+const LEAST_FLIGHT: f64 = 0.12;
 const UNSETTLED_FOR: f64 = 1.0;
+const BOUNCE_WITHIN: f64 = 0.3;
+/// A speed limit for a jump begins this many seconds before it.
+const RUN_UP: f32 = 0.25;
+/// One trouble in a race is answered at most this often, as it gets worse.
+const MOST_ANSWERS: u32 = 3;
 
-/// How near the car is to trouble: 1 is a near miss.
-pub fn strain(now: &Situation, tyres: &Tyres, miss: f32) -> f32 {
-    let (track, place, tuning) = (now.track, now.place, &now.briefing.tuning);
-    let used =
-        |gap: f32, planned: f32, least: f32| 1.0 - (gap - least) / (planned - least).max(0.1);
-    let slide = 0.5 * (tyres.each[2].slip.y + tyres.each[3].slip.y).abs() / now.envelope.best_slip;
-    let mut strain = (miss.abs() / tuning.learning.most_miss)
-        .max((slide - 0.5) / (tuning.learning.most_slide - 0.5));
-    let side = Side::of(place.offset);
-    if track.cutting_side(place) == Some(side) {
-        let gap = track.segment(place).half_width() + CUTTING_LIMIT_WIDTHS * now.spec.size.y
-            - place.offset.abs();
-        strain =
-            strain.max(used(gap, tuning.line.cutting_margin, tuning.learning.least_cutting_gap));
-    }
-    if place.offset.abs() + now.spec.size.x > track.open_width(place, side) {
-        for corner in now.spec.barrier_outline(now.car.pose).corners() {
-            let corner = track.locate(corner, place.segment);
-            let gap = track.to_wall(corner, Side::of(corner.offset)) - corner.offset.abs();
-            strain = strain.max(used(gap, tuning.line.wall_margin, tuning.learning.least_wall_gap));
-        }
-    }
-    strain
-}
-
-/// Where and how fast the car left the ground.
+/// The station where something happened, and when.
 #[derive(Clone, Copy, Debug)]
-struct TakeOff {
+struct Happening {
     station: usize,
-    speed: f32,
     time: f64,
-}
-
-/// What one tick showed.
-#[derive(Clone, Copy, Debug)]
-pub struct Observation {
-    pub station: usize,
-    pub strain: f32,
-    time: f64,
-    speed: f32,
-    is_flying: bool,
-}
-
-impl Observation {
-    pub fn new(now: &Situation, tyres: &Tyres) -> Observation {
-        let (mark, miss) = now.route.line.nearest(now.car.pose.position, now.car.distance);
-        let load: f32 = now.car.wheels.iter().map(|wheel| wheel.load).sum();
-        Observation {
-            station: mark.index,
-            strain: strain(now, tyres, miss),
-            time: now.view.time,
-            speed: now.car.velocity.length(),
-            is_flying: load < FLYING_LOAD_SHARE * now.envelope.mass * crate::car::GRAVITY,
-        }
-    }
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Learner {
-    in_air: Option<TakeOff>,
-    /// The last jump, and when it ended.
-    jump: Option<(TakeOff, f64)>,
-    /// Since when the car has been on its route without a break, and since when it has been calm too.
-    settled_since: Option<f64>,
+    in_air_since: Option<Happening>,
+    /// Where the last jump began, and when it ended.
+    jump: Option<Happening>,
+    /// Whether the car has been on its route without a break since it was last calm.
+    is_settled: bool,
     calm_since: f64,
-    /// The strain that has been answered already in the present trouble.
-    answered: f32,
+    /// How often the present trouble has been answered.
+    answers: u32,
     last_raised: usize,
 }
 
 impl Learner {
-    /// Keeps track of jumps. It comes before anything else in a tick.
-    pub fn watch(&mut self, seen: &Observation) {
+    /// Keeps track of speeds and jumps. It comes first in every tick.
+    pub fn watch(&mut self, seen: &Observation, route: &mut Route) {
+        // A tick may pass a station by, so the one before is noted too.
+        for station in [route.line.previous(seen.station), seen.station] {
+            route.speeds.trust[station].last_speed = seen.speed;
+        }
         if !seen.is_flying {
-            self.in_air = None;
+            self.in_air_since = None;
             return;
         }
-        let take_off = *self.in_air.get_or_insert(TakeOff {
-            station: seen.station,
-            speed: seen.speed,
-            time: seen.time,
-        });
-        if (seen.time - take_off.time) as f32 > LEAST_FLIGHT {
-            // A bounce belongs to the jump before it.
-            let first = self.recent_jump(take_off.time - UNSETTLED_FOR + 0.3).unwrap_or(take_off);
-            self.jump = Some((first, seen.time));
+        let take_off =
+            *self.in_air_since.get_or_insert(Happening { station: seen.station, time: seen.time });
+        if seen.time - take_off.time > LEAST_FLIGHT {
+            let first = self
+                .jump
+                .filter(|jump| take_off.time - jump.time < BOUNCE_WITHIN)
+                .unwrap_or(take_off);
+            self.jump = Some(Happening { station: first.station, time: seen.time });
         }
     }
 
@@ -134,30 +96,34 @@ impl Learner {
         seen: &Observation,
         route: &mut Route,
         envelope: &Envelope,
-        tuning: &LearningTuning,
+        gain_per_lap: f32,
     ) {
-        if self.settled_since.is_none() {
+        if !self.is_settled {
             // After a start or a detour, the car is far from its line for no fault of the plan.
-            self.settled_since = (seen.strain < CALM).then_some(seen.time);
-            (self.calm_since, self.answered) = (seen.time, 0.0);
-        } else if seen.strain > self.answered + 1.0 && self.answered < 3.0 {
-            self.answered += 1.0;
-            self.slow_down(seen, route, envelope, self.answered as u32);
+            (self.is_settled, self.calm_since, self.answers) = (seen.strain < CALM, seen.time, 0);
+        } else if seen.strain > (self.answers + 1) as f32 && self.answers < MOST_ANSWERS {
+            self.slow_down(seen, route, envelope, self.answers);
+            self.answers += 1;
         }
         if seen.strain >= CALM {
             self.calm_since = seen.time;
         } else if seen.time - self.calm_since > f64::from(BLAMED_BEFORE + BLAMED_AFTER) {
-            self.answered = 0.0;
-            self.speed_up(seen, route, tuning.gain_per_lap);
+            self.answers = 0;
+            self.speed_up(seen, route, gain_per_lap);
         }
     }
 
     /// Something else than the route guides the car, so nothing can be learnt about it.
     pub fn look_away(&mut self) {
-        self.settled_since = None;
+        self.is_settled = false;
     }
 
-    /// Slows the stretch that led to a near miss; by more, and from earlier, with each `attempt`.
+    /// Where the car took off, if a jump is to blame for what happens now.
+    pub fn take_off(&self, seen: &Observation) -> Option<usize> {
+        self.jump.filter(|jump| seen.time - jump.time < UNSETTLED_FOR).map(|jump| jump.station)
+    }
+
+    /// Slows the stretch that led to a near miss, and by more with each `attempt`.
     pub fn slow_down(
         &self,
         seen: &Observation,
@@ -165,23 +131,28 @@ impl Learner {
         envelope: &Envelope,
         attempt: u32,
     ) {
-        let cut = (0.02 * f32::powi(1.35, attempt as i32)).min(0.12);
+        let cut = (FIRST_CUT * CUT_GROWTH.powi(attempt as i32)).min(DEEPEST_CUT);
+        let first = route.station_after(seen.station, -BLAMED_BEFORE);
         let last = route.station_after(seen.station, BLAMED_AFTER);
-        let mut first = route.station_after(seen.station, -2.0 - 0.15 * attempt as f32);
-        if let Some(take_off) = self.recent_jump(seen.time) {
-            let limit = &mut route.speeds.trust[take_off.station].speed_limit;
-            *limit = limit.min(take_off.speed) * (1.0 - 0.8 * cut);
-            let count = route.line.stations.len();
-            if (last + count - take_off.station) % count > (last + count - first) % count {
-                first = take_off.station;
-            }
+        let take_off = self.take_off(seen);
+        let lacks_grip = seen.cause != Cause::Bottoming && attempt < ATTEMPTS_ON_GRIP;
+        if lacks_grip {
+            route
+                .line
+                .stretch(first, last)
+                .for_each(|station| route.speeds.trust[station].lower_grip(cut));
         }
-        let mut station = first;
-        while station != last {
-            let trust = &mut route.speeds.trust[station];
-            trust.grip = (trust.grip * (1.0 - cut)).max(0.3);
-            trust.most_grip = trust.grip;
-            station = route.line.next(station);
+        if take_off.is_some() || !lacks_grip {
+            let from = route.station_after(
+                take_off.unwrap_or(seen.station),
+                -RUN_UP * (1.0 + 0.3 * attempt as f32),
+            );
+            let to = take_off.filter(|_| attempt < ATTEMPTS_ON_GRIP).unwrap_or(seen.station);
+            route
+                .line
+                .stretch(from, to)
+                .for_each(|station| route.speeds.trust[station].lower_speed(0.8 * cut));
+            route.speeds.revise_stretch(&route.line, envelope, from, to);
         }
         route.speeds.revise_stretch(&route.line, envelope, first, last);
     }
@@ -193,15 +164,10 @@ impl Learner {
             (route.station_after(seen.station, -BLAMED_BEFORE), route.line.stations.len());
         let fresh = (station + count - self.last_raised) % count;
         if fresh < count - MOST_PER_TICK {
-            for back in 0..fresh.min(MOST_PER_TICK) {
-                let trust = &mut route.speeds.trust[(station + count - back) % count];
-                trust.grip = (trust.grip + gain).min(trust.most_grip);
-            }
+            (0..fresh.min(MOST_PER_TICK)).for_each(|back| {
+                route.speeds.trust[(station + count - back) % count].raise_grip(gain)
+            });
             self.last_raised = station;
         }
-    }
-
-    fn recent_jump(&self, time: f64) -> Option<TakeOff> {
-        self.jump.filter(|&(_, landed)| time - landed < UNSETTLED_FOR).map(|(take_off, _)| take_off)
     }
 }

@@ -106,6 +106,12 @@ impl Line {
         index.checked_sub(1).unwrap_or(self.stations.len() - 1)
     }
 
+    /// The stations from `first` to `last`, both included, over the start line if need be.
+    pub fn stretch(&self, first: usize, last: usize) -> impl Iterator<Item = usize> + use<> {
+        let count = self.stations.len();
+        (first..=if last < first { last + count } else { last }).map(move |station| station % count)
+    }
+
     /// Where the line is at a distance from the start line, which may lie in any lap.
     pub fn mark(&self, distance: f32) -> Mark {
         let gates = (distance / self.spacing).rem_euclid(self.stations.len() as f32);

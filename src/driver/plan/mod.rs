@@ -7,12 +7,16 @@ mod line;
 mod optimise;
 mod sensitivity;
 mod speeds;
+mod strain;
+mod trust;
 
 pub use corridor::Corridor;
-pub use learning::{Learner, LearningTuning, Observation};
+pub use learning::{Learner, LearningTuning};
 pub use line::{Line, Mark};
-pub use optimise::quickest_offsets;
+pub use optimise::{LineSearch, quickest_offsets};
 pub use speeds::Speeds;
+pub use strain::{Cause, Observation};
+pub use trust::Trust;
 
 use super::Aim;
 use super::envelope::{Envelope, Spot};
@@ -58,7 +62,7 @@ impl Route {
         self.speeds.lap_time(&self.line)
     }
 
-    /// The station that a flying lap passes some seconds later, or earlier; at most half a lap away.
+    /// The station that a flying lap passes some seconds later, or earlier; at most a third of a lap away.
     pub fn station_after(&self, mut station: usize, seconds: f32) -> usize {
         let mut left = seconds.abs();
         for _ in 0..self.line.stations.len() / 3 {

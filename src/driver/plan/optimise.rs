@@ -7,55 +7,109 @@ use super::banded::Quadratic;
 use super::line::curvature;
 use super::sensitivity::{self, Cost};
 use super::{Corridor, Line, Speeds, blur};
+use crate::car::Spec;
 use crate::driver::envelope::Envelope;
 use crate::track::Track;
 
 /// Rounds with the same price everywhere, which give a smooth line to start from.
 const SMOOTHING_ROUNDS: usize = 4;
 const FIRST_COST: Cost = Cost { bending: 60.0, length: 0.01 };
+const FIRST_SPEED: f32 = 30.0;
 /// The gates that a round leaves where they are, which cuts the loop open for the solver.
 const PINNED: usize = 3;
 /// In metres: how far the first and the later rounds may move the line.
 const FIRST_REACH: f64 = 6.0;
 const REACH: f64 = 1.5;
 
-/// The offset at each gate.
+/// The offset at each gate, after some rounds.
 pub fn quickest_offsets(
     track: &Track,
     corridor: &Corridor,
     envelope: &Envelope,
     rounds: usize,
 ) -> Vec<f64> {
-    let count = corridor.gates.len();
-    let mut offsets: Vec<f64> = corridor
-        .gates
-        .iter()
-        .map(|gate| f64::from(0f32.clamp(gate.limits[0], gate.limits[1])))
-        .collect();
-    let mut prices = vec![FIRST_COST; count];
-    let mut speeds = vec![30.0; count];
-    // Cuts at golden shares of the lap never fall on the same place twice.
-    let cut = |round: usize| ((round as f64 * 0.618 + 0.3).fract() * count as f64) as usize;
-    for round in 0..SMOOTHING_ROUNDS {
-        improve(corridor, &mut offsets, &prices, &speeds, cut(round), FIRST_REACH);
+    let mut search = LineSearch::new(track, corridor.clone());
+    search.refine(envelope, rounds);
+    search.offsets
+}
+
+/// A line on its way to the quickest. The corridor and the car may change between rounds.
+pub struct LineSearch<'a> {
+    track: &'a Track,
+    pub corridor: Corridor,
+    pub offsets: Vec<f64>,
+    prices: Vec<Cost>,
+    speeds: Vec<f32>,
+    rounds: usize,
+}
+
+impl<'a> LineSearch<'a> {
+    pub fn new(track: &'a Track, corridor: Corridor) -> LineSearch<'a> {
+        let count = corridor.gates.len();
+        let mut search = LineSearch {
+            track,
+            corridor,
+            offsets: vec![0.0; count],
+            prices: vec![FIRST_COST; count],
+            speeds: vec![FIRST_SPEED; count],
+            rounds: 0,
+        };
+        (0..SMOOTHING_ROUNDS).for_each(|_| search.step(FIRST_REACH));
+        search
     }
-    for round in 0..rounds {
-        let line = Line::new(track, &envelope.spec, corridor, &offsets);
-        let plan = Speeds::new(&line, envelope);
-        let costs = sensitivity::costs(&line, &plan, envelope);
-        // The cost of a corner sits on whichever station happens to be its slowest. Spreading it,
-        // and averaging it over the rounds, evens the corner out where it would else be chased round.
-        let mut bending: Vec<f32> = costs.iter().map(|cost| cost.bending).collect();
-        blur(&mut bending, 6);
-        let novelty = 2.0 / (round as f32 + 5.0);
-        for ((price, cost), bending) in prices.iter_mut().zip(&costs).zip(bending) {
-            price.bending += novelty * (bending - price.bending);
-            price.length += novelty * (cost.length - price.length);
+
+    pub fn line(&self, spec: &Spec) -> Line {
+        Line::new(self.track, spec, &self.corridor, &self.offsets)
+    }
+
+    pub fn refine(&mut self, envelope: &Envelope, rounds: usize) {
+        for _ in 0..rounds {
+            let line = self.line(&envelope.spec);
+            let speeds = Speeds::new(&line, envelope);
+            let costs = sensitivity::costs(&line, &speeds, envelope);
+            // The cost of a corner sits on whichever station happens to be its slowest. Spreading it,
+            // and averaging it over the rounds, evens the corner out where it would else be chased round.
+            let mut bending: Vec<f32> = costs.iter().map(|cost| cost.bending).collect();
+            surcharge(&mut bending, &line, &speeds, envelope);
+            blur(&mut bending, 16);
+            let novelty = 2.0 / (self.rounds + 1) as f32;
+            for ((price, cost), bending) in self.prices.iter_mut().zip(&costs).zip(bending) {
+                price.bending += novelty * (bending - price.bending);
+                price.length += novelty * (cost.length - price.length);
+            }
+            self.speeds = speeds.expected;
+            self.step(REACH);
         }
-        speeds = plan.expected;
-        improve(corridor, &mut offsets, &prices, &speeds, cut(SMOOTHING_ROUNDS + round), REACH);
     }
-    offsets
+
+    fn step(&mut self, reach: f64) {
+        // Cuts at golden shares of the lap never fall on the same place twice.
+        let cut = ((self.rounds as f64 * 0.618 + 0.3).fract() * self.offsets.len() as f64) as usize;
+        for (offset, gate) in self.offsets.iter_mut().zip(&self.corridor.gates) {
+            *offset = offset.clamp(gate.limits[0].into(), gate.limits[1].into());
+        }
+        improve(&self.corridor, &mut self.offsets, &self.prices, &self.speeds, cut, reach);
+        self.rounds += 1;
+    }
+}
+
+/// Makes bends dear where the speed passes do not see their harm: in flight, and beyond the steering lock.
+fn surcharge(bending: &mut [f32], line: &Line, speeds: &Speeds, envelope: &Envelope) {
+    /// The wheels hang this far, in metres, before they lose the ground.
+    const DROOP: f32 = 0.15;
+    let usable_curvature = 0.7 * envelope.spec.tightest_curvature();
+    let (mut height, mut slope) = (0.0, line.stations[0].spot.grade);
+    for ((bending, station), &speed) in bending.iter_mut().zip(&line.stations).zip(&speeds.expected)
+    {
+        let [front, rear] = envelope.axle_loads(speed, 0.0);
+        slope -= (front + rear) / envelope.mass * station.length / (speed * speed);
+        height += (slope - station.spot.grade) * station.length;
+        if height <= 0.0 {
+            (height, slope) = (0.0, station.spot.grade);
+        }
+        *bending += 10.0 * speed * speed * (height / DROOP).min(1.0);
+        *bending *= (station.spot.curvature.abs() / usable_curvature).max(1.0).powi(4);
+    }
 }
 
 /// One Gauss-Newton step, with the loop cut open before gate `cut`.
@@ -76,7 +130,7 @@ fn improve(
             gates.map(|i| corridor.gates[i].across),
         )
     };
-    let (turn_in, least) = (0.15, 2.0);
+    let (turn_in, least) = (0.3, 2.0);
     let mut problem = Quadratic::new(free);
     let mut here = bend(-2);
     for unknown in -2..=free as isize {

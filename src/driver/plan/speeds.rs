@@ -1,26 +1,10 @@
 //! How fast a car can go along a line: a pass backwards for braking, and one forwards for driving.
 
-use super::Line;
+use super::{Line, Trust};
 use crate::driver::envelope::{Envelope, SPEED_OF_NO_LIMIT, Spot};
 
 /// No plan is slower than this, in m/s, so that the car always gets on.
 const CRAWL: f32 = 3.0;
-
-/// What has been learnt about one station.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Trust {
-    /// Multiplies the ground's friction.
-    pub grip: f32,
-    /// What `grip` may grow to.
-    pub most_grip: f32,
-    pub speed_limit: f32,
-}
-
-impl Default for Trust {
-    fn default() -> Trust {
-        Trust { grip: 1.0, most_grip: 1.0, speed_limit: SPEED_OF_NO_LIMIT }
-    }
-}
 
 /// One value of each kind for every station of a line.
 #[derive(Clone, Debug)]

@@ -4,23 +4,40 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use crate::car::Controls;
 use crate::driver::control::Control;
 use crate::driver::envelope::Envelope;
-use crate::driver::plan::{Learner, Observation, Route};
+use crate::driver::plan::{Cause, Learner, Line, Observation, Route, Trust};
 use crate::driver::{Briefing, Situation, Standing, View};
-use crate::geometry::wrap_angle;
+use crate::geometry::{Side, wrap_angle};
 use crate::physics::{STEP, Vehicle};
 
-/// A near miss takes the rehearsal back by up to this many moments, which lie this many ticks apart.
-const MOMENTS_KEPT: usize = 8;
+/// Moments to go back to are kept this many ticks apart: about a second.
 const TICKS_BETWEEN_MOMENTS: u32 = 50;
+const MOMENTS_KEPT: usize = 10;
+const LEAST_MOMENTS_BACK: usize = 3;
 /// After this many attempts at one spot, slowing down is evidently no cure, and the car is put past it.
-const MOST_ATTEMPTS: u32 = 12;
+const MOST_ATTEMPTS: u32 = 14;
+/// Bottoming that so many attempts have not cured is put up with.
+const MOST_ATTEMPTS_AT_BOTTOMING: u32 = 8;
 /// Near misses within this many metres count as one spot.
-const SAME_SPOT: f32 = 40.0;
-/// The whole rehearsal may take this many times the ticks of its laps.
-const MOST_EFFORT: f32 = 5.0;
+const SAME_SPOT: f32 = 25.0;
+/// A rehearsal may take this many times the ticks of its laps.
+const MOST_EFFORT: f32 = 8.0;
+/// The share of a knock's damage that still counts a tick later, so that a landing counts as one.
+const KNOCK_MEMORY: f32 = 0.9;
+
+/// A route that has been driven until it was clean, and what else that showed.
+pub struct Rehearsal {
+    pub route: Route,
+    /// In a lap at the end: litres, and points of damage.
+    pub fuel_per_lap: f32,
+    pub damage_per_lap: f32,
+    /// Seconds, as it was driven, or as it is planned now if that is slower.
+    pub lap_time: f32,
+    /// The stations where the car came too near an edge, once for each attempt.
+    pub tight_spots: Vec<(usize, Side)>,
+    pub has_bottomed: bool,
+}
 
 /// Everything that going back in time undoes.
 #[derive(Clone)]
@@ -29,83 +46,134 @@ struct Moment {
     control: Control,
     learner: Learner,
     ticks: u32,
+    knock: f32,
+    /// Since the rehearsal began: seconds, metres along the centre line, litres and points of damage.
     time: f64,
-    /// Along the centre line, and in litres, since the rehearsal began.
     driven: f32,
     burnt: f32,
+    damage: f32,
 }
 
-/// Drives some laps, and returns the litres that one takes.
-pub fn rehearse(briefing: &Briefing, envelope: &Envelope, route: &mut Route, laps: f32) -> f32 {
-    let track = &*briefing.track;
-    let mut now = Moment::new(briefing, envelope, route);
-    let mut earlier = VecDeque::from([now.clone()]);
-    let (mut trouble_at, mut attempts) = (f32::NEG_INFINITY, 0);
-    let goal = laps * track.length();
-    for _ in 0..(MOST_EFFORT * laps * route.lap_time() / (10.0 * STEP)) as u32 {
-        if now.driven > goal {
-            break;
-        }
-        let seen = now.tick(briefing, envelope, route);
-        if seen.strain <= 1.0 {
-            if now.ticks % TICKS_BETWEEN_MOMENTS == 0 {
-                earlier.truncate(MOMENTS_KEPT - 1);
-                earlier.push_front(now.clone());
+impl Rehearsal {
+    pub fn drive(briefing: &Briefing, envelope: &Envelope, line: Line, laps: f32) -> Rehearsal {
+        let mut route = Route::new(line, envelope);
+        route.speeds.trust.fill(Trust::new(briefing.tuning.learning.boldness));
+        route.speeds.plan(&route.line, envelope);
+        let mut rehearsal = Rehearsal {
+            route,
+            fuel_per_lap: 0.0,
+            damage_per_lap: 0.0,
+            lap_time: 0.0,
+            tight_spots: Vec::new(),
+            has_bottomed: false,
+        };
+        let end = rehearsal.practise(briefing, envelope, laps);
+        rehearsal.route.speeds.plan(&rehearsal.route.line, envelope);
+        let laps_driven = end.driven.max(1.0) / briefing.track.length();
+        rehearsal.fuel_per_lap = end.burnt / laps_driven;
+        rehearsal.damage_per_lap = end.damage / laps_driven;
+        rehearsal.lap_time = (end.time as f32 / laps_driven).max(rehearsal.route.lap_time());
+        rehearsal
+    }
+
+    /// Returns the last moment.
+    fn practise(&mut self, briefing: &Briefing, envelope: &Envelope, laps: f32) -> Moment {
+        let track = &*briefing.track;
+        let race_laps = briefing.event.expected_laps(self.route.lap_time());
+        let bearable_knock = (briefing.tuning.learning.bottoming / race_laps).max(0.5);
+        let mut now = Moment::new(briefing, envelope, &self.route);
+        let mut earlier = VecDeque::from([now.clone()]);
+        // The attempts so far at each spot of the lap.
+        let mut attempts: Vec<(f32, u32)> = Vec::new();
+        for _ in 0..(MOST_EFFORT * laps * self.route.lap_time() / (10.0 * STEP)) as u32 {
+            if now.driven > laps * track.length() {
+                break;
             }
-            continue;
+            let mut seen = now.tick(briefing, envelope, &mut self.route);
+            let distance = seen.station as f32 * self.route.line.spacing;
+            let spot =
+                attempts.iter().position(|&(at, _)| track.gap(at, distance).abs() < SAME_SPOT);
+            let attempt = spot.map_or(0, |spot| attempts[spot].1);
+            if attempt < MOST_ATTEMPTS_AT_BOTTOMING {
+                seen.consider(Cause::Bottoming, now.knock / bearable_knock);
+            }
+            if seen.strain <= 1.0 {
+                if now.ticks.is_multiple_of(TICKS_BETWEEN_MOMENTS) {
+                    earlier.truncate(MOMENTS_KEPT - 1);
+                    earlier.push_front(now.clone());
+                }
+                continue;
+            }
+            match spot {
+                Some(spot) => attempts[spot].1 += 1,
+                None => attempts.push((distance, 1)),
+            }
+            self.note(&seen);
+            if attempt < MOST_ATTEMPTS {
+                now.learner.slow_down(&seen, &mut self.route, envelope, attempt);
+                earlier.drain(..(LEAST_MOMENTS_BACK + attempt as usize / 3).min(earlier.len() - 1));
+                now = earlier[0].clone();
+            } else {
+                now.skip(briefing, &self.route, SAME_SPOT);
+                earlier = VecDeque::from([now.clone()]);
+            }
         }
-        attempts = if (now.driven - trouble_at).abs() < SAME_SPOT { attempts + 1 } else { 0 };
-        trouble_at = now.driven;
-        if attempts < MOST_ATTEMPTS {
-            now.learner.slow_down(&seen, route, envelope, attempts);
-            earlier.drain(..(3 + attempts as usize / 2).min(earlier.len() - 1));
-            now = earlier[0].clone();
-        } else {
-            now.driven += 2.0 * SAME_SPOT;
-            now.put_on_route(
-                briefing,
-                route,
-                track.distance(now.vehicle.place()) + 2.0 * SAME_SPOT,
-            );
-            earlier = VecDeque::from([now.clone()]);
+        now
+    }
+
+    fn note(&mut self, near_miss: &Observation) {
+        match near_miss.cause {
+            Cause::Edge(side) => self.tight_spots.push((near_miss.station, side)),
+            Cause::Bottoming => self.has_bottomed = true,
+            Cause::Straying | Cause::Sliding => {}
         }
     }
-    route.speeds.plan(&route.line, envelope);
-    now.burnt * track.length() / now.driven.max(1.0)
 }
 
 impl Moment {
-    /// On the line at its slowest point, where the car has the most time to settle.
+    /// On the line where the car has the most grip and speed to spare, and so time to settle.
     fn new(briefing: &Briefing, envelope: &Envelope, route: &Route) -> Moment {
-        let (track, speeds) = (&*briefing.track, &route.speeds.expected);
-        let ease = |i: usize| {
-            envelope.passage(&route.line.stations[i].spot, speeds[i]).cornering_share()
-                + (speeds[i] / route.speeds.ceiling[i])
+        let (track, speeds) = (&*briefing.track, &route.speeds);
+        let demand = |station: usize| {
+            let (spot, speed) = (&route.line.stations[station].spot, speeds.expected[station]);
+            envelope.passage(spot, speed).cornering_share()
+                + speed / speeds.ceiling[station]
+                + speed * speed * spot.dip.abs()
         };
-        let start = (0..speeds.len()).min_by(|&a, &b| ease(a).total_cmp(&ease(b))).unwrap_or(0);
-        let vehicle = Vehicle::new(Arc::clone(&envelope.spec), track, track.place(0.0, 0.0), 0.0);
+        let start = (0..speeds.expected.len())
+            .min_by(|&a, &b| demand(a).total_cmp(&demand(b)))
+            .unwrap_or(0);
         let mut moment = Moment {
-            vehicle,
+            vehicle: Vehicle::new(Arc::clone(&envelope.spec), track, track.place(0.0, 0.0), 0.0),
             control: Control::default(),
             learner: Learner::default(),
             ticks: 0,
-            time: 1.0,
+            knock: 0.0,
+            time: 0.0,
             driven: 0.0,
             burnt: 0.0,
+            damage: 0.0,
         };
-        moment.put_on_route(briefing, route, start as f32 * route.line.spacing);
+        moment.put_at(briefing, route, start, 1.0);
         moment
     }
 
-    fn put_on_route(&mut self, briefing: &Briefing, route: &Route, distance: f32) {
-        let (track, index) = (&*briefing.track, route.line.mark(distance).index);
-        let station = &route.line.stations[index];
+    fn skip(&mut self, briefing: &Briefing, route: &Route, metres: f32) {
+        /// What it counts as, in seconds, so that a setup which needs it is not chosen.
+        const LOSS: f64 = 5.0;
+        let station = route.line.mark(briefing.track.distance(self.vehicle.place()) + metres).index;
+        self.put_at(briefing, route, station, 0.7);
+        (self.driven, self.time, self.knock) = (self.driven + metres, self.time + LOSS, 0.0);
+    }
+
+    fn put_at(&mut self, briefing: &Briefing, route: &Route, index: usize, speed_share: f32) {
+        let (track, station) = (&*briefing.track, &route.line.stations[index]);
         let place = track.place(index as f32 * route.line.spacing, station.offset);
-        let speed = 0.9 * route.speeds.expected[index].min(route.speeds.ceiling[index]);
+        let speed = speed_share * route.speeds.expected[index].min(route.speeds.ceiling[index]);
         self.vehicle.put(track, place, wrap_angle(station.heading - track.heading(place)), speed);
     }
 
-    fn tick(&mut self, briefing: &Briefing, envelope: &Envelope, route: &Route) -> Observation {
+    fn tick(&mut self, briefing: &Briefing, envelope: &Envelope, route: &mut Route) -> Observation {
         let track = &*briefing.track;
         // The games' ticks are ten or eleven steps long, in long runs of each.
         let steps = 10 + (self.driven / track.length()) as u32 % 2;
@@ -119,16 +187,17 @@ impl Moment {
         };
         let now = Situation::new(&view, briefing, envelope, route);
         self.control.observe(&now);
-        let controls: Controls = self.control.follow(&now, &route.aim(&car)).limited();
+        let controls = self.control.follow(&now, &route.aim(&car)).limited();
         self.control.commit(&controls);
-        let mut seen = Observation::new(&now, self.control.tyres());
-        self.learner.watch(&seen);
+        let seen = Observation::new(&now, self.control.tyres());
+        self.learner.watch(&seen, route);
         for _ in 0..steps {
             self.vehicle.step(track, &controls, 1.0);
         }
-        seen.strain = seen.strain.max(self.vehicle.damage / 30.0);
-        self.burnt += car.fuel - self.vehicle.fuel;
-        (self.vehicle.fuel, self.vehicle.damage) = (car.fuel, (0.9 * self.vehicle.damage).floor());
+        // The car stays as it starts the race: heaviest, and whole.
+        let damage = std::mem::take(&mut self.vehicle.damage);
+        self.burnt += car.fuel - std::mem::replace(&mut self.vehicle.fuel, car.fuel);
+        (self.knock, self.damage) = (KNOCK_MEMORY * self.knock + damage, self.damage + damage);
         self.driven += track.gap(car.distance, track.distance(self.vehicle.place()));
         (self.ticks, self.time) = (self.ticks + 1, self.time + f64::from(view.dt));
         seen

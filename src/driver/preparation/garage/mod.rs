@@ -44,7 +44,7 @@ impl<'a> Garage<'a> {
         Ok(Envelope::new(Arc::new(spec), self.briefing.tuning.control.most_slip))
     }
 
-    /// Fits wings, brakes, gears and springs to a line.
+    /// Fits wings, brakes and gears to a line.
     pub fn fit(&mut self, line: &Line) -> Result<(), String> {
         // With an ideal gearbox, a wing is judged apart from the gears that would go with it.
         let lap_time = |garage: &Garage| {
@@ -69,16 +69,17 @@ impl<'a> Garage<'a> {
                 }
             }
         }
-        self.set(
-            "Brake System",
-            "front-rear brake repartition",
-            self.get("Brake System", "front-rear brake repartition").unwrap_or(0.5) + 0.0,
-        );
         let envelope = self.envelope()?.with_ideal_gears();
         let speeds = Speeds::new(line, &envelope);
         gearing::fit(self, &envelope, line, &speeds);
-        chassis::fit(self, &envelope, line, &speeds);
         Ok(())
+    }
+
+    /// This setup with its suspension at a firmness from 0, supple and low, to 1, made for hard landings.
+    pub fn sprung(&self, firmness: f32, line: &Line) -> Result<Garage<'a>, String> {
+        let mut garage = self.clone();
+        chassis::spring(&mut garage, firmness, line)?;
+        Ok(garage)
     }
 
     /// Sets a figure as near to a value as the car allows, unless the user has set it.

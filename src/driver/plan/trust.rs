@@ -1,0 +1,63 @@
+//! What has been learnt about one station of a line.
+
+use crate::driver::envelope::SPEED_OF_NO_LIMIT;
+
+/// Learning never goes below this share of the grip, nor below this speed in m/s.
+const LEAST_GRIP: f32 = 0.4;
+const LEAST_SPEED: f32 = 7.0;
+/// In a race it stays within these multiples of what the rehearsal found, so that a knock from
+/// another car cannot teach it to crawl, nor a long race creep into a wall.
+const RACE_GRIP: [f32; 2] = [0.75, 1.02];
+const RACE_LEAST_SPEED: f32 = 0.85;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Trust {
+    /// Multiplies the ground's friction.
+    pub grip: f32,
+    pub speed_limit: f32,
+    /// At which the car last came by.
+    pub(super) last_speed: f32,
+    grip_range: [f32; 2],
+    least_speed: f32,
+}
+
+impl Trust {
+    pub fn new(grip: f32) -> Trust {
+        Trust {
+            grip,
+            speed_limit: SPEED_OF_NO_LIMIT,
+            last_speed: SPEED_OF_NO_LIMIT,
+            grip_range: [LEAST_GRIP, grip],
+            least_speed: LEAST_SPEED,
+        }
+    }
+
+    /// Ends the rehearsal, in which the car came by at `speed`. The race begins with `caution` times its grip.
+    pub fn begin_race(&mut self, speed: f32, caution: f32) {
+        self.grip_range = RACE_GRIP.map(|share| share * self.grip);
+        self.least_speed = RACE_LEAST_SPEED * speed;
+        self.grip *= caution;
+    }
+
+    /// Half of the cut can be won back.
+    pub(super) fn lower_grip(&mut self, cut: f32) {
+        let least = self.grip_range[0];
+        self.grip_range[1] = (self.grip * (1.0 - 0.5 * cut)).max(least);
+        self.grip = (self.grip * (1.0 - cut)).max(least);
+    }
+
+    pub(super) fn raise_grip(&mut self, gain: f32) {
+        self.grip = (self.grip + gain).min(self.grip_range[1]);
+    }
+
+    pub(super) fn lower_speed(&mut self, cut: f32) {
+        self.speed_limit =
+            (self.speed_limit.min(self.last_speed) * (1.0 - cut)).max(self.least_speed);
+    }
+}
+
+impl Default for Trust {
+    fn default() -> Trust {
+        Trust::new(1.0)
+    }
+}
