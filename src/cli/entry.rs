@@ -81,16 +81,16 @@ pub fn line_up(briefing: &Briefing, cars: u32) -> Result<Race<Driver>> {
 /// The result of the car that started from pole position, and of the field if there is one.
 pub fn result(race: &Race<Driver>, car: &str) -> RaceResult {
     let mut field: Vec<CarResult> = (race.entrants.iter().enumerate())
-        .map(|(index, Entrant { timing, vehicle, .. })| CarResult {
+        .map(|(index, Entrant { timing, vehicle, pits, .. })| CarResult {
             driver: format!("unstuck {}", index + 1),
             car: car.to_owned(),
             position: 0,
             finished: timing.outcome == Some(Outcome::Finished),
             best_lap_s: timing.best_lap().map(to_milliseconds),
             time_s: (timing.outcome == Some(Outcome::Finished))
-                .then(|| to_milliseconds(timing.laps.iter().map(|lap| lap.seconds).sum())),
-            pit_stops: 0,
-            penalties: Some(0),
+                .then(|| to_milliseconds(timing.total_time())),
+            pit_stops: pits.stops.len() as u32,
+            penalties: Some(pits.penalties),
             touched_wall: Some(timing.touched_wall),
             touched_car: Some(timing.touched_car),
             damage: vehicle.damage.round(),
@@ -99,13 +99,7 @@ pub fn result(race: &Race<Driver>, car: &str) -> RaceResult {
                 .collect(),
         })
         .collect();
-    let mut order: Vec<usize> = (0..field.len()).collect();
-    let time = |car: &CarResult| car.laps.iter().map(|lap| lap.time_s).sum::<f64>();
-    order.sort_by(|&a, &b| {
-        let (a, b) = (&field[a], &field[b]);
-        b.laps.len().cmp(&a.laps.len()).then(time(a).total_cmp(&time(b)))
-    });
-    for (place, index) in order.into_iter().enumerate() {
+    for (place, index) in race.ranking().into_iter().enumerate() {
         field[index].position = place + 1;
     }
     let ours = field[0].clone();

@@ -14,12 +14,15 @@ use std::sync::Arc;
 
 use control::Control;
 use preparation::Plan;
+pub use racecraft::longest_lap;
 use recovery::Recovery;
+pub use recovery::{RANGE_SENSORS, Reading};
 use situation::{Aim, Situation};
 pub use tuning::{FORMAT_VERSION, Tuning};
 pub use view::{Briefing, Event, EventKind, OtherCar, Penalty, Service, Standing, View};
 
 use crate::car::{Conditions, Controls, Setup, Spec};
+use crate::geometry::Pose;
 
 /// One car's driver for one race.
 #[derive(Clone, Debug)]
@@ -35,9 +38,9 @@ impl Driver {
     pub fn new(briefing: Briefing) -> Result<Driver, String> {
         Ok(Driver {
             plan: Plan::new(&briefing)?,
-            briefing,
             control: Control::default(),
-            recovery: Recovery::default(),
+            recovery: Recovery::new(&briefing.track),
+            briefing,
         })
     }
 
@@ -78,5 +81,20 @@ impl Driver {
     /// Says what the pit crew is to do, once the car stands in its box.
     pub fn pit_service(&mut self, view: &View) -> Service {
         Service { repair: view.car.damage, ..Service::default() }
+    }
+
+    /// What it did in the last tick, in a word.
+    pub fn mode(&self) -> &'static str {
+        self.recovery.mode().unwrap_or("race")
+    }
+
+    /// What each of [`RANGE_SENSORS`] sees.
+    pub fn ranges(&self, view: &View) -> [Reading; 4] {
+        self.recovery.ranges(&self.plan.situation(view, &self.briefing))
+    }
+
+    /// The poses of the rear axle along the escape plan that it follows, if any.
+    pub fn escape_plan(&self) -> Vec<Pose> {
+        self.recovery.plan()
     }
 }

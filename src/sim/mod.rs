@@ -1,10 +1,12 @@
 //! The offline world: several cars on a track, under the game's race rules.
 
 mod grid;
+mod pit_lane;
 mod race;
 mod slipstream;
 mod timing;
 
+pub use pit_lane::PitRecord;
 pub use race::{Entrant, Race};
 pub use timing::{Lap, Outcome, Timing};
 

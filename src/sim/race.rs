@@ -1,10 +1,11 @@
 //! A race, stepped as the game steps it.
 
+use std::cmp::Ordering;
 use std::sync::Arc;
 
-use super::{Outcome, Pilot, Timing, grid, slipstream};
+use super::{Outcome, Pilot, PitRecord, Timing, grid, slipstream};
 use crate::car::{Controls, Spec};
-use crate::driver::{Event, OtherCar, View};
+use crate::driver::{Event, OtherCar, Standing, View};
 use crate::physics::{self, Vehicle};
 use crate::track::Track;
 
@@ -13,6 +14,8 @@ const CLOCK_STEP: f64 = 0.002;
 const LEAST_TICK: f64 = 0.02;
 /// Drivers are first asked this long before the start.
 const COUNTDOWN: f64 = 1.0;
+/// Cars whose centres are further apart than this, in metres, cannot touch within a tick.
+const OUT_OF_REACH: f32 = 12.0;
 
 /// A car in a race, and who drives it.
 #[derive(Clone, Debug)]
@@ -22,6 +25,11 @@ pub struct Entrant<P> {
     pub timing: Timing,
     /// The pilot's last answer.
     pub controls: Controls,
+    /// Cars with the same number are team-mates.
+    pub team: Option<u32>,
+    pub pits: PitRecord,
+    /// What other cars' slipstreams leave of its body's drag in this tick.
+    drag_share: f32,
 }
 
 #[derive(Clone, Debug)]
@@ -31,13 +39,22 @@ pub struct Race<P> {
     pub entrants: Vec<Entrant<P>>,
     time: f64,
     last_tick: f64,
+    /// What can be seen of each running car in this tick, and the part that one pilot is shown.
+    field: Vec<OtherCar>,
     others: Vec<OtherCar>,
+    /// The pairs of entrants that could touch in this tick.
+    close_pairs: Vec<[usize; 2]>,
 }
 
 impl<P> Entrant<P> {
     /// Whether the car is on the track, which it still is after it has finished.
     pub fn is_running(&self) -> bool {
         matches!(self.timing.outcome, None | Some(Outcome::Finished))
+    }
+
+    /// Whether it is driven and obeys the physics, as a car in a pit stop does not.
+    fn is_moving(&self) -> bool {
+        self.is_running() && !self.pits.is_being_served()
     }
 }
 
@@ -49,7 +66,9 @@ impl<P: Pilot> Race<P> {
             entrants: Vec::new(),
             time: -COUNTDOWN,
             last_tick: -COUNTDOWN - LEAST_TICK,
+            field: Vec::new(),
             others: Vec::new(),
+            close_pairs: Vec::new(),
         }
     }
 
@@ -59,10 +78,19 @@ impl<P: Pilot> Race<P> {
         self.enter_at(pilot, vehicle);
     }
 
-    /// Adds a car that stands, or moves, anywhere.
+    /// Adds a car that stands, or moves, anywhere. It gets the next pit box, while there are any.
     pub fn enter_at(&mut self, pilot: P, vehicle: Vehicle) {
         let timing = Timing::new(&vehicle, &self.track);
-        self.entrants.push(Entrant { pilot, vehicle, timing, controls: Controls::PARKED });
+        let (index, boxes) = (self.entrants.len(), self.track.pits().map(|pits| pits.boxes.len()));
+        self.entrants.push(Entrant {
+            pilot,
+            vehicle,
+            timing,
+            controls: Controls::PARKED,
+            team: None,
+            pits: PitRecord::new(boxes.is_some_and(|count| index < count).then_some(index)),
+            drag_share: 1.0,
+        });
     }
 
     /// Since the start, and negative before it.
@@ -72,6 +100,21 @@ impl<P: Pilot> Race<P> {
 
     pub fn is_over(&self) -> bool {
         self.entrants.iter().all(|entrant| entrant.timing.outcome.is_some())
+    }
+
+    /// The entrants' indices from first to last: those that took the flag by their laps and then
+    /// their time, and the others by how far they have come.
+    pub fn ranking(&self) -> Vec<usize> {
+        let merit = |index: usize| {
+            let timing = &self.entrants[index].timing;
+            match timing.outcome {
+                Some(Outcome::Finished) => (true, timing.laps.len(), -timing.total_time()),
+                _ => (false, 0, f64::from(timing.standing(&self.track, &self.event).raced)),
+            }
+        };
+        let mut order: Vec<usize> = (0..self.entrants.len()).collect();
+        order.sort_by(|&a, &b| merit(b).partial_cmp(&merit(a)).unwrap_or(Ordering::Equal));
+        order
     }
 
     /// Races to the end.
@@ -90,25 +133,18 @@ impl<P: Pilot> Race<P> {
     /// The first half of a tick.
     pub fn ask_pilots(&mut self) {
         let dt = (self.time - std::mem::replace(&mut self.last_tick, self.time)) as f32;
+        self.survey_field();
         for index in 0..self.entrants.len() {
-            if !self.entrants[index].is_running() {
-                continue;
+            self.entrants[index].pits.release_if_done(self.time);
+            if self.entrants[index].is_moving() {
+                self.ask_pilot(index, dt);
             }
-            self.look_around(index);
-            let entrant = &mut self.entrants[index];
-            let (car, standing) = (
-                entrant.vehicle.state(&self.track),
-                entrant.timing.standing(&self.track, &self.event),
-            );
-            entrant.controls = entrant
-                .pilot
-                .drive(&View { time: self.time, dt, car, standing, others: &self.others })
-                .limited();
         }
     }
 
     /// The second half of a tick.
     pub fn move_cars(&mut self) {
+        self.find_neighbours();
         while self.time - self.last_tick < LEAST_TICK {
             if self.time >= 0.0 {
                 self.step();
@@ -120,16 +156,39 @@ impl<P: Pilot> Race<P> {
                 self.time = (self.time + CLOCK_STEP).min(0.0);
             }
         }
+        self.apply_pit_rules();
     }
 
-    fn look_around(&mut self, own: usize) {
-        let seen = self
-            .entrants
-            .iter()
-            .enumerate()
-            .filter(|(id, entrant)| *id != own && entrant.is_running());
-        self.others.clear();
-        self.others.extend(seen.map(|(id, Entrant { vehicle, timing, .. })| {
+    fn ask_pilot(&mut self, index: usize, dt: f32) {
+        self.look_around(index);
+        let standing = self.standing(index);
+        let Entrant { pilot, vehicle, controls, pits, .. } = &mut self.entrants[index];
+        let car = vehicle.state(&self.track);
+        let view = View { time: self.time, dt, car, standing, others: &self.others };
+        *controls = pilot.drive(&view).limited();
+        if controls.wants_pit && !standing.pit_box_taken && pits.stands_in_box(vehicle, &self.track)
+        {
+            pits.serve(pilot.pit_service(&view), vehicle, self.time);
+            hold(vehicle, &self.track);
+        }
+    }
+
+    fn standing(&self, index: usize) -> Standing {
+        let Entrant { timing, pits, .. } = &self.entrants[index];
+        let is_in_its_box =
+            |other: &Entrant<P>| other.pits.is_being_served() && other.pits.own_box == pits.own_box;
+        Standing {
+            penalty: pits.penalty(),
+            pit_box: pits.own_box,
+            pit_box_taken: self.entrants.iter().any(is_in_its_box),
+            ..timing.standing(&self.track, &self.event)
+        }
+    }
+
+    fn survey_field(&mut self) {
+        let running = self.entrants.iter().enumerate().filter(|(_, entrant)| entrant.is_running());
+        self.field.clear();
+        self.field.extend(running.map(|(id, Entrant { vehicle, timing, pits, .. })| {
             let state = vehicle.state(&self.track);
             OtherCar {
                 id,
@@ -140,32 +199,71 @@ impl<P: Pilot> Race<P> {
                 distance: state.distance,
                 offset: vehicle.place().offset,
                 raced: timing.standing(&self.track, &self.event).raced,
-                ..OtherCar::default()
+                is_team_mate: false,
+                is_in_pit: pits.is_being_served(),
             }
         }));
     }
 
+    fn look_around(&mut self, own: usize) {
+        let team = self.entrants[own].team;
+        self.others.clear();
+        self.others.extend(self.field.iter().filter(|car| car.id != own).map(|car| OtherCar {
+            is_team_mate: team.is_some() && self.entrants[car.id].team == team,
+            ..*car
+        }));
+    }
+
+    /// Works out, once a tick, who is in whose slipstream and who is near enough to touch.
+    fn find_neighbours(&mut self) {
+        self.close_pairs.clear();
+        for own in 0..self.entrants.len() {
+            let (vehicle, mut drag_share) = (&self.entrants[own].vehicle, 1f32);
+            let others = self.entrants.iter().enumerate();
+            for (index, other) in others.filter(|(index, it)| *index != own && it.is_running()) {
+                drag_share = drag_share.min(slipstream::drag_share(vehicle, &other.vehicle));
+                let apart = vehicle.pose().position.distance(other.vehicle.pose().position);
+                if index < own && apart < OUT_OF_REACH && self.entrants[own].is_running() {
+                    self.close_pairs.push([index, own]);
+                }
+            }
+            self.entrants[own].drag_share = drag_share;
+        }
+    }
+
     fn step(&mut self) {
-        let flag_is_out =
-            self.entrants.iter().any(|entrant| entrant.timing.outcome == Some(Outcome::Finished));
-        for index in 0..self.entrants.len() {
-            let (before, from_here) = self.entrants.split_at_mut(index);
-            let Some((entrant, after)) =
-                from_here.split_first_mut().filter(|(own, _)| own.is_running())
-            else {
-                continue;
-            };
-            let leaders = before.iter().chain(&*after).filter(|other| other.is_running());
-            let drag_share = leaders
-                .map(|other| slipstream::drag_share(&entrant.vehicle, &other.vehicle))
-                .fold(1.0, f32::min);
-            entrant.vehicle.step(&self.track, &entrant.controls, drag_share);
-            for other in before.iter_mut().filter(|other| other.is_running()) {
-                physics::collide(&mut other.vehicle, &mut entrant.vehicle);
+        for entrant in self.entrants.iter_mut().filter(|entrant| entrant.is_moving()) {
+            entrant.vehicle.step(&self.track, &entrant.controls, entrant.drag_share);
+        }
+        for &pair in &self.close_pairs {
+            let Ok([one, other]) = self.entrants.get_disjoint_mut(pair) else { continue };
+            physics::collide(&mut one.vehicle, &mut other.vehicle);
+            for served in [one, other].into_iter().filter(|it| it.pits.is_being_served()) {
+                hold(&mut served.vehicle, &self.track);
             }
         }
+        let flag_is_out =
+            self.entrants.iter().any(|entrant| entrant.timing.outcome == Some(Outcome::Finished));
         for Entrant { vehicle, timing, .. } in &mut self.entrants {
             timing.observe(vehicle, &self.track, &self.event, self.time, flag_is_out);
         }
     }
+
+    fn apply_pit_rules(&mut self) {
+        for Entrant { vehicle, timing, pits, .. } in &mut self.entrants {
+            // Only the pro level has pit rules, and it alone gives a sliding tyre no help.
+            if vehicle.spec().conditions.slide_grip == 0.0 && timing.outcome.is_none() {
+                pits.judge(vehicle, &self.track, timing.lap());
+            }
+            if pits.has_ignored_a_penalty(timing.lap()) {
+                timing.outcome.get_or_insert(Outcome::Eliminated);
+            }
+        }
+    }
+}
+
+/// Brings a car to rest where it is.
+fn hold(vehicle: &mut Vehicle, track: &Track) {
+    let place = vehicle.place();
+    vehicle.put(track, place, vehicle.pose().heading - track.heading(place), 0.0);
 }

@@ -1,12 +1,8 @@
 //! One car's laps, and the rules that void a lap or end its race.
 
-use crate::driver::{Event, Standing};
+use crate::driver::{Event, Standing, longest_lap};
 use crate::physics::Vehicle;
 use crate::track::{CUTTING_LIMIT_WIDTHS, Track};
-
-/// A lap may take this long, in seconds, plus its length at the least speed.
-const LAP_GRACE: f64 = 84.5;
-const LEAST_SPEED: f64 = 10.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Lap {
@@ -21,7 +17,7 @@ pub enum Outcome {
     Finished,
     Wrecked,
     OutOfFuel,
-    /// A lap took too long.
+    /// A lap took too long, or a penalty went unserved.
     Eliminated,
 }
 
@@ -49,6 +45,16 @@ impl Timing {
 
     pub fn best_lap(&self) -> Option<f64> {
         self.laps.iter().filter(|lap| lap.is_valid).map(|lap| lap.seconds).min_by(f64::total_cmp)
+    }
+
+    /// From the start to the end of its last whole lap.
+    pub fn total_time(&self) -> f64 {
+        self.lap_began
+    }
+
+    /// The lap that it is on: 0 until it first crosses the line.
+    pub fn lap(&self) -> u32 {
+        self.lap
     }
 
     pub fn standing(&self, track: &Track, event: &Event) -> Standing {
@@ -84,14 +90,15 @@ impl Timing {
         self.lap_is_void |= vehicle.touches.barrier || is_cutting(vehicle, track);
         if self.crossings > self.lap as i32 {
             self.begin_lap(time);
-            if self.lap > event.laps || flag_is_out {
+            let is_time_up = event.duration.is_none_or(|duration| time > f64::from(duration));
+            if (self.lap > event.laps && is_time_up) || flag_is_out {
                 self.outcome = Some(Outcome::Finished);
             }
         } else if event.damage_limit.is_some_and(|limit| vehicle.damage > limit) {
             self.outcome = Some(Outcome::Wrecked);
         } else if vehicle.fuel <= 0.0 && vehicle.velocity().length() < 1.0 {
             self.outcome = Some(Outcome::OutOfFuel);
-        } else if time - self.lap_began > LAP_GRACE + f64::from(track.length()) / LEAST_SPEED {
+        } else if time - self.lap_began > f64::from(longest_lap(track)) {
             self.outcome = Some(Outcome::Eliminated);
         }
     }

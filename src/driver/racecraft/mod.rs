@@ -1,5 +1,9 @@
 //! Racing among others, and over a distance: traffic and pit stops.
 
+mod rules;
+
+pub use rules::longest_lap;
+
 use crate::params::tunables;
 
 tunables! {
