@@ -19,6 +19,11 @@ fn main() {
     build::bindings::regenerate();
     build::layouts::collect(&out);
     build::recordings::list(&out);
+    // The tests in the real Speed Dreams are ignored unless this names an installation.
+    println!("cargo::rustc-check-cfg=cfg(speed_dreams)");
+    if setting("UNSTUCK_SPEED_DREAMS").is_some() {
+        println!("cargo::rustc-cfg=speed_dreams");
+    }
     // The nested build leaves this feature out, which ends the recursion.
     if cfg!(feature = "cli") {
         build::robot::embed(&out);

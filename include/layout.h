@@ -10,6 +10,7 @@
 #define TEXT_BYTES 32
 
 /* Offsets in bytes, each with the type of the field that it leads to. */
+typedef struct { int offset; } FlagAt;
 typedef struct { int offset; } IntAt;
 typedef struct { int offset; } FloatAt;
 typedef struct { int offset; } DoubleAt;
@@ -123,6 +124,7 @@ typedef struct {
     DoubleAt car_best_lap;
     DoubleAt car_last_lap;
     IntAt car_lap;
+    FlagAt car_lap_is_valid;
     IntAt car_laps_left;
     IntAt car_pit_stops;
     FloatAt car_raced;

@@ -26,6 +26,7 @@ static_assert(offsetof(tRobotItf, rbDrive) == offsetof(Callbacks, drive));
 static_assert(offsetof(tRobotItf, index) == offsetof(Callbacks, slot));
 
 template <class Kind, class T> constexpr bool leads_to = false;
+template <> constexpr bool leads_to<ours::FlagAt, bool> = true;
 template <> constexpr bool leads_to<ours::FloatAt, float> = true;
 template <> constexpr bool leads_to<ours::DoubleAt, double> = true;
 template <> constexpr bool leads_to<ours::TextAt, char[TEXT_BYTES]> = true;
@@ -160,6 +161,7 @@ int main() {
     FIELD(car_best_lap, tCarElt, race.bestLapTime);
     FIELD(car_last_lap, tCarElt, race.lastLapTime);
     FIELD(car_lap, tCarElt, race.laps);
+    FIELD(car_lap_is_valid, tCarElt, race.commitBestLapTime);
     FIELD(car_laps_left, tCarElt, race.remainingLaps);
     FIELD(car_pit_stops, tCarElt, race.nbPitStops);
     FIELD(car_raced, tCarElt, race.distRaced);

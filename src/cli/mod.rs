@@ -1,8 +1,11 @@
 //! The command line: one file for each command, and what they share.
 
+mod bench;
 mod builtin;
+mod doctor;
 mod entry;
 mod game;
+mod install;
 mod package;
 mod picture;
 mod progress;
@@ -35,6 +38,15 @@ enum Command {
     Record(record::Args),
     /// Write the robot's folder for a game
     Package(package::Args),
+    /// Put the robot where the game looks for it
+    Install(install::Args),
+    /// Remove what `install` wrote
+    Uninstall(install::Args),
+    /// Say which games, drivers and tuning files are found, and what is wrong with them
+    Doctor(install::Games),
+    /// Run a benchmark
+    #[command(subcommand)]
+    Bench(bench::Benchmark),
 }
 
 /// Runs the `unstuck` program.
@@ -47,6 +59,10 @@ pub fn cli_main() -> ExitCode {
         Command::Race(args) => race::run(&args),
         Command::Record(args) => record::run(&args),
         Command::Package(args) => package::run(&args),
+        Command::Install(args) => install::install(&args),
+        Command::Uninstall(args) => install::uninstall(&args),
+        Command::Doctor(games) => doctor::run(&games),
+        Command::Bench(benchmark) => bench::run(&benchmark),
     };
     if let Err(error) = &outcome {
         eprintln!("error: {error:#}");

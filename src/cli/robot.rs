@@ -134,8 +134,7 @@ fn describe(game: Game, section: Section, slot: usize, entry: &Entry) -> Section
 
 /// Writes a file whole or not at all. A game that has the old library open keeps a sound copy.
 pub fn write_file(path: &Path, contents: &[u8]) -> Result<()> {
-    let mut partial = path.as_os_str().to_owned();
-    partial.push(".partial");
+    let partial = partial_name(path);
     let written = fs::create_dir_all(path.parent().unwrap_or(path))
         .and_then(|()| fs::write(&partial, contents))
         .and_then(|()| fs::rename(&partial, path));
@@ -143,6 +142,13 @@ pub fn write_file(path: &Path, contents: &[u8]) -> Result<()> {
         let _ = fs::remove_file(&partial);
     }
     written.with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// What a file is called until it is complete.
+pub fn partial_name(path: &Path) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(".partial");
+    name.into()
 }
 
 pub fn write_files(folder: &Path, files: &Files) -> Result<()> {

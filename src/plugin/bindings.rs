@@ -111,6 +111,11 @@ pub struct TorcsPhysics {
 #[doc = " Offsets in bytes, each with the type of the field that it leads to."]
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
+pub struct FlagAt {
+    pub offset: ::core::ffi::c_int,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
 pub struct IntAt {
     pub offset: ::core::ffi::c_int,
 }
@@ -236,6 +241,7 @@ pub struct Layout {
     pub car_best_lap: DoubleAt,
     pub car_last_lap: DoubleAt,
     pub car_lap: IntAt,
+    pub car_lap_is_valid: FlagAt,
     pub car_laps_left: IntAt,
     pub car_pit_stops: IntAt,
     pub car_raced: FloatAt,

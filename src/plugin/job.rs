@@ -7,6 +7,7 @@ use std::{env, fs, io};
 use serde::{Deserialize, Serialize};
 
 use super::script::Script;
+use super::stopwatch::Stopwatch;
 
 /// The environment variable that names the job's folder. A user's race has none.
 pub const VARIABLE: &str = "UNSTUCK_JOB";
@@ -17,6 +18,7 @@ const JOB: &str = "job.json";
 pub const REPORT: &str = "report.json";
 pub const TRACK: &str = "track.json.gz";
 pub const CAR: &str = "car.json.gz";
+pub const LAYOUT: &str = "layout.txt";
 pub const TRACE: &str = "trace.csv";
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -39,6 +41,8 @@ pub enum Task {
     Race,
     /// Writes [`TRACK`] and [`CAR`], and ends the game.
     Record,
+    /// Writes the name of the game's layout to [`LAYOUT`], and ends the game.
+    Identify,
     /// Follows a script in the car as it comes, writes [`TRACE`], and ends the game.
     Trace(Script),
     /// Races, but panics once at this time, to show that the game and the car survive that.
@@ -49,6 +53,8 @@ pub enum Task {
 pub struct Report {
     /// In the order of the grid.
     pub cars: Vec<CarReport>,
+    /// The time spent in the physics module, where the steward ran.
+    pub physics: Stopwatch,
 }
 
 /// How one car's race went, up to the flag.
@@ -58,7 +64,8 @@ pub struct CarReport {
     pub finish_s: Option<f64>,
     /// The time that it owes for cutting corners.
     pub cut_s: f64,
-    pub lap_times_s: Vec<f64>,
+    /// Each lap's time, and whether the game counts it as valid.
+    pub laps: Vec<(f64, bool)>,
     /// Of the laps that the game counts as valid.
     pub best_lap_s: Option<f64>,
     /// All that it took, repaired or not.

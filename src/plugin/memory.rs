@@ -4,7 +4,7 @@ use std::ffi::c_void;
 use std::ops::Range;
 use std::{fs, io};
 
-use super::bindings::{ABSENT, DoubleAt, FloatAt, IntAt, PointerAt, TEXT_BYTES, TextAt};
+use super::bindings::{ABSENT, DoubleAt, FlagAt, FloatAt, IntAt, PointerAt, TEXT_BYTES, TextAt};
 
 /// An address in the game, which nothing can be read from until it is made a [`Block`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -59,7 +59,14 @@ macro_rules! fields {
     )*};
 }
 
-fields!(IntAt => i32, FloatAt => f32, DoubleAt => f64, PointerAt => Address, TextAt => [u8; TEXT_BYTES as usize]);
+fields! {
+    FlagAt => u8,
+    IntAt => i32,
+    FloatAt => f32,
+    DoubleAt => f64,
+    PointerAt => Address,
+    TextAt => [u8; TEXT_BYTES as usize]
+}
 
 pub const POINTER_BYTES: i32 = size_of::<Address>() as i32;
 

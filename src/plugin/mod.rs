@@ -17,6 +17,7 @@ pub mod script;
 mod seat;
 mod settings;
 mod steward;
+pub mod stopwatch;
 mod track;
 mod watch;
 

@@ -139,6 +139,10 @@ impl Seat {
         let release = self.candidates.iter().find(|release| release.fits(&memory, &expected, race));
         let release = *release.ok_or(UNKNOWN)?;
         log::info!("the game has the layout {}", release.name);
+        if let Some(job @ Job { task: Task::Identify, .. }) = &self.job {
+            job.deliver(job::LAYOUT, Ok(release.name.into()));
+            job.end_game();
+        }
 
         let at = &release.layout;
         let level = memory.block(car, at.car_size).ok_or(UNKNOWN)?.get(at.car_level);

@@ -30,7 +30,7 @@ pub fn tuning(game: Game, folders: &[PathBuf; 2], slot: &Slot, car: &Car, track:
 }
 
 /// The tuning files of a driver that exist, lowest layer first.
-pub fn layers(folders: &[PathBuf; 2], slot: &Slot, track: &str) -> Vec<Layer> {
+fn layers(folders: &[PathBuf; 2], slot: &Slot, track: &str) -> Vec<Layer> {
     let robot = folders.clone().map(|folder| robot_folder(&folder));
     let mut layers = tuning_files::layers(&robot, &slot.car, track, &slot.index.to_string());
     layers.retain(|layer| !layer.is_slot);

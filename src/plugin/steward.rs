@@ -103,7 +103,11 @@ unsafe extern "C" fn step(race: *mut c_void, seconds: f64, telemetry_car: c_int)
         // SAFETY: the game passes the race, and what the real module expects.
         unsafe {
             steward.observe();
-            steward.physics?.step?(race, seconds, telemetry_car);
+            let step = steward.physics?.step?;
+            steward.watch.physics.time(|| {
+                step(race, seconds, telemetry_car);
+                seconds
+            });
         }
         Some(())
     });

@@ -3,6 +3,7 @@
 use super::job::{CarReport, Job, REPORT, Report};
 use super::memory::Address;
 use super::race::{Race, RaceCar, state};
+use super::stopwatch::Stopwatch;
 
 const HIT_BARRIER: i32 = 0x2;
 /// The games flag a pit wall as a car.
@@ -12,12 +13,14 @@ const HIT_CAR_OR_PIT_WALL: i32 = 0x4;
 pub struct Watch {
     /// In the order of the grid.
     cars: Vec<Watched>,
+    pub physics: Stopwatch,
 }
 
 #[derive(Default)]
 struct Watched {
     report: CarReport,
     lap: i32,
+    lap_is_valid: bool,
     damage: i32,
     penalty: Address,
     is_done: bool,
@@ -42,7 +45,8 @@ impl Watch {
     }
 
     pub fn deliver(&self, job: &Job) {
-        let report = Report { cars: self.cars.iter().map(|car| car.report.clone()).collect() };
+        let cars = self.cars.iter().map(|car| car.report.clone()).collect();
+        let report = Report { cars, physics: self.physics };
         job.deliver(REPORT, serde_json::to_vec(&report).map_err(Into::into));
     }
 }
@@ -60,8 +64,9 @@ impl Watched {
         let (lap, damage) = (block.get(at.car_lap), block.get(at.car_damage));
         let (crossed_line, penalty) = (lap > self.lap, block.get(at.car_penalty));
         if crossed_line && lap > 1 {
-            report.lap_times_s.push(block.get(at.car_last_lap));
+            report.laps.push((block.get(at.car_last_lap), self.lap_is_valid));
         }
+        self.lap_is_valid = block.get(at.car_lap_is_valid) != 0;
         report.best_lap_s = Some(block.get(at.car_best_lap)).filter(|&best| best > 0.0);
         report.cut_s = block.get(at.car_penalty_time).into();
         report.damage += (damage - self.damage).max(0) as u32;

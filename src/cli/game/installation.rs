@@ -30,7 +30,9 @@ impl Choice {
 #[derive(Clone, Debug)]
 pub struct Installation {
     pub game: Game,
-    /// The executable itself, not a script that starts it.
+    /// What a user runs, which for TORCS is a script.
+    pub starter: PathBuf,
+    /// The executable itself.
     pub program: PathBuf,
     /// The folder of its modules and robots.
     pub lib: PathBuf,
@@ -62,15 +64,11 @@ impl Installation {
             games.map(|parent| parent.join(name)).find(|path| path.join(holding).exists())
         };
         let lib = first(&["lib", "lib64", &multiarch], "modules")?;
-        let program = match game {
-            Game::Torcs => lib.join("torcs-bin"),
-            Game::SpeedDreams => ["games", "bin"]
-                .map(|it| prefix.join(it).join(name))
-                .into_iter()
-                .find(|it| it.is_file())?,
-        };
+        let starters = ["games", "bin"].map(|folder| prefix.join(folder).join(name));
+        let starter = starters.into_iter().find(|file| file.is_file())?;
+        let program = if game == Game::Torcs { lib.join("torcs-bin") } else { starter.clone() };
         let data = first(&["share"], "cars")?;
-        program.is_file().then_some(Installation { game, program, lib, data })
+        program.is_file().then_some(Installation { game, starter, program, lib, data })
     }
 
     /// The names of its tracks, each with its category, sorted by name.
@@ -83,6 +81,10 @@ impl Installation {
         }
         tracks.sort();
         tracks
+    }
+
+    fn track_names(&self) -> Vec<String> {
+        self.tracks().into_iter().map(|(name, _)| name).collect()
     }
 
     pub fn cars(&self) -> Vec<String> {
@@ -102,7 +104,7 @@ impl Installation {
 
     /// The tracks that a command line means: `all` stands for every one, and none for a usual one.
     pub fn select_tracks(&self, asked: &[String]) -> Result<Vec<String>> {
-        let installed: Vec<String> = self.tracks().into_iter().map(|(name, _)| name).collect();
+        let installed = self.track_names();
         if asked.is_empty() {
             let usual =
                 installed.iter().find(|name| ["g-track-1", "jarama"].contains(&name.as_str()));
@@ -112,7 +114,11 @@ impl Installation {
         Ok(expand_all(asked, &installed))
     }
 
-    pub(super) fn check_car(&self, name: &str) -> Result<()> {
+    pub fn check_track(&self, name: &str) -> Result<()> {
+        self.check("track", name, &self.track_names())
+    }
+
+    pub fn check_car(&self, name: &str) -> Result<()> {
         self.check("car", name, &self.cars())
     }
 

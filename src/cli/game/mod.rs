@@ -12,10 +12,10 @@ mod torcs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-pub use installation::{Choice, Installation, expand_all};
-pub use outcome::Outcome;
+pub use installation::{Choice, Installation, expand_all, folder_name, names_in};
 pub use scratch::Scratch;
 
+use super::results::RaceResult;
 use super::robot::{self, Entry};
 use super::xml::Section;
 use crate::car::Level;
@@ -94,6 +94,10 @@ impl Race {
         }
     }
 
+    pub fn track_name(&self) -> &str {
+        self.track.rsplit('/').next().unwrap_or(&self.track).trim_end_matches(".xml")
+    }
+
     /// Our drivers in this race.
     fn entries(&self, game: Game) -> Vec<Entry> {
         let level = game.level_names()[game.level_number(self.level) as usize];
@@ -142,14 +146,15 @@ impl Race {
 const SESSION: &str = "Quick Race";
 
 impl Installation {
-    /// Runs a race to its end. The outcomes are in the order of the grid.
-    pub fn race(&self, race: &Race) -> Result<Vec<Outcome>> {
+    /// Runs a race to its end.
+    pub fn race(&self, race: &Race) -> Result<RaceResult> {
         let (scratch, starters) = self.start(race)?;
-        let outcomes = match self.game {
-            Game::Torcs => torcs::outcomes(&scratch, &starters),
-            Game::SpeedDreams => speed_dreams::outcomes(&scratch, &starters),
+        let cars = match self.game {
+            Game::Torcs => torcs::results(&scratch, &starters),
+            Game::SpeedDreams => speed_dreams::results(&scratch, &starters),
         };
-        outcomes.with_context(|| format!("the race on {} gave no result", race.track))
+        let cars = cars.with_context(|| format!("the race on {} gave no result", race.track))?;
+        Ok(outcome::race_result(race, cars))
     }
 
     /// Runs the game for a task that leaves its own files; see [`Scratch::delivered`].

@@ -1,67 +1,46 @@
-//! How a car's race went, in the same form for both games.
+//! From what the library saw of a race to its result.
 
-use serde::Serialize;
-
-use super::Starter;
+use super::{Race, Starter};
+use crate::cli::results::{CarResult, LapResult, RaceResult};
 use crate::plugin::job::CarReport;
 
-/// The last four fields are none where nothing watched the race: in Speed Dreams, when none of
-/// our cars is in it.
-#[derive(Clone, Debug, Serialize)]
-pub struct Outcome {
-    pub robot: String,
-    pub driver: String,
-    pub car: String,
-    /// From 1.
-    pub rank: usize,
-    /// Whether it crossed the line to take the flag.
-    pub finished: bool,
-    pub laps: u32,
-    /// To the flag, with the time that it owes for cutting corners.
-    pub time_s: Option<f64>,
-    /// Of the laps that the game counts as valid.
-    pub best_lap_s: Option<f64>,
-    /// All that it took, repaired or not.
-    pub damage: u32,
-    pub pit_stops: u32,
-    pub lap_times_s: Option<Vec<f64>>,
-    pub penalties: Option<u32>,
-    pub touched_wall: Option<bool>,
-    pub touched_car: Option<bool>,
-}
-
-impl Outcome {
-    /// It has yet to be ranked.
-    pub(super) fn new(starter: &Starter, report: &CarReport) -> Outcome {
-        Outcome {
-            robot: starter.robot.clone(),
-            driver: starter.name.clone(),
-            car: starter.car.clone(),
-            rank: 0,
-            finished: report.finish_s.is_some(),
-            laps: report.lap_times_s.len() as u32,
-            time_s: report.finish_s.map(|time| to_ms(time + report.cut_s)),
-            best_lap_s: report.best_lap_s.map(to_ms),
-            damage: report.damage,
-            pit_stops: report.pit_stops,
-            lap_times_s: Some(report.lap_times_s.iter().copied().map(to_ms).collect()),
-            penalties: Some(report.penalties),
-            touched_wall: Some(report.touched_wall),
-            touched_car: Some(report.touched_car),
-        }
+/// It has yet to be given its position.
+pub fn car_result(starter: &Starter, report: &CarReport) -> CarResult {
+    let lap = |&(time, valid)| LapResult { time_s: to_ms(time), valid };
+    CarResult {
+        driver: starter.name.clone(),
+        car: starter.car.clone(),
+        position: 0,
+        finished: report.finish_s.is_some(),
+        time_s: report.finish_s.map(|time| to_ms(time + report.cut_s)),
+        best_lap_s: report.best_lap_s.map(to_ms),
+        damage: report.damage as f32,
+        pit_stops: report.pit_stops,
+        penalties: Some(report.penalties),
+        touched_wall: Some(report.touched_wall),
+        touched_car: Some(report.touched_car),
+        laps: report.laps.iter().map(lap).collect(),
     }
 }
 
 /// Those that finished come first, by laps and then by time.
-pub(super) fn rank(outcomes: &mut [Outcome]) {
-    let mut order: Vec<&mut Outcome> = outcomes.iter_mut().collect();
+pub fn rank(cars: &mut [CarResult]) {
+    let mut order: Vec<&mut CarResult> = cars.iter_mut().collect();
     order.sort_by(|a, b| {
-        let by_distance = (b.finished, b.laps).cmp(&(a.finished, a.laps));
+        let by_distance = (b.finished, b.laps.len()).cmp(&(a.finished, a.laps.len()));
         by_distance.then(a.time_s.unwrap_or(0.0).total_cmp(&b.time_s.unwrap_or(0.0)))
     });
-    order.into_iter().zip(1..).for_each(|(outcome, rank)| outcome.rank = rank);
+    order.into_iter().zip(1..).for_each(|(car, position)| car.position = position);
 }
 
-pub(super) fn to_ms(seconds: f64) -> f64 {
+/// `cars` are in the order of the grid. With none of ours in the race, the first stands in.
+pub fn race_result(race: &Race, mut cars: Vec<CarResult>) -> RaceResult {
+    let ours = cars[race.grid.iter().position(|entrant| entrant.is_ours()).unwrap_or(0)].clone();
+    cars.sort_by_key(|car| car.position);
+    let field = if cars.len() > 1 { cars } else { Vec::new() };
+    RaceResult { track: race.track_name().to_owned(), ours, field }
+}
+
+pub fn to_ms(seconds: f64) -> f64 {
     (seconds * 1e3).round() / 1e3
 }

@@ -94,8 +94,7 @@ impl Scratch {
             return Ok(entry(name, category));
         }
         if !track.contains('/') && !track.ends_with(".xml") {
-            let names: Vec<_> = tracks.iter().map(|(name, _)| name.clone()).collect();
-            installed.check("track", track, &names)?;
+            installed.check_track(track)?;
         }
         let file =
             Path::new(track).canonicalize().with_context(|| format!("cannot read {track}"))?;

@@ -8,9 +8,10 @@ use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
 use super::installation::names_in;
-use super::outcome::to_ms;
-use super::{Installation, Outcome, Race, SESSION, Scratch, Starter, our_starter};
+use super::outcome::{car_result, to_ms};
+use super::{Installation, Race, SESSION, Scratch, Starter, our_starter};
 use crate::car::Level;
+use crate::cli::results::CarResult;
 use crate::cli::robot::{self, Entry};
 use crate::cli::xml::Section;
 use crate::params::{self, Document};
@@ -111,7 +112,7 @@ fn full_skill() -> Vec<u8> {
 }
 
 /// The game's own results, with what our robot saw of the race where it took part.
-pub fn outcomes(scratch: &Scratch, starters: &[Starter]) -> Result<Vec<Outcome>> {
+pub fn results(scratch: &Scratch, starters: &[Starter]) -> Result<Vec<CarResult>> {
     let folder = scratch.path("home/results/quickrace");
     let no_result = || format!("the game said:\n{}", scratch.last_words());
     let document = Document::read(&folder.join(names_in(&folder).pop().with_context(no_result)?))?;
@@ -122,30 +123,28 @@ pub fn outcomes(scratch: &Scratch, starters: &[Starter]) -> Result<Vec<Outcome>>
     let each = starters.iter().enumerate().map(|(index, starter)| {
         let row = ranks.sections.iter().find(|row| number(row, "index") as usize == index);
         let row = row.with_context(|| format!("{} did not start", starter.name))?;
-        Ok(outcome(starter, row, &ranks.sections[0], watched.get(index)))
+        Ok(result(starter, row, &ranks.sections[0], watched.get(index)))
     });
     each.collect()
 }
 
-fn outcome(
+fn result(
     starter: &Starter,
     row: &params::Section,
     winner: &params::Section,
     watched: Option<&CarReport>,
-) -> Outcome {
+) -> CarResult {
     let (laps, time) = (number(row, "laps"), number(row, "time"));
-    let seen = Outcome::new(starter, watched.unwrap_or(&CarReport::default()));
+    let seen = car_result(starter, watched.unwrap_or(&CarReport::default()));
     // The results do not say who took the flag, but nobody does so before the winner.
     let finished = seen.finished || laps > 0.0 && time >= number(winner, "time");
-    Outcome {
-        rank: row.name.parse().unwrap_or_default(),
+    CarResult {
+        position: row.name.parse().unwrap_or_default(),
         finished,
-        laps: laps as u32,
         time_s: finished.then_some(to_ms(time)),
         best_lap_s: Some(to_ms(number(row, "best lap time"))).filter(|&best| best > 0.0),
-        damage: seen.damage.max(number(row, "damages") as u32),
+        damage: seen.damage.max(number(row, "damages") as f32),
         pit_stops: number(row, "pit stops") as u32,
-        lap_times_s: watched.and(seen.lap_times_s.clone()),
         penalties: watched.and(seen.penalties),
         touched_wall: watched.and(seen.touched_wall),
         touched_car: watched.and(seen.touched_car),

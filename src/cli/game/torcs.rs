@@ -4,8 +4,9 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Entrant, Installation, Outcome, Race, Rain, SESSION, Scratch, Starter};
+use super::{Entrant, Installation, Race, Rain, SESSION, Scratch, Starter};
 use super::{our_starter, outcome};
+use crate::cli::results::CarResult;
 use crate::cli::xml::Section;
 use crate::plugin::job::{Job, STEWARD};
 use crate::plugin::{Game, TORCS_SLOTS, roster};
@@ -36,13 +37,13 @@ pub fn run(installed: &Installation, race: &Race, scratch: &Scratch) -> Result<V
     Ok(starters)
 }
 
-pub fn outcomes(scratch: &Scratch, starters: &[Starter]) -> Result<Vec<Outcome>> {
-    let cars = scratch.report()?.cars;
-    ensure!(cars.len() == starters.len(), "not all cars started:\n{}", scratch.last_words());
-    let mut outcomes: Vec<_> =
-        starters.iter().zip(&cars).map(|(starter, car)| Outcome::new(starter, car)).collect();
-    outcome::rank(&mut outcomes);
-    Ok(outcomes)
+pub fn results(scratch: &Scratch, starters: &[Starter]) -> Result<Vec<CarResult>> {
+    let reports = scratch.report()?.cars;
+    ensure!(reports.len() == starters.len(), "not all cars started:\n{}", scratch.last_words());
+    let mut cars: Vec<_> =
+        starters.iter().zip(&reports).map(|(it, report)| outcome::car_result(it, report)).collect();
+    outcome::rank(&mut cars);
+    Ok(cars)
 }
 
 fn starters(installed: &Installation, race: &Race, scratch: &Scratch) -> Result<Vec<Starter>> {

@@ -1,0 +1,170 @@
+//! `unstuck doctor`: what is installed, which files apply, and why a driver would not be listed.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use super::game::{Installation, Race, names_in};
+use super::install::{Games, Site, user_folder};
+use super::robot;
+use crate::driver::Tuning;
+use crate::params::Document;
+use crate::plugin::job::{self, Task};
+use crate::plugin::{Game, MODULE, TORCS_SLOTS, roster};
+
+/// Prints what it finds, and counts the problems.
+struct Examination<'a> {
+    installed: &'a Installation,
+    /// The robot's installed folder, then the user's.
+    folders: Vec<PathBuf>,
+    problems: usize,
+}
+
+pub fn run(games: &Games) -> Result<()> {
+    let mut problems = 0;
+    for installed in &games.find()? {
+        let roots = [Some(installed.data.clone()), user_folder(installed.game)];
+        let folders = roots.iter().flatten().map(|it| it.join("drivers").join(MODULE)).collect();
+        let mut examination = Examination { installed, folders, problems: 0 };
+        println!("{}", installed.game);
+        note("program", installed.starter.display());
+        note("data", installed.data.display());
+        examination.layout();
+        examination.library()?;
+        examination.drivers();
+        examination.tuning_files();
+        problems += examination.problems;
+    }
+    ensure!(problems == 0, "{problems} problem{} found", if problems == 1 { "" } else { "s" });
+    Ok(())
+}
+
+fn note(topic: &str, text: impl std::fmt::Display) {
+    println!("  {topic:<9}{text}");
+}
+
+impl Examination<'_> {
+    fn problem(&mut self, text: impl std::fmt::Display) {
+        self.problems += 1;
+        note("PROBLEM", text);
+    }
+
+    /// Only the running game can tell, so this starts a race and leaves it on the grid.
+    fn layout(&mut self) {
+        let identify = || -> Result<Vec<u8>> {
+            let track = &self.installed.select_tracks(&[])?[0];
+            let car = self.installed.cars().into_iter().next().context("it has no cars")?;
+            let race = Race { task: Task::Identify, ..Race::alone(track, &car, 1) };
+            self.installed.run(&race)?.delivered(job::LAYOUT)
+        };
+        match identify() {
+            Ok(name) => note("layout", String::from_utf8_lossy(&name)),
+            Err(error) => self.problem(format!("this program's robot cannot start in it: {error}")),
+        }
+    }
+
+    fn library(&mut self) -> Result<()> {
+        let mut sites = Site::all(self.installed);
+        sites.retain(|site| site.library().exists());
+        for site in &sites {
+            let library = site.library();
+            note("robot", library.display());
+            if let Some(launcher) = &site.launcher {
+                note(
+                    "",
+                    format!("The game loads it only when started with {}", launcher.display()),
+                );
+            }
+            match fs::read(&library) {
+                Ok(bytes) if bytes == *robot::library()? => {}
+                Ok(_) => note("", "It is not this program's build; `unstuck install` replaces it"),
+                Err(error) => self.problem(format!("it cannot be read: {error}")),
+            }
+        }
+        if sites.is_empty() {
+            self.problem("the robot is not in the game's library folder; run `unstuck install`");
+            let copies = self.folders.iter().map(|folder| folder.join(robot::library_name()));
+            for copy in copies.filter(|copy| copy.exists()) {
+                note("", format!("The game never looks at {}", copy.display()));
+            }
+        }
+        Ok(())
+    }
+
+    fn drivers(&mut self) {
+        let (game, cars) = (self.installed.game, self.installed.cars());
+        let mut lists = self.folders.iter().map(|folder| folder.join(format!("{MODULE}.xml")));
+        let Some(list) = lists.rfind(|list| list.exists()) else {
+            return self.problem(format!("there is no {MODULE}.xml to list its drivers"));
+        };
+        let slots = match roster::read(&list) {
+            Ok(slots) => slots,
+            Err(problem) => return self.problem(problem),
+        };
+        note("drivers", format!("{} in {}", slots.len(), list.display()));
+        if slots.is_empty() {
+            self.problem("it lists no driver with a name in its section Robots/index");
+        }
+        if game == Game::Torcs && slots.len() > TORCS_SLOTS as usize {
+            self.problem(format!("TORCS shows only the first {TORCS_SLOTS}"));
+        }
+        for slot in slots.iter().filter(|slot| !cars.contains(&slot.car)) {
+            self.problem(format!(
+                "\"{}\" is hidden: the game has no car \"{}\"",
+                slot.name, slot.car
+            ));
+        }
+        if let (Game::SpeedDreams, [_, user]) = (game, &self.folders[..]) {
+            let has_drivers =
+                names_in(user).iter().any(|it| user.join(it).join("driver.xml").exists());
+            if user.exists() && !has_drivers {
+                self.problem(format!(
+                    "from release 2.4 the game lists only the N/driver.xml files in {}, and there are none",
+                    user.display()
+                ));
+            }
+        }
+    }
+
+    fn tuning_files(&mut self) {
+        for folder in self.folders.clone() {
+            self.tuning_file(&folder.join("default.xml"), Ok("all drivers".to_owned()));
+            for name in names_in(&folder) {
+                for file in names_in(&folder.join(&name)) {
+                    if let Some(scope) =
+                        file.strip_suffix(".xml").and_then(|it| self.scope(&name, it))
+                    {
+                        self.tuning_file(&folder.join(&name).join(file), scope);
+                    }
+                }
+            }
+        }
+    }
+
+    /// What FOLDER/STEM.xml applies to, or why it applies to nothing; none for the game's own files.
+    fn scope(&self, folder: &str, stem: &str) -> Option<Result<String>> {
+        if folder.parse::<u32>().is_ok() {
+            return (stem == "default").then(|| Ok(format!("slot {folder}")));
+        }
+        let scope = self.installed.check_car(folder).and_then(|()| match stem {
+            "default" => Ok(folder.to_owned()),
+            track => self.installed.check_track(track).map(|()| format!("{folder} on {track}")),
+        });
+        Some(scope)
+    }
+
+    fn tuning_file(&mut self, file: &Path, scope: Result<String>) {
+        if !file.exists() {
+            return;
+        }
+        match scope {
+            Ok(scope) => note("tuning", format!("{}, for {scope}", file.display())),
+            Err(error) => self.problem(format!("{} is never read: {error}", file.display())),
+        }
+        let problems = Document::read(file).map(|it| Tuning::default().apply(&it, None));
+        for problem in problems.unwrap_or_else(|problem| vec![problem]) {
+            self.problem(problem);
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! Changes to files, made so that a failure leaves nothing half-written.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::fs::{self, Permissions};
+use std::io;
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+pub enum Content {
+    File(Cow<'static, [u8]>),
+    Script(String),
+    Link(PathBuf),
+}
+
+pub enum Change {
+    Write(PathBuf, Content),
+    /// Only tells of a file that is left alone, because someone has changed it.
+    Keep(PathBuf),
+    Remove(PathBuf),
+    RemoveIfEmpty(PathBuf),
+}
+
+impl Change {
+    pub fn describe(&self, dry_run: bool) -> Option<String> {
+        let (done, planned, path, why) = match self {
+            Change::Write(path, Content::Link(_)) => ("linked", "would link", path, ""),
+            Change::Write(path, _) => ("wrote", "would write", path, ""),
+            Change::Keep(path) => ("kept", "would keep", path, ", which was edited"),
+            Change::Remove(path) => ("removed", "would remove", path, ""),
+            Change::RemoveIfEmpty(_) => return None,
+        };
+        Some(format!("{} {}{why}", if dry_run { planned } else { done }, path.display()))
+    }
+}
+
+fn writes(changes: &[Change]) -> impl Iterator<Item = (&PathBuf, &Content)> {
+    changes.iter().filter_map(|change| match change {
+        Change::Write(path, content) => Some((path, content)),
+        _ => None,
+    })
+}
+
+/// The folders that the changes will make; a parent sorts before its children.
+pub fn missing_folders(changes: &[Change]) -> BTreeSet<PathBuf> {
+    let above = writes(changes).flat_map(|(path, _)| path.ancestors().skip(1));
+    above.filter(|folder| !folder.exists()).map(Path::to_owned).collect()
+}
+
+/// Every file is written in full under another name before any takes its place.
+pub fn apply(changes: &[Change]) -> Result<()> {
+    let folders = missing_folders(changes);
+    if let Err(error) = stage(changes, &folders) {
+        for (path, _) in writes(changes) {
+            let _ = fs::remove_file(staged(path));
+        }
+        for folder in folders.iter().rev() {
+            let _ = fs::remove_dir(folder);
+        }
+        return Err(error.context("nothing was changed"));
+    }
+    changes.iter().try_for_each(|change| match change {
+        Change::Write(path, _) => {
+            fs::rename(staged(path), path).with_context(|| failed("write", path))
+        }
+        Change::Remove(path) => fs::remove_file(path).with_context(|| failed("remove", path)),
+        Change::RemoveIfEmpty(folder) => fs::remove_dir(folder).or(Ok(())),
+        Change::Keep(_) => Ok(()),
+    })
+}
+
+fn stage(changes: &[Change], folders: &BTreeSet<PathBuf>) -> Result<()> {
+    for folder in folders {
+        let made = fs::create_dir(folder).and_then(|()| allow(folder, 0o755));
+        made.with_context(|| failed("make", folder))?;
+    }
+    writes(changes).try_for_each(|(path, content)| {
+        write(&staged(path), content).with_context(|| failed("write", path))
+    })
+}
+
+fn write(path: &Path, content: &Content) -> io::Result<()> {
+    // One that an interrupted run left behind.
+    let _ = fs::remove_file(path);
+    match content {
+        Content::File(bytes) => fs::write(path, bytes).and_then(|()| allow(path, 0o644)),
+        Content::Script(text) => fs::write(path, text).and_then(|()| allow(path, 0o755)),
+        Content::Link(target) => symlink(target, path),
+    }
+}
+
+/// Whatever root's umask is, every user's game must be able to read the robot.
+fn allow(path: &Path, mode: u32) -> io::Result<()> {
+    fs::set_permissions(path, Permissions::from_mode(mode))
+}
+
+fn staged(path: &Path) -> PathBuf {
+    crate::cli::robot::partial_name(path)
+}
+
+fn failed(verb: &str, path: &Path) -> String {
+    format!("cannot {verb} {}", path.display())
+}

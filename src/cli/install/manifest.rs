@@ -1,0 +1,91 @@
+//! `installed.json`: what `install` wrote, so that its own files can be told from the user's.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::io::ErrorKind;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::change::{Change, Content};
+use super::site::{Place, Site};
+
+const VERSION: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+pub struct Manifest {
+    version: u32,
+    pub items: Vec<Item>,
+    /// The folders that had to be made.
+    pub folders: BTreeSet<PathBuf>,
+}
+
+/// A file or a link, as it was written.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Item {
+    #[serde(flatten)]
+    pub place: Place,
+    crc32: u32,
+}
+
+impl Manifest {
+    pub fn new(items: Vec<Item>, folders: BTreeSet<PathBuf>) -> Manifest {
+        Manifest { version: VERSION, items, folders }
+    }
+
+    pub fn path(site: &Site) -> PathBuf {
+        site.library().with_file_name("installed.json")
+    }
+
+    /// An empty one where nothing has been installed.
+    pub fn read(site: &Site) -> Result<Manifest> {
+        let path = Manifest::path(site);
+        let read = || match fs::read(&path) {
+            Err(error)
+                if [ErrorKind::NotFound, ErrorKind::NotADirectory].contains(&error.kind()) =>
+            {
+                Ok(Manifest::new(Vec::new(), BTreeSet::new()))
+            }
+            json => {
+                let manifest: Manifest = serde_json::from_slice(&json?)?;
+                let version = manifest.version;
+                ensure!(
+                    version == VERSION,
+                    "it has format version {version}, and this release reads {VERSION}"
+                );
+                Ok(manifest)
+            }
+        };
+        read().with_context(|| format!("cannot read {}", path.display()))
+    }
+
+    pub fn write(&self, site: &Site) -> Result<Change> {
+        let json = serde_json::to_vec_pretty(self)?;
+        Ok(Change::Write(Manifest::path(site), Content::File(json.into())))
+    }
+}
+
+impl Item {
+    pub fn new(place: Place, content: &Content) -> Item {
+        let bytes = match content {
+            Content::File(bytes) => bytes,
+            Content::Script(text) => text.as_bytes(),
+            Content::Link(target) => target.as_os_str().as_bytes(),
+        };
+        Item { place, crc32: crc32(bytes) }
+    }
+
+    /// Whether the path holds just what this item did.
+    pub fn is_intact(&self, path: &Path) -> bool {
+        let link = path.read_link().map(|target| target.as_os_str().as_bytes().to_vec());
+        link.or_else(|_| fs::read(path)).is_ok_and(|bytes| crc32(&bytes) == self.crc32)
+    }
+}
+
+fn crc32(bytes: &[u8]) -> u32 {
+    let mut crc = flate2::Crc::new();
+    crc.update(bytes);
+    crc.sum()
+}

@@ -1,0 +1,226 @@
+//! The library in a small C host that plays each release's calls and memory layout.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::path::PathBuf;
+use std::process::Command;
+use std::sync::LazyLock;
+
+use flate2::read::GzDecoder;
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::common::{Run, Said, assert_has, one_number, put, repository, unstuck};
+
+const TORCS: &str = "torcs-1.3.7";
+const SPEED_DREAMS: &str = "speed-dreams-2025-04";
+const RELEASES: [&str; 4] = [TORCS, "speed-dreams-2.3.0", "speed-dreams-2.4.0", SPEED_DREAMS];
+
+static PROGRAM: LazyLock<PathBuf> = LazyLock::new(|| {
+    let program = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("host");
+    let own = program.with_extension(std::process::id().to_string());
+    let sources = ["host.c", "world.c"].map(|name| repository("tests/games/host").join(name));
+    let mut cc = Command::new("cc");
+    cc.args(["-g", "-Wall", "-rdynamic", "-pthread", "-I"]).arg(repository("include"));
+    cc.args(sources).args(["-lm", "-ldl", "-o"]).arg(&own).exits(0);
+    // Another process may be running it.
+    fs::rename(own, &program).unwrap();
+    program
+});
+
+/// A stand-in game with the robot installed.
+struct Host {
+    root: TempDir,
+    car: Value,
+    valgrind: bool,
+}
+
+impl Host {
+    fn new(release: &str) -> Host {
+        let root = TempDir::new().unwrap();
+        let game = if release == TORCS { "torcs" } else { "speed-dreams" };
+        unstuck(&format!("package --game {game}")).arg(root.path().join("data/drivers")).exits(0);
+        let layout = repository(&format!("include/layouts/{release}.txt"));
+        fs::copy(layout, root.path().join("layout.txt")).unwrap();
+        let recording = File::open(repository("track-data/cars/car1-trb1.json.gz")).unwrap();
+        let recording: Value = serde_json::from_reader(GzDecoder::new(recording)).unwrap();
+        put(&root.path().join("car.xml"), &car_xml(&recording["data"]));
+        Host { root, car: recording["data"]["numbers"].clone(), valgrind: false }
+    }
+
+    /// Makes it a release with 16 more bytes before a field, in the structure whose rows these are.
+    fn grow(self, rows: &[&str], before: &str) -> Host {
+        let file = self.path("layout.txt");
+        let text = fs::read_to_string(&file).unwrap();
+        let row =
+            |line: &str| line.split_once(' ').map(|(name, n)| (name.to_owned(), n.parse().ok()));
+        let table: BTreeMap<String, Option<i32>> = text.lines().filter_map(row).collect();
+        let grown = table.iter().filter_map(|(name, &bytes)| {
+            let moves = rows.iter().any(|it| name.starts_with(it)) && bytes >= table[before];
+            Some(format!("{name} {}\n", bytes? + if moves { 16 } else { 0 }))
+        });
+        put(&file, &grown.collect::<String>());
+        self
+    }
+
+    fn path(&self, within: &str) -> PathBuf {
+        self.root.path().join(within)
+    }
+
+    fn command(&self, scenario: &str) -> Command {
+        let mut command =
+            Command::new(if self.valgrind { "valgrind".as_ref() } else { PROGRAM.as_os_str() });
+        if self.valgrind {
+            command.args(["-q", "--error-exitcode=9", "--leak-check=full"]);
+            command.args(["--errors-for-leak-kinds=definite,indirect", "--show-possibly-lost=no"]);
+            command.arg(&*PROGRAM);
+        }
+        let paths = ["layout.txt", "data/drivers/unstuck/unstuck.so", "data", "user", "car.xml"];
+        let figures =
+            ["Car/body length", "Engine/revs limiter"].map(|it| self.car[it]["value"].to_string());
+        command.arg(scenario).args(paths.map(|path| self.path(path))).args(figures);
+        command.env_remove("UNSTUCK_LOG");
+        command
+    }
+
+    fn play(&self, scenario: &str) -> Said {
+        self.command(scenario).exits(0)
+    }
+
+    fn log(&self, scenario: &str) -> String {
+        self.command(scenario).env("UNSTUCK_LOG", "info").exits(0).err
+    }
+
+    fn play_with_panic(&self) -> Said {
+        put(&self.path("job.json"), r#"{"task": {"panic_at": 1.0}}"#);
+        self.command("one-car").env("UNSTUCK_JOB", self.root.path()).exits(0)
+    }
+}
+
+/// A recorded car as a game would write it, but with a section of its own for each figure.
+fn car_xml(car: &Value) -> String {
+    let nest = |path: &str, element: &dyn Fn(&str) -> String| {
+        let (sections, key) = path.rsplit_once('/').unwrap();
+        let wrap = |inner, name| format!("<section name=\"{name}\">{inner}</section>\n");
+        sections.rsplit('/').fold(element(key), wrap)
+    };
+    let numbers = car["numbers"].as_object().unwrap().iter().map(|(path, it)| {
+        let (value, min, max) = (&it["value"], &it["min"], &it["max"]);
+        nest(path, &|key| {
+            format!(r#"<attnum name="{key}" val="{value}" min="{min}" max="{max}"/>"#)
+        })
+    });
+    let texts = car["texts"].as_object().unwrap().iter();
+    let texts =
+        texts.map(|(path, it)| nest(path, &|key| format!(r#"<attstr name="{key}" val={it}/>"#)));
+    format!("<params name=\"car\">\n{}</params>\n", numbers.chain(texts).collect::<String>())
+}
+
+fn with_unknown_car(release: &str) -> Host {
+    Host::new(release).grow(&["car_", "control_", "service_"], "control_steer")
+}
+
+fn with_unknown_track(release: &str) -> Host {
+    Host::new(release).grow(&["segment_"], "segment_rise")
+}
+
+#[test]
+fn each_release_is_recognised_and_ten_cars_drive() {
+    for release in RELEASES {
+        let said = Host::new(release).command("ten-cars").env("UNSTUCK_LOG", "info").exits(0);
+        assert_eq!(said.out, "setups 10, driving 10, ticks parked 0\n");
+        assert_eq!(
+            said.err.matches(&format!("the layout {release}\n")).count(),
+            10,
+            "{}",
+            said.err
+        );
+    }
+}
+
+#[test]
+fn a_hundred_loads_leave_it_working_and_quiet() {
+    for release in RELEASES {
+        let said = Host::new(release).play("cycles");
+        assert_eq!(said.out, "setups 1, driving 1, ticks parked 0\n".repeat(4));
+        assert_eq!(said.err, "");
+    }
+}
+
+#[test]
+fn callbacks_may_come_from_a_second_thread() {
+    assert_eq!(Host::new(SPEED_DREAMS).play("thread").out, "setups 2, driving 2, ticks parked 0\n");
+}
+
+#[test]
+fn an_unknown_layout_is_refused_and_nothing_is_written() {
+    for release in [TORCS, SPEED_DREAMS] {
+        for (host, setups) in [(with_unknown_car(release), 1), (with_unknown_track(release), 0)] {
+            let said = host.play("one-car");
+            assert_eq!(said.out, format!("setups {setups}, driving 0, ticks parked 0\n"));
+            assert_has(&said.err, "UNSTUCK_HEADERS=");
+            assert_eq!(said.err.lines().count(), 1, "{}", said.err);
+        }
+    }
+}
+
+#[test]
+fn a_panic_is_logged_and_costs_one_tick() {
+    for release in [TORCS, SPEED_DREAMS] {
+        let said = Host::new(release).play_with_panic();
+        assert_eq!(said.out, "setups 1, driving 1, ticks parked 1\n");
+        assert_has(&said.err, "panicked at src/plugin/");
+    }
+}
+
+#[test]
+fn the_users_file_wins_and_a_slots_pace_multiplies_it() {
+    let host = Host::new(TORCS);
+    let pace = |value| one_number("Driver", "pace", "%", value);
+    put(&host.path("data/drivers/unstuck/default.xml"), &pace("60"));
+    put(&host.path("user/drivers/unstuck/default.xml"), &pace("90"));
+    put(&host.path("data/drivers/unstuck/car1-trb1/oval.xml"), &pace("80"));
+    put(&host.path("user/drivers/unstuck/1/default.xml"), &pace("50"));
+    let log = host.log("thread");
+    assert_has(&log, "car1-trb1/oval.xml");
+    assert_has(&log, "unstuck 1 drives at a pace of 80.0 %");
+    assert_has(&log, "unstuck 2 drives at a pace of 45.0 %");
+}
+
+#[test]
+fn a_bad_file_is_a_warning_and_the_layer_below_applies() {
+    let host = Host::new(TORCS);
+    put(&host.path("data/drivers/unstuck/default.xml"), &one_number("Driver", "pace", "%", "70"));
+    put(&host.path("user/drivers/unstuck/default.xml"), &one_number("Driver", "pace", "%", "fast"));
+    put(&host.path("user/drivers/unstuck/0/default.xml"), "<params>\n<section");
+    let log = host.log("one-car");
+    assert_has(&log, "user/drivers/unstuck/default.xml:3: ");
+    assert_has(&log, "user/drivers/unstuck/0/default.xml:");
+    assert_has(&log, "pace of 70.0 %");
+}
+
+#[test]
+fn speed_dreams_skill_settings_multiply_the_pace() {
+    let host = Host::new(SPEED_DREAMS);
+    put(&host.path("user/config/raceman/extra/skill.xml"), &one_number("skill", "level", "", "5"));
+    put(&host.path("user/drivers/unstuck/1/skill.xml"), &one_number("skill", "level", "", "1"));
+    let log = host.log("thread");
+    assert_has(&log, "unstuck 1 drives at a pace of 85.0 %");
+    assert_has(&log, "unstuck 2 drives at a pace of 76.6 %");
+}
+
+#[test]
+#[ignore = "needs Valgrind"]
+fn valgrind_finds_nothing() {
+    let checked = |host| Host { valgrind: true, ..host };
+    for release in RELEASES {
+        assert_has(&checked(Host::new(release)).play("thread").out, "driving 2");
+    }
+    for release in [TORCS, SPEED_DREAMS] {
+        assert_has(&checked(Host::new(release)).play("cycles").out, "driving 1");
+        assert_has(&checked(Host::new(release)).play_with_panic().out, "driving 1");
+        assert_has(&checked(with_unknown_car(release)).play("one-car").out, "driving 0");
+        assert_has(&checked(with_unknown_track(release)).play("one-car").out, "driving 0");
+    }
+    assert_has(&checked(Host::new(TORCS)).play("ten-cars").out, "driving 10");
+}

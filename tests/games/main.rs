@@ -1,0 +1,9 @@
+//! The built program and library, with the real games and with stand-ins for them.
+
+#![cfg(feature = "cli")]
+
+mod common;
+mod host;
+mod install;
+mod speed_dreams;
+mod torcs;

@@ -1,0 +1,40 @@
+//! Races in the real Speed Dreams, whose prefix `UNSTUCK_SPEED_DREAMS` must name.
+
+use serde_json::Value;
+
+use crate::common::{Run, unstuck};
+
+fn race(arguments: &str) -> Value {
+    let prefix = std::env::var_os("UNSTUCK_SPEED_DREAMS").expect("UNSTUCK_SPEED_DREAMS is set");
+    let mut command = unstuck(&format!("race --game speed-dreams --json --laps 2 {arguments}"));
+    let said = command.arg("--prefix").arg(prefix).exits(0);
+    assert_eq!(said.err, "");
+    serde_json::from_str::<Value>(&said.out).unwrap()[0].take()
+}
+
+fn time(result: &Value) -> f64 {
+    result["time_s"].as_f64().unwrap_or_else(|| panic!("it did not finish: {result}"))
+}
+
+#[test]
+#[cfg_attr(not(speed_dreams), ignore = "needs Speed Dreams")]
+fn a_race_is_finished_cleanly_and_repeats() {
+    let result = race("");
+    assert!(result["damage"].as_f64().unwrap() <= 500.0, "{result}");
+    assert!((time(&result) - time(&race(""))).abs() < 0.1);
+}
+
+#[test]
+#[cfg_attr(not(speed_dreams), ignore = "needs Speed Dreams")]
+fn a_wet_race_is_slower() {
+    assert!(time(&race("--rain heavy")) > 1.05 * time(&race("")));
+}
+
+#[test]
+#[cfg_attr(not(speed_dreams), ignore = "needs Speed Dreams")]
+fn more_than_ten_of_our_cars_start() {
+    let result = race("--cars 12");
+    let field = result["field"].as_array().unwrap();
+    assert_eq!(field.len(), 12);
+    assert!(field.iter().any(|car| car["driver"] == "unstuck 12" && car["laps"][0].is_object()));
+}

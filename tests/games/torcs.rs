@@ -1,0 +1,127 @@
+//! Races in the real TORCS.
+
+use std::fs;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::common::{Run, assert_has, one_number, put, repository, unstuck};
+
+fn race(arguments: &str) -> Vec<Value> {
+    let said = unstuck(&format!("race --game torcs --json {arguments}")).exits(0);
+    assert_eq!(said.err, "");
+    serde_json::from_str(&said.out).unwrap()
+}
+
+fn best_lap(result: &Value) -> f64 {
+    result["best_lap_s"].as_f64().unwrap_or_else(|| panic!("no valid lap: {result}"))
+}
+
+#[test]
+#[ignore = "needs TORCS"]
+fn it_finishes_every_track() {
+    let results = race("--track all --laps 1");
+    assert_eq!(results.len(), 38);
+    for result in results {
+        assert_eq!(result["finished"], true, "{result}");
+    }
+}
+
+#[test]
+#[ignore = "needs TORCS"]
+fn a_stock_robots_result_is_the_games_own() {
+    let result = &race("--track g-track-1 --cars 0 --against inferno")[0];
+    assert_eq!((&result["finished"], &result["position"]), (&true.into(), &1.into()));
+    assert_eq!(result["laps"].as_array().unwrap().len(), 3);
+    assert!((best_lap(result) - 40.99).abs() < 0.02, "{result}");
+}
+
+#[test]
+#[ignore = "needs TORCS"]
+fn a_mixed_field_is_ranked_and_the_users_home_is_left_alone() {
+    let home = TempDir::new().unwrap();
+    let mut command = unstuck("race --game torcs --json --against bt,inferno --cars 2 --km 5");
+    let results: Value =
+        serde_json::from_str(&command.env("HOME", home.path()).exits(0).out).unwrap();
+    let field = results[0]["field"].as_array().unwrap();
+    assert_eq!(field.iter().map(|car| car["position"].clone()).collect::<Vec<_>>(), [1, 2, 3, 4]);
+    assert!(field.is_sorted_by_key(|car| car["time_s"].as_f64().expect("it finished")));
+    assert_eq!(results[0]["driver"], "unstuck 1");
+    assert_eq!(home.path().read_dir().unwrap().count(), 0);
+}
+
+#[test]
+#[ignore = "needs TORCS"]
+fn pace_and_skill_level_reach_the_car() {
+    let folder = TempDir::new().unwrap();
+    let file = folder.path().join("slow.xml");
+    put(&file, &one_number("Driver", "pace", "%", "60"));
+    let usual = best_lap(&race("--laps 2")[0]);
+    assert!(best_lap(&race(&format!("--laps 2 --params {}", file.display()))[0]) > 1.05 * usual);
+    assert!(best_lap(&race("--laps 2 --level pro")[0]) > usual);
+}
+
+#[test]
+#[ignore = "needs TORCS"]
+fn bad_input_is_an_error_that_names_the_cause() {
+    let fails = |arguments: &str| unstuck(&format!("race --game torcs {arguments}")).exits(1).err;
+    assert_has(&fails("--track alborg"), "did you mean \"aalborg\"?");
+    assert_has(&fails("--car p405"), "did you mean \"p406\"?");
+    assert_has(&fails("--against infernal"), "did you mean \"inferno");
+    assert_has(&fails("--cars 11"), "10 cars of one robot at most");
+    let folder = TempDir::new().unwrap();
+    let file = folder.path().join("wing.xml");
+    put(&file, &one_number("Rear Wing", "angle", "deg", "80"));
+    assert_has(&fails(&format!("--params {}", file.display())), "wing.xml:3: \"angle\" is 80 deg");
+}
+
+#[test]
+#[ignore = "needs TORCS"]
+fn the_committed_recordings_are_what_the_game_gives() {
+    let folder = TempDir::new().unwrap();
+    unstuck("record --game torcs --track all --car all --out").arg(folder.path()).exits(0);
+    let mut trace = unstuck("record --game torcs --track e-track-4 --script");
+    trace.arg(repository("track-data/scripts/wall.csv")).arg("--out").arg(folder.path()).exits(0);
+    let files =
+        ["tracks", "cars", "traces"].map(|kind| folder.path().join(kind).read_dir().unwrap());
+    let files: Vec<_> = files.into_iter().flatten().map(|entry| entry.unwrap().path()).collect();
+    assert_eq!(files.len(), 38 + 17 + 1);
+    for file in files {
+        let committed = repository("track-data").join(file.strip_prefix(&folder).unwrap());
+        assert!(contents(&file) == contents(&committed), "{} differs", committed.display());
+    }
+}
+
+/// Unpacked, as another version of the packer may pack it differently.
+fn contents(file: &std::path::Path) -> String {
+    if file.extension().is_some_and(|it| it == "gz") {
+        std::io::read_to_string(flate2::read::GzDecoder::new(fs::File::open(file).unwrap()))
+            .unwrap()
+    } else {
+        fs::read_to_string(file).unwrap()
+    }
+}
+
+#[test]
+#[ignore = "needs TORCS"]
+fn a_bad_script_is_refused() {
+    let folder = TempDir::new().unwrap();
+    let file = folder.path().join("script.csv");
+    let columns = "# unstuck script 1\nuntil_s,steer,throttle,brake,clutch,gear\n";
+    for (text, cause) in [
+        ("until_s\n".to_owned(), "its first line must be"),
+        (format!("{columns}1,0,2,0,0,1\n"), "step 1 has a control out of its range"),
+        (format!("{columns}2,0,1,0,0,1\n1,0,1,0,0,1\n"), "step 2 does not end after"),
+        (format!("{columns}1,left,1,0,0,1\n"), "invalid float"),
+    ] {
+        put(&file, &text);
+        assert_has(&unstuck("record --game torcs --script").arg(&file).exits(1).err, cause);
+    }
+}
+
+#[test]
+#[ignore = "needs TORCS"]
+fn the_doctor_finds_the_layout() {
+    let report = unstuck("doctor --game torcs").output().unwrap().stdout;
+    assert_has(&String::from_utf8_lossy(&report), "layout   torcs-1.3.7");
+}
