@@ -6,7 +6,7 @@ mod steering;
 mod tyres;
 
 use gearbox::Gearbox;
-pub use tyres::Tyres;
+pub use tyres::{TyreState, Tyres};
 
 use super::envelope::Spot;
 use super::{Aim, Situation};
@@ -131,6 +131,6 @@ impl Control {
         // A turn that the tyres cannot hold is met by slowing down.
         let too_tight = (passage.cornering_share() - 1.03).max(0.0);
         let easy = envelope.passage(&Spot { friction: friction * 1.03, ..spot }, speed.abs());
-        to_hold.min(easy.traction() - 20.0 * envelope.mass * too_tight.min(0.3))
+        to_hold.min(easy.traction() - 12.0 * envelope.mass * too_tight.min(0.3))
     }
 }

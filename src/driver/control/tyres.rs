@@ -16,6 +16,8 @@ pub struct TyreState {
     pub slip: Vec2,
     /// The force that it is rated for, with its load, condition and ground.
     pub grip: f32,
+    /// Of the ground under it.
+    pub friction: f32,
     /// In the wheel's own frame.
     pub force: Vec2,
     /// The speed that the slip ahead is a share of.
@@ -58,6 +60,7 @@ impl Tyres {
             );
             tyre.grip =
                 (wheel.tyre.grip(tyre.load) * ground.surface.friction * sensed.condition).max(1.0);
+            tyre.friction = ground.surface.friction;
             tyre.force = wheel.tyre.force(tyre.slip, tyre.grip);
             self.friction += 0.25 * ground.surface.friction;
             self.bank += 0.5 * wheel.position.y.signum() * ground.level / now.spec.track_width();

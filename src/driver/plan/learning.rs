@@ -43,6 +43,8 @@ const ATTEMPTS_ON_GRIP: u32 = 4;
 const LEAST_FLIGHT: f64 = 0.12;
 const UNSETTLED_FOR: f64 = 1.0;
 const BOUNCE_WITHIN: f64 = 0.3;
+/// A car this far above its ceiling, in m/s, has failed to brake as planned.
+const TOO_FAST_BY: f32 = 1.5;
 /// A speed limit for a jump begins this many seconds before it.
 const RUN_UP: f32 = 0.25;
 /// One trouble in a race is answered at most this often, as it gets worse.
@@ -60,6 +62,8 @@ pub struct Learner {
     in_air_since: Option<Happening>,
     /// Where the last jump began, and when it ended.
     jump: Option<Happening>,
+    /// Where the car got above its ceiling, if it still is.
+    too_fast_from: Option<usize>,
     /// Whether the car has been on its route without a break since it was last calm.
     is_settled: bool,
     calm_since: f64,
@@ -75,6 +79,9 @@ impl Learner {
         for station in [route.line.previous(seen.station), seen.station] {
             route.speeds.trust[station].last_speed = seen.speed;
         }
+        let is_too_fast =
+            seen.speed > route.speeds.ceiling[route.line.previous(seen.station)] + TOO_FAST_BY;
+        self.too_fast_from = is_too_fast.then(|| self.too_fast_from.unwrap_or(seen.station));
         if !seen.is_flying {
             self.in_air_since = None;
             return;
@@ -134,7 +141,11 @@ impl Learner {
         let cut = (FIRST_CUT * CUT_GROWTH.powi(attempt as i32)).min(DEEPEST_CUT);
         let first = route.station_after(seen.station, -BLAMED_BEFORE);
         let last = route.station_after(seen.station, BLAMED_AFTER);
-        let take_off = self.take_off(seen);
+        // A car that could not brake in time was too fast where it began to try.
+        let count = route.line.stations.len();
+        let earliest = |station: &usize| (seen.station + count - station) % count;
+        let take_off =
+            self.take_off(seen).into_iter().chain(self.too_fast_from).max_by_key(earliest);
         let lacks_grip = seen.cause != Cause::Bottoming && attempt < ATTEMPTS_ON_GRIP;
         if lacks_grip {
             route
@@ -147,7 +158,9 @@ impl Learner {
                 take_off.unwrap_or(seen.station),
                 -RUN_UP * (1.0 + 0.3 * attempt as f32),
             );
-            let to = take_off.filter(|_| attempt < ATTEMPTS_ON_GRIP).unwrap_or(seen.station);
+            let to = take_off
+                .filter(|_| attempt < ATTEMPTS_ON_GRIP || self.too_fast_from.is_some())
+                .unwrap_or(seen.station);
             route
                 .line
                 .stretch(from, to)

@@ -6,7 +6,7 @@ use glam::DVec2;
 use super::banded::Quadratic;
 use super::line::curvature;
 use super::sensitivity::{self, Cost};
-use super::{Corridor, Line, Speeds, blur};
+use super::{Corridor, Line, Speeds, Trust, blur};
 use crate::car::Spec;
 use crate::driver::envelope::Envelope;
 use crate::track::Track;
@@ -38,6 +38,8 @@ pub struct LineSearch<'a> {
     track: &'a Track,
     pub corridor: Corridor,
     pub offsets: Vec<f64>,
+    /// What is known of each gate already.
+    pub trust: Vec<Trust>,
     prices: Vec<Cost>,
     speeds: Vec<f32>,
     rounds: usize,
@@ -50,6 +52,7 @@ impl<'a> LineSearch<'a> {
             track,
             corridor,
             offsets: vec![0.0; count],
+            trust: vec![Trust::default(); count],
             prices: vec![FIRST_COST; count],
             speeds: vec![FIRST_SPEED; count],
             rounds: 0,
@@ -108,7 +111,7 @@ fn surcharge(bending: &mut [f32], line: &Line, speeds: &Speeds, envelope: &Envel
             (height, slope) = (0.0, station.spot.grade);
         }
         *bending += 10.0 * speed * speed * (height / DROOP).min(1.0);
-        *bending *= (station.spot.curvature.abs() / usable_curvature).max(1.0).powi(4);
+        *bending += 1000.0 * (station.spot.curvature.abs() / usable_curvature - 1.0).max(0.0);
     }
 }
 

@@ -18,12 +18,12 @@ pub struct Speeds {
 
 impl Speeds {
     pub fn new(line: &Line, envelope: &Envelope) -> Speeds {
-        let unlimited = vec![SPEED_OF_NO_LIMIT; line.stations.len()];
-        let mut speeds = Speeds {
-            trust: vec![Trust::default(); unlimited.len()],
-            ceiling: unlimited.clone(),
-            expected: unlimited,
-        };
+        Speeds::with_trust(line, envelope, vec![Trust::default(); line.stations.len()])
+    }
+
+    pub fn with_trust(line: &Line, envelope: &Envelope, trust: Vec<Trust>) -> Speeds {
+        let unlimited = vec![SPEED_OF_NO_LIMIT; trust.len()];
+        let mut speeds = Speeds { trust, ceiling: unlimited.clone(), expected: unlimited };
         speeds.plan(line, envelope);
         speeds
     }

@@ -2,7 +2,7 @@
 
 use crate::car::GRAVITY;
 use crate::driver::Situation;
-use crate::driver::control::Tyres;
+use crate::driver::control::{TyreState, Tyres};
 use crate::geometry::Side;
 use crate::track::CUTTING_LIMIT_WIDTHS;
 
@@ -52,6 +52,23 @@ impl Observation {
             (slide - STEADY_SLIP_SHARE) / (tuning.most_slide - STEADY_SLIP_SHARE),
         );
         seen.consider_edges(now);
+        let (side, line) = (Side::of(now.place.offset), &now.route.line);
+        let planned = line.stations[mark.index]
+            .spot
+            .friction
+            .min(line.stations[line.next(mark.index)].spot.friction);
+        let is_off_road = |tyre: &&TyreState| {
+            tyre.friction < 0.75 * planned
+                && tyre.friction
+                    < now.track.surface(now.track.segment(now.place).road.surface).friction
+        };
+        let slip = tyres
+            .each
+            .iter()
+            .filter(is_off_road)
+            .map(|tyre| tyre.slip.length())
+            .fold(0.0, f32::max);
+        seen.consider(Cause::Edge(side), (2.0 * slip / now.envelope.best_slip).min(1.01));
         seen
     }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::driver::control::Control;
 use crate::driver::envelope::Envelope;
-use crate::driver::plan::{Cause, Learner, Line, Observation, Route, Trust};
+use crate::driver::plan::{Cause, Learner, Line, Observation, Route, Speeds, Trust};
 use crate::driver::{Briefing, Situation, Standing, View};
 use crate::geometry::{Side, wrap_angle};
 use crate::physics::{STEP, Vehicle};
@@ -56,9 +56,8 @@ struct Moment {
 
 impl Rehearsal {
     pub fn drive(briefing: &Briefing, envelope: &Envelope, line: Line, laps: f32) -> Rehearsal {
-        let mut route = Route::new(line, envelope);
-        route.speeds.trust.fill(Trust::new(briefing.tuning.learning.boldness));
-        route.speeds.plan(&route.line, envelope);
+        let trust = vec![Trust::new(briefing.tuning.learning.boldness); line.stations.len()];
+        let route = Route { speeds: Speeds::with_trust(&line, envelope, trust), line };
         let mut rehearsal = Rehearsal {
             route,
             fuel_per_lap: 0.0,
@@ -154,6 +153,7 @@ impl Moment {
             burnt: 0.0,
             damage: 0.0,
         };
+        moment.vehicle.fuel += 0.0 * envelope.mass;
         moment.put_at(briefing, route, start, 1.0);
         moment
     }
