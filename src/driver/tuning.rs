@@ -67,12 +67,13 @@ impl Tuning {
                 format!("it has format version {version}, and this release reads {FORMAT_VERSION}");
             return vec![Problem::at(&document.file, document.root.line, cause)];
         }
+        let own_sections: HashSet<&str> = Tuning::keys().iter().map(|key| key.section).collect();
         let mut seen = HashSet::new();
         let mut problems = Vec::new();
         for (section, attribute) in document.root.flatten() {
             let outcome = if !seen.insert((section.clone(), &attribute.name)) {
                 Err(format!("\"{}\" is given twice, and the first counts", attribute.name))
-            } else if is_car_section(&section) {
+            } else if is_car_section(&section) && !own_sections.contains(section.as_str()) {
                 self.set_up(&section, attribute, car)
             } else {
                 self.set(&section, attribute)

@@ -6,7 +6,7 @@ use glam::DVec2;
 use super::banded::Quadratic;
 use super::line::curvature;
 use super::sensitivity::{self, Cost};
-use super::{Corridor, Line, Speeds, Trust, blur};
+use super::{Corridor, Line, Speeds, blur};
 use crate::car::Spec;
 use crate::driver::envelope::Envelope;
 use crate::track::Track;
@@ -38,8 +38,6 @@ pub struct LineSearch<'a> {
     track: &'a Track,
     pub corridor: Corridor,
     pub offsets: Vec<f64>,
-    /// What is known of each gate already.
-    pub trust: Vec<Trust>,
     prices: Vec<Cost>,
     speeds: Vec<f32>,
     rounds: usize,
@@ -52,7 +50,6 @@ impl<'a> LineSearch<'a> {
             track,
             corridor,
             offsets: vec![0.0; count],
-            trust: vec![Trust::default(); count],
             prices: vec![FIRST_COST; count],
             speeds: vec![FIRST_SPEED; count],
             rounds: 0,
