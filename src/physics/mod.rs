@@ -4,6 +4,8 @@ mod contact;
 mod corner;
 mod differential;
 mod powertrain;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 

@@ -1,6 +1,8 @@
 //! `unstuck bench`: the measurements behind the published figures, one file each.
 
+mod pace;
 mod physics;
+mod planning;
 
 use anyhow::Result;
 
@@ -8,10 +10,16 @@ use anyhow::Result;
 pub enum Benchmark {
     /// The offline model's physics against TORCS's, over the same races
     Physics(physics::Args),
+    /// Our best laps against other robots' in the real game, and against the offline model's
+    Pace(pace::Args),
+    /// The time and memory that planning takes, by the length of the track
+    Planning(planning::Args),
 }
 
 pub fn run(benchmark: &Benchmark) -> Result<()> {
     match benchmark {
         Benchmark::Physics(args) => physics::run(args),
+        Benchmark::Pace(args) => pace::run(args),
+        Benchmark::Planning(args) => planning::run(args),
     }
 }

@@ -119,7 +119,7 @@ impl Control {
             (now.envelope, now.car.velocity.length().copysign(now.car.velocity.x));
         let gain = now.briefing.tuning.control.speed_gain;
         let friction = aim.spot.friction.min(1.1 * self.tyres.friction);
-        let share = 0.5;
+        let share = 0.35;
         let spot = Spot {
             curvature: aim.spot.curvature + share * (curvature - aim.spot.curvature),
             friction,
@@ -130,7 +130,7 @@ impl Control {
             envelope.mass * (aim.acceleration + gain * (aim.speed - speed)) + passage.resistance();
         // A turn that the tyres cannot hold is met by slowing down.
         let too_tight = (passage.cornering_share() - 1.03).max(0.0);
-        let easy = envelope.passage(&Spot { friction: friction * 1.03, ..spot }, speed.abs());
+        let easy = envelope.passage(&Spot { friction: friction * 1.1, ..spot }, speed.abs());
         to_hold.min(easy.traction() - 12.0 * envelope.mass * too_tight.min(0.3))
     }
 }

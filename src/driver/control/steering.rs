@@ -55,7 +55,7 @@ fn angle_by_tyres(now: &Situation, aim: &Aim, tyres: &Tyres, curvature: f32) -> 
         envelope.slip_for(axle, share).min(gentle) * side_force / force
     };
 
-    let most = 1.05 * (grips[0] + grips[1]);
+    let most = 1.12 * (grips[0] + grips[1]);
     let from_bank = envelope.mass * GRAVITY * tyres.bank;
     let side_force = (envelope.mass * speed * speed * curvature + from_bank).clamp(-most, most);
     let rear_slip = -0.5 * (tyres.each[2].slip.y + tyres.each[3].slip.y);

@@ -131,6 +131,6 @@ fn is_good_ground(track: &Track, strip: &Strip, road: &Strip, tuning: &LineTunin
     };
     steepness <= tuning.steepest_kerb
         && surface.friction >= tuning.least_verge_grip * road_surface.friction
-        && surface.roughness <= road_surface.roughness + EXTRA_ROUGHNESS
+        && surface.roughness <= road_surface.roughness + 0.03
         && surface.rolling_resistance <= road_surface.rolling_resistance + EXTRA_ROLLING_RESISTANCE
 }

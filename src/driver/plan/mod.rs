@@ -33,7 +33,7 @@ tunables! {
             /// The room that it leaves before the corner-cutting rule would void the lap.
             cutting_margin: "cutting margin" = 0.4 "m", 0.0..=5.0;
             /// A kerb or run-off is used if it has this share of the road's friction.
-            least_verge_grip: "least verge grip" = 90.0 "%", 50.0..=200.0;
+            least_verge_grip: "least verge grip" = 85.0 "%", 50.0..=200.0;
             /// A kerb or run-off is used if it is tilted against the road by no more than this.
             steepest_kerb: "steepest kerb" = 11.0 "%", 0.0..=50.0;
             /// How far the wheels may go beyond the edge of the road, however good the ground.
@@ -80,7 +80,7 @@ impl Route {
     pub fn aim(&self, car: &CarState) -> Aim {
         let (line, speeds, speed) = (&self.line, &self.speeds, car.velocity.length());
         let (mark, miss) = line.nearest(car.pose.position, car.distance);
-        let spot = line.spot(line.advance(mark, STEERING_LAG * speed));
+        let spot = line.spot(line.advance(mark, 0.02 * speed));
         let squared = |mark: Mark| line.between(mark, |index| speeds.ceiling[index].powi(2));
         let reach = (2.0 * PEDAL_LAG * speed).max(0.5);
         Aim {

@@ -130,7 +130,7 @@ fn improve(
             gates.map(|i| corridor.gates[i].across),
         )
     };
-    let (turn_in, least) = (0.3, 2.0);
+    let (turn_in, least) = (0.4, 2.0);
     let mut problem = Quadratic::new(free);
     let mut here = bend(-2);
     for unknown in -2..=free as isize {

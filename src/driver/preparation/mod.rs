@@ -2,6 +2,8 @@
 
 mod garage;
 mod rehearsal;
+#[cfg(test)]
+mod tests;
 
 use super::envelope::Envelope;
 use super::plan::{Corridor, Learner, Line, LineSearch, Observation, Route};

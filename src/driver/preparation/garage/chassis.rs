@@ -39,8 +39,8 @@ pub fn spring(garage: &mut Garage, firmness: f32, line: &Line) -> Result<(), Str
         let suspension = format!("{name} Suspension");
         for (key, supple, firm) in [
             ("spring", 1.0, 2.0),
-            ("slow bump", 0.5, 1.0),
-            ("slow rebound", 0.5, 1.0),
+            ("slow bump", 0.35, 1.0),
+            ("slow rebound", 0.35, 1.0),
             ("fast bump", 1.0, 3.0),
             ("fast rebound", 1.0, 1.0),
             ("bellcrank", 1.0, 1.2),

@@ -1,0 +1,229 @@
+//! The driver alone on the track: plan, setup, control and learning together.
+
+use std::sync::Arc;
+
+use glam::Vec2;
+use proptest::prelude::*;
+
+use crate::car::{Conditions, Controls, Level, Setup};
+use crate::driver::{Briefing, Driver, OtherCar, Standing, View};
+use crate::fixtures::{self, briefing, solo_race};
+use crate::sim::{Outcome, Race};
+use crate::track::Track;
+
+/// Races to the flag, asserts that every lap was clean, and returns the best.
+fn assert_clean(briefing: Briefing) -> f64 {
+    let what = format!("{} on {}", briefing.car.name, briefing.track.name());
+    let mut race = solo_race(briefing);
+    race.run();
+    let timing = &race.entrants[0].timing;
+    assert_eq!(timing.outcome, Some(Outcome::Finished), "{what}");
+    assert!(
+        !timing.touched_wall && timing.laps.iter().all(|lap| lap.is_valid),
+        "{what}: {timing:?}"
+    );
+    timing.best_lap().unwrap()
+}
+
+#[test]
+fn it_laps_every_recorded_track_cleanly() {
+    let tracks = fixtures::tracks();
+    assert_eq!(tracks.len(), 38);
+    for track in tracks {
+        assert_clean(briefing(&track, fixtures::car("car1-trb1"), 2));
+    }
+}
+
+#[test]
+fn it_laps_cleanly_in_every_car_on_tyres_that_peak() {
+    let track = fixtures::track("mixed-1");
+    for car in fixtures::cars() {
+        assert_clean(Briefing {
+            conditions: Conditions::torcs(Level::Pro),
+            ..briefing(&track, car, 2)
+        });
+    }
+}
+
+#[test]
+fn it_beats_the_stock_robots_by_a_tenth() {
+    // Their best laps in TORCS 1.3.7, as `unstuck bench pace` measures them.
+    for (track, stock_lap) in [("aalborg", 76.29), ("dirt-4", 77.26), ("michigan", 36.34)] {
+        let lap = assert_clean(briefing(&fixtures::track(track), fixtures::car("car1-trb1"), 2));
+        assert!(lap < 0.9 * stock_lap, "{track}: {lap}");
+    }
+}
+
+#[test]
+fn a_lower_pace_is_slower_and_as_clean() {
+    let laps = [1.0, 0.9, 0.5].map(|pace| {
+        let mut briefing = briefing(&fixtures::track("g-track-3"), fixtures::car("car1-trb1"), 2);
+        briefing.tuning.driver.pace = pace;
+        assert_clean(briefing)
+    });
+    assert!(laps[1] > 1.02 * laps[0] && laps[2] > 1.2 * laps[1], "{laps:?}");
+}
+
+#[test]
+fn the_same_race_gives_the_same_result() {
+    let [first, second] = [(); 2]
+        .map(|()| assert_clean(briefing(&fixtures::track("dirt-1"), fixtures::car("buggy"), 2)));
+    assert_eq!(first, second);
+}
+
+#[test]
+fn every_setup_is_fair() {
+    let track = fixtures::track("e-track-5");
+    for car in fixtures::cars() {
+        let driver = Driver::new(briefing(&track, car.clone(), 3)).unwrap();
+        assert!(driver.setup().iter().count() > 10, "{}", car.name);
+        for (section, key, value) in driver.setup().iter() {
+            let is_fair = Setup::unit(section, key).is_some()
+                && car.range(section, key).unwrap().contains(&value);
+            assert!(is_fair, "{}: {section}/{key} = {value}", car.name);
+        }
+    }
+}
+
+#[test]
+fn the_setup_suits_the_track_but_a_users_value_stays() {
+    let car = fixtures::car("car1-trb1");
+    let setup = |track: &str, wing: Option<f32>| {
+        let mut briefing = briefing(&fixtures::track(track), car.clone(), 3);
+        wing.and_then(|angle| briefing.tuning.setup.set(&car, "Rear Wing", "angle", angle));
+        Driver::new(briefing).unwrap().setup().clone()
+    };
+    let (oval, dirt) = (setup("d-speedway", None), setup("dirt-3", None));
+    for (section, key) in
+        [("Rear Wing", "angle"), ("Gearbox/gears/6", "ratio"), ("Front Left Wheel", "ride height")]
+    {
+        assert!(
+            oval.get(section, key).unwrap() < dirt.get(section, key).unwrap(),
+            "{section}/{key}"
+        );
+    }
+    assert_eq!(setup("d-speedway", Some(0.3)).get("Rear Wing", "angle"), Some(0.3));
+}
+
+#[test]
+fn a_car_without_gears_is_refused_with_the_cause() {
+    let mut car = fixtures::car("p406");
+    car.numbers.retain(|path, _| !path.starts_with("Gearbox"));
+    let cause = Driver::new(briefing(&fixtures::track("dirt-1"), car, 1)).unwrap_err();
+    assert!(cause.contains("p406") && cause.contains("gear"), "{cause}");
+}
+
+/// Eight laps on a track that has `friction` times the grip that the driver was told of.
+fn race_misinformed(friction: f32) -> Race<Driver> {
+    let told = fixtures::track("e-track-5");
+    let mut layout = told.layout().clone();
+    layout.surfaces.iter_mut().for_each(|surface| surface.friction *= friction);
+    let mut race = solo_race(briefing(&told, fixtures::car("p406"), 8));
+    race.track = Arc::new(Track::try_from(layout).unwrap());
+    race.run();
+    race
+}
+
+#[test]
+fn it_learns_to_go_faster_where_grip_is_left_and_slower_where_it_is_not() {
+    let [generous, slippery] = [1.1, 0.88].map(race_misinformed);
+    let laps = &generous.entrants[0].timing.laps;
+    assert!(laps[7].seconds < laps[1].seconds - 0.02, "{laps:?}");
+    let least_grip = |race: &Race<Driver>| {
+        race.entrants[0]
+            .pilot
+            .plan
+            .route
+            .speeds
+            .trust
+            .iter()
+            .map(|trust| trust.grip)
+            .fold(1.0, f32::min)
+    };
+    assert!(least_grip(&slippery) < least_grip(&generous) - 0.05);
+    assert_eq!(slippery.entrants[0].timing.outcome, Some(Outcome::Finished));
+}
+
+#[test]
+fn an_ordinary_tick_allocates_nothing() {
+    let mut race = solo_race(briefing(&fixtures::track("dirt-1"), fixtures::car("car1-trb1"), 2));
+    race.tick();
+    while !race.is_over() {
+        assert_eq!(
+            allocation_counter::measure(|| race.ask_pilots()).count_total,
+            0,
+            "at {} s",
+            race.time()
+        );
+        race.move_cars();
+    }
+}
+
+/// Sets one of the numbers that a driver is handed.
+fn spoil(view: &mut View, other: &mut OtherCar, which: usize, value: f32) {
+    let car = &mut view.car;
+    let [wheel, ..] = &mut car.wheels;
+    let numbers = [
+        &mut view.dt,
+        &mut view.standing.raced,
+        &mut car.pose.position.x,
+        &mut car.pose.heading,
+        &mut car.distance,
+        &mut car.velocity.x,
+        &mut car.velocity.y,
+        &mut car.yaw_rate,
+        &mut car.engine_speed,
+        &mut car.fuel,
+        &mut car.damage,
+        &mut wheel.spin,
+        &mut wheel.load,
+        &mut wheel.condition,
+        &mut wheel.tread,
+        &mut other.pose.position.y,
+        &mut other.pose.heading,
+        &mut other.velocity.x,
+        &mut other.size.x,
+        &mut other.distance,
+        &mut other.offset,
+    ];
+    match numbers.into_iter().nth(which) {
+        Some(number) => *number = value,
+        None => view.time = value.into(),
+    }
+}
+
+#[test]
+fn after_nonsense_teleports_and_time_running_backwards_it_drives_on() {
+    let mut racing = solo_race(briefing(&fixtures::track("dirt-1"), fixtures::car("car1-trb1"), 2));
+    while racing.time() < 8.0 {
+        racing.tick();
+    }
+    let odd = prop_oneof![
+        prop::sample::select(vec![f32::NAN, f32::INFINITY, f32::MIN, f32::MAX, 0.0]),
+        -2e3f32..2e3
+    ];
+    let ticks = prop::collection::vec((0..24usize, odd, 0..70usize), 1..30);
+    proptest!(ProptestConfig { cases: 100, ..fixtures::seeded() }, |(ticks in ticks, landing in 0f32..1000.0)| {
+        let mut race = racing.clone();
+        let (time, track, entrant) = (race.time(), Arc::clone(&race.track), &mut race.entrants[0]);
+        let car = entrant.vehicle.state(&track);
+        for (which, value, id) in ticks {
+            // A car that is just ahead in some ticks and gone in others.
+            let pose = car.pose.advanced(8.0, 0.0);
+            let mut other = OtherCar { id, pose, size: Vec2::new(4.5, 2.0), distance: car.distance + 8.0, ..OtherCar::default() };
+            let mut view = View { time, dt: 0.02, car, standing: Standing { lap: 1, ..Standing::default() }, others: &[] };
+            spoil(&mut view, &mut other, which, value);
+            let controls: Controls = entrant.pilot.drive(&View { others: &[other][..id % 2], ..view });
+            prop_assert_eq!(controls, controls.limited());
+            prop_assert!((-1..=6).contains(&controls.gear));
+        }
+        entrant.vehicle.put(&track, track.place(landing, 0.0), 0.0, 0.0);
+        let mut driven = 0.0;
+        while race.time() < time + 20.0 {
+            let before = track.distance(race.entrants[0].vehicle.place());
+            race.tick();
+            driven += track.gap(before, track.distance(race.entrants[0].vehicle.place()));
+        }
+        prop_assert!(driven > 250.0, "{driven} m in 20 s");
+    });
+}

@@ -1,0 +1,158 @@
+//! The model against traces from TORCS, and in the cases that recovery depends on.
+
+use serde::Deserialize;
+
+use super::*;
+use crate::car::{Conditions, Level};
+use crate::fixtures;
+
+/// The columns of a trace that are compared or replayed.
+#[derive(Deserialize)]
+struct Row {
+    time_s: f32,
+    x_m: f32,
+    y_m: f32,
+    forward_m_s: f32,
+    yaw_rate_rad_s: f32,
+    fuel_l: f32,
+    damage: f32,
+    steer: f32,
+    throttle: f32,
+    brake: f32,
+    clutch: f32,
+    gear: i32,
+}
+
+fn stock_spec(car: &str) -> Arc<Spec> {
+    Arc::new(Spec::new(&fixtures::car(car), Conditions::torcs(Level::SemiPro)).unwrap())
+}
+
+/// Drives a trace's controls blind, and asserts that the car stays with the game's all the way.
+fn assert_follows(car: &str, manoeuvre: &str) {
+    let file = fixtures::data(&format!("traces/{car}-{manoeuvre}.csv"));
+    let mut reader = csv::ReaderBuilder::new().comment(Some(b'#')).from_path(file).unwrap();
+    let rows: Vec<Row> = reader.deserialize().map(Result::unwrap).collect();
+    let track = fixtures::track("e-track-4");
+    let start = track.locate(Vec2::new(rows[0].x_m, rows[0].y_m), track.place(-25.0, 0.0).segment);
+    let mut vehicle = Vehicle::new(stock_spec(car), &track, start, 0.0);
+    vehicle.lift(&track, track.layout().grid.drop_height.unwrap_or(0.2));
+    let mut driven = 0.0;
+    for [row, next] in rows.windows(2).map(|pair| [&pair[0], &pair[1]]) {
+        let Row { steer, throttle, brake, clutch, gear, .. } = *row;
+        let controls = Controls { steer, throttle, brake, clutch, gear, wants_pit: false };
+        for step in 0..((next.time_s - row.time_s) / STEP).round() as u32 {
+            if row.time_s + step as f32 * STEP < -0.5 * STEP {
+                vehicle.idle(&controls);
+            } else {
+                vehicle.step(&track, &controls, 1.0);
+            }
+        }
+        driven += next.forward_m_s.abs() * (next.time_s - row.time_s);
+        let apart = vehicle.pose().position.distance(Vec2::new(next.x_m, next.y_m));
+        assert!(
+            apart < 0.15 + 0.01 * driven,
+            "{car} {manoeuvre}: {apart} m apart at {} s",
+            next.time_s
+        );
+    }
+    let (state, last) = (vehicle.state(&track), &rows[rows.len() - 1]);
+    let burnt = rows[0].fuel_l - last.fuel_l;
+    for (what, ours, theirs, tolerance) in [
+        ("speed", state.velocity.x, last.forward_m_s, 0.2 + 0.005 * last.forward_m_s.abs()),
+        ("yaw rate", state.yaw_rate, last.yaw_rate_rad_s, 0.03),
+        ("damage", state.damage, last.damage, 1.0 + 0.1 * last.damage),
+        ("fuel", state.fuel, last.fuel_l, 0.01 + 0.05 * burnt),
+    ] {
+        assert!(
+            (ours - theirs).abs() < tolerance,
+            "{car} {manoeuvre}: {what} is {ours}, and {theirs} in the game"
+        );
+    }
+}
+
+#[test]
+fn it_launches_as_in_the_game_with_rear_front_and_all_wheel_drive() {
+    ["car1-trb1", "p406", "155-DTM"].into_iter().for_each(|car| assert_follows(car, "launch"));
+}
+
+#[test]
+fn it_corners_as_in_the_game_with_rear_front_and_all_wheel_drive() {
+    ["car1-trb1", "p406", "155-DTM"].into_iter().for_each(|car| assert_follows(car, "corner"));
+}
+
+#[test]
+fn it_brakes_as_in_the_game() {
+    assert_follows("car1-trb1", "braking");
+}
+
+#[test]
+fn it_weaves_as_in_the_game() {
+    assert_follows("car1-trb1", "weave");
+}
+
+#[test]
+fn it_reverses_as_in_the_game() {
+    assert_follows("car1-trb1", "reversing");
+}
+
+#[test]
+fn it_hits_a_wall_as_in_the_game() {
+    assert_follows("car1-trb1", "wall");
+}
+
+fn run(vehicle: &mut Vehicle, track: &Track, controls: Controls, seconds: f32) {
+    (0..(seconds / STEP) as u32).for_each(|_| vehicle.step(track, &controls, 1.0));
+}
+
+#[test]
+fn every_car_stands_still_on_its_brakes() {
+    let track = fixtures::track("e-track-4");
+    for car in fixtures::cars() {
+        let mut vehicle = Vehicle::new(stock_spec(&car.name), &track, track.place(50.0, 0.0), 0.7);
+        let start = vehicle.pose().position;
+        run(&mut vehicle, &track, Controls::PARKED, 10.0);
+        assert!(vehicle.pose().position.distance(start) < 0.1, "{}", car.name);
+    }
+}
+
+#[test]
+fn the_tightest_curvature_is_what_full_lock_gives_at_walking_pace() {
+    let (track, spec) = (fixtures::track("b-speedway"), stock_spec("p406"));
+    let mut vehicle = Vehicle::new(Arc::clone(&spec), &track, track.place(100.0, -5.0), 0.0);
+    vehicle.put(&track, vehicle.place(), 0.0, 3.0);
+    run(&mut vehicle, &track, Controls { steer: 1.0, ..Controls::default() }, 1.5);
+    let state = vehicle.state(&track);
+    assert!(
+        (state.yaw_rate / state.velocity.x / spec.tightest_curvature() - 1.0).abs() < 0.05,
+        "{state:?}"
+    );
+}
+
+#[test]
+fn a_pit_wall_stops_a_car_from_either_face() {
+    let track = fixtures::track("e-track-4");
+    let pits = track.pits().unwrap();
+    let distance = pits.boxes[3].distance;
+    let wall = track.to_wall(track.place(distance, 0.0), pits.side);
+    for from in [-4.0, 5.0f32] {
+        let place = track.place(distance, pits.side.sign() * (wall + from));
+        let mut vehicle = Vehicle::new(stock_spec("car1-trb1"), &track, place, 0.0);
+        vehicle.put(&track, place, -from.signum() * pits.side.sign() * 1.4, 8.0);
+        run(&mut vehicle, &track, Controls::default(), 0.8);
+        assert!(vehicle.damage > 0.0);
+        assert_eq!((vehicle.place().offset.abs() - wall).signum(), from.signum());
+    }
+}
+
+#[test]
+fn a_shunt_keeps_the_momentum_and_damages_the_nose_more() {
+    let track = fixtures::track("e-track-4");
+    let [mut behind, mut ahead] = [100.0, 104.4]
+        .map(|at| Vehicle::new(stock_spec("car1-trb1"), &track, track.place(at, 0.0), 0.0));
+    behind.put(&track, behind.place(), 0.0, 10.0);
+    let before = behind.velocity();
+    collide(&mut behind, &mut ahead);
+    assert!((behind.velocity() + ahead.velocity()).abs_diff_eq(before, 1e-3));
+    assert!(ahead.velocity().length() > 3.0 && behind.touches.car && ahead.touches.car);
+    assert!((behind.damage / ahead.damage - 1.5).abs() < 0.02);
+}
