@@ -29,7 +29,7 @@ pub struct Spec {
     pub gravity_height: f32,
     pub tank: f32,
     pub starting_fuel: f32,
-    /// The largest angle of the outer front wheel.
+    /// The largest angle of the inner front wheel.
     pub steer_lock: f32,
     pub steer_rate: f32,
     pub wheels: [Wheel; 4],
@@ -170,7 +170,7 @@ impl Spec {
 
     /// The curvature of the rear axle's path at full lock and walking pace.
     pub fn tightest_curvature(&self) -> f32 {
-        (self.wheelbase() / self.steer_lock.tan() - 0.5 * self.track_width()).max(1.0).recip()
+        (self.wheelbase() / self.steer_lock.tan() + 0.5 * self.track_width()).recip()
     }
 
     /// The body's outline with the centre of gravity at a pose.

@@ -31,7 +31,7 @@ pub struct Vehicle {
     body: Body,
     corners: [Corner; 4],
     powertrain: Powertrain,
-    /// The angle of the outer front wheel.
+    /// The angle of the inner front wheel.
     steer: f32,
     pub fuel: f32,
     pub damage: f32,
@@ -228,11 +228,11 @@ impl Vehicle {
         load.force += (spec.mass + self.fuel) * GRAVITY * downhill.extend(-1.0);
     }
 
-    /// Where the right and left front wheel point: Ackermann's geometry turns the inner one further.
+    /// Where the right and left front wheel point: Ackermann's geometry turns the outer one less.
     fn wheel_directions(&self) -> [Vec2; 2] {
-        let outer = corner::small_turn(self.steer);
-        let narrowing = outer.y.abs() * self.spec.track_width() / self.spec.wheelbase();
-        let inner = Vec2::new(outer.x - narrowing, outer.y).normalize();
+        let inner = corner::small_turn(self.steer);
+        let widening = inner.y.abs() * self.spec.track_width() / self.spec.wheelbase();
+        let outer = Vec2::new(inner.x + widening, inner.y).normalize();
         if self.steer > 0.0 { [outer, inner] } else { [inner, outer] }
     }
 

@@ -78,16 +78,16 @@ fn angle_by_tyres(now: &Situation, aim: &Aim, tyres: &Tyres, curvature: f32) -> 
     front_course + slip_for(0, (front_force - pushes[0] * turned.y) / turned.x.max(0.5))
 }
 
-/// The steering command for a mean wheel angle. It sets the outer wheel, which turns less.
+/// The steering command for a mean wheel angle. It sets the inner wheel, which turns further.
 pub fn command(spec: &Spec, wheel_angle: f32) -> f32 {
     let tangent = wheel_angle.clamp(-1.4, 1.4).tan();
-    ((tangent / (1.0 + tangent.abs() * spread(spec))).atan() / spec.steer_lock).clamp(-1.0, 1.0)
+    (tangent.atan2(1.0 - tangent.abs() * spread(spec)) / spec.steer_lock).clamp(-1.0, 1.0)
 }
 
 /// The mean wheel angle for a steering command: [`command`] undone.
 pub fn angle_of(spec: &Spec, command: f32) -> f32 {
     let tangent = (command * spec.steer_lock).tan();
-    tangent.atan2(1.0 - tangent.abs() * spread(spec))
+    tangent.atan2(1.0 + tangent.abs() * spread(spec))
 }
 
 fn spread(spec: &Spec) -> f32 {
