@@ -42,14 +42,12 @@ impl Edge {
         shares.iter().all(|share| (0.0..=1.0).contains(share)).then_some(shares[0])
     }
 
-    /// The widest gap between this edge and a rectangle along any of their axes: at most their
-    /// distance, and negative when they overlap.
+    /// The same as a rectangle of no width.
     #[inline]
-    pub fn gap_to(self, rectangle: &Rectangle) -> f32 {
+    pub fn outline(self) -> Rectangle {
         let (span, length) = (self.span(), self.span().length());
         let forward = if length > 0.0 { span / length } else { Vec2::X };
-        let half_size = Vec2::new(0.5 * length, 0.0);
-        rectangle.gap_to(&Rectangle { centre: self.at(0.5), forward, half_size })
+        Rectangle { centre: self.at(0.5), forward, half_size: Vec2::new(0.5 * length, 0.0) }
     }
 }
 
@@ -59,7 +57,8 @@ impl Rectangle {
         std::array::from_fn(|index| Edge { from: corners[index], to: corners[(index + 1) % 4] })
     }
 
-    /// As [`Edge::gap_to`].
+    /// The widest gap to another along any of their axes: at most their distance, and negative when
+    /// they overlap.
     #[inline]
     pub fn gap_to(&self, other: &Rectangle) -> f32 {
         let apart = self.centre - other.centre;

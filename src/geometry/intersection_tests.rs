@@ -4,7 +4,7 @@ use std::f32::consts::PI;
 
 use glam::Vec2;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
+
 
 use super::{Circle, Edge, Pose, Rectangle};
 
@@ -32,11 +32,7 @@ fn least(values: impl Iterator<Item = f32>) -> f32 {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::with_cases(1000)
-    })]
+    #![proptest_config(crate::fixtures::seeded())]
 
     #[test]
     fn circles_meet_when_a_point_between_their_centres_lies_in_both(a in circle(), b in circle()) {
@@ -78,7 +74,7 @@ proptest! {
     ) {
         let car = Rectangle::new(Pose { position, heading }, Vec2::new(4.5, 2.0));
         let distance = least(samples(edge).map(|at| car.nearest(at).distance(at)));
-        let gap = edge.gap_to(&car);
+        let gap = car.gap_to(&edge.outline());
         prop_assert!(gap <= distance + 1e-3);
         prop_assert!(gap >= 0.7 * distance - DOUBT || distance < DOUBT);
     }

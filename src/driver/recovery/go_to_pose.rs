@@ -9,10 +9,10 @@ use crate::geometry::{Pose, wrap_angle};
 
 /// Below this speed, in m/s, the car is at rest.
 const AT_REST: f32 = 0.3;
-/// A stop this near its mark, in metres, is on it.
-const ON_THE_MARK: f32 = 0.04;
-/// The room, in metres, at which the car stops for whatever is in its way.
-const LAST_ROOM: f32 = 0.06;
+/// A car has lost a planned leg once it is this many metres or radians off it.
+const ASTRAY: (f32, f32) = (3.0, 0.9);
+/// The way is checked this many metres past the end of a leg that ends at speed.
+const RUN_OUT: f32 = 1.0;
 /// The car turns first if it points further than this from the way to the goal.
 const FACING: f32 = 0.9;
 /// The longest shunt, in metres, while it turns and while it aligns.
@@ -33,8 +33,8 @@ pub struct Tolerance {
 
 /// What the machine tells the one above it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Report {
-    Driving(Controls),
+pub enum Report<Command = Controls> {
+    Driving(Command),
     /// At rest within the tolerance.
     Arrived,
     /// Something is in the way, or the correcting pass missed too.
@@ -57,7 +57,14 @@ enum State {
     BackOff(f32),
     /// Shunts to and fro on the spot until the heading is right.
     Align(Shunt),
-    Done(Report),
+    Done(End),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum End {
+    Arrived,
+    Missed,
+    RaceOver,
 }
 
 /// One arc of a turn in several moves.
@@ -77,6 +84,8 @@ pub struct GoToPose {
     speed: f32,
     /// A planned leg is driven as it is, since the plan's maker can correct a miss better.
     is_planned: bool,
+    /// The last leg of a plan ends at speed.
+    drives_on: bool,
     has_corrected: bool,
     state: State,
 }
@@ -91,52 +100,61 @@ impl GoToPose {
         speed: f32,
     ) -> GoToPose {
         let leg = Leg::straight_to(around.chassis.axle(goal), direction);
-        GoToPose { speed, is_planned: false, ..GoToPose::along(leg, tolerance) }
+        GoToPose { speed, is_planned: false, ..GoToPose::along(leg, tolerance, false) }
     }
 
     /// To the end of a planned leg.
-    pub(super) fn along(leg: Leg, tolerance: Tolerance) -> GoToPose {
+    pub(super) fn along(leg: Leg, tolerance: Tolerance, drives_on: bool) -> GoToPose {
         GoToPose {
             leg,
             fix: Fix::default(),
             tolerance,
             speed: f32::INFINITY,
-            is_planned: true,
+            is_planned: true, drives_on,
             has_corrected: false,
             state: State::Settle,
         }
     }
 
-    /// The leg, and where the car is on it.
-    pub(super) fn progress(&self) -> (&Leg, Fix) {
-        (&self.leg, self.fix)
-    }
+    pub(super) fn leg(&self) -> &Leg { &self.leg }
 
     /// Answers one tick. Once it reports anything but `Driving`, it keeps to that.
     pub fn drive(&mut self, around: &Surroundings, control: &mut Control) -> Report {
+        match self.step(around, control) {
+            Report::Driving(roll) => Report::Driving(roll.controls(around, control)),
+            Report::Arrived => Report::Arrived,
+            Report::Missed => Report::Missed,
+            Report::RaceOver => Report::RaceOver,
+        }
+    }
+
+    /// The same, for a machine above that has a say before the controls are worked.
+    pub(super) fn step(&mut self, around: &Surroundings, control: &Control) -> Report<Roll> {
         self.fix = self.leg.fix(around.axle, self.fix.index);
         if around.now.view.standing.finished && !matches!(self.state, State::Done(_)) {
-            self.state = State::Done(Report::RaceOver);
+            self.state = State::Done(End::RaceOver);
         }
         // States that have nothing to do pass on within the tick. Shunts and passes are counted, so this ends.
         loop {
             let step = match self.state {
-                State::Settle => self.settle(around, control),
+                State::Settle => self.settle(around),
                 State::Turn(shunt) => self.turn(shunt, around, control),
                 State::Move => self.approach(around, control),
                 State::Measure => self.measure(around),
                 State::BackOff(run_up) => self.back_off(run_up, around, control),
                 State::Align(shunt) => self.align(shunt, around, control),
-                State::Done(report) => return report,
+                State::Done(End::Arrived) => return Report::Arrived,
+State::Done(End::Missed) => return Report::Missed,
+State::Done(End::RaceOver) => return Report::RaceOver,
             };
             match step {
-                Step::Roll(roll) => return Report::Driving(roll.controls(around, control)),
+                Step::Roll(roll) => return Report::Driving(roll),
                 Step::Enter(state) => self.state = state,
             }
         }
     }
 
-    fn settle(&self, around: &Surroundings, _control: &Control) -> Step {
+    fn settle(&self, around: &Surroundings) -> Step {
         let direction = self.leg.direction;
         if direction.sign() * around.now.car.velocity.x < -AT_REST {
             Step::Roll(self.stand())
@@ -155,8 +173,19 @@ impl GoToPose {
     }
 
     fn approach(&self, around: &Surroundings, control: &Control) -> Step {
+        let remaining = self.leg.remaining(self.fix);
+        if self.is_planned && (self.fix.aside.abs() > ASTRAY.0 || self.fix.askew.abs() > ASTRAY.1) {
+            return Step::Enter(State::Done(End::Missed));
+        }
+        if self.drives_on && remaining <= 0.0 {
+            return Step::Enter(State::Done(End::Arrived));
+        }
         let bends = self.leg.bend_speed(self.fix, Roll::grip(around, control));
-        match follow(&self.leg, self.fix, self.leg.remaining(self.fix), around, control) {
+        let distance = if self.drives_on { remaining + RUN_OUT } else { remaining };
+        match follow(&self.leg, self.fix, distance, around, control) {
+            Some(roll) if self.drives_on && roll.stop_in == distance => {
+                Step::Roll(Roll { speed: bends, stop_in: f32::INFINITY, ..roll })
+            }
             Some(roll) => Step::Roll(Roll { speed: self.speed.min(bends), ..roll }),
             None => Step::Enter(State::Measure),
         }
@@ -170,9 +199,9 @@ impl GoToPose {
             && self.fix.aside.abs() <= self.tolerance.across;
         let direction = self.leg.direction;
         Step::Enter(if is_in_place && self.fix.askew.abs() <= self.tolerance.angle {
-            State::Done(Report::Arrived)
+            State::Done(End::Arrived)
         } else if self.is_planned {
-            State::Done(Report::Missed)
+            State::Done(End::Missed)
         } else if !std::mem::replace(&mut self.has_corrected, true) {
             // A car that has merely overshot needs no run-up.
             let is_in_line = self.fix.aside.abs() <= self.tolerance.across
@@ -185,7 +214,7 @@ impl GoToPose {
         } else if is_in_place {
             State::Align(Shunt { direction, left_to_roll: 0.5 * ALIGNING_SHUNT, count: 0 })
         } else {
-            State::Done(Report::Missed)
+            State::Done(End::Missed)
         })
     }
 
@@ -220,25 +249,21 @@ impl GoToPose {
     ) -> Step {
         let Shunt { direction, left_to_roll, count } = shunt;
         let curvature = -direction.sign() * around.chassis.tightest.copysign(self.fix.askew);
-        let horizon = Roll::horizon(around, control);
-        let free =
-            around.obstruction(around.axle, direction, horizon, 3.0 * LAST_ROOM, |_| curvature);
-        let stop_in = free.unwrap_or(f32::INFINITY).min(left_to_roll);
-        if stop_in > ON_THE_MARK {
+        let roll = Roll { direction, curvature, speed: self.speed, stop_in: left_to_roll };
+        if let Some(roll) = roll.short_of_obstacles(around, control, |_| curvature) {
             let rolled = direction.sign() * around.now.car.velocity.x * around.now.view.dt;
             self.state = state(Shunt { left_to_roll: left_to_roll - rolled, ..shunt });
-            Step::Roll(Roll { direction, curvature, speed: self.speed, stop_in })
+            Step::Roll(roll)
         } else if count < MOST_SHUNTS {
             let direction = direction.opposite();
             Step::Enter(state(Shunt { direction, left_to_roll: length, count: count + 1 }))
         } else {
-            Step::Enter(State::Done(Report::Missed))
+            Step::Enter(State::Done(End::Missed))
         }
     }
 
     fn stand(&self) -> Roll {
-        let curvature = self.leg.steer(self.fix, 0.0);
-        Roll { direction: self.leg.direction, curvature, speed: 0.0, stop_in: 0.0 }
+        Roll::stand(self.leg.direction, self.leg.steer(self.fix, 0.0))
     }
 }
 
@@ -256,12 +281,9 @@ fn follow(
     control: &Control,
 ) -> Option<Roll> {
     let (speed, mut ahead) = (around.now.car.velocity.x.abs(), fix);
-    let horizon = Roll::horizon(around, control).min(distance);
-    let free = around.obstruction(around.axle, leg.direction, horizon, LAST_ROOM, |axle| {
+    let (direction, curvature) = (leg.direction, leg.steer(fix, speed));
+    Roll { direction, curvature, speed: f32::INFINITY, stop_in: distance }.short_of_obstacles(around, control, |axle| {
         ahead = leg.fix(axle, ahead.index);
         leg.steer(ahead, speed)
-    });
-    let stop_in = free.unwrap_or(distance);
-    let (direction, curvature) = (leg.direction, leg.steer(fix, speed));
-    (stop_in > ON_THE_MARK).then_some(Roll { direction, curvature, speed: f32::INFINITY, stop_in })
+    })
 }

@@ -105,7 +105,25 @@ pub struct Roll {
     pub stop_in: f32,
 }
 
+/// A stop this near its mark, in metres, is on it.
+const ON_THE_MARK: f32 = 0.04;
+/// The room, in metres, at which the car stops for whatever is in its way.
+const LAST_ROOM: f32 = 0.06;
+
 impl Roll {
+    /// On the brakes, with gear and wheel made ready.
+    pub fn stand(direction: Direction, curvature: f32) -> Roll {
+        Roll { direction, curvature, speed: 0.0, stop_in: 0.0 }
+    }
+
+    /// The same, stopping for what lies on the way that `steer` takes; none once it cannot go on.
+    pub fn short_of_obstacles(self, around: &Surroundings, control: &Control, steer: impl FnMut(Pose) -> f32) -> Option<Roll> {
+        let horizon = Roll::horizon(around, control).min(self.stop_in);
+        let free = around.obstruction(around.axle, self.direction, horizon, LAST_ROOM, steer);
+        let stop_in = free.unwrap_or(self.stop_in);
+        (stop_in > ON_THE_MARK).then_some(Roll { stop_in, ..self })
+    }
+
     /// The acceleration that a manoeuvre counts on, on the ground under the car.
     pub fn grip(around: &Surroundings, control: &Control) -> f32 {
         let effort = around.now.briefing.tuning.recovery.effort;

@@ -1,14 +1,33 @@
 //! Staying out of the walls, and getting going again after a mishap.
+//!
+//! In ordinary driving [`detect`] watches for trouble, while [`guard`] and [`rejoin`] bend the aim of
+//! a car that has left its path. In trouble [`escape`] takes the controls and makes [`moves`] until
+//! one gets the car out.
 
+// What is there, and what the car can do.
 mod chassis;
-mod go_to_pose;
-mod leg;
+mod lane;
 mod senses;
 mod surroundings;
 mod tuning;
 mod walls;
 
+// While the racing controller drives.
+mod detect;
+mod feeler;
+mod guard;
+mod rejoin;
+
+// While recovery drives.
+mod escape;
+mod go_to_pose;
+mod leg;
+mod moves;
+mod search;
+
 pub use chassis::Direction;
+use detect::Detector;
+use escape::Escape;
 pub use go_to_pose::{GoToPose, Report, Tolerance};
 pub use senses::{RANGE_SENSORS, Reading};
 pub use surroundings::Surroundings;
@@ -20,10 +39,21 @@ use crate::car::Controls;
 use crate::geometry::Pose;
 use crate::track::Track;
 
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum State {
+    #[default]
+    Racing,
+    AvoidingWall,
+    Rejoining,
+    Escaping,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Recovery {
     walls: Walls,
-    candidate_for: f32,
+    state: State,
+    detector: Detector,
+    escape: Escape,
 }
 
 impl Recovery {
@@ -31,8 +61,55 @@ impl Recovery {
         Recovery { walls: Walls::new(track), ..Recovery::default() }
     }
 
-    pub fn surroundings<'a>(&'a self, now: &'a Situation<'a>) -> Surroundings<'a> {
-        Surroundings::new(now, &self.walls)
+    /// Takes over the controls, or else bends the aim where that is needed.
+    pub fn drive(&mut self, now: &Situation, aim: &mut Aim, control: &mut Control) -> Option<Controls> {
+        if now.view.time < 0.0 {
+            return None;
+        }
+        let around = Surroundings::new(now, &self.walls);
+        if self.state == State::Escaping {
+            if let Some(controls) = self.escape.drive(&around, aim, control) {
+                return Some(controls);
+            }
+            self.detector = Detector::default();
+        }
+        self.escape.forget_if_away(now);
+        let intended = *aim;
+        let is_rejoining = rejoin::lead_back(&around, aim, control);
+        if let Some(trouble) = self.detector.watch(&around, aim, control) {
+            log::debug!("{trouble:?} at {:.0} m, {:.1} s", now.car.distance, now.view.time);
+            self.state = State::Escaping;
+            return self.escape.drive(&around, &intended, control);
+        }
+        self.state = if guard::steer_clear(&around, aim, control) {
+            State::AvoidingWall
+        } else if is_rejoining {
+            State::Rejoining
+        } else {
+            State::Racing
+        };
+        None
+    }
+
+    /// Whether it took the controls or bent the aim in the last tick.
+    pub fn is_active(&self) -> bool {
+        self.state != State::Racing
+    }
+
+    /// What it did in the last tick, in a word; none if it left the car alone.
+    pub fn mode(&self) -> Option<&'static str> {
+        match self.state {
+            State::Racing => None,
+            State::AvoidingWall => Some("avoid_wall"),
+            State::Rejoining => Some("rejoin"),
+            State::Escaping if self.escape.is_waiting() => Some("give_way"),
+            State::Escaping => Some(self.escape.current().map_or("halt", |current| current.name())),
+        }
+    }
+
+    /// The poses of the rear axle along the escape plan that it follows, if any.
+    pub fn plan(&self) -> Vec<Pose> {
+        self.escape.current().map(|current| current.plan()).unwrap_or_default()
     }
 
     /// What each of [`RANGE_SENSORS`] sees.
@@ -40,35 +117,7 @@ impl Recovery {
         senses::read_ranges(&self.surroundings(now))
     }
 
-    /// What it did in the last tick, in a word; none if it left the car alone.
-    pub fn mode(&self) -> Option<&'static str> {
-        self.is_active().then_some("reverse")
-    }
-
-    /// The poses of the rear axle along the escape plan that it follows, if any.
-    pub fn plan(&self) -> Vec<Pose> {
-        Vec::new()
-    }
-
-    /// Takes over the controls, or else bends the aim away from a wall where that is needed.
-    pub fn drive(
-        &mut self,
-        now: &Situation,
-        _aim: &mut Aim,
-        control: &mut Control,
-    ) -> Option<Controls> {
-        let (tuning, angle, offset) =
-            (&now.briefing.tuning.recovery, now.angle_to_road(), now.place.offset);
-        let is_candidate = angle.abs() > tuning.angle
-            && now.car.velocity.x < tuning.speed
-            && offset.abs() > tuning.offset;
-        self.candidate_for = if is_candidate { self.candidate_for + now.view.dt } else { 0.0 };
-        (self.candidate_for > tuning.patience && offset * angle < 0.0)
-            .then(|| control.manoeuvre(now, -angle / now.spec.wheelbase(), -tuning.speed))
-    }
-
-    /// Whether it has the controls.
-    pub fn is_active(&self) -> bool {
-        self.candidate_for > 0.0
+    pub fn surroundings<'a>(&'a self, now: &'a Situation<'a>) -> Surroundings<'a> {
+        Surroundings::new(now, &self.walls)
     }
 }

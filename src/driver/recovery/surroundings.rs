@@ -13,6 +13,9 @@ pub const SQUEEZE: f32 = 0.03;
 /// On the inside of a bend, things that are near lie this many times as far off along the centre line.
 const BEND_ALLOWANCE: f32 = 2.0;
 
+/// A car that is slower than this, in m/s, is driven round. A faster one is traffic.
+pub const SLOW: f32 = 3.0;
+
 /// A view of what is near; it copies nothing.
 #[derive(Clone, Copy)]
 pub struct Surroundings<'a> {
@@ -32,7 +35,12 @@ impl<'a> Surroundings<'a> {
     /// The walls within `reach` metres, and some beyond.
     pub fn walls(&self, reach: f32) -> &'a [Wall] {
         let along = (BEND_ALLOWANCE * reach).min(reach + 40.0);
-        self.walls.between(self.now.car.distance - along, self.now.car.distance + along)
+        self.walls_along(-along, along)
+    }
+
+    /// The walls beside a stretch of road, whose ends are measured from the car.
+    pub fn walls_along(&self, from: f32, to: f32) -> &'a [Wall] {
+        self.walls.between(self.now.car.distance + from, self.now.car.distance + to)
     }
 
     /// The other cars within `reach` metres, but for those on another level of the track.
@@ -46,9 +54,9 @@ impl<'a> Surroundings<'a> {
         })
     }
 
-    /// Those of them that are slow enough to be driven round. Faster ones are traffic.
+    /// Those of them that are [`SLOW`].
     pub fn obstacles(&self, reach: f32) -> impl Iterator<Item = &'a OtherCar> + use<'a> {
-        const SLOW: f32 = 3.0;
+        
         self.cars(reach).filter(|car| car.velocity.length() < SLOW)
     }
 
@@ -100,12 +108,12 @@ pub fn outline(car: &OtherCar) -> Rectangle {
 
 /// The least gap between a footprint and some edges, up to [`AMPLE_ROOM`].
 #[inline]
-pub fn room_among(footprint: &Rectangle, edges: impl Iterator<Item = Edge>) -> f32 {
+fn room_among(footprint: &Rectangle, edges: impl Iterator<Item = Edge>) -> f32 {
     let Circle { centre, radius } = Circle::around(footprint);
     edges
         .filter(|edge| {
             edge.nearest(centre).distance_squared(centre) < (radius + AMPLE_ROOM).powi(2)
         })
-        .map(|edge| edge.gap_to(footprint))
+        .map(|edge| footprint.gap_to(&edge.outline()))
         .fold(AMPLE_ROOM, f32::min)
 }

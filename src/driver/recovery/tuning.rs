@@ -18,6 +18,14 @@ tunables! {
             /// It waits this long behind a standing car that faces down the road before it drives round it.
             queue_patience: "queue patience" = 4.0 "s", 0.0..=60.0;
         }
+        "Feeler" {
+            /// The share of the tyres' grip that it counts on to turn away from a wall. Less turns and brakes sooner.
+            wall_effort: "effort" = 70.0 "%", 20.0..=120.0;
+            /// The time that it allows for the turn to begin.
+            wall_lag: "lag" = 0.15 "s", 0.0..=1.0;
+            /// The room that it leaves to the wall.
+            wall_margin: "margin" = 0.3 "m", 0.0..=3.0;
+        }
         "Manoeuvre" {
             /// The highest speed forwards.
             forward_speed: "forward speed" = 20.0 "m/s", 1.0..=30.0;

@@ -1,0 +1,152 @@
+//! Noticing that the car is in trouble, soon and without false alarms.
+
+use super::Surroundings;
+use super::chassis::Direction;
+use super::leg::Roll;
+use super::senses::StallSensor;
+use super::surroundings::outline;
+use crate::driver::{Aim, Control, OtherCar, Situation};
+use crate::geometry::{Pose, wrap_angle};
+
+/// An aim that is slower than this, in m/s, means that standing still is intended.
+const INTENDED_STOP: f32 = 1.0;
+/// The least speed that recovery asks of the racing controller.
+pub const CRAWL: f32 = 3.0;
+/// A slow car that points further than this from both road and path is going the wrong way, and a
+/// fast one that points further than the second.
+const WRONG_WAY: [f32; 2] = [0.9, 1.9];
+/// A car that moves further than this from where it points is spinning.
+const SPIN: f32 = 1.0;
+/// The car has to gain this many metres in this many seconds.
+const PROGRESS: (f32, f32) = (2.0, 4.0);
+/// A slow car looks this far along its way, in metres, for walls and for standing cars.
+const LOOK_AHEAD: [f32; 2] = [5.0, 12.0];
+/// A car that points further than this from the road's direction is not queueing.
+const QUEUEING: f32 = 0.5;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trouble {
+    /// Sliding sideways or rolling backwards.
+    Spinning,
+    WrongWay,
+    /// A wall or a stranded car is in the way.
+    Blocked,
+    /// The tutorial's rule: slow, off the middle and with the nose pointing outwards.
+    NoseOut,
+    Stalled,
+    NoProgress,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Detector {
+    candidate_for: f32,
+    queued_for: f32,
+    stall: StallSensor,
+    /// The furthest that the car has come, from the start line, and the time since.
+    furthest: Option<f32>,
+    idle_for: f32,
+}
+
+impl Detector {
+    /// Watches one tick of ordinary driving. It slows the aim for what it sees in the way.
+    pub fn watch(&mut self, around: &Surroundings, aim: &Aim, control: &Control) -> Option<Trouble> {
+        let (now, tuning) = (around.now, &around.now.briefing.tuning.recovery);
+        let (speed, is_driving) = (now.car.velocity.length(), aim.speed >= INTENDED_STOP);
+        let askew = now.angle_to_road().abs().min(wrap_angle(aim.heading - now.car.pose.heading).abs());
+        let is_slow = speed < tuning.speed;
+        self.stall.feel(now.car.pose.position, is_driving, now.view.dt);
+        let checks = [
+            (Trouble::Spinning, is_spinning(now)),
+            (Trouble::WrongWay, askew > WRONG_WAY[usize::from(!is_slow)]),
+            (Trouble::Blocked, self.is_blocked(around, aim, control)),
+            (Trouble::NoseOut, self.breaks_the_rule(now) && is_driving),
+            (Trouble::Stalled, self.stall.is_stalled(tuning)),
+            (Trouble::NoProgress, self.lacks_progress(now, is_driving)),
+        ];
+        checks.into_iter().find_map(|(trouble, holds)| holds.then_some(trouble))
+    }
+
+    fn breaks_the_rule(&mut self, now: &Situation) -> bool {
+        self.candidate_for = if is_candidate(now) { self.candidate_for + now.view.dt } else { 0.0 };
+        self.candidate_for > now.briefing.tuning.recovery.patience && points_outwards(now)
+    }
+
+    fn lacks_progress(&mut self, now: &Situation, is_driving: bool) -> bool {
+        let gained = self.furthest.map(|furthest| now.track.gap(furthest, now.car.distance));
+        if !is_driving || gained.is_none_or(|gained| gained.abs() > PROGRESS.0) {
+            (self.furthest, self.idle_for) = (Some(now.car.distance), 0.0);
+        }
+        self.idle_for += now.view.dt;
+        self.idle_for > PROGRESS.1
+    }
+
+    fn is_blocked(&mut self, around: &Surroundings, aim: &Aim, control: &Control) -> bool {
+        let (now, tuning) = (around.now, &around.now.briefing.tuning.recovery);
+        let queued_for = std::mem::take(&mut self.queued_for);
+        if now.car.velocity.length() > tuning.speed {
+            return false;
+        }
+        let stopping = Roll::horizon(around, control);
+        let Some((run, car)) = in_the_way(around, aim, LOOK_AHEAD[1]) else { return false };
+        let Some(car) = car else {
+            return run < LOOK_AHEAD[0].max(stopping) && aim.speed >= INTENDED_STOP && !is_on_path(now, aim);
+        };
+        if car.is_in_pit || car.velocity.length() > INTENDED_STOP {
+            return false;
+        }
+        self.queued_for = queued_for + now.view.dt;
+        let road = now.track.heading(now.track.place(car.distance, 0.0));
+        let is_queueing = wrap_angle(car.pose.heading - road).abs() < QUEUEING && now.angle_to_road().abs() < QUEUEING;
+        !is_queueing || self.queued_for > tuning.queue_patience
+    }
+}
+
+/// The first half of the tutorial's rule.
+pub fn is_candidate(now: &Situation) -> bool {
+    let tuning = &now.briefing.tuning.recovery;
+    now.angle_to_road().abs() > tuning.angle
+        && now.car.velocity.x < tuning.speed
+        && now.place.offset.abs() > tuning.offset
+}
+
+/// The second half: a nose that points inwards never needs reverse.
+pub fn points_outwards(now: &Situation) -> bool {
+    now.place.offset * now.angle_to_road() < 0.0
+}
+
+pub fn is_spinning(now: &Situation) -> bool {
+    now.car.velocity.length() > CRAWL && now.car.velocity.to_angle().abs() > SPIN
+}
+
+fn is_on_path(now: &Situation, aim: &Aim) -> bool {
+    const NEAR: (f32, f32) = (0.7, 0.2);
+    aim.miss.abs() < NEAR.0 && wrap_angle(aim.heading - now.car.pose.heading).abs() < NEAR.1
+}
+
+/// How far the car gets towards its path before it meets something, and the car that this is, if
+/// it is no wall.
+fn in_the_way<'a>(around: &Surroundings<'a>, aim: &Aim, reach: f32) -> Option<(f32, Option<&'a OtherCar>)> {
+    const MARGIN: f32 = 0.1;
+    let (mut last, steer) = (around.axle, racing_steer(around, aim));
+    let run = around.obstruction(around.axle, Direction::Forward, reach, MARGIN, |axle| {
+        last = axle;
+        steer(axle)
+    })?;
+    let (footprint, room) = (around.chassis.footprint(last), around.room(last));
+    let is_nearest = |car: &&OtherCar| footprint.gap_to(&outline(car)) <= room;
+    Some((run, around.obstacles(2.0 * reach).find(is_nearest)))
+}
+
+/// Roughly how the racing controller steers a slow car back to its path.
+fn racing_steer(around: &Surroundings, aim: &Aim) -> impl Fn(Pose) -> f32 + use<> {
+    /// Radians of approach per metre aside, the steepest approach, and curvature per radian of error.
+    const GAINS: [f32; 3] = [0.16, 0.5, 0.5];
+    let path = Pose { position: around.now.car.pose.position, heading: aim.heading };
+    let (miss, bend) = (aim.miss, aim.spot.curvature);
+    move |axle| {
+        let local = path.to_local(axle.position);
+        let aside = miss + local.y - 0.5 * bend * local.x * local.x;
+        let wanted = path.heading + bend * local.x - (GAINS[0] * aside).clamp(-GAINS[1], GAINS[1]);
+        bend + GAINS[2] * wrap_angle(wanted - axle.heading)
+    }
+}

@@ -1,0 +1,135 @@
+//! Chooses and runs the moves, and remembers what has been tried until the car has got away.
+
+use glam::Vec2;
+
+use super::Surroundings;
+use super::lane::Goal;
+use super::leg::Roll;
+use super::moves::{Case, MOVES, Move, Step};
+use super::rejoin::must_wait;
+use super::search::Snag;
+use super::senses::StallSensor;
+use crate::car::Controls;
+use crate::driver::{Aim, Control, Situation};
+use crate::geometry::{Pose, wrap_angle};
+
+/// The car has got away once it is this many metres from where it last needed a move.
+const AWAY: f32 = 25.0;
+/// Within this many metres and radians, things are where they were.
+const SAME_SPOT: (f32, f32) = (0.5, 0.15);
+/// A move that has been tried this often in a row lets a later one have a turn.
+const MOST_IN_A_ROW: usize = 4;
+/// Older tries and snags are forgotten.
+const MEMORY: usize = 64;
+
+/// A move that was made. That it is still remembered means that it did not get the car away.
+#[derive(Clone, Copy, Debug)]
+struct Try {
+    /// An index into [`MOVES`].
+    kind: usize,
+    axle: Pose,
+    /// The sum of the positions of the cars nearby, which changes when one of them moves.
+    cars: Vec2,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Escape {
+    current: Option<Box<dyn Move>>,
+    recent: Vec<Try>,
+    tries: [usize; MOVES.len()],
+    snags: Vec<Snag>,
+    stall: StallSensor,
+    /// How long it has waited for traffic in all, and whether it does now.
+    waited: f32,
+    is_waiting: bool,
+}
+
+impl Escape {
+    pub fn current(&self) -> Option<&dyn Move> {
+        self.current.as_deref()
+    }
+
+    pub fn is_waiting(&self) -> bool {
+        self.is_waiting
+    }
+
+    /// Forgets what was tried, once the car has got away.
+    pub fn forget_if_away(&mut self, now: &Situation) {
+        if self.recent.last().is_some_and(|last| last.axle.position.distance(now.car.pose.position) > AWAY) {
+            *self = Escape::default();
+        }
+    }
+
+    /// Goes on with the move under way, or begins the next. None hands the car back.
+    pub fn drive(&mut self, around: &Surroundings, aim: &Aim, control: &mut Control) -> Option<Controls> {
+        let Some(current) = &mut self.current else { return Some(self.begin(around, aim, control)) };
+        match current.step(around, control) {
+            Step::Roll(roll) => Some(self.apply(roll, false, around, control)),
+            Step::Push(roll) => Some(self.apply(roll, true, around, control)),
+            Step::Failed => Some(self.begin(around, aim, control)),
+            Step::Done => {
+                (self.current, self.is_waiting) = (None, false);
+                None
+            }
+        }
+    }
+
+    /// Choosing a move is a tick's work, during which the car brakes.
+    fn begin(&mut self, around: &Surroundings, aim: &Aim, control: &mut Control) -> Controls {
+        let goal = Goal::new(around, aim);
+        let cars = around.obstacles(AWAY).map(|car| car.pose.position).sum();
+        let offered = MOVES.iter().enumerate().find_map(|(kind, offer)| {
+            let now = Try { kind, axle: around.axle, cars };
+            let tries_here = self.recent.iter().filter(|before| before.is_like(&now)).count();
+            let case = Case { around, goal, tries: self.tries[kind], tries_here, snags: &self.snags };
+            (!self.has_had_its_turn(kind)).then(|| Some((now, offer(&case)?))).flatten()
+        });
+        self.current = offered.map(|(made, chosen)| {
+            self.tries[made.kind] += 1;
+            remember(&mut self.recent, made);
+            chosen
+        });
+        self.stall = StallSensor::default();
+        control.manoeuvre(around.now, 0.0, 0.0)
+    }
+
+    /// Halting, the first move, only prepares the others, and the last has no successor.
+    fn has_had_its_turn(&self, kind: usize) -> bool {
+        let made = self.recent.iter().rev().filter(|made| made.kind != 0);
+        kind + 1 < MOVES.len() && made.take_while(|made| made.kind == kind).count() >= MOST_IN_A_ROW
+    }
+
+    fn apply(&mut self, roll: Roll, is_pushing: bool, around: &Surroundings, control: &mut Control) -> Controls {
+        let now = around.now;
+        self.is_waiting = roll.speed > 0.0 && must_wait(around, &roll, control, self.waited);
+        if self.is_waiting {
+            self.waited += now.view.dt;
+            return Roll::stand(roll.direction, roll.curvature).controls(around, control);
+        }
+        let controls = roll.controls(around, control);
+        let is_driving = roll.stop_in > 0.0 && controls.brake == 0.0;
+        self.stall.feel(now.car.pose.position, is_driving && !is_pushing, now.view.dt);
+        if self.stall.is_stalled(&now.briefing.tuning.recovery) {
+            let Roll { direction, curvature, .. } = roll;
+            remember(&mut self.snags, Snag { axle: around.axle, direction, curvature });
+            self.current = None;
+        }
+        Controls { throttle: if is_pushing && is_driving { 1.0 } else { controls.throttle }, ..controls }
+    }
+}
+
+impl Try {
+    fn is_like(&self, other: &Try) -> bool {
+        self.kind == other.kind
+            && self.axle.position.distance(other.axle.position) < SAME_SPOT.0
+            && wrap_angle(self.axle.heading - other.axle.heading).abs() < SAME_SPOT.1
+            && self.cars.distance(other.cars) < SAME_SPOT.0
+    }
+}
+
+fn remember<T>(list: &mut Vec<T>, item: T) {
+    if list.len() == MEMORY {
+        list.remove(0);
+    }
+    list.push(item);
+}

@@ -1,0 +1,111 @@
+//! Where the car belongs, which is the road or else the pit lane, and when it is back there.
+
+use super::Surroundings;
+use crate::driver::Aim;
+use crate::geometry::{Pose, Side, wrap_angle};
+use crate::track::{Place, Track};
+
+/// A car's middle keeps this far from a lane's edges, in metres.
+const EDGE_MARGIN: f32 = 1.2;
+/// A car behind a pit wall goes back round its end if that is within this many metres.
+const WORTH_TURNING_BACK: f32 = 15.0;
+/// Walls are looked for at this spacing along the road, in metres.
+pub const WALL_PROBE_SPACING: f32 = 3.0;
+/// A car that is back in its lane points no further than this from the road's direction.
+const ALIGNED: f32 = 0.4;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Lane {
+    Road,
+    /// Between the barrier and the road or its pit wall. It leads onto the road where it ends.
+    Verge(Side),
+}
+
+impl Lane {
+    /// The least and the greatest offset in this lane, abreast of a place.
+    pub fn bounds(self, track: &Track, place: Place) -> [f32; 2] {
+        let half_width = track.segment(place).half_width();
+        if let Lane::Verge(side) = self {
+            let inner = half_width + pit_wall_thickness(track, place, side) + EDGE_MARGIN;
+            let outer = track.to_barrier(place, side) - EDGE_MARGIN;
+            if inner < outer {
+                return if side == Side::Left { [inner, outer] } else { [-outer, -inner] };
+            }
+        }
+        let room = (half_width - 0.5 * EDGE_MARGIN).max(0.5 * half_width);
+        [-room, room]
+    }
+}
+
+fn pit_wall_thickness(track: &Track, place: Place, side: Side) -> f32 {
+    let segment = track.segment(place);
+    if segment.has_pit_wall(side) { segment.verge(side).strips[0].width_at(0.0) } else { 0.0 }
+}
+
+/// Whether a pit wall stands between a place and the road.
+pub fn is_behind_pit_wall(track: &Track, place: Place) -> bool {
+    let (segment, side) = (track.segment(place), Side::of(place.offset));
+    segment.has_pit_wall(side)
+        && place.offset.abs() > segment.half_width() + 0.5 * pit_wall_thickness(track, place, side)
+}
+
+/// Where an escape ends: in a lane, facing down it, and past the cars that stand in it.
+#[derive(Clone, Copy, Debug)]
+pub struct Goal {
+    pub lane: Lane,
+    /// The distance from the start line at which the escape began.
+    pub origin: f32,
+    /// How far beyond that the last standing car has been passed; negative without one.
+    pub past: f32,
+}
+
+impl Goal {
+    pub fn new(around: &Surroundings, aim: &Aim) -> Goal {
+        /// Cars this near each other along the road, in metres, are passed in one go.
+        const CLUSTER: f32 = 20.0;
+        const FURTHEST: f32 = 100.0;
+        let (track, origin) = (around.now.track, around.now.car.distance);
+        let lane = lane_for(around, aim);
+        let mut goal = Goal { lane, origin, past: -CLUSTER };
+        let ends = || {
+            let in_lane = around.obstacles(FURTHEST).filter(|car| {
+                let [right, left] = lane.bounds(track, track.place(car.distance, 0.0));
+                (right - car.size.x..left + car.size.x).contains(&car.offset)
+            });
+            in_lane.map(|car| track.gap(origin, car.distance))
+        };
+        while let Some(further) =
+            ends().find(|&end| end > goal.past && end < goal.past.max(0.0) + CLUSTER)
+        {
+            goal.past = further;
+        }
+        goal
+    }
+
+    /// Whether a car with its rear axle at that pose and place is there.
+    pub fn holds(&self, track: &Track, axle: Pose, place: Place) -> bool {
+        /// It has to stay in the lane for this many metres without steering.
+        const RUN_OUT: f32 = 6.0;
+        let [right, left] = self.lane.bounds(track, place);
+        let askew = wrap_angle(axle.heading - track.heading(place));
+        askew.abs() < ALIGNED
+            && track.gap(self.origin, track.distance(place)) > self.past
+            && [0.0, RUN_OUT].iter().all(|run| (right..left).contains(&(place.offset + run * askew)))
+    }
+}
+
+fn lane_for(around: &Surroundings, aim: &Aim) -> Lane {
+    let (track, place, distance) = (around.now.track, around.now.place, around.now.car.distance);
+    let (side, half_width) = (Side::of(place.offset), track.segment(place).half_width());
+    let is_pitting = track.is_by_pit_lane(place, side)
+        && side.sign() * (place.offset - aim.miss) > half_width + EDGE_MARGIN
+        && place.offset.abs() > half_width;
+    let is_walled = |ahead: f32| track.segment(track.place(distance + ahead, 0.0)).has_pit_wall(side);
+    let probes = |count: f32| (0..count as u32).map(|probe| probe as f32 * WALL_PROBE_SPACING);
+    let is_far_in = probes(WORTH_TURNING_BACK / WALL_PROBE_SPACING).all(|back| is_walled(-back));
+    if is_pitting || (is_behind_pit_wall(track, place) && is_far_in) {
+        Lane::Verge(side)
+    } else {
+        Lane::Road
+    }
+}

@@ -1,0 +1,98 @@
+//! With no plan: keeps a wall on one hand by the range sensors, and backs off where it cannot go on.
+
+use super::{Case, Move, Step};
+use crate::driver::Control;
+use crate::driver::recovery::Surroundings;
+use crate::driver::recovery::chassis::Direction;
+use crate::driver::recovery::lane::Goal;
+use crate::driver::recovery::leg::Roll;
+use crate::driver::recovery::senses::{StallSensor, read_ranges};
+use crate::geometry::Side;
+
+const SPEED: f32 = 5.0;
+/// The range that the sensor on the wall's side is to read, and the error that gives full lock, in metres.
+const WALL_RANGE: f32 = 2.5;
+const FULL_LOCK_ERROR: f32 = 2.0;
+/// It backs off this many metres, and leaves this many behind its tail.
+const BACK_OFF: f32 = 3.0;
+const TAIL_ROOM: f32 = 0.4;
+/// It gives up after this many seconds, or this many metres down the road in the wrong direction.
+const PATIENCE: f32 = 90.0;
+const WRONG_WAY: f32 = 30.0;
+
+#[derive(Clone, Debug)]
+struct FollowWall {
+    hand: Side,
+    goal: Goal,
+    /// What is left of backing off.
+    backing: Option<f32>,
+    stall: StallSensor,
+    seconds: f32,
+}
+
+/// Takes the hand that leads down the road, and the other one next time.
+pub fn offer(case: &Case) -> Option<Box<dyn Move>> {
+    let nearer = case.around.now.place.offset;
+    let hand = Side::of(if case.tries.is_multiple_of(2) { nearer } else { -nearer });
+    let follow = FollowWall { hand, goal: case.goal, backing: None, stall: StallSensor::default(), seconds: 0.0 };
+    (case.tries_here < 2).then(|| Box::new(follow) as _)
+}
+
+impl FollowWall {
+    fn forwards(&self, around: &Surroundings, control: &Control) -> Option<Roll> {
+        let [left, front, right, _] = read_ranges(around).map(|reading| reading.ray.span().length());
+        let (near, far) = if self.hand == Side::Left { (left, right) } else { (right, left) };
+        // A passage that is too narrow for the usual range is taken down its middle.
+        let to_wall = (near - WALL_RANGE.min(0.5 * (near + far))) / FULL_LOCK_ERROR;
+        let is_facing_wall = front < around.chassis.tightest.recip();
+        let lock = if is_facing_wall { -1.0 } else { to_wall.clamp(-1.0, 1.0) };
+        let roll = |lock: f32| {
+            let curvature = self.hand.sign() * lock * around.chassis.tightest;
+            let roll = Roll { direction: Direction::Forward, curvature, speed: SPEED, stop_in: f32::INFINITY };
+            roll.short_of_obstacles(around, control, |_| curvature)
+        };
+        // It turns round a corner only once its flank would clear it.
+        let is_free = |roll: &Roll| roll.stop_in.is_infinite();
+        roll(lock).filter(is_free).or_else(|| roll(lock.min(0.0)).filter(is_free)).or_else(|| roll(-1.0))
+    }
+
+    fn backwards(&self, distance: f32, around: &Surroundings, control: &Control) -> Option<Roll> {
+        let [.., rear] = read_ranges(around);
+        let stop_in = rear.range.map_or(distance, |range| distance.min(range - TAIL_ROOM));
+        let curvature = self.hand.sign() * around.chassis.tightest;
+        Roll { direction: Direction::Reverse, curvature, speed: SPEED, stop_in }
+            .short_of_obstacles(around, control, |_| curvature)
+    }
+}
+
+impl Move for FollowWall {
+    fn name(&self) -> &'static str {
+        "follow_wall"
+    }
+
+    fn step(&mut self, around: &Surroundings, control: &Control) -> Step {
+        let (now, dt) = (around.now, around.now.view.dt);
+        self.seconds += dt;
+        if self.seconds > PATIENCE || now.track.gap(now.car.distance, self.goal.origin) > WRONG_WAY {
+            return Step::Failed;
+        }
+        if self.goal.holds(now.track, around.axle, now.place) && self.backing.is_none() && self.seconds > 1.0 {
+            return Step::Done;
+        }
+        // It feels a stall sooner than the escape as a whole, which would end the move.
+        self.stall.feel(now.car.pose.position, true, 1.5 * dt);
+        let mut is_stalled = self.stall.is_stalled(&now.briefing.tuning.recovery);
+        for _ in Direction::BOTH {
+            self.backing = self.backing.map(|left| left + now.car.velocity.x.min(0.0) * dt);
+            let roll = match self.backing {
+                None => self.forwards(around, control),
+                Some(left) => self.backwards(left, around, control),
+            };
+            if let Some(roll) = roll.filter(|_| !std::mem::take(&mut is_stalled)) {
+                return Step::Roll(roll);
+            }
+            (self.backing, self.stall) = (self.backing.xor(Some(BACK_OFF)), StallSensor::default());
+        }
+        Step::Failed
+    }
+}

@@ -1,0 +1,39 @@
+//! Gives the cars that close every way some time to move on.
+
+use super::{Case, Move, Step};
+use crate::driver::Control;
+use crate::driver::recovery::Surroundings;
+use crate::driver::recovery::chassis::Direction;
+use crate::driver::recovery::leg::Roll;
+
+/// Cars within this many metres may be the cause.
+const NEAR: f32 = 15.0;
+/// Slower than this, in m/s, a car has not moved.
+const STANDING: f32 = 0.5;
+
+#[derive(Clone, Debug)]
+struct Wait {
+    seconds: f32,
+}
+
+pub fn offer(case: &Case) -> Option<Box<dyn Move>> {
+    let seconds = case.around.now.briefing.tuning.recovery.queue_patience;
+    (case.tries == 0 && case.around.cars(NEAR).next().is_some()).then(|| Box::new(Wait { seconds }) as _)
+}
+
+impl Move for Wait {
+    fn name(&self) -> &'static str {
+        "wait"
+    }
+
+    fn step(&mut self, around: &Surroundings, _control: &Control) -> Step {
+        self.seconds -= around.now.view.dt;
+        if self.seconds > 0.0 {
+            Step::Roll(Roll::stand(Direction::Forward, 0.0))
+        } else if around.cars(NEAR).any(|car| car.velocity.length() > STANDING) {
+            Step::Done
+        } else {
+            Step::Failed
+        }
+    }
+}

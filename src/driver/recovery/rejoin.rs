@@ -1,0 +1,147 @@
+//! Getting back among the others: waiting for traffic, and a safe way back to the path.
+
+use super::Surroundings;
+use super::chassis::Direction;
+use super::detect::CRAWL;
+use super::lane::{Lane, WALL_PROBE_SPACING, is_behind_pit_wall};
+use super::leg::Roll;
+use super::surroundings::SLOW;
+use crate::driver::{Aim, Control, Situation};
+use crate::geometry::{Pose, Side, wrap_angle};
+use crate::track::Place;
+
+/// A car this far from its path, in metres, has to find its way back.
+const FAR_FROM_PATH: f32 = 2.5;
+/// The room that traffic is given, in metres, and how fast it may drift across the road, in m/s.
+const BERTH: f32 = 0.8;
+const DRIFT: f32 = 0.5;
+/// A car that points this near the road's direction goes with the traffic.
+const WITH_THE_FLOW: f32 = 0.5;
+/// After this long a wait, in seconds, it takes a gap of half the length.
+const IMPATIENCE: f32 = 10.0;
+
+/// A band along the road: its least and greatest offset.
+type Band = [f32; 2];
+
+fn overlap(a: Band, b: Band) -> bool {
+    a[0] < b[1] && b[0] < a[1]
+}
+
+/// The bands in which cars will pass within `seconds`.
+fn traffic<'a>(now: &'a Situation, seconds: f32) -> impl Iterator<Item = Band> + 'a {
+    now.view.others.iter().filter_map(move |car| {
+        let (behind, speed) = (now.track.gap(car.distance, now.car.distance), car.velocity.length());
+        let closing = speed - (now.car.velocity.x * now.angle_to_road().cos()).max(0.0);
+        if speed < SLOW || behind < -car.size.x || behind > car.size.x + closing.max(0.0) * seconds {
+            return None;
+        }
+        // From afar it may as well come on the racing line as where it is now.
+        let arrives_in = behind.max(0.0) / speed;
+        let line = &now.route.line;
+        let usual = line.stations[line.mark(now.car.distance).index].offset;
+        let later = car.offset + (usual - car.offset) * (0.5 * arrives_in).min(1.0);
+        let half = 0.5 * car.size.y + BERTH + DRIFT * arrives_in.min(2.0);
+        let is_walled_off = is_behind_pit_wall(now.track, now.place)
+            != is_behind_pit_wall(now.track, now.track.place(car.distance, car.offset));
+        (!is_walled_off).then(|| [car.offset.min(later) - half, car.offset.max(later) + half])
+    })
+}
+
+fn band_of(around: &Surroundings, axle: Pose) -> Band {
+    let (now, footprint) = (around.now, around.chassis.footprint(axle));
+    let place = now.track.locate(footprint.centre, now.place.segment);
+    let reach = footprint.reach(glam::Vec2::from_angle(now.track.heading(place)).perp());
+    [place.offset - reach, place.offset + reach]
+}
+
+/// Whether a manoeuvre has to wait, because it would take the car into or across the way of traffic.
+pub fn must_wait(around: &Surroundings, roll: &Roll, control: &Control, waited: f32) -> bool {
+    /// It looks this many metres beyond where it could stop.
+    const BEYOND: f32 = 4.0;
+    let now = around.now;
+    let seconds = now.briefing.tuning.recovery.traffic_gap / (1.0 + waited / IMPATIENCE);
+    let reach = roll.direction.sign() * (Roll::horizon(around, control) + BEYOND).min(roll.stop_in);
+    let is_with_the_flow = roll.direction == Direction::Forward && now.angle_to_road().abs() < WITH_THE_FLOW;
+    traffic(now, seconds).any(|band| {
+        let is_in = |share: f32| {
+            let axle = around.axle.advanced(share * reach, around.chassis.steerable(roll.curvature));
+            overlap(band, band_of(around, axle))
+        };
+        // A car that is in the way already does best to speed up, if it faces down the road.
+        (is_in(0.5) || is_in(1.0)) && !(is_with_the_flow && is_in(0.0))
+    })
+}
+
+/// Bends the aim of a car that is far from its path: along a pit wall that is between them, beside
+/// traffic that is coming, and no faster than poor ground bears. Returns whether it did.
+pub fn lead_back(around: &Surroundings, aim: &mut Aim, control: &Control) -> bool {
+    let (now, track) = (around.now, around.now.track);
+    let is_off_road = now.place.offset.abs() > track.segment(now.place).half_width();
+    if aim.miss.abs() < FAR_FROM_PATH {
+        return false;
+    }
+    let poorness = (control.tyres().friction / aim.spot.friction).min(1.0);
+    let is_poor = is_off_road && poorness < 0.9;
+    if is_poor {
+        aim.slow_for(0.0, (aim.speed * poorness.sqrt()).max(CRAWL.min(aim.speed)), 0.0);
+    }
+    let Some(offset) = along_pit_wall(around, aim).or_else(|| beside_traffic(around, aim)) else {
+        return is_poor;
+    };
+    let curvature = track.segment(now.place).curvature;
+    aim.miss = now.place.offset - offset;
+    aim.heading = track.heading(now.place);
+    aim.spot.curvature = curvature / (1.0 - curvature * now.place.offset).max(0.2);
+    aim.spot.tightening = 0.0;
+    let grip = around.chassis.grip * control.tyres().friction;
+    aim.slow_for(0.0, (0.8 * grip / aim.spot.curvature.abs()).sqrt(), 0.0);
+    true
+}
+
+/// The offset to hold while a pit wall stands, or is about to, between the car and its path.
+fn along_pit_wall(around: &Surroundings, aim: &mut Aim) -> Option<f32> {
+    /// Crossing a wall's line takes this many metres of road, and this many more per metre across.
+    const CROSSING: (f32, f32) = (6.0, 3.0);
+    /// The car keeps this far inside a lane's bounds, in metres, and looks this far ahead, in seconds.
+    const INSET: f32 = 1.0;
+    const PREVIEW: f32 = 1.0;
+    let (now, track, offset) = (around.now, around.now.track, around.now.place.offset);
+    let ahead = |metres: f32, offset: f32| track.place(now.car.distance + metres, offset);
+    let across = (offset.abs() - track.segment(now.place).half_width()).abs();
+    let probes = ((CROSSING.0 + CROSSING.1 * across) / WALL_PROBE_SPACING) as i32;
+    let parts = |place: &Place| {
+        is_behind_pit_wall(track, *place) != is_behind_pit_wall(track, Place { offset: offset - aim.miss, ..*place })
+    };
+    let place = (-1..probes).map(|probe| ahead(probe as f32 * WALL_PROBE_SPACING, offset)).find(parts)?;
+    if !is_behind_pit_wall(track, place) {
+        let [right, left] = Lane::Road.bounds(track, place);
+        return Some((offset - aim.miss).min(left - INSET).max(right + INSET));
+    }
+    let side = Side::of(offset);
+    if let Some(pits) = track.pits().filter(|_| track.is_by_pit_lane(place, side)) {
+        aim.slow_for(0.0, 0.9 * pits.speed_limit, 0.0);
+    }
+    // The boxes are by the barrier, so the way is free beside the wall.
+    let [right, left] = Lane::Verge(side).bounds(track, place);
+    let beside_wall = right.abs().min(left.abs()) + INSET.min(0.5 * (left - right));
+    let later = ahead(PREVIEW * now.car.velocity.x, 0.0);
+    let by_barrier = track.to_barrier(later, side) - around.chassis.half_size.y - 0.5 * INSET;
+    Some(side.sign() * beside_wall.min(by_barrier.max(right.abs().min(left.abs()))))
+}
+
+/// The offset to hold while traffic is about to pass between the car and its path.
+fn beside_traffic(around: &Surroundings, aim: &Aim) -> Option<f32> {
+    /// Only a car that is this much slower than its aim is not racing the others.
+    const REJOINING: f32 = 0.6;
+    let (now, half_width) = (around.now, around.chassis.half_size.y);
+    if now.car.velocity.x > REJOINING * aim.speed || wrap_angle(now.angle_to_road()).abs() > 1.0 {
+        return None;
+    }
+    let (offset, path) = (now.place.offset, now.place.offset - aim.miss);
+    let way = [offset.min(path) - half_width, offset.max(path) + half_width];
+    let edges = traffic(now, now.briefing.tuning.recovery.traffic_gap).filter(|&band| overlap(band, way));
+    let stop_at = |band: Band| {
+        if offset > path { (band[1] + half_width).min(offset) } else { (band[0] - half_width).max(offset) }
+    };
+    edges.map(stop_at).min_by(|a, b| (a - offset).abs().total_cmp(&(b - offset).abs()))
+}
