@@ -17,6 +17,7 @@ mod track;
 
 mod car;
 
+mod mishap;
 mod physics;
 
 mod driver;

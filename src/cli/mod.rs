@@ -13,6 +13,7 @@ mod race;
 mod record;
 mod results;
 mod robot;
+mod scene;
 mod sim;
 mod xml;
 

@@ -18,6 +18,9 @@ pub struct Args {
     /// Built-in tracks, tracks' XML files or recordings; "all" is every built-in track
     #[arg(long, value_name = "NAME|FILE", num_args = 1.., value_delimiter = ',', default_value = builtin::DEFAULT_TRACK)]
     pub track: Vec<String>,
+    /// Play a scene of a car in trouble instead of a race, or "all"; an unknown name lists them
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["track", "cars", "laps"])]
+    pub scene: Option<String>,
     #[command(flatten)]
     pub entry: Entry,
     /// The length of the race
@@ -35,6 +38,9 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    if let Some(name) = &args.scene {
+        return super::scene::run(name, args);
+    }
     let briefings = args.entry.briefings(&args.track, args.laps)?;
     ensure!(
         briefings.len() == 1 || args.picture.is_none(),

@@ -5,7 +5,6 @@ use std::f32::consts::PI;
 use glam::Vec2;
 use proptest::prelude::*;
 
-
 use super::{Circle, Edge, Pose, Rectangle};
 
 /// Cases nearer than this to touching may fall either way.

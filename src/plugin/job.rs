@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::script::Script;
 use super::stopwatch::Stopwatch;
+use crate::mishap::Mishap;
 
 /// The environment variable that names the job's folder. A user's race has none.
 pub const VARIABLE: &str = "UNSTUCK_JOB";
@@ -19,6 +20,7 @@ pub const REPORT: &str = "report.json";
 pub const TRACK: &str = "track.json.gz";
 pub const CAR: &str = "car.json.gz";
 pub const LAYOUT: &str = "layout.txt";
+pub const VERDICT: &str = "verdict.json";
 pub const TRACE: &str = "trace.csv";
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -45,6 +47,8 @@ pub enum Task {
     Identify,
     /// Follows a script in the car as it comes, writes [`TRACE`], and ends the game.
     Trace(Script),
+    /// Races, while the steward stages a mishap for the first car, writes [`VERDICT`] and ends the game.
+    Mishap(Mishap),
     /// Races, but panics once at this time, to show that the game and the car survive that.
     PanicAt(f64),
 }

@@ -16,6 +16,7 @@ pub mod roster;
 pub mod script;
 mod seat;
 mod settings;
+mod staging;
 mod steward;
 pub mod stopwatch;
 mod track;

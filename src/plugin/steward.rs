@@ -8,10 +8,11 @@ use std::sync::Mutex;
 use super::Game;
 use super::bindings::{Connect, ModuleEntry, TorcsPhysics};
 use super::guard::{guard, lock};
-use super::job::Job;
+use super::job::{Job, Task};
 use super::memory::{Address, Readable};
 use super::race::{Race, RaceCar};
 use super::release::{Release, UNKNOWN, known_releases};
+use super::staging::Director;
 use super::watch::Watch;
 
 struct Steward {
@@ -23,6 +24,11 @@ struct Steward {
     /// Known once the first step has been taken.
     race: Option<Address>,
     watch: Watch,
+    /// The handle of the real physics module, and the track that it was started on.
+    module: Address,
+    track: Address,
+    /// Present while a mishap is staged.
+    director: Option<Director>,
 }
 
 static STEWARD: Mutex<Option<Steward>> = Mutex::new(None);
@@ -40,17 +46,26 @@ unsafe extern "C" fn unstuck_steward(entries: *mut ModuleEntry) -> c_int {
         let path = CString::new(job.physics.as_os_str().as_bytes()).ok()?;
         let name = CString::new(job.physics.file_stem()?.as_bytes()).ok()?;
         // SAFETY: the program names the game's physics module, whose entry has its file's name.
-        let connect = unsafe {
+        let (module, connect) = unsafe {
             let module =
                 Some(libc::dlopen(path.as_ptr(), libc::RTLD_NOW)).filter(|it| !it.is_null())?;
             let entry: Option<unsafe extern "C" fn(*mut ModuleEntry) -> c_int> =
                 std::mem::transmute(libc::dlsym(module, name.as_ptr()));
             entry?(entries);
-            (*entries).connect.replace(connect)
+            (module.into(), (*entries).connect.replace(connect))
         };
         let watch = Watch::default();
-        *lock(&STEWARD) =
-            Some(Steward { job, connect, physics: None, release: None, race: None, watch });
+        *lock(&STEWARD) = Some(Steward {
+            job,
+            connect,
+            physics: None,
+            release: None,
+            race: None,
+            watch,
+            module,
+            track: Address::default(),
+            director: None,
+        });
         Some(())
     });
     loaded.flatten().map_or(-1, |()| 0)
@@ -62,12 +77,22 @@ unsafe extern "C" fn connect(index: c_int, table: *mut c_void) -> c_int {
         steward.connect?(index, table);
         let physics = table.cast::<TorcsPhysics>().as_mut()?;
         steward.physics = Some(*physics);
+        physics.start = Some(start);
         physics.add_car = Some(add_car);
         physics.step = Some(step);
         physics.shutdown = Some(shutdown);
         Some(())
     });
     connected.map_or(-1, |()| 0)
+}
+
+unsafe extern "C" fn start(cars: c_int, track: *mut c_void, fuel_factor: f32, damage_factor: f32) {
+    with_steward(|steward| {
+        steward.track = track.into();
+        // SAFETY: the game passes what the real module expects.
+        unsafe { steward.physics?.start?(cars, track, fuel_factor, damage_factor) };
+        Some(())
+    });
 }
 
 unsafe extern "C" fn add_car(car: *mut c_void, engine: *mut c_void) {
@@ -79,8 +104,12 @@ unsafe extern "C" fn add_car(car: *mut c_void, engine: *mut c_void) {
         steward.release = Some(release);
         // SAFETY: the game passes a car, and its release is known.
         unsafe {
-            let block = RaceCar::new(car.into(), release)?.block;
-            block.set(release.layout.car_level, steward.job.level);
+            let entered = RaceCar::new(car.into(), release)?;
+            entered.block.set(release.layout.car_level, steward.job.level);
+            if let (Task::Mishap(mishap), None) = (&steward.job.task, &steward.director) {
+                steward.director = Director::new(*mishap, steward.track, steward.module, release);
+            }
+            steward.director.as_ref().inspect(|director| director.line_up(entered));
             steward.physics?.add_car?(car, engine);
         }
         Some(())
@@ -103,6 +132,9 @@ unsafe extern "C" fn step(race: *mut c_void, seconds: f64, telemetry_car: c_int)
         // SAFETY: the game passes the race, and what the real module expects.
         unsafe {
             steward.observe();
+            if let Some(director) = &mut steward.director {
+                director.direct(Race::new(race.into(), steward.release?)?, &steward.job);
+            }
             let step = steward.physics?.step?;
             steward.watch.physics.time(|| {
                 step(race, seconds, telemetry_car);
@@ -118,6 +150,7 @@ unsafe extern "C" fn shutdown() {
     with_steward(|steward| unsafe {
         steward.observe();
         steward.watch.deliver(&steward.job);
+        steward.director.as_ref().inspect(|director| director.deliver(None, &steward.job));
         steward.physics?.shutdown?();
         Some(())
     });

@@ -5,9 +5,9 @@ use super::memory::Address;
 use super::race::{Race, RaceCar, state};
 use super::stopwatch::Stopwatch;
 
-const HIT_BARRIER: i32 = 0x2;
+pub const HIT_BARRIER: i32 = 0x2;
 /// The games flag a pit wall as a car.
-const HIT_CAR_OR_PIT_WALL: i32 = 0x4;
+pub const HIT_CAR_OR_PIT_WALL: i32 = 0x4;
 
 #[derive(Default)]
 pub struct Watch {

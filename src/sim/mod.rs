@@ -3,6 +3,7 @@
 mod grid;
 mod pit_lane;
 mod race;
+pub mod scenes;
 mod slipstream;
 mod timing;
 

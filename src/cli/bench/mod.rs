@@ -1,5 +1,6 @@
 //! `unstuck bench`: the measurements behind the published figures, one file each.
 
+mod mishaps;
 mod pace;
 mod physics;
 mod planning;
@@ -8,6 +9,8 @@ use anyhow::Result;
 
 #[derive(clap::Subcommand)]
 pub enum Benchmark {
+    /// How well a robot gets out of seeded mishaps, in TORCS or offline
+    Mishaps(mishaps::Args),
     /// The offline model's physics against TORCS's, over the same races
     Physics(physics::Args),
     /// Our best laps against other robots' in the real game, and against the offline model's
@@ -18,6 +21,7 @@ pub enum Benchmark {
 
 pub fn run(benchmark: &Benchmark) -> Result<()> {
     match benchmark {
+        Benchmark::Mishaps(args) => mishaps::run(args),
         Benchmark::Physics(args) => physics::run(args),
         Benchmark::Pace(args) => pace::run(args),
         Benchmark::Planning(args) => planning::run(args),

@@ -49,10 +49,16 @@ pub struct Detector {
 
 impl Detector {
     /// Watches one tick of ordinary driving. It slows the aim for what it sees in the way.
-    pub fn watch(&mut self, around: &Surroundings, aim: &Aim, control: &Control) -> Option<Trouble> {
+    pub fn watch(
+        &mut self,
+        around: &Surroundings,
+        aim: &Aim,
+        control: &Control,
+    ) -> Option<Trouble> {
         let (now, tuning) = (around.now, &around.now.briefing.tuning.recovery);
         let (speed, is_driving) = (now.car.velocity.length(), aim.speed >= INTENDED_STOP);
-        let askew = now.angle_to_road().abs().min(wrap_angle(aim.heading - now.car.pose.heading).abs());
+        let askew =
+            now.angle_to_road().abs().min(wrap_angle(aim.heading - now.car.pose.heading).abs());
         let is_slow = speed < tuning.speed;
         self.stall.feel(now.car.pose.position, is_driving, now.view.dt);
         let checks = [
@@ -89,14 +95,17 @@ impl Detector {
         let stopping = Roll::horizon(around, control);
         let Some((run, car)) = in_the_way(around, aim, LOOK_AHEAD[1]) else { return false };
         let Some(car) = car else {
-            return run < LOOK_AHEAD[0].max(stopping) && aim.speed >= INTENDED_STOP && !is_on_path(now, aim);
+            return run < LOOK_AHEAD[0].max(stopping)
+                && aim.speed >= INTENDED_STOP
+                && !is_on_path(now, aim);
         };
         if car.is_in_pit || car.velocity.length() > INTENDED_STOP {
             return false;
         }
         self.queued_for = queued_for + now.view.dt;
         let road = now.track.heading(now.track.place(car.distance, 0.0));
-        let is_queueing = wrap_angle(car.pose.heading - road).abs() < QUEUEING && now.angle_to_road().abs() < QUEUEING;
+        let is_queueing = wrap_angle(car.pose.heading - road).abs() < QUEUEING
+            && now.angle_to_road().abs() < QUEUEING;
         !is_queueing || self.queued_for > tuning.queue_patience
     }
 }
@@ -125,7 +134,11 @@ fn is_on_path(now: &Situation, aim: &Aim) -> bool {
 
 /// How far the car gets towards its path before it meets something, and the car that this is, if
 /// it is no wall.
-fn in_the_way<'a>(around: &Surroundings<'a>, aim: &Aim, reach: f32) -> Option<(f32, Option<&'a OtherCar>)> {
+fn in_the_way<'a>(
+    around: &Surroundings<'a>,
+    aim: &Aim,
+    reach: f32,
+) -> Option<(f32, Option<&'a OtherCar>)> {
     const MARGIN: f32 = 0.1;
     let (mut last, steer) = (around.axle, racing_steer(around, aim));
     let run = around.obstruction(around.axle, Direction::Forward, reach, MARGIN, |axle| {

@@ -55,14 +55,25 @@ impl Escape {
 
     /// Forgets what was tried, once the car has got away.
     pub fn forget_if_away(&mut self, now: &Situation) {
-        if self.recent.last().is_some_and(|last| last.axle.position.distance(now.car.pose.position) > AWAY) {
+        if self
+            .recent
+            .last()
+            .is_some_and(|last| last.axle.position.distance(now.car.pose.position) > AWAY)
+        {
             *self = Escape::default();
         }
     }
 
     /// Goes on with the move under way, or begins the next. None hands the car back.
-    pub fn drive(&mut self, around: &Surroundings, aim: &Aim, control: &mut Control) -> Option<Controls> {
-        let Some(current) = &mut self.current else { return Some(self.begin(around, aim, control)) };
+    pub fn drive(
+        &mut self,
+        around: &Surroundings,
+        aim: &Aim,
+        control: &mut Control,
+    ) -> Option<Controls> {
+        let Some(current) = &mut self.current else {
+            return Some(self.begin(around, aim, control));
+        };
         match current.step(around, control) {
             Step::Roll(roll) => Some(self.apply(roll, false, around, control)),
             Step::Push(roll) => Some(self.apply(roll, true, around, control)),
@@ -81,7 +92,8 @@ impl Escape {
         let offered = MOVES.iter().enumerate().find_map(|(kind, offer)| {
             let now = Try { kind, axle: around.axle, cars };
             let tries_here = self.recent.iter().filter(|before| before.is_like(&now)).count();
-            let case = Case { around, goal, tries: self.tries[kind], tries_here, snags: &self.snags };
+            let case =
+                Case { around, goal, tries: self.tries[kind], tries_here, snags: &self.snags };
             (!self.has_had_its_turn(kind)).then(|| Some((now, offer(&case)?))).flatten()
         });
         self.current = offered.map(|(made, chosen)| {
@@ -99,7 +111,13 @@ impl Escape {
         kind + 1 < MOVES.len() && made.take_while(|made| made.kind == kind).count() >= MOST_IN_A_ROW
     }
 
-    fn apply(&mut self, roll: Roll, is_pushing: bool, around: &Surroundings, control: &mut Control) -> Controls {
+    fn apply(
+        &mut self,
+        roll: Roll,
+        is_pushing: bool,
+        around: &Surroundings,
+        control: &mut Control,
+    ) -> Controls {
         let now = around.now;
         self.is_waiting = roll.speed > 0.0 && must_wait(around, &roll, control, self.waited);
         if self.is_waiting {
@@ -114,7 +132,10 @@ impl Escape {
             remember(&mut self.snags, Snag { axle: around.axle, direction, curvature });
             self.current = None;
         }
-        Controls { throttle: if is_pushing && is_driving { 1.0 } else { controls.throttle }, ..controls }
+        Controls {
+            throttle: if is_pushing && is_driving { 1.0 } else { controls.throttle },
+            ..controls
+        }
     }
 }
 

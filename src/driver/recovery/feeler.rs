@@ -50,7 +50,16 @@ pub struct Touch {
 
 impl Feeler {
     /// `grip` is the sideways acceleration that the car can count on, and `lag` the time until it has it.
-    pub fn new(chassis: &Chassis, motion: Pose, direction: Direction, side: Side, speed: f32, grip: f32, lag: f32, margin: f32) -> Feeler {
+    pub fn new(
+        chassis: &Chassis,
+        motion: Pose,
+        direction: Direction,
+        side: Side,
+        speed: f32,
+        grip: f32,
+        lag: f32,
+        margin: f32,
+    ) -> Feeler {
         let radius = (speed * speed / grip).max(chassis.tightest.recip());
         let overhang = chassis.half_size.x + direction.sign() * chassis.to_middle;
         let swing = (radius + chassis.half_size.y).hypot(overhang) - radius + margin;
@@ -66,7 +75,8 @@ impl Feeler {
         let a = PI - self.side.sign() * wrap_angle(self.motion.heading - parallel);
         let x = self.swing - aside.abs();
         (a < PI && overshoot(x, a, self.radius, self.lead) > 0.0).then(|| Touch {
-            course: parallel + self.side.sign() * (PI - smoothed_heading(x, self.radius, self.lead)),
+            course: parallel
+                + self.side.sign() * (PI - smoothed_heading(x, self.radius, self.lead)),
             radius: (-(x + self.lead * a.sin()) / (1.0 + a.cos())).max(0.0),
         })
     }

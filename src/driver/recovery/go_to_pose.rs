@@ -110,13 +110,16 @@ impl GoToPose {
             fix: Fix::default(),
             tolerance,
             speed: f32::INFINITY,
-            is_planned: true, drives_on,
+            is_planned: true,
+            drives_on,
             has_corrected: false,
             state: State::Settle,
         }
     }
 
-    pub(super) fn leg(&self) -> &Leg { &self.leg }
+    pub(super) fn leg(&self) -> &Leg {
+        &self.leg
+    }
 
     /// Answers one tick. Once it reports anything but `Driving`, it keeps to that.
     pub fn drive(&mut self, around: &Surroundings, control: &mut Control) -> Report {
@@ -144,8 +147,8 @@ impl GoToPose {
                 State::BackOff(run_up) => self.back_off(run_up, around, control),
                 State::Align(shunt) => self.align(shunt, around, control),
                 State::Done(End::Arrived) => return Report::Arrived,
-State::Done(End::Missed) => return Report::Missed,
-State::Done(End::RaceOver) => return Report::RaceOver,
+                State::Done(End::Missed) => return Report::Missed,
+                State::Done(End::RaceOver) => return Report::RaceOver,
             };
             match step {
                 Step::Roll(roll) => return Report::Driving(roll),
@@ -282,8 +285,12 @@ fn follow(
 ) -> Option<Roll> {
     let (speed, mut ahead) = (around.now.car.velocity.x.abs(), fix);
     let (direction, curvature) = (leg.direction, leg.steer(fix, speed));
-    Roll { direction, curvature, speed: f32::INFINITY, stop_in: distance }.short_of_obstacles(around, control, |axle| {
-        ahead = leg.fix(axle, ahead.index);
-        leg.steer(ahead, speed)
-    })
+    Roll { direction, curvature, speed: f32::INFINITY, stop_in: distance }.short_of_obstacles(
+        around,
+        control,
+        |axle| {
+            ahead = leg.fix(axle, ahead.index);
+            leg.steer(ahead, speed)
+        },
+    )
 }

@@ -17,7 +17,8 @@ const REACH: (f32, f32) = (1.5, 40.0);
 pub fn course(around: &Surroundings) -> f32 {
     const WALKING: f32 = 2.0;
     let car = around.now.car;
-    car.pose.heading + car.velocity.y.atan2(car.velocity.x.abs().max(WALKING)) * car.velocity.x.signum()
+    car.pose.heading
+        + car.velocity.y.atan2(car.velocity.x.abs().max(WALKING)) * car.velocity.x.signum()
 }
 
 /// Bends the aim away from a wall that the feeler touches, and slows the car to the speed at which
@@ -29,28 +30,47 @@ pub fn steer_clear(around: &Surroundings, aim: &mut Aim, control: &Control) -> b
     if speed * astray.abs() < ON_PATH.1 && side.sign() * aim.miss < ON_PATH.0 {
         return false;
     }
-    let Some((feeler, touch)) = feel(around, control, Direction::Forward, side) else { return false };
+    let Some((feeler, touch)) = feel(around, control, Direction::Forward, side) else {
+        return false;
+    };
     let grip = speed * speed / feeler.radius;
     if side.sign() * wrap_angle(touch.course - aim.heading) < 0.0 {
         aim.heading = touch.course;
     }
     aim.miss = side.sign() * (side.sign() * aim.miss).max(0.0);
-    aim.spot.curvature = -side.sign() * (-side.sign() * aim.spot.curvature).max(feeler.radius.recip());
+    aim.spot.curvature =
+        -side.sign() * (-side.sign() * aim.spot.curvature).max(feeler.radius.recip());
     aim.slow_for(0.0, (grip * touch.radius).sqrt().max(super::detect::CRAWL), 0.0);
     true
 }
 
 /// The first wall in the fan that the feeler touches, on one side of the car's motion.
-pub fn feel(around: &Surroundings, control: &Control, direction: Direction, side: Side) -> Option<(Feeler, Touch)> {
+pub fn feel(
+    around: &Surroundings,
+    control: &Control,
+    direction: Direction,
+    side: Side,
+) -> Option<(Feeler, Touch)> {
     let (tuning, speed) = (&around.now.briefing.tuning.recovery, around.now.car.velocity.length());
     let backwards = if direction == Direction::Reverse { std::f32::consts::PI } else { 0.0 };
     let motion = Pose { heading: course(around) + backwards, ..around.axle };
     let grip = tuning.wall_effort * around.chassis.grip * control.tyres().friction;
-    let feeler = Feeler::new(&around.chassis, motion, direction, side, speed, grip, tuning.wall_lag, tuning.wall_margin);
+    let feeler = Feeler::new(
+        &around.chassis,
+        motion,
+        direction,
+        side,
+        speed,
+        grip,
+        tuning.wall_lag,
+        tuning.wall_margin,
+    );
     let reach = (REACH.0 * speed).min(REACH.1) + 2.0 * around.chassis.half_size.x;
     let walls = || around.walls(reach).iter().map(|wall| wall.edge);
     if !walls().any(|wall| feeler.sweeps(wall)) {
         return None;
     }
-    fan(motion, side, reach, walls).find_map(|hit| feeler.touch(hit.surface)).map(|touch| (feeler, touch))
+    fan(motion, side, reach, walls)
+        .find_map(|hit| feeler.touch(hit.surface))
+        .map(|touch| (feeler, touch))
 }

@@ -90,7 +90,9 @@ impl Goal {
         let askew = wrap_angle(axle.heading - track.heading(place));
         askew.abs() < ALIGNED
             && track.gap(self.origin, track.distance(place)) > self.past
-            && [0.0, RUN_OUT].iter().all(|run| (right..left).contains(&(place.offset + run * askew)))
+            && [0.0, RUN_OUT]
+                .iter()
+                .all(|run| (right..left).contains(&(place.offset + run * askew)))
     }
 }
 
@@ -100,7 +102,8 @@ fn lane_for(around: &Surroundings, aim: &Aim) -> Lane {
     let is_pitting = track.is_by_pit_lane(place, side)
         && side.sign() * (place.offset - aim.miss) > half_width + EDGE_MARGIN
         && place.offset.abs() > half_width;
-    let is_walled = |ahead: f32| track.segment(track.place(distance + ahead, 0.0)).has_pit_wall(side);
+    let is_walled =
+        |ahead: f32| track.segment(track.place(distance + ahead, 0.0)).has_pit_wall(side);
     let probes = |count: f32| (0..count as u32).map(|probe| probe as f32 * WALL_PROBE_SPACING);
     let is_far_in = probes(WORTH_TURNING_BACK / WALL_PROBE_SPACING).all(|back| is_walled(-back));
     if is_pitting || (is_behind_pit_wall(track, place) && is_far_in) {

@@ -117,7 +117,12 @@ impl Roll {
     }
 
     /// The same, stopping for what lies on the way that `steer` takes; none once it cannot go on.
-    pub fn short_of_obstacles(self, around: &Surroundings, control: &Control, steer: impl FnMut(Pose) -> f32) -> Option<Roll> {
+    pub fn short_of_obstacles(
+        self,
+        around: &Surroundings,
+        control: &Control,
+        steer: impl FnMut(Pose) -> f32,
+    ) -> Option<Roll> {
         let horizon = Roll::horizon(around, control).min(self.stop_in);
         let free = around.obstruction(around.axle, self.direction, horizon, LAST_ROOM, steer);
         let stop_in = free.unwrap_or(self.stop_in);

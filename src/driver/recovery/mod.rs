@@ -62,7 +62,12 @@ impl Recovery {
     }
 
     /// Takes over the controls, or else bends the aim where that is needed.
-    pub fn drive(&mut self, now: &Situation, aim: &mut Aim, control: &mut Control) -> Option<Controls> {
+    pub fn drive(
+        &mut self,
+        now: &Situation,
+        aim: &mut Aim,
+        control: &mut Control,
+    ) -> Option<Controls> {
         if now.view.time < 0.0 {
             return None;
         }

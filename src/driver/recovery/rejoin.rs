@@ -30,9 +30,11 @@ fn overlap(a: Band, b: Band) -> bool {
 /// The bands in which cars will pass within `seconds`.
 fn traffic<'a>(now: &'a Situation, seconds: f32) -> impl Iterator<Item = Band> + 'a {
     now.view.others.iter().filter_map(move |car| {
-        let (behind, speed) = (now.track.gap(car.distance, now.car.distance), car.velocity.length());
+        let (behind, speed) =
+            (now.track.gap(car.distance, now.car.distance), car.velocity.length());
         let closing = speed - (now.car.velocity.x * now.angle_to_road().cos()).max(0.0);
-        if speed < SLOW || behind < -car.size.x || behind > car.size.x + closing.max(0.0) * seconds {
+        if speed < SLOW || behind < -car.size.x || behind > car.size.x + closing.max(0.0) * seconds
+        {
             return None;
         }
         // From afar it may as well come on the racing line as where it is now.
@@ -61,10 +63,12 @@ pub fn must_wait(around: &Surroundings, roll: &Roll, control: &Control, waited: 
     let now = around.now;
     let seconds = now.briefing.tuning.recovery.traffic_gap / (1.0 + waited / IMPATIENCE);
     let reach = roll.direction.sign() * (Roll::horizon(around, control) + BEYOND).min(roll.stop_in);
-    let is_with_the_flow = roll.direction == Direction::Forward && now.angle_to_road().abs() < WITH_THE_FLOW;
+    let is_with_the_flow =
+        roll.direction == Direction::Forward && now.angle_to_road().abs() < WITH_THE_FLOW;
     traffic(now, seconds).any(|band| {
         let is_in = |share: f32| {
-            let axle = around.axle.advanced(share * reach, around.chassis.steerable(roll.curvature));
+            let axle =
+                around.axle.advanced(share * reach, around.chassis.steerable(roll.curvature));
             overlap(band, band_of(around, axle))
         };
         // A car that is in the way already does best to speed up, if it faces down the road.
@@ -110,9 +114,11 @@ fn along_pit_wall(around: &Surroundings, aim: &mut Aim) -> Option<f32> {
     let across = (offset.abs() - track.segment(now.place).half_width()).abs();
     let probes = ((CROSSING.0 + CROSSING.1 * across) / WALL_PROBE_SPACING) as i32;
     let parts = |place: &Place| {
-        is_behind_pit_wall(track, *place) != is_behind_pit_wall(track, Place { offset: offset - aim.miss, ..*place })
+        is_behind_pit_wall(track, *place)
+            != is_behind_pit_wall(track, Place { offset: offset - aim.miss, ..*place })
     };
-    let place = (-1..probes).map(|probe| ahead(probe as f32 * WALL_PROBE_SPACING, offset)).find(parts)?;
+    let place =
+        (-1..probes).map(|probe| ahead(probe as f32 * WALL_PROBE_SPACING, offset)).find(parts)?;
     if !is_behind_pit_wall(track, place) {
         let [right, left] = Lane::Road.bounds(track, place);
         return Some((offset - aim.miss).min(left - INSET).max(right + INSET));
@@ -139,9 +145,14 @@ fn beside_traffic(around: &Surroundings, aim: &Aim) -> Option<f32> {
     }
     let (offset, path) = (now.place.offset, now.place.offset - aim.miss);
     let way = [offset.min(path) - half_width, offset.max(path) + half_width];
-    let edges = traffic(now, now.briefing.tuning.recovery.traffic_gap).filter(|&band| overlap(band, way));
+    let edges =
+        traffic(now, now.briefing.tuning.recovery.traffic_gap).filter(|&band| overlap(band, way));
     let stop_at = |band: Band| {
-        if offset > path { (band[1] + half_width).min(offset) } else { (band[0] - half_width).max(offset) }
+        if offset > path {
+            (band[1] + half_width).min(offset)
+        } else {
+            (band[0] - half_width).max(offset)
+        }
     };
     edges.map(stop_at).min_by(|a, b| (a - offset).abs().total_cmp(&(b - offset).abs()))
 }

@@ -56,7 +56,6 @@ impl<'a> Surroundings<'a> {
 
     /// Those of them that are [`SLOW`].
     pub fn obstacles(&self, reach: f32) -> impl Iterator<Item = &'a OtherCar> + use<'a> {
-        
         self.cars(reach).filter(|car| car.velocity.length() < SLOW)
     }
 

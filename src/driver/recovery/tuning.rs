@@ -40,7 +40,7 @@ tunables! {
             /// It keeps out of the way of a car that would arrive within this time.
             traffic_gap: "traffic gap" = 4.0 "s", 0.0..=15.0;
         }
-        "Left Sensor" {
+        "Sensor Left" {
             /// Where it is mounted, from the tail (-100) to the nose (100).
             left_ahead: "ahead" = 60.0 "%", -100.0..=100.0;
             /// Where it is mounted, from the right side (-100) to the left (100).
@@ -50,7 +50,7 @@ tunables! {
             /// How far it sees.
             left_reach: "reach" = 15.0 "m", 1.0..=100.0;
         }
-        "Front Sensor" {
+        "Sensor Front" {
             /// Where it is mounted, from the tail (-100) to the nose (100).
             front_ahead: "ahead" = 95.0 "%", -100.0..=100.0;
             /// Where it is mounted, from the right side (-100) to the left (100).
@@ -60,7 +60,7 @@ tunables! {
             /// How far it sees.
             front_reach: "reach" = 15.0 "m", 1.0..=100.0;
         }
-        "Right Sensor" {
+        "Sensor Right" {
             /// Where it is mounted, from the tail (-100) to the nose (100).
             right_ahead: "ahead" = 60.0 "%", -100.0..=100.0;
             /// Where it is mounted, from the right side (-100) to the left (100).
@@ -70,7 +70,7 @@ tunables! {
             /// How far it sees.
             right_reach: "reach" = 15.0 "m", 1.0..=100.0;
         }
-        "Rear Sensor" {
+        "Sensor Rear" {
             /// Where it is mounted, from the tail (-100) to the nose (100).
             rear_ahead: "ahead" = -95.0 "%", -100.0..=100.0;
             /// Where it is mounted, from the right side (-100) to the left (100).

@@ -33,7 +33,12 @@ pub fn offer(case: &Case) -> Option<Box<dyn Move>> {
 }
 
 impl FollowPlan {
-    fn drive(&mut self, mut legs: std::vec::IntoIter<Leg>, around: &Surroundings, control: &Control) -> Step {
+    fn drive(
+        &mut self,
+        mut legs: std::vec::IntoIter<Leg>,
+        around: &Surroundings,
+        control: &Control,
+    ) -> Step {
         let Some(leg) = legs.next() else { return Step::Done };
         let machine = GoToPose::along(leg, TOLERANCE, legs.len() == 0);
         *self = FollowPlan::Driving { machine, later: legs };
@@ -73,6 +78,7 @@ impl Move for FollowPlan {
     fn plan(&self) -> Vec<Pose> {
         let FollowPlan::Driving { machine, later } = self else { return Vec::new() };
         let legs = std::iter::once(machine.leg()).chain(later.as_slice());
-        legs.flat_map(|leg| leg.waypoints.iter().map(|waypoint| waypoint.pose).chain([leg.end()])).collect()
+        legs.flat_map(|leg| leg.waypoints.iter().map(|waypoint| waypoint.pose).chain([leg.end()]))
+            .collect()
     }
 }

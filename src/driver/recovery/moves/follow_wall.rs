@@ -34,13 +34,20 @@ struct FollowWall {
 pub fn offer(case: &Case) -> Option<Box<dyn Move>> {
     let nearer = case.around.now.place.offset;
     let hand = Side::of(if case.tries.is_multiple_of(2) { nearer } else { -nearer });
-    let follow = FollowWall { hand, goal: case.goal, backing: None, stall: StallSensor::default(), seconds: 0.0 };
+    let follow = FollowWall {
+        hand,
+        goal: case.goal,
+        backing: None,
+        stall: StallSensor::default(),
+        seconds: 0.0,
+    };
     (case.tries_here < 2).then(|| Box::new(follow) as _)
 }
 
 impl FollowWall {
     fn forwards(&self, around: &Surroundings, control: &Control) -> Option<Roll> {
-        let [left, front, right, _] = read_ranges(around).map(|reading| reading.ray.span().length());
+        let [left, front, right, _] =
+            read_ranges(around).map(|reading| reading.ray.span().length());
         let (near, far) = if self.hand == Side::Left { (left, right) } else { (right, left) };
         // A passage that is too narrow for the usual range is taken down its middle.
         let to_wall = (near - WALL_RANGE.min(0.5 * (near + far))) / FULL_LOCK_ERROR;
@@ -48,20 +55,31 @@ impl FollowWall {
         let lock = if is_facing_wall { -1.0 } else { to_wall.clamp(-1.0, 1.0) };
         let roll = |lock: f32| {
             let curvature = self.hand.sign() * lock * around.chassis.tightest;
-            let roll = Roll { direction: Direction::Forward, curvature, speed: SPEED, stop_in: f32::INFINITY };
+            let roll = Roll {
+                direction: Direction::Forward,
+                curvature,
+                speed: SPEED,
+                stop_in: f32::INFINITY,
+            };
             roll.short_of_obstacles(around, control, |_| curvature)
         };
         // It turns round a corner only once its flank would clear it.
         let is_free = |roll: &Roll| roll.stop_in.is_infinite();
-        roll(lock).filter(is_free).or_else(|| roll(lock.min(0.0)).filter(is_free)).or_else(|| roll(-1.0))
+        roll(lock)
+            .filter(is_free)
+            .or_else(|| roll(lock.min(0.0)).filter(is_free))
+            .or_else(|| roll(-1.0))
     }
 
     fn backwards(&self, distance: f32, around: &Surroundings, control: &Control) -> Option<Roll> {
         let [.., rear] = read_ranges(around);
         let stop_in = rear.range.map_or(distance, |range| distance.min(range - TAIL_ROOM));
         let curvature = self.hand.sign() * around.chassis.tightest;
-        Roll { direction: Direction::Reverse, curvature, speed: SPEED, stop_in }
-            .short_of_obstacles(around, control, |_| curvature)
+        Roll { direction: Direction::Reverse, curvature, speed: SPEED, stop_in }.short_of_obstacles(
+            around,
+            control,
+            |_| curvature,
+        )
     }
 }
 
@@ -73,10 +91,14 @@ impl Move for FollowWall {
     fn step(&mut self, around: &Surroundings, control: &Control) -> Step {
         let (now, dt) = (around.now, around.now.view.dt);
         self.seconds += dt;
-        if self.seconds > PATIENCE || now.track.gap(now.car.distance, self.goal.origin) > WRONG_WAY {
+        if self.seconds > PATIENCE || now.track.gap(now.car.distance, self.goal.origin) > WRONG_WAY
+        {
             return Step::Failed;
         }
-        if self.goal.holds(now.track, around.axle, now.place) && self.backing.is_none() && self.seconds > 1.0 {
+        if self.goal.holds(now.track, around.axle, now.place)
+            && self.backing.is_none()
+            && self.seconds > 1.0
+        {
             return Step::Done;
         }
         // It feels a stall sooner than the escape as a whole, which would end the move.

@@ -30,12 +30,14 @@ impl Move for Halt {
         // Locked wheels stop soonest. They are left to roll only where steering clears a wall that
         // stopping would not.
         let direction = if velocity.x < 0.0 { Direction::Reverse } else { Direction::Forward };
-        let stopping = 0.5 * velocity.length_squared() / (around.chassis.grip * control.tyres().friction);
+        let stopping =
+            0.5 * velocity.length_squared() / (around.chassis.grip * control.tyres().friction);
         let is_rolling = velocity.y.abs() < 0.3 * velocity.x.abs();
         let swerve = Side::BOTH.into_iter().filter(|_| is_rolling).find_map(|side| {
             let (feeler, touch) = guard::feel(around, control, direction, side)?;
             let hits = around.obstruction(around.axle, direction, stopping, 0.0, |_| 0.0).is_some();
-            (hits && touch.radius > 0.5 * feeler.radius).then(|| -side.sign() * direction.sign() / feeler.radius)
+            (hits && touch.radius > 0.5 * feeler.radius)
+                .then(|| -side.sign() * direction.sign() / feeler.radius)
         });
         Step::Roll(match swerve {
             Some(curvature) => Roll { direction, curvature, speed: 0.0, stop_in: stopping },

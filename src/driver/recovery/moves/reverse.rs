@@ -26,15 +26,18 @@ pub fn offer(case: &Case) -> Option<Box<dyn Move>> {
         && detect::is_candidate(around.now)
         && detect::points_outwards(around.now)
         && around.obstacles(ALONE).next().is_none();
-    let length = LENGTHS.into_iter().filter(|_| is_simple).find(|&length| is_enough(around, length))?;
+    let length =
+        LENGTHS.into_iter().filter(|_| is_simple).find(|&length| is_enough(around, length))?;
     Some(Box::new(Reverse { left_to_roll: length }))
 }
 
 fn is_enough(around: &Surroundings, length: f32) -> bool {
     const PIECES: u32 = 4;
     let back = |axle| steer(around, axle, Direction::Reverse);
-    let end = (0..PIECES).fold(around.axle, |axle, _| axle.advanced(-length / PIECES as f32, back(axle)));
-    let turn = angle_to_road(around, end).abs() / around.chassis.tightest + around.chassis.half_size.x;
+    let end =
+        (0..PIECES).fold(around.axle, |axle, _| axle.advanced(-length / PIECES as f32, back(axle)));
+    let turn =
+        angle_to_road(around, end).abs() / around.chassis.tightest + around.chassis.half_size.x;
     let onwards = |axle| steer(around, axle, Direction::Forward);
     around.room(end) > ROOM
         && around.obstruction(end, Direction::Forward, turn, ROOM, onwards).is_none()
@@ -60,7 +63,12 @@ impl Move for Reverse {
         let (direction, speed) = (Direction::Reverse, around.now.car.velocity.x);
         let back = |axle| steer(around, axle, direction);
         self.left_to_roll += speed * around.now.view.dt;
-        let roll = Roll { direction, curvature: back(around.axle), speed: f32::INFINITY, stop_in: self.left_to_roll };
+        let roll = Roll {
+            direction,
+            curvature: back(around.axle),
+            speed: f32::INFINITY,
+            stop_in: self.left_to_roll,
+        };
         match roll.short_of_obstacles(around, control, back) {
             Some(roll) => Step::Roll(roll),
             None => Step::Done,

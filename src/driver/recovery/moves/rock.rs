@@ -22,10 +22,16 @@ struct Rock {
 
 pub fn offer(case: &Case) -> Option<Box<dyn Move>> {
     let (around, tries) = (case.around, case.tries as f32);
-    let is_roomier_ahead = around.room(around.axle.advanced(1.0, 0.0)) > around.room(around.axle.advanced(-1.0, 0.0));
+    let is_roomier_ahead =
+        around.room(around.axle.advanced(1.0, 0.0)) > around.room(around.axle.advanced(-1.0, 0.0));
     let direction = Direction::BOTH[(case.tries + usize::from(!is_roomier_ahead)) % 2];
     let lock = 2.0 * (0.5 + tries * GOLDEN_SHARE).fract() - 1.0;
-    let roll = Roll { direction, curvature: lock * around.chassis.tightest, speed: FREE, stop_in: f32::INFINITY };
+    let roll = Roll {
+        direction,
+        curvature: lock * around.chassis.tightest,
+        speed: FREE,
+        stop_in: f32::INFINITY,
+    };
     Some(Box::new(Rock { roll, seconds: (SECONDS[0] + SECONDS[1] * tries).min(SECONDS[2]) }))
 }
 

@@ -18,7 +18,8 @@ struct Wait {
 
 pub fn offer(case: &Case) -> Option<Box<dyn Move>> {
     let seconds = case.around.now.briefing.tuning.recovery.queue_patience;
-    (case.tries == 0 && case.around.cars(NEAR).next().is_some()).then(|| Box::new(Wait { seconds }) as _)
+    (case.tries == 0 && case.around.cars(NEAR).next().is_some())
+        .then(|| Box::new(Wait { seconds }) as _)
 }
 
 impl Move for Wait {

@@ -38,7 +38,13 @@ impl Field {
         let cars = around.obstacles(ahead).map(outline);
         let cars = cars.map(|car| Rectangle { half_size: car.half_size + CAR_MARGIN, ..car });
         let solids = walls.chain(cars).collect();
-        let mut field = Field { chassis: around.chassis, solids, margin, least_room: 0.0, snags: snags.to_vec() };
+        let mut field = Field {
+            chassis: around.chassis,
+            solids,
+            margin,
+            least_room: 0.0,
+            snags: snags.to_vec(),
+        };
         field.least_room = margin.min(field.room(around.axle, &field.solids) - SQUEEZE);
         field
     }
@@ -50,7 +56,9 @@ impl Field {
         let reach = radius + AMPLE_ROOM + step;
         nearby.clear();
         nearby.extend(
-            self.solids.iter().filter(|solid| solid.nearest(centre).distance_squared(centre) < reach * reach),
+            self.solids
+                .iter()
+                .filter(|solid| solid.nearest(centre).distance_squared(centre) < reach * reach),
         );
     }
 

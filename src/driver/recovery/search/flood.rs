@@ -23,7 +23,8 @@ const SHORT_OF_END: f32 = 10.0;
 const BEYOND_CAR: f32 = 15.0;
 /// The way from a cell points at the cell this many further on.
 const LOOK_AHEAD: usize = 6;
-const NEIGHBOURS: [(i32, i32); 8] = [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
+const NEIGHBOURS: [(i32, i32); 8] =
+    [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
 
 #[derive(Clone, Copy, Debug)]
 struct Cell {
@@ -52,7 +53,8 @@ pub struct Flood {
 pub fn slowness(track: &Track, place: Place) -> f32 {
     /// Sand, which drags with a tenth of the car's weight, takes half as long again.
     const PER_ROLLING_RESISTANCE: f32 = 5.0;
-    let (ground, road) = (track.ground(place).surface, track.surface(track.segment(place).road.surface));
+    let (ground, road) =
+        (track.ground(place).surface, track.surface(track.segment(place).road.surface));
     let drag = (ground.rolling_resistance - road.rolling_resistance).max(0.0);
     (road.friction / ground.friction).clamp(1.0, 9.0).sqrt() + PER_ROLLING_RESISTANCE * drag
 }
@@ -60,7 +62,8 @@ pub fn slowness(track: &Track, place: Place) -> f32 {
 impl Flood {
     pub fn new(track: &Track, field: &Field, goal: &Goal, car: Vec2) -> Flood {
         let corners = field.solids.iter().flat_map(Rectangle::corners);
-        let (least, most) = corners.fold((car, car), |(least, most), at| (least.min(at), most.max(at)));
+        let (least, most) =
+            corners.fold((car, car), |(least, most), at| (least.min(at), most.max(at)));
         let (corner, far_corner) = (least.max(car - MOST_REACH), most.min(car + MOST_REACH));
         let size = ((far_corner - corner) / CELL).as_ivec2() + 1;
         let unreached = Cell { distance: f32::INFINITY, next: u32::MAX, segment: 0 };
@@ -98,13 +101,17 @@ impl Flood {
     /// How far it is from a point, and in which direction the way leads, if the flood has been there.
     pub fn way_from(&self, point: Vec2) -> (f32, Option<f32>) {
         let here = self.cell_of(point);
-        let is_wet = |&index: &u32| (0.0..f32::INFINITY).contains(&self.cells[index as usize].distance);
+        let is_wet =
+            |&index: &u32| (0.0..f32::INFINITY).contains(&self.cells[index as usize].distance);
         let near = std::iter::once((0, 0)).chain(NEIGHBOURS);
-        let Some(index) = near.filter_map(|step| self.index(here + IVec2::from(step))).find(is_wet) else {
+        let Some(index) = near.filter_map(|step| self.index(here + IVec2::from(step))).find(is_wet)
+        else {
             return (self.level + BEYOND_CAR, None);
         };
-        let onwards = |&index: &u32| Some(self.cells[index as usize].next).filter(|&next| next != u32::MAX);
-        let ahead = std::iter::successors(Some(index), onwards).take(LOOK_AHEAD).last().unwrap_or(index);
+        let onwards =
+            |&index: &u32| Some(self.cells[index as usize].next).filter(|&next| next != u32::MAX);
+        let ahead =
+            std::iter::successors(Some(index), onwards).take(LOOK_AHEAD).last().unwrap_or(index);
         let way = (self.middle(ahead) - self.middle(index)).normalize_or_zero();
         let distance = self.cells[index as usize].distance + way.dot(self.middle(index) - point);
         (distance, (ahead != index).then(|| way.to_angle()))
@@ -127,9 +134,13 @@ impl Flood {
         let place = track.place(goal.origin + goal.past.max(0.0) + BEYOND - SHORT_OF_END, 0.0);
         let [right, left] = goal.lane.bounds(track, place);
         for step in 0..=(2.0 * (left - right) / CELL) as u32 {
-            let point = track.pose(Place { offset: right + 0.5 * CELL * step as f32, ..place }).position;
+            let point =
+                track.pose(Place { offset: right + 0.5 * CELL * step as f32, ..place }).position;
             if let Some(index) = self.index(self.cell_of(point)) {
-                self.wet(index, Cell { distance: 0.0, next: u32::MAX, segment: place.segment as u32 });
+                self.wet(
+                    index,
+                    Cell { distance: 0.0, next: u32::MAX, segment: place.segment as u32 },
+                );
             }
         }
     }
@@ -167,7 +178,8 @@ impl Flood {
     }
 
     fn index(&self, at: IVec2) -> Option<u32> {
-        (at.cmpge(IVec2::ZERO).all() && at.cmplt(self.size).all()).then(|| (at.y * self.size.x + at.x) as u32)
+        (at.cmpge(IVec2::ZERO).all() && at.cmplt(self.size).all())
+            .then(|| (at.y * self.size.x + at.x) as u32)
     }
 
     fn middle(&self, index: u32) -> Vec2 {

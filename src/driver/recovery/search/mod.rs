@@ -87,7 +87,8 @@ pub struct Search {
 
 impl Search {
     pub fn new(track: &Track, field: Field, goal: Goal, axle: Pose, place: Place) -> Search {
-        let start = Node { axle, place, room: field.room(axle, &field.solids), cost: 0.0, arrival: None };
+        let start =
+            Node { axle, place, room: field.room(axle, &field.solids), cost: 0.0, arrival: None };
         Search {
             flood: Flood::new(track, &field, &goal, field.chassis.footprint(axle).centre),
             field,
@@ -138,7 +139,8 @@ impl Search {
         let lock = LOCK_SHARE * self.field.chassis.tightest;
         for direction in Direction::BOTH {
             let is_cruising = direction == Direction::Forward && node.is_in_the_open();
-            let shares: &[f32] = if is_cruising { &[1.0, 0.4, 0.0, -0.4, -1.0] } else { &[1.0, 0.0, -1.0] };
+            let shares: &[f32] =
+                if is_cruising { &[1.0, 0.4, 0.0, -0.4, -1.0] } else { &[1.0, 0.0, -1.0] };
             for share in shares {
                 let arc = Arc { from, direction, curvature: share * lock, length };
                 if let Some(next) = self.drive(track, &node, arc) {
@@ -192,7 +194,8 @@ impl Search {
     fn estimate(&self, node: &Node) -> f32 {
         let (distance, way) = self.flood.way_from(self.field.chassis.footprint(node.axle).centre);
         let turn = way.map_or(0.0, |way| wrap_angle(way - node.axle.heading).abs());
-        let turning = (turn / TURNING - turn.min(FRAC_PI_2).sin() / CRUISING) / self.field.chassis.tightest;
+        let turning =
+            (turn / TURNING - turn.min(FRAC_PI_2).sin() / CRUISING) / self.field.chassis.tightest;
         let is_reversing = node.arrival.is_some_and(|arc| arc.direction == Direction::Reverse);
         distance / CRUISING + turning + if is_reversing { GEAR_CHANGE / GREED } else { 0.0 }
     }
@@ -212,7 +215,10 @@ impl Search {
             })
         };
         arcs.chunk_by(|a, b| a.direction == b.direction)
-            .map(|arcs| Leg { direction: arcs[0].direction, waypoints: arcs.iter().flat_map(waypoints).collect() })
+            .map(|arcs| Leg {
+                direction: arcs[0].direction,
+                waypoints: arcs.iter().flat_map(waypoints).collect(),
+            })
             .collect()
     }
 }

@@ -43,7 +43,8 @@ fn blurred(legs: &[Leg], rounds: usize) -> Vec<Leg> {
             for index in 0..leg.waypoints.len() {
                 let here = leg.waypoints[index].curvature;
                 let after = leg.waypoints.get(index + 1).map_or(here, |next| next.curvature);
-                (leg.waypoints[index].curvature, before) = (0.25 * (before + after) + 0.5 * here, here);
+                (leg.waypoints[index].curvature, before) =
+                    (0.25 * (before + after) + 0.5 * here, here);
             }
         }
         for waypoint in &mut leg.waypoints {

@@ -1,0 +1,99 @@
+//! `unstuck sim --scene`: plays a named scene, and draws what happened.
+
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use serde::Serialize;
+
+use super::picture::{Ink, Picture};
+use super::sim::Args;
+use crate::car::Conditions;
+use crate::driver::{Briefing, Event};
+use crate::params::nearest_name;
+use crate::sim::scenes::{SCENES, Scene, Take};
+
+#[derive(Serialize)]
+struct SceneResult {
+    scene: &'static str,
+    recovered: bool,
+    time_s: Option<f64>,
+    damage: f32,
+    touched_wall: bool,
+    touched_car: bool,
+    reversals: u32,
+    /// Each of the driver's modes, in the order in which it first took them.
+    modes: Vec<&'static str>,
+}
+
+pub fn run(name: &str, args: &Args) -> Result<()> {
+    let scenes: Vec<&Scene> =
+        SCENES.iter().filter(|scene| name == "all" || scene.name == name).collect();
+    let hint = nearest_name(name, SCENES.iter().map(|scene| scene.name));
+    let list: Vec<_> =
+        SCENES.iter().map(|scene| format!("  {:20}{}", scene.name, scene.about)).collect();
+    ensure!(!scenes.is_empty(), "there is no scene \"{name}\"{hint}\n{}", list.join("\n"));
+    ensure!(scenes.len() == 1 || args.picture.is_none(), "--picture takes one scene");
+    let car = args.entry.car()?;
+    let (tuning, conditions) = (args.entry.tuning(&car)?, Conditions::torcs(args.entry.level));
+    let results = super::progress::in_parallel(&scenes, |scene| {
+        let (track, event) = (scene.track(), Event::race(args.laps));
+        let briefing =
+            Briefing { track, car: car.clone(), conditions, event, tuning: tuning.clone() };
+        let take = scene.play(briefing).map_err(|cause| anyhow!(cause));
+        let take = take.with_context(|| format!("{} cannot be driven", car.name))?;
+        if let Some(file) = &args.picture {
+            draw(&take, scene.name, file)?;
+        }
+        Ok(result(scene, &take))
+    })?;
+    let text = if args.json { serde_json::to_string_pretty(&results)? } else { table(&results) };
+    Ok(writeln!(std::io::stdout(), "{text}")?)
+}
+
+fn result(scene: &Scene, Take { verdict, film, .. }: &Take) -> SceneResult {
+    let mut modes = Vec::new();
+    for &(_, mode) in &film.modes {
+        if !modes.contains(&mode) {
+            modes.push(mode);
+        }
+    }
+    SceneResult {
+        scene: scene.name,
+        recovered: verdict.seconds.is_some(),
+        time_s: verdict.seconds.map(|seconds| (100.0 * seconds).round() / 100.0),
+        damage: verdict.damage,
+        touched_wall: verdict.hit_wall,
+        touched_car: verdict.hit_car,
+        reversals: film.reversals,
+        modes,
+    }
+}
+
+fn table(results: &[SceneResult]) -> String {
+    let row = |result: &SceneResult| {
+        let time = result.time_s.map_or("stuck".to_owned(), |seconds| format!("{seconds:.1}"));
+        let touched = ["-", "wall", "car", "both"]
+            [usize::from(result.touched_wall) + 2 * usize::from(result.touched_car)];
+        let SceneResult { scene, damage, reversals, modes, .. } = result;
+        format!("\n{scene:20}{time:>8}{damage:8}{touched:>9}{reversals:11}  {}", modes.join(", "))
+    };
+    let rows: String = results.iter().map(row).collect();
+    format!("{:20} seconds  damage  touched  reversals  modes{rows}", "scene")
+}
+
+/// The cars, the sensors' rays, each plan and the trail, up to where the car is racing again.
+pub fn draw(Take { track, film, others, .. }: &Take, title: &str, file: &Path) -> Result<()> {
+    let trail = film.trail.iter().map(|&(point, _)| point);
+    let mut picture = Picture::around(track, trail, title);
+    others.iter().for_each(|body| picture.car(body, Ink::Other));
+    for (body, rays) in &film.stills {
+        rays.iter().for_each(|ray| picture.ray(ray.from, ray.to));
+        picture.car(body, Ink::Ours);
+    }
+    picture.trail(&film.trail);
+    for plan in &film.plans {
+        picture.path(plan.iter().map(|pose| pose.position), Ink::Plan);
+    }
+    picture.save(file)
+}

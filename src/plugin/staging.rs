@@ -1,0 +1,249 @@
+//! Stages a mishap in TORCS, for any robot: the steward moves the cars inside the physics module.
+
+use std::ffi::{c_int, c_void};
+use std::sync::Mutex;
+
+use glam::Vec2;
+
+use super::bindings::{FloatAt, OnCar, PointerAt, TorcsCallbacks};
+use super::game::function;
+use super::guard::lock;
+use super::job::{Job, VERDICT};
+use super::memory::{Address, Block, Readable};
+use super::race::{Race, RaceCar};
+use super::release::Release;
+use super::track::Reader;
+use super::watch::{HIT_BARRIER, HIT_CAR_OR_PIT_WALL};
+use crate::car::Controls;
+use crate::geometry::{Pose, wrap_angle};
+use crate::mishap::{Cue, Mishap, Placing, Staging, Verdict};
+use crate::track::{Place, Track};
+
+/// Where TORCS 1.3.7's physics keeps a car, in bytes. A motion is a pose, a velocity and an
+/// acceleration of six numbers each; a wheel's spin is followed by that of the step before.
+mod body {
+    pub const SIZE: i32 = 3472;
+    pub const LOCAL_MOTION: i32 = 2700;
+    pub const WORLD_MOTION: i32 = 2772;
+    pub const MOTION_BEFORE: i32 = 2868;
+    pub const PLACE: i32 = 2944;
+    pub const FIRST_WHEEL_SPIN: i32 = 548;
+    pub const WHEEL_SIZE: i32 = 384;
+}
+const FLOAT_BYTES: i32 = 4;
+/// Near enough for any car, in metres: the wheels soon find their own speed.
+const WHEEL_RADIUS: f32 = 0.33;
+/// A car starts this far above the ground, in metres.
+const DROP_HEIGHT: f32 = 0.25;
+
+/// The game's `RtTrackGlobal2Local`: a segment to search from, x, y, the place to fill, and a mode.
+type Locate = unsafe extern "C" fn(*mut c_void, f32, f32, *mut c_void, c_int);
+
+/// The tested robot's own drive callback, and its slowest call so far in microseconds.
+static TIMED: Mutex<(OnCar, f64)> = Mutex::new((None, 0.0));
+
+pub struct Director {
+    staging: Staging,
+    track: Track,
+    /// The game's own segments, in the same order.
+    segments: Vec<Address>,
+    locate: Locate,
+    /// Of the variable that points to the physics' cars.
+    bodies: Address,
+    verdict: Verdict,
+    damage_before: f32,
+}
+
+impl Director {
+    /// # Safety
+    /// `track` must be the running game's, and `module` the handle of its physics.
+    pub unsafe fn new(
+        mishap: Mishap,
+        track: Address,
+        module: Address,
+        release: &Release,
+    ) -> Option<Director> {
+        let (memory, at) = (Readable::now().ok()?, &release.layout);
+        let last = memory.block(track, at.track_size)?.get(at.track_last_segment);
+        let track = Track::try_from(Reader::new(&memory, at, track)?.layout()?).ok()?;
+        let next =
+            |&segment: &Address| Some(memory.block(segment, at.segment_size)?.get(at.segment_next));
+        let segments = std::iter::successors(Some(last), next).skip(1).take(track.segments().len());
+        // SAFETY: the name states the function's type, and the caller vouches for the handle.
+        let (locate, bodies) = unsafe {
+            let locate = function(&[c"_Z19RtTrackGlobal2LocalP8trackSegffP10tTrkLocPosi"]).ok()?;
+            (locate, Address::from(libc::dlsym(module.pointer(), c"SimCarTable".as_ptr())))
+        };
+        let (segments, staging, verdict) =
+            (segments.collect(), Staging::new(mishap), Verdict::default());
+        Some(Director { staging, track, segments, locate, bodies, verdict, damage_before: 0.0 })
+    }
+
+    /// Moves a car from the grid to the start of its run-up, before the physics first sees it.
+    pub fn line_up(&self, car: RaceCar) {
+        let (at, place) =
+            (&car.release.layout, self.staging.mishap.start(&self.track, car.index()));
+        // SAFETY: the car has this layout, in which its x begins its pose and its segment its place.
+        unsafe {
+            set_floats(car.block, at.car_x.offset, self.lying_at(place, 0.0, DROP_HEIGHT));
+            self.set_place(car.block, at.car_segment.offset, place);
+            let callbacks = car.block.get(at.car_callbacks).pointer().cast::<TorcsCallbacks>();
+            if let Some(callbacks) = callbacks.as_mut().filter(|_| car.index() == 0) {
+                *lock(&TIMED) = (callbacks.drive.replace(timed_drive), 0.0);
+            }
+        }
+    }
+
+    /// Comes before each step of the physics. It ends the game once there is a verdict.
+    pub fn direct(&mut self, race: Race, job: &Job) -> Option<()> {
+        let car = |index: usize| race.cars().find(|car| car.index() == index);
+        let (tested, parked) = (car(0)?, car(1));
+        let (at, state) = (&tested.release.layout, tested.state());
+        parked.inspect(|&car| park(car));
+        self.note_contact(tested, parked);
+        self.verdict.damage = state.damage - self.damage_before;
+        match self.staging.cue(&self.track, race.time(), &state) {
+            Cue::Drive => {}
+            Cue::SetDown => {
+                let size =
+                    Vec2::new(tested.block.get(at.car_length), tested.block.get(at.car_width));
+                let placings = self.staging.mishap.placings(&self.track, size);
+                for (car, placing) in [tested].into_iter().chain(parked).zip(placings) {
+                    self.set_down(car, placing)?;
+                }
+                (self.verdict, self.damage_before) = (Verdict::default(), state.damage);
+            }
+            Cue::Over(seconds) => {
+                self.deliver(seconds, job);
+                job.end_game()
+            }
+        }
+        Some(())
+    }
+
+    /// `seconds` is none for a car that is stuck, or that the game has taken out.
+    pub fn deliver(&self, seconds: Option<f64>, job: &Job) {
+        let verdict = Verdict { seconds, worst_tick_us: Some(lock(&TIMED).1), ..self.verdict };
+        job.deliver(VERDICT, serde_json::to_vec(&verdict).map_err(Into::into));
+    }
+
+    fn note_contact(&mut self, tested: RaceCar, parked: Option<RaceCar>) {
+        let hit = |car: RaceCar, what: i32| {
+            car.block.get(car.release.layout.car_step_collisions) & what != 0
+        };
+        let has_partner = parked.is_some_and(|car| hit(car, HIT_CAR_OR_PIT_WALL));
+        let hit_solid = hit(tested, HIT_CAR_OR_PIT_WALL);
+        self.verdict.hit_wall |= hit(tested, HIT_BARRIER) || (hit_solid && !has_partner);
+        self.verdict.hit_car |= hit_solid && has_partner;
+    }
+
+    fn set_down(&self, car: RaceCar, Placing { place, angle, speed }: Placing) -> Option<()> {
+        if speed == 0.0 {
+            park(car);
+        }
+        // SAFETY: the physics has an array of its cars, laid out as `body` says.
+        unsafe {
+            let first = Block::new(self.bodies, size_of::<Address>() as i32)?.pointer_at(0);
+            let block = Block::new(first.element(car.index(), body::SIZE), body::SIZE)?;
+            let pose = self.lying_at(place, angle, self.ride_height(block));
+            let velocity = speed * Vec2::from_angle(pose[5]);
+            let motions = [
+                (body::WORLD_MOTION, velocity),
+                (body::MOTION_BEFORE, velocity),
+                (body::LOCAL_MOTION, speed * Vec2::X),
+            ];
+            for (offset, velocity) in motions {
+                set_floats(
+                    block,
+                    offset,
+                    pose.into_iter().chain(velocity.to_array()).chain([0.0; 10]),
+                );
+            }
+            self.set_place(block, body::PLACE, place);
+            for wheel in 0..4 {
+                set_floats(
+                    block,
+                    body::FIRST_WHEEL_SPIN + wheel * body::WHEEL_SIZE,
+                    [speed / WHEEL_RADIUS; 2],
+                );
+            }
+        }
+        Some(())
+    }
+
+    /// How high a body is above the ground now.
+    fn ride_height(&self, block: Block) -> f32 {
+        let [x, y, z] =
+            [0, 1, 2].map(|axis| block.get(FloatAt::from(body::WORLD_MOTION + axis * FLOAT_BYTES)));
+        let segment = block.get(PointerAt::from(body::PLACE));
+        let near = self.segments.iter().position(|&each| each == segment).unwrap_or(0);
+        z - self.track.ground(self.track.locate(Vec2::new(x, y), near)).height()
+    }
+
+    /// Position, roll, pitch and yaw of a car that lies parallel to the ground.
+    fn lying_at(&self, place: Place, angle: f32, height: f32) -> [f32; 6] {
+        const HALF_SPAN: f32 = 0.7;
+        let road = self.track.pose(place);
+        let pose = Pose { heading: wrap_angle(road.heading + angle), ..road };
+        let ground = |local: Vec2| {
+            self.track.ground(self.track.locate(pose.to_world(local), place.segment)).height()
+        };
+        let tilt = |axis: Vec2| {
+            (ground(HALF_SPAN * axis) - ground(-HALF_SPAN * axis)).atan2(2.0 * HALF_SPAN)
+        };
+        [
+            pose.position.x,
+            pose.position.y,
+            ground(Vec2::ZERO) + height,
+            tilt(Vec2::Y),
+            -tilt(Vec2::X),
+            pose.heading,
+        ]
+    }
+
+    /// # Safety
+    /// One of the game's places must lie at that offset in the block.
+    unsafe fn set_place(&self, block: Block, offset: i32, place: Place) {
+        let (point, target) = (self.track.pose(place).position, block.address().element(1, offset));
+        // SAFETY: as the caller promises, and the segment is the game's.
+        unsafe {
+            (self.locate)(
+                self.segments[place.segment].pointer(),
+                point.x,
+                point.y,
+                target.pointer(),
+                0,
+            )
+        }
+    }
+}
+
+fn park(car: RaceCar) {
+    let gear = car.block.get(car.release.layout.control_gear);
+    car.set_controls(Controls { gear, ..Controls::PARKED });
+}
+
+/// # Safety
+/// That many numbers must lie at that offset in the block.
+unsafe fn set_floats(block: Block, offset: i32, values: impl IntoIterator<Item = f32>) {
+    for (value, index) in values.into_iter().zip(0..) {
+        // SAFETY: as the caller promises.
+        unsafe { block.set(FloatAt::from(offset + index * FLOAT_BYTES), value) }
+    }
+}
+
+unsafe extern "C" fn timed_drive(slot: c_int, car: *mut c_void, race: *mut c_void) {
+    let (Some(drive), _) = *lock(&TIMED) else { return };
+    let before = processor_micros();
+    // SAFETY: this is the call that the game meant to make.
+    unsafe { drive(slot, car, race) };
+    let (spent, mut timed) = (processor_micros() - before, lock(&TIMED));
+    timed.1 = timed.1.max(spent);
+}
+
+fn processor_micros() -> f64 {
+    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: it fills the structure that it is given.
+    unsafe { libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &mut time) };
+    time.tv_sec as f64 * 1e6 + time.tv_nsec as f64 * 1e-3
+}
