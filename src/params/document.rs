@@ -1,8 +1,10 @@
+use std::collections::HashSet;
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use roxmltree::{Node, ParsingOptions};
-
-use super::{Problem, Unit, text};
+use super::entities::read_limited;
+use super::{Problem, Unit, parser};
 
 /// A parsed file, in file order and with its values as they were typed.
 #[derive(Clone, Debug)]
@@ -11,12 +13,17 @@ pub struct Document {
     /// The `version` of the `params` element.
     pub version: Option<String>,
     pub root: Section,
+    /// What the games skip without a word: stray text and undeclared entities.
+    pub oddities: Vec<Problem>,
+    pub missing: Vec<Missing>,
 }
 
 /// A `section` element, or the `params` element that holds them all.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Section {
     pub name: String,
+    /// The document's own file, or one that it includes.
+    pub file: Arc<Path>,
     pub line: u32,
     pub attributes: Vec<Attribute>,
     pub sections: Vec<Section>,
@@ -26,12 +33,15 @@ pub struct Section {
 #[derive(Clone, Debug)]
 pub struct Attribute {
     pub name: String,
+    pub file: Arc<Path>,
     pub line: u32,
     pub kind: Kind,
     pub value: String,
     pub unit: Option<String>,
     pub min: Option<String>,
     pub max: Option<String>,
+    /// The words that a text may be, with commas between them: its `in`.
+    pub choices: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,30 +50,62 @@ pub enum Kind {
     Text,
 }
 
+/// A file that an entity stands for, and that is nowhere to be found.
+#[derive(Clone, Debug)]
+pub struct Missing {
+    /// The outermost section that it would have been part of.
+    pub section: String,
+    pub problem: Problem,
+}
+
 impl Document {
+    /// Reads a file that may include only others from its own folder.
     pub fn read(file: &Path) -> Result<Document, Problem> {
-        let bytes = std::fs::read(file).map_err(|error| Problem::in_file(file, error))?;
-        Document::parse(&bytes, file)
+        Document::read_with_data(file, &[])?.complete(&[])
     }
 
-    /// `file` names the source in messages.
+    /// Reads a file that may also include others from the games' data folders.
+    pub fn read_with_data(file: &Path, data_folders: &[PathBuf]) -> Result<Document, Problem> {
+        let bytes = read_limited(file).map_err(|error| Problem::in_file(file, error))?;
+        parser::parse(&bytes, file, data_folders)
+    }
+
+    /// As [`Document::read`], for the contents of `file`.
     pub fn parse(bytes: &[u8], file: &Path) -> Result<Document, Problem> {
-        let text = text::decode(bytes);
-        let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
-        let xml = roxmltree::Document::parse_with_options(&text, options)
-            .map_err(|error| Problem::at(file, error.pos().row, error))?;
-        let reader =
-            Reader { file, line_ends: text.match_indices('\n').map(|(at, _)| at).collect() };
-        let root = xml.root_element();
-        if !root.has_tag_name("params") {
-            return Err(reader.problem(root, "the outermost element must be <params>"));
+        parser::parse(bytes, file, &[])?.complete(&[])
+    }
+
+    /// Fails if an included file is missing from any but the given outermost sections.
+    pub fn complete(self, dispensable: &[&str]) -> Result<Document, Problem> {
+        let needed = self.missing.iter().find(|it| !dispensable.contains(&it.section.as_str()));
+        match needed {
+            Some(missing) => Err(missing.problem.clone()),
+            None => Ok(self),
         }
-        let version = root.attribute("version").map(str::to_owned);
-        Ok(Document { file: file.to_owned(), version, root: reader.section(root, String::new())? })
     }
 }
 
 impl Section {
+    pub(super) fn empty(file: Arc<Path>, line: u32) -> Section {
+        Section { name: String::new(), file, line, attributes: Vec::new(), sections: Vec::new() }
+    }
+
+    pub fn problem(&self, cause: impl Display) -> Problem {
+        Problem::at(&self.file, self.line, cause)
+    }
+
+    /// Fails, as the games do, on two sections of one name in this section or below it.
+    pub fn refuse_repeats(&self) -> Result<(), Problem> {
+        let mut names = HashSet::new();
+        self.sections.iter().try_for_each(|child| {
+            if !names.insert(&child.name) {
+                let name = &child.name;
+                return Err(child.problem(format!("the games refuse a second section \"{name}\"")));
+            }
+            child.refuse_repeats()
+        })
+    }
+
     /// The section at a path such as `Gearbox/gears/1`.
     pub fn section(&self, path: &str) -> Option<&Section> {
         path.split('/')
@@ -98,15 +140,23 @@ impl Section {
 impl Attribute {
     /// One of its numbers in SI, read as leniently as the games do.
     pub fn as_the_games_read(&self, number: &str) -> f32 {
-        let number = number.trim();
-        let value = match number.strip_prefix("0x") {
-            Some(digits) => u64::from_str_radix(digits, 16).map_or(0.0, |value| value as f64),
-            None => (1..=number.len())
-                .rev()
-                .find_map(|end| number.get(..end)?.parse().ok())
-                .unwrap_or(0.0),
+        Unit::parse(self.unit.as_deref().unwrap_or("")).to_si(leading_number(number))
+    }
+
+    pub fn problem(&self, cause: impl Display) -> Problem {
+        Problem::at(&self.file, self.line, cause)
+    }
+
+    /// What to say when its unit is unlike the expected one.
+    pub(super) fn wrong_unit(&self, expected: &str) -> String {
+        let (name, written) = (&self.name, self.unit.as_deref().unwrap_or(""));
+        let unknown =
+            if Unit::parse(written).dimension.is_none() { "the unknown unit " } else { "" };
+        let wanted = match expected {
+            "" => "no unit".to_owned(),
+            _ => format!("a unit like \"{expected}\""),
         };
-        (value * Unit::parse(self.unit.as_deref().unwrap_or("")).in_si) as f32
+        format!("\"{name}\" is given in {unknown}\"{written}\", but takes {wanted}")
     }
 
     /// Its value in SI, which must be a well-formed number in a unit like `expected`.
@@ -127,67 +177,19 @@ impl Attribute {
         let written = self.unit.as_deref().unwrap_or("").trim();
         let unit = Unit::parse(written);
         if !written.is_empty() && unit.dimension != Unit::parse(expected).dimension {
-            let wanted = if expected.is_empty() {
-                "no unit".to_owned()
-            } else {
-                format!("a unit like \"{expected}\"")
-            };
-            return Err(format!("\"{name}\" is given in \"{written}\", but takes {wanted}"));
+            return Err(self.wrong_unit(expected));
         }
         Ok((value * unit.in_si) as f32)
     }
 }
 
-struct Reader<'a> {
-    file: &'a Path,
-    line_ends: Vec<usize>,
-}
-
-impl Reader<'_> {
-    fn line(&self, node: Node) -> u32 {
-        self.line_ends.partition_point(|&end| end < node.range().start) as u32 + 1
+/// The number with which a text begins, or 0.
+pub(super) fn leading_number(text: &str) -> f32 {
+    const MOST_CHARACTERS: usize = 64;
+    let text = text.trim();
+    if let Some(digits) = text.strip_prefix("0x") {
+        return u64::from_str_radix(digits, 16).map_or(0.0, |value| value as f32);
     }
-
-    fn problem(&self, node: Node, cause: impl std::fmt::Display) -> Problem {
-        Problem::at(self.file, self.line(node), cause)
-    }
-
-    fn required(&self, node: Node, name: &str) -> Result<String, Problem> {
-        let missing =
-            || self.problem(node, format!("<{}> has no \"{name}\"", node.tag_name().name()));
-        node.attribute(name).map(str::to_owned).ok_or_else(missing)
-    }
-
-    fn section(&self, node: Node, name: String) -> Result<Section, Problem> {
-        let mut section = Section { name, line: self.line(node), ..Section::default() };
-        for child in node.children().filter(Node::is_element) {
-            match child.tag_name().name() {
-                "section" => {
-                    section.sections.push(self.section(child, self.required(child, "name")?)?)
-                }
-                "attnum" => section.attributes.push(self.attribute(child, Kind::Number)?),
-                "attstr" => section.attributes.push(self.attribute(child, Kind::Text)?),
-                other => {
-                    return Err(self.problem(
-                        child,
-                        format!("<{other}> is none of section, attnum and attstr"),
-                    ));
-                }
-            }
-        }
-        Ok(section)
-    }
-
-    fn attribute(&self, node: Node, kind: Kind) -> Result<Attribute, Problem> {
-        let optional = |name| node.attribute(name).map(str::to_owned);
-        Ok(Attribute {
-            name: self.required(node, "name")?,
-            line: self.line(node),
-            kind,
-            value: self.required(node, "val")?,
-            unit: optional("unit"),
-            min: optional("min"),
-            max: optional("max"),
-        })
-    }
+    let mut ends = (1..=text.len().min(MOST_CHARACTERS)).rev();
+    ends.find_map(|end| text.get(..end)?.parse().ok()).unwrap_or(0.0)
 }

@@ -1,14 +1,22 @@
 //! The games' XML dialect: `params`, `section`, `attnum` and `attstr`, with units and ranges.
 
 mod document;
+mod entities;
+mod inspector;
 mod key;
+mod limits;
+mod parser;
 mod problem;
+#[cfg(test)]
+mod tests;
 mod text;
 mod units;
 
-pub use document::{Attribute, Document, Kind, Section};
+pub use document::{Attribute, Document, Kind, Missing, Section};
+pub use inspector::{Fields, Finding, Inspector, Severity, ignored, squash};
 pub use key::Key;
 pub(crate) use key::tunables;
+pub use limits::MOST_PROBLEMS;
 pub use problem::{Problem, nearest_name};
-pub use text::escape;
+pub use text::{decode, escape};
 pub use units::Unit;

@@ -5,20 +5,27 @@ use std::f64::consts::PI;
 pub struct Unit {
     /// What one of it is in SI.
     pub in_si: f64,
-    /// Its powers of length, mass, time and angle; none when it holds a name that we do not know,
+    /// Where its scale starts in SI, which is 0 for all but degrees Celsius.
+    zero: f32,
+    /// Its powers of length, mass, time, angle and temperature; none when it holds a name that we do not know,
     /// which the games count as 1.
     pub dimension: Option<Dimension>,
 }
 
-type Dimension = [i32; 4];
+type Dimension = [i32; 5];
 
-const NUMBER: Dimension = [0, 0, 0, 0];
-const LENGTH: Dimension = [1, 0, 0, 0];
-const MASS: Dimension = [0, 1, 0, 0];
-const TIME: Dimension = [0, 0, 1, 0];
-const ANGLE: Dimension = [0, 0, 0, 1];
-const FORCE: Dimension = [1, 1, -2, 0];
-const PRESSURE: Dimension = [-1, 1, -2, 0];
+const NUMBER: Dimension = [0, 0, 0, 0, 0];
+const LENGTH: Dimension = [1, 0, 0, 0, 0];
+const MASS: Dimension = [0, 1, 0, 0, 0];
+const TIME: Dimension = [0, 0, 1, 0, 0];
+const ANGLE: Dimension = [0, 0, 0, 1, 0];
+const TEMPERATURE: Dimension = [0, 0, 0, 0, 1];
+const VOLUME: Dimension = [3, 0, 0, 0, 0];
+const SPEED: Dimension = [1, 0, -1, 0, 0];
+const FORCE: Dimension = [1, 1, -2, 0, 0];
+const PRESSURE: Dimension = [-1, 1, -2, 0, 0];
+
+const ZERO_CELSIUS_K: f32 = 273.15;
 
 fn named(name: &str) -> Option<(f64, Dimension)> {
     Some(match name {
@@ -31,7 +38,9 @@ fn named(name: &str) -> Option<(f64, Dimension)> {
         "in" | "inch" | "inches" => (0.0254, LENGTH),
         "ft" | "feet" => (0.304_801, LENGTH),
         // The games keep fuel in litres.
-        "l" => (1.0, [3, 0, 0, 0]),
+        "l" | "litre" => (1.0, VOLUME),
+        "cc" => (0.001, VOLUME),
+        "ci" => (0.016_387_1, VOLUME),
         "kg" => (1.0, MASS),
         "lb" | "lbs" => (0.453_592_37, MASS),
         "slug" | "slugs" => (14.594_845, MASS),
@@ -40,21 +49,25 @@ fn named(name: &str) -> Option<(f64, Dimension)> {
         "day" | "days" => (86_400.0, TIME),
         "rad" => (1.0, ANGLE),
         "deg" => (PI / 180.0, ANGLE),
-        "rpm" | "RPM" => (PI / 30.0, [0, 0, -1, 1]),
-        "mph" | "MPH" => (0.447_04, [1, 0, -1, 0]),
+        "rpm" | "RPM" => (PI / 30.0, [0, 0, -1, 1, 0]),
+        "mph" | "MPH" => (0.447_04, SPEED),
+        "kph" | "KPH" => (1.0 / 3.6, SPEED),
+        "kN" => (1e3, FORCE),
         "N" => (1.0, FORCE),
         "lbf" => (4.448_222, FORCE),
         "Pa" => (1.0, PRESSURE),
         "kPa" => (1e3, PRESSURE),
         "MPa" => (1e6, PRESSURE),
         "psi" | "PSI" => (6894.76, PRESSURE),
+        "K" | "C" => (1.0, TEMPERATURE),
         _ => return None,
     })
 }
 
 impl Unit {
     pub fn parse(text: &str) -> Unit {
-        let mut unit = Unit { in_si: 1.0, dimension: Some(NUMBER) };
+        let zero = if text == "C" { ZERO_CELSIUS_K } else { 0.0 };
+        let mut unit = Unit { in_si: 1.0, zero, dimension: Some(NUMBER) };
         for (index, group) in text.split('/').enumerate() {
             for factor in group.split('.') {
                 let (name, power) = factor.strip_suffix('2').map_or((factor, 1), |name| (name, 2));
@@ -62,6 +75,11 @@ impl Unit {
             }
         }
         unit
+    }
+
+    /// Rounds as the games do, since a long track adds up thousands of such numbers.
+    pub fn to_si(self, value: f32) -> f32 {
+        value * self.in_si as f32 + self.zero
     }
 
     fn multiply(&mut self, name: &str, power: i32) {
@@ -84,6 +102,7 @@ mod tests {
             ("lbs/in/s", 17.858),
             ("km/h", 0.27778),
             ("cm2", 1e-4),
+            ("kN/m/s", 1000.0),
             ("ch", 1.0),
         ] {
             assert!((Unit::parse(text).in_si / in_si - 1.0).abs() < 1e-4, "{text}");
