@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow, bail};
 
 use super::builtin;
-use super::results::{CarResult, LapResult, RaceResult};
+use super::results::{CarResult, LapResult, RaceResult, to_ms};
 use crate::car::{Car, Conditions, Level};
 use crate::driver::{Briefing, Driver, Event, Tuning};
 use crate::sim::{Entrant, Outcome, Race};
@@ -86,30 +86,20 @@ pub fn result(race: &Race<Driver>, car: &str) -> RaceResult {
             car: car.to_owned(),
             position: 0,
             finished: timing.outcome == Some(Outcome::Finished),
-            best_lap_s: timing.best_lap().map(to_milliseconds),
-            time_s: (timing.outcome == Some(Outcome::Finished))
-                .then(|| to_milliseconds(timing.total_time())),
+            best_lap_s: timing.best_lap().map(to_ms),
+            time_s: (timing.outcome == Some(Outcome::Finished)).then(|| to_ms(timing.total_time())),
             pit_stops: pits.stops.len() as u32,
             penalties: Some(pits.penalties),
             touched_wall: Some(timing.touched_wall),
             touched_car: Some(timing.touched_car),
             damage: vehicle.damage.round(),
             laps: (timing.laps.iter())
-                .map(|lap| LapResult { time_s: to_milliseconds(lap.seconds), valid: lap.is_valid })
+                .map(|lap| LapResult { time_s: to_ms(lap.seconds), valid: lap.is_valid })
                 .collect(),
         })
         .collect();
     for (place, index) in race.ranking().into_iter().enumerate() {
         field[index].position = place + 1;
     }
-    let ours = field[0].clone();
-    field.sort_by_key(|car| car.position);
-    if field.len() == 1 {
-        field.clear();
-    }
-    RaceResult { track: race.track.name().to_owned(), ours, field }
-}
-
-fn to_milliseconds(seconds: f64) -> f64 {
-    (seconds * 1e3).round() / 1e3
+    RaceResult::new(race.track.name(), field, 0)
 }

@@ -5,6 +5,7 @@ mod builtin;
 mod doctor;
 mod entry;
 mod game;
+mod import;
 mod install;
 mod package;
 mod picture;

@@ -43,6 +43,24 @@ pub struct LapResult {
     pub valid: bool,
 }
 
+impl RaceResult {
+    /// `cars` are in the order of the grid, on which `ours` is an index, and have their positions.
+    pub fn new(track: &str, mut cars: Vec<CarResult>, ours: usize) -> RaceResult {
+        let ours = cars[ours].clone();
+        cars.sort_by_key(|car| car.position);
+        RaceResult {
+            track: track.to_owned(),
+            ours,
+            field: if cars.len() > 1 { cars } else { Vec::new() },
+        }
+    }
+}
+
+/// Rounds a time to whole milliseconds.
+pub fn to_ms(seconds: f64) -> f64 {
+    (seconds * 1e3).round() / 1e3
+}
+
 /// A longer race shows its first laps only; `--json` has them all.
 const MOST_LAPS_SHOWN: usize = 10;
 

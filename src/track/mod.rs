@@ -1,6 +1,7 @@
 //! A closed track: road, verges, walls and pits, and where things are on it.
 
 mod ground;
+mod import;
 mod layout;
 #[cfg(test)]
 mod tests;
@@ -8,6 +9,7 @@ mod validate;
 
 use glam::Vec2;
 pub use ground::Ground;
+pub use import::{Imported, import};
 pub use layout::{Grid, Layout, PitBox, Pits, Segment, Strip, Style, Surface, Verge};
 use serde::{Deserialize, Serialize, Serializer};
 

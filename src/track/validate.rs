@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::{Layout, Pits, Segment, Strip, Style, Surface};
 
-const MOST_SEGMENTS: usize = 100_000;
+pub const MOST_SEGMENTS: usize = 100_000;
 const LAP_LENGTHS_M: RangeInclusive<f32> = 30.0..=200_000.0;
 const COORDINATES_M: RangeInclusive<f32> = -1e6..=1e6;
 
@@ -61,7 +61,7 @@ fn surface(surface: &Surface) -> Result<(), String> {
     within("wavenumber", [surface.wavenumber], -1e6..=1e6)
 }
 
-fn segment(segment: &Segment, surfaces: usize) -> Result<(), String> {
+pub fn segment(segment: &Segment, surfaces: usize) -> Result<(), String> {
     within("its start", segment.start.to_array(), COORDINATES_M)?;
     within("its heading", [segment.heading], -1e4..=1e4)?;
     within("its length", [segment.length], 1e-6..=*LAP_LENGTHS_M.end())?;

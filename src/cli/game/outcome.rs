@@ -1,7 +1,7 @@
 //! From what the library saw of a race to its result.
 
 use super::{Race, Starter};
-use crate::cli::results::{CarResult, LapResult, RaceResult};
+use crate::cli::results::{CarResult, LapResult, RaceResult, to_ms};
 use crate::plugin::job::CarReport;
 
 /// It has yet to be given its position.
@@ -34,13 +34,7 @@ pub fn rank(cars: &mut [CarResult]) {
 }
 
 /// `cars` are in the order of the grid. With none of ours in the race, the first stands in.
-pub fn race_result(race: &Race, mut cars: Vec<CarResult>) -> RaceResult {
-    let ours = cars[race.grid.iter().position(|entrant| entrant.is_ours()).unwrap_or(0)].clone();
-    cars.sort_by_key(|car| car.position);
-    let field = if cars.len() > 1 { cars } else { Vec::new() };
-    RaceResult { track: race.track_name().to_owned(), ours, field }
-}
-
-pub fn to_ms(seconds: f64) -> f64 {
-    (seconds * 1e3).round() / 1e3
+pub fn race_result(race: &Race, cars: Vec<CarResult>) -> RaceResult {
+    let ours = race.grid.iter().position(|entrant| entrant.is_ours()).unwrap_or(0);
+    RaceResult::new(race.track_name(), cars, ours)
 }

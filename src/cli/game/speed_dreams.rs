@@ -8,10 +8,11 @@ use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
 use super::installation::names_in;
-use super::outcome::{car_result, to_ms};
+use super::outcome::car_result;
 use super::{Installation, Race, SESSION, Scratch, Starter, our_starter};
 use crate::car::Level;
 use crate::cli::results::CarResult;
+use crate::cli::results::to_ms;
 use crate::cli::robot::{self, Entry};
 use crate::cli::xml::Section;
 use crate::params::{self, Document};

@@ -1,0 +1,162 @@
+//! Builds a car from its XML file and its category's, as the games do.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use super::{Car, Figure, is_car_section};
+use crate::params::{
+    Attribute, Document, Inspector, Kind, Problem, Section, Unit, ignored, squash,
+};
+
+/// Where TORCS and Speed Dreams keep categories, below their data folders.
+const CATEGORY_FOLDERS: [&str; 2] = ["categories", "cars/categories"];
+
+/// Fails where no car can be built. Whatever else is wrong goes to the inspector. `examples` show
+/// how the keys are spelt.
+pub fn import(
+    document: Document,
+    data_folders: &[PathBuf],
+    examples: &[Car],
+    inspector: &Inspector,
+) -> Result<Car, Problem> {
+    let document = document.complete(&[])?;
+    document.root.refuse_repeats()?;
+    document.oddities.iter().for_each(|oddity| inspector.warn(oddity.clone()));
+    let name = document.file.file_stem().unwrap_or_default().to_string_lossy();
+    let mut car = Car::from_params(&name, &document.root);
+    inspect(&document.root, examples, inspector);
+    inspector.verdict()?;
+    let category = inspector.fields(&document.root).child("Car").attribute("category", Kind::Text);
+    let category = category.ok_or_else(|| {
+        document.root.problem("it is no car: it has no \"category\" in a section \"Car\"")
+    })?;
+    match find_category(&category.value, &document, data_folders) {
+        Some(file) => merge(&mut car, &Document::read(&file)?.root),
+        None => inspector.warn(category.problem(format!(
+            "cannot find the category \"{}\", so the games' defaults stand in for its figures; \
+             --data names a game's data folder",
+            category.value
+        ))),
+    }
+    Ok(car)
+}
+
+/// In a game's data, or else beside the car.
+fn find_category(name: &str, car: &Document, data_folders: &[PathBuf]) -> Option<PathBuf> {
+    if name.contains(['/', '\\']) {
+        return None;
+    }
+    let in_data = data_folders.iter().flat_map(|data| CATEGORY_FOLDERS.map(|it| data.join(it)));
+    let folders = in_data.chain(car.file.parent().map(PathBuf::from));
+    let mut files = folders.map(|folder| folder.join(format!("{name}.xml")));
+    files.find(|file| file.is_file() && *file != car.file)
+}
+
+/// The category fills in what the car leaves out, and limits the rest.
+fn merge(car: &mut Car, category: &Section) {
+    let Car { numbers, texts, .. } = Car::from_params("", category);
+    for (path, limits) in numbers {
+        car.numbers.entry(path).and_modify(|own| *own = limited(*own, limits)).or_insert(limits);
+    }
+    let choices: HashMap<String, &str> = (category.flatten().into_iter())
+        .filter_map(|(section, it)| {
+            Some((format!("{section}/{}", it.name), it.choices.as_deref()?))
+        })
+        .collect();
+    for (path, text) in texts {
+        let mut allowed = choices.get(&path).into_iter().flat_map(|choices| choices.split(','));
+        if !car.texts.get(&path).is_some_and(|own| allowed.any(|choice| choice == own)) {
+            car.texts.insert(path, text);
+        }
+    }
+}
+
+fn limited(own: Figure, limits: Figure) -> Figure {
+    let (min, max) = (own.min.max(limits.min), own.max.min(limits.max));
+    Figure { value: own.value.max(min).min(max), min: min.min(max), max }
+}
+
+/// Notes the keys and numbers that the games would not read as they were meant.
+fn inspect(root: &Section, examples: &[Car], inspector: &Inspector) {
+    let mut spellings: HashMap<String, Vec<&str>> = HashMap::new();
+    for path in examples.iter().flat_map(|car| car.numbers.keys().chain(car.texts.keys())) {
+        spellings.entry(squash(path).collect()).or_default().push(path);
+    }
+    for (section, attribute) in root.flatten() {
+        let path = format!("{section}/{}", attribute.name);
+        let known = spellings.get(&squash(&path).collect::<String>());
+        if let Some(known) = known.filter(|known| !known.contains(&path.as_str())) {
+            inspector.fault(attribute.problem(ignored(&path, known[0])));
+        } else if is_car_section(&section) && attribute.kind == Kind::Number {
+            inspect_number(attribute, inspector);
+        }
+    }
+}
+
+fn inspect_number(attribute: &Attribute, inspector: &Inspector) {
+    for number in [&attribute.min, &attribute.max].into_iter().flatten().chain([&attribute.value]) {
+        inspector.check_number(attribute, number);
+    }
+    let Some(written) = attribute.unit.as_deref() else { return };
+    // An unknown unit counts as 1, which only matters if it was meant to be another.
+    let (read, tidied) = (Unit::parse(written), written.trim().to_lowercase());
+    let meant = [tidied.clone(), tidied.replace("kpa", "kPa").replace("kn", "kN")];
+    if read.dimension.is_none()
+        && meant.iter().any(|unit| {
+            Unit::parse(unit).in_si / read.in_si != 1.0 && Unit::parse(unit).dimension.is_some()
+        })
+    {
+        inspector.fault(attribute.problem(format!("the games do not know the unit \"{written}\"")));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use super::*;
+    use crate::fixtures;
+
+    #[test]
+    #[ignore = "needs TORCS"]
+    fn every_car_of_torcs_agrees_with_its_recording() {
+        let (data, cars) = ([PathBuf::from("/usr/share/games/torcs")], fixtures::cars());
+        for recorded in &cars {
+            let file = data[0].join(format!("cars/{0}/{0}.xml", recorded.name));
+            let inspector = Inspector::default();
+            let car = import(Document::read(&file).unwrap(), &data, &cars, &inspector).unwrap();
+            inspector.into_findings().iter().for_each(|it| println!("{}", it.problem));
+            assert_eq!(car.texts, recorded.texts, "{}", car.name);
+            assert!(car.numbers.keys().eq(recorded.numbers.keys()), "{}", car.name);
+            for ((path, ours), theirs) in car.numbers.iter().zip(recorded.numbers.values()) {
+                let [a, b] = [ours, theirs].map(|figure| [figure.value, figure.min, figure.max]);
+                let agree = a.iter().zip(b).all(|(a, b)| (a - b).abs() <= 1e-5 * b.abs());
+                assert!(agree, "{} {path}: {ours:?} is not {theirs:?}", car.name);
+            }
+        }
+    }
+
+    #[test]
+    fn a_category_fills_in_and_limits() {
+        let parse = |body: &str| {
+            let xml = format!("<params><section name='Car'>{body}</section></params>");
+            Document::parse(xml.as_bytes(), Path::new("car.xml")).unwrap().root
+        };
+        let own = parse(
+            "<attnum name='mass' val='700' min='600' max='1200'/>
+             <attstr name='allowed' val='b'/> <attstr name='forbidden' val='c'/>",
+        );
+        let category = parse(
+            "<attnum name='mass' val='1000' min='800' max='2000'/> <attnum name='tank' val='80'/>
+             <attstr name='allowed' val='a' in='a,b'/> <attstr name='forbidden' val='a' in='a,b'/>",
+        );
+        let mut car = Car::from_params("car", &own);
+        merge(&mut car, &category);
+        assert_eq!(car.numbers["Car/mass"], Figure { value: 800.0, min: 800.0, max: 1200.0 });
+        assert_eq!(car.number("Car", "tank"), Some(80.0));
+        assert_eq!(
+            [car.text("Car", "allowed"), car.text("Car", "forbidden")],
+            [Some("b"), Some("a")]
+        );
+    }
+}

@@ -1,0 +1,105 @@
+//! Faults that show only once the track is built.
+
+use super::pits;
+use super::road::Stretch;
+use super::source::Source;
+use super::verge::edge_heights;
+use crate::geometry::{Side, wrap_angle};
+use crate::params::Problem;
+use crate::track::{Pits, Place, Track};
+
+/// What may be left between the end and the start. TORCS's own tracks leave up to 0.26 m.
+const MOST_GAP_M: f32 = 0.5;
+const MOST_STEP_M: f32 = 0.25;
+const MOST_KINK: f32 = 1f32.to_radians();
+/// An ordinary car.
+const CAR_LENGTH_M: f32 = 4.5;
+const CAR_WIDTH_M: f32 = 1.9;
+
+pub fn inspect(source: &Source, track: &Track, stretches: &[Stretch]) {
+    let inspector = source.main.inspector;
+    if let Some((last, cause)) = stretches.last().zip(opening(track)) {
+        inspector.fault(last.section.problem(cause));
+    }
+    if let Some(Err(problem)) = track.pits().map(|pits| pit_lane(source, track, pits)) {
+        inspector.fault(problem);
+    }
+}
+
+/// How the loop fails to close, seen by a car that drives over the start line.
+fn opening(track: &Track) -> Option<String> {
+    let (first, last) = (track.segments().first()?, track.segments().last()?);
+    let end = last.start_pose().advanced(last.length, last.curvature);
+    let gap = first.start_pose().to_local(end.position);
+    let kink = wrap_angle(end.heading - first.heading);
+    let [right, left] = Side::BOTH
+        .map(|side| edge_heights(&last.road, side)[1] - edge_heights(&first.road, side)[0]);
+    let step = if left.abs() > right.abs() { left } else { right };
+    let told = |value: f32, unit: &str, [more, less]: [&str; 2]| {
+        format!("{:.2}{unit} {}", value.abs(), if value > 0.0 { more } else { less })
+    };
+    (gap.length() > MOST_GAP_M || step.abs() > MOST_STEP_M || kink.abs() > MOST_KINK).then(|| {
+        format!(
+            "the loop does not close: it ends {} the start, {} and {}, turned {}",
+            told(gap.x, " m", ["beyond", "short of"]),
+            told(gap.y, " m", ["to the left", "to the right"]),
+            told(step, " m", ["higher", "lower"]),
+            told(kink.to_degrees(), "°", ["to the left", "to the right"]),
+        )
+    })
+}
+
+fn pit_lane(source: &Source, track: &Track, pits: &Pits) -> Result<(), Problem> {
+    let unreachable = |key, cause: String| {
+        Err(pits::problem(source, key, format!("the pits cannot be reached: {cause}")))
+    };
+    // A centimetre allows for rounding where two marks coincide.
+    let [start, end, exit] = [pits.start + 0.01, pits.end - 0.01, pits.exit - 0.005]
+        .map(|mark| track.ahead(pits.entry, mark));
+    if start > end || end > exit {
+        return unreachable("entry", "entry, start, end and exit are not in driving order".into());
+    }
+    if pits.boxes.is_empty() {
+        return unreachable("start", "there is no room for a box between start and end".into());
+    }
+    for each in &pits.boxes {
+        let place = track.place(each.distance, 0.0);
+        let room = lane_width(track, place, pits.side);
+        if room < CAR_WIDTH_M {
+            let cause =
+                format!("at {:.0} m there is only {room:.1} m beside the road", each.distance);
+            return unreachable("start", cause);
+        }
+    }
+    let (first, last) = (pits.boxes[0].distance, pits.boxes[pits.boxes.len() - 1].distance);
+    if !has_way_through(track, pits.side, pits.entry, first) {
+        return unreachable(
+            "entry",
+            "the pit wall has no opening between the entry and the first box".into(),
+        );
+    }
+    if !has_way_through(track, pits.side, last, pits.exit) {
+        return unreachable(
+            "exit",
+            "the pit wall has no opening between the last box and the exit".into(),
+        );
+    }
+    Ok(())
+}
+
+/// The ground beside the road that a car can stand on.
+fn lane_width(track: &Track, place: Place, side: Side) -> f32 {
+    let strips = track.segment(place).verge(side).strips.iter();
+    strips.filter(|strip| !strip.is_wall()).map(|strip| strip.width_at(track.share(place))).sum()
+}
+
+/// Whether a car fits between road and lane anywhere from one distance to another.
+fn has_way_through(track: &Track, side: Side, from: f32, to: f32) -> bool {
+    let mut open_m = 0.0;
+    (0..=track.ahead(from, to) as u32).any(|metre| {
+        let place = track.place(from + metre as f32, 0.0);
+        let is_walled = track.segment(place).verge(side).strips.iter().any(|it| it.is_wall());
+        open_m = if is_walled { 0.0 } else { open_m + 1.0 };
+        open_m >= CAR_LENGTH_M
+    })
+}
