@@ -204,7 +204,7 @@ fn drivers_are_found_by_name_after_speed_dreams_has_renumbered_them() {
     assert_eq!(machine.all(), before);
     machine.command("uninstall --game speed-dreams").exits(0);
     assert_eq!(read(&folder.join("0/driver.xml")), made_up);
-    assert_eq!(machine.all().iter().filter(|path| path.ends_with("driver.xml")).count(), 1);
+    assert_eq!(folder.read_dir().unwrap().count(), 1);
 }
 
 #[test]

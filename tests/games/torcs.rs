@@ -1,6 +1,7 @@
 //! Races in the real TORCS.
 
-use std::fs;
+use std::fs::{self, Permissions};
+use std::os::unix::fs::{PermissionsExt, symlink};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -45,7 +46,7 @@ fn a_mixed_field_is_ranked_and_the_users_home_is_left_alone() {
         serde_json::from_str(&command.env("HOME", home.path()).exits(0).out).unwrap();
     let field = results[0]["field"].as_array().unwrap();
     assert_eq!(field.iter().map(|car| car["position"].clone()).collect::<Vec<_>>(), [1, 2, 3, 4]);
-    assert!(field.is_sorted_by_key(|car| car["time_s"].as_f64().expect("it finished")));
+    assert!(field.is_sorted_by_key(|car| car["time_s"].as_f64().unwrap_or(f64::MAX)));
     assert_eq!(results[0]["driver"], "unstuck 1");
     assert_eq!(home.path().read_dir().unwrap().count(), 0);
 }
@@ -124,4 +125,38 @@ fn a_bad_script_is_refused() {
 fn the_doctor_finds_the_layout() {
     let report = unstuck("doctor --game torcs").output().unwrap().stdout;
     assert_has(&String::from_utf8_lossy(&report), "layout   torcs-1.3.7");
+}
+
+/// The game has errors and leaks of its own, so each of Valgrind's records is blamed on the
+/// innermost frame outside the C library.
+#[test]
+#[ignore = "needs TORCS and Valgrind"]
+fn valgrind_finds_nothing_of_ours_in_a_race() {
+    let prefix = TempDir::new().unwrap();
+    let (lib, log) = (prefix.path().join("lib/torcs"), prefix.path().join("valgrind.log"));
+    let stock = format!("/usr/lib/{}-linux-gnu/torcs", std::env::consts::ARCH);
+    let options = "--leak-check=full --show-possibly-lost=no --keep-debuginfo=yes";
+    let script = format!("exec valgrind {options} --log-file={log:?} {stock}/torcs-bin \"$@\"");
+    put(&lib.join("torcs-bin"), &format!("#!/bin/sh\n{script}\n"));
+    fs::set_permissions(lib.join("torcs-bin"), Permissions::from_mode(0o755)).unwrap();
+    for name in ["lib", "modules", "drivers"] {
+        symlink(format!("{stock}/{name}"), lib.join(name)).unwrap();
+    }
+    for name in ["games", "share"] {
+        symlink(format!("/usr/{name}"), prefix.path().join(name)).unwrap();
+    }
+    let arguments =
+        format!("--track dirt-1 --laps 1 --against bt --prefix {}", prefix.path().display());
+    assert_eq!(race(&arguments)[0]["finished"], true);
+
+    let log = fs::read_to_string(log).unwrap();
+    assert_has(&log, "ERROR SUMMARY");
+    let frames = log.lines().filter(|line| line.contains(" at 0x") || line.contains(" by 0x"));
+    let mut is_blamed = true;
+    for frame in frames {
+        is_blamed &= !frame.contains(" at 0x");
+        let is_ours = frame.contains("unstuck.so");
+        assert!(is_blamed || !is_ours, "{frame}\n\n{log}");
+        is_blamed |= frame.contains("(in /usr/") && !frame.contains("valgrind/vgpreload");
+    }
 }

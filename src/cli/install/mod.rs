@@ -101,7 +101,9 @@ pub fn uninstall(args: &Args) -> Result<()> {
             let mut changes: Vec<_> =
                 manifest.items.iter().filter_map(|item| removal(&site, item)).collect();
             changes.push(Change::Remove(Manifest::path(&site)));
-            changes.extend(manifest.folders.into_iter().rev().map(Change::RemoveIfEmpty));
+            let mut folders = manifest.folders;
+            folders.extend(manifest.items.iter().filter_map(|it| site.driver_folder(&it.place)));
+            changes.extend(folders.into_iter().rev().map(Change::RemoveIfEmpty));
             carry_out(&changes, args.dry_run)?;
         }
     }

@@ -98,6 +98,11 @@ impl<'a> Site<'a> {
         self.data.join(folder).join(file)
     }
 
+    /// The numbered folder that a driver's file lies in now.
+    pub(super) fn driver_folder(&self, place: &Place) -> Option<PathBuf> {
+        Some(self.data.join(self.folder_of(place.driver.as_ref()?)?))
+    }
+
     fn data_files(&self) -> Vec<(Place, Content)> {
         let game = self.installed.game;
         let entries = robot::entries(game);

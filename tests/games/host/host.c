@@ -14,7 +14,7 @@
 #include "host.h"
 #include "world.h"
 
-enum { TICKS = 100, CYCLES = 100, CYCLES_PER_RACE = 25 };
+enum { TICKS = 100, CYCLES = 100, CYCLES_PER_RACE = 50 };
 
 static const char *library;
 
@@ -165,7 +165,8 @@ int main(int count, char **arguments) {
     game = (Game){arguments[4], arguments[5], arguments[6], atof(arguments[7]), atof(arguments[8])};
     if (!strcmp(scenario, "cycles")) cycle();
     else if (!strcmp(scenario, "ten-cars")) race(TORCS_SLOTS, 0);
-    else if (!strcmp(scenario, "thread")) race(2, 1);
+    else if (!strcmp(scenario, "ten-cars-on-a-thread")) race(TORCS_SLOTS, 1);
+    else if (!strcmp(scenario, "two-cars")) race(2, 0);
     else race(1, 0);
     return 0;
 }

@@ -142,14 +142,17 @@ fn each_release_is_recognised_and_ten_cars_drive() {
 fn a_hundred_loads_leave_it_working_and_quiet() {
     for release in RELEASES {
         let said = Host::new(release).play("cycles");
-        assert_eq!(said.out, "setups 1, driving 1, ticks parked 0\n".repeat(4));
+        assert_eq!(said.out, "setups 1, driving 1, ticks parked 0\n".repeat(2));
         assert_eq!(said.err, "");
     }
 }
 
 #[test]
 fn callbacks_may_come_from_a_second_thread() {
-    assert_eq!(Host::new(SPEED_DREAMS).play("thread").out, "setups 2, driving 2, ticks parked 0\n");
+    assert_eq!(
+        Host::new(SPEED_DREAMS).play("ten-cars-on-a-thread").out,
+        "setups 10, driving 10, ticks parked 0\n"
+    );
 }
 
 #[test]
@@ -181,7 +184,7 @@ fn the_users_file_wins_and_a_slots_pace_multiplies_it() {
     put(&host.path("user/drivers/unstuck/default.xml"), &pace("90"));
     put(&host.path("data/drivers/unstuck/car1-trb1/oval.xml"), &pace("80"));
     put(&host.path("user/drivers/unstuck/1/default.xml"), &pace("50"));
-    let log = host.log("thread");
+    let log = host.log("two-cars");
     assert_has(&log, "car1-trb1/oval.xml");
     assert_has(&log, "unstuck 1 drives at a pace of 80.0 %");
     assert_has(&log, "unstuck 2 drives at a pace of 45.0 %");
@@ -204,23 +207,30 @@ fn speed_dreams_skill_settings_multiply_the_pace() {
     let host = Host::new(SPEED_DREAMS);
     put(&host.path("user/config/raceman/extra/skill.xml"), &one_number("skill", "level", "", "5"));
     put(&host.path("user/drivers/unstuck/1/skill.xml"), &one_number("skill", "level", "", "1"));
-    let log = host.log("thread");
+    let log = host.log("two-cars");
     assert_has(&log, "unstuck 1 drives at a pace of 85.0 %");
     assert_has(&log, "unstuck 2 drives at a pace of 76.6 %");
 }
 
+fn under_valgrind(host: Host) -> Host {
+    Host { valgrind: true, ..host }
+}
+
+// Planning takes seconds under Valgrind, so each scene is played in one release only.
 #[test]
 #[ignore = "needs Valgrind"]
-fn valgrind_finds_nothing() {
-    let checked = |host| Host { valgrind: true, ..host };
-    for release in RELEASES {
-        assert_has(&checked(Host::new(release)).play("thread").out, "driving 2");
-    }
+fn valgrind_finds_nothing_in_loading_refusing_or_a_panic() {
     for release in [TORCS, SPEED_DREAMS] {
-        assert_has(&checked(Host::new(release)).play("cycles").out, "driving 1");
-        assert_has(&checked(Host::new(release)).play_with_panic().out, "driving 1");
-        assert_has(&checked(with_unknown_car(release)).play("one-car").out, "driving 0");
-        assert_has(&checked(with_unknown_track(release)).play("one-car").out, "driving 0");
+        assert_has(&under_valgrind(Host::new(release)).play("cycles").out, "driving 1");
+        assert_has(&under_valgrind(with_unknown_track(release)).play("one-car").out, "driving 0");
     }
-    assert_has(&checked(Host::new(TORCS)).play("ten-cars").out, "driving 10");
+    assert_has(&under_valgrind(with_unknown_car(SPEED_DREAMS)).play("one-car").out, "driving 0");
+    assert_has(&under_valgrind(Host::new(TORCS)).play_with_panic().out, "driving 1");
+}
+
+#[test]
+#[ignore = "needs Valgrind"]
+fn valgrind_finds_nothing_with_ten_cars_on_a_second_thread() {
+    let host = under_valgrind(Host::new("speed-dreams-2.3.0"));
+    assert_has(&host.play("ten-cars-on-a-thread").out, "driving 10");
 }

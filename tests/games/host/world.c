@@ -6,7 +6,7 @@
 #include "world.h"
 
 enum { MOST_FIELDS = 256, SEGMENTS = 4, LEFT_TURN = 2, STRAIGHT = 3, RACE = 2 };
-static const float STRAIGHT_M = 250, RADIUS_M = 30, WIDTH_M = 12, SPEED = 10, CAR_GAP_M = 20;
+static const float STRAIGHT_M = 150, RADIUS_M = 25, WIDTH_M = 12, SPEED = 10, CAR_GAP_M = 12;
 static const double TICK_S = 0.02;
 
 Field fields[MOST_FIELDS];
