@@ -14,13 +14,16 @@ const INTENDED_STOP: f32 = 1.0;
 pub const CRAWL: f32 = 3.0;
 /// A slow car that points further than this from both road and path is going the wrong way, and a
 /// fast one that points further than the second.
-const WRONG_WAY: [f32; 2] = [0.9, 1.9];
+pub const WRONG_WAY: [f32; 2] = [0.9, 1.9];
 /// A car that moves further than this from where it points is spinning.
 const SPIN: f32 = 1.0;
 /// The car has to gain this many metres in this many seconds.
 const PROGRESS: (f32, f32) = (2.0, 4.0);
 /// A slow car looks this far along its way, in metres, for walls and for standing cars.
-const LOOK_AHEAD: [f32; 2] = [5.0, 12.0];
+const LOOK_AHEAD: [f32; 2] = [5.0, 16.0];
+/// Up to this speed, in m/s, it keeps this many metres from a standing car.
+const MANOEUVRING: f32 = 9.0;
+const QUEUE_GAP: f32 = 2.0;
 /// A car that points further than this from the road's direction is not queueing.
 const QUEUEING: f32 = 0.5;
 
@@ -48,23 +51,24 @@ pub struct Detector {
 }
 
 impl Detector {
-    /// Watches one tick of ordinary driving. It slows the aim for what it sees in the way.
+    /// Watches one tick of ordinary driving. It slows the aim for a car that stands in the way.
     pub fn watch(
         &mut self,
         around: &Surroundings,
-        aim: &Aim,
+        aim: &mut Aim,
         control: &Control,
     ) -> Option<Trouble> {
         let (now, tuning) = (around.now, &around.now.briefing.tuning.recovery);
-        let (speed, is_driving) = (now.car.velocity.length(), aim.speed >= INTENDED_STOP);
+        let is_blocked = self.is_blocked(around, aim, control);
+        let (is_slow, is_driving) =
+            (now.car.velocity.length() < tuning.speed, aim.speed >= INTENDED_STOP);
         let askew =
             now.angle_to_road().abs().min(wrap_angle(aim.heading - now.car.pose.heading).abs());
-        let is_slow = speed < tuning.speed;
         self.stall.feel(now.car.pose.position, is_driving, now.view.dt);
         let checks = [
             (Trouble::Spinning, is_spinning(now)),
             (Trouble::WrongWay, askew > WRONG_WAY[usize::from(!is_slow)]),
-            (Trouble::Blocked, self.is_blocked(around, aim, control)),
+            (Trouble::Blocked, is_blocked),
             (Trouble::NoseOut, self.breaks_the_rule(now) && is_driving),
             (Trouble::Stalled, self.stall.is_stalled(tuning)),
             (Trouble::NoProgress, self.lacks_progress(now, is_driving)),
@@ -86,20 +90,24 @@ impl Detector {
         self.idle_for > PROGRESS.1
     }
 
-    fn is_blocked(&mut self, around: &Surroundings, aim: &Aim, control: &Control) -> bool {
+    fn is_blocked(&mut self, around: &Surroundings, aim: &mut Aim, control: &Control) -> bool {
         let (now, tuning) = (around.now, &around.now.briefing.tuning.recovery);
-        let queued_for = std::mem::take(&mut self.queued_for);
-        if now.car.velocity.length() > tuning.speed {
+        let (speed, queued_for) = (now.car.velocity.length(), std::mem::take(&mut self.queued_for));
+        if speed > MANOEUVRING {
             return false;
         }
-        let stopping = Roll::horizon(around, control);
-        let Some((run, car)) = in_the_way(around, aim, LOOK_AHEAD[1]) else { return false };
-        let Some(car) = car else {
-            return run < LOOK_AHEAD[0].max(stopping)
-                && aim.speed >= INTENDED_STOP
-                && !is_on_path(now, aim);
+        let minds_walls =
+            speed < tuning.speed && aim.speed >= INTENDED_STOP && !is_on_path(now, aim);
+        let reach = match around.obstacles(LOOK_AHEAD[1]).next() {
+            Some(_) => LOOK_AHEAD[1],
+            None if minds_walls => LOOK_AHEAD[0],
+            None => return false,
         };
-        if car.is_in_pit || car.velocity.length() > INTENDED_STOP {
+        let Some((run, car)) = in_the_way(around, aim, reach) else { return false };
+        let Some(car) = car else { return minds_walls && run < LOOK_AHEAD[0] };
+        let its_speed = car.velocity.dot(now.car.pose.forward()).max(0.0);
+        aim.slow_for(run - QUEUE_GAP, its_speed, Roll::grip(around, control));
+        if car.is_in_pit || car.velocity.length() > INTENDED_STOP || speed > tuning.speed {
             return false;
         }
         self.queued_for = queued_for + now.view.dt;

@@ -3,15 +3,16 @@
 use glam::Vec2;
 
 use super::Surroundings;
+use super::chassis::Direction;
 use super::lane::Goal;
 use super::leg::Roll;
 use super::moves::{Case, MOVES, Move, Step};
-use super::rejoin::must_wait;
-use super::search::Snag;
+use super::rejoin::GiveWay;
+
 use super::senses::StallSensor;
 use crate::car::Controls;
 use crate::driver::{Aim, Control, Situation};
-use crate::geometry::{Pose, wrap_angle};
+use crate::geometry::{Pose, Rectangle, wrap_angle};
 
 /// The car has got away once it is this many metres from where it last needed a move.
 const AWAY: f32 = 25.0;
@@ -37,10 +38,9 @@ pub struct Escape {
     current: Option<Box<dyn Move>>,
     recent: Vec<Try>,
     tries: [usize; MOVES.len()],
-    snags: Vec<Snag>,
+    snags: Vec<Rectangle>,
     stall: StallSensor,
-    /// How long it has waited for traffic in all, and whether it does now.
-    waited: f32,
+    give_way: GiveWay,
     is_waiting: bool,
 }
 
@@ -62,6 +62,16 @@ impl Escape {
         {
             *self = Escape::default();
         }
+    }
+
+    /// Notes that something holds the car at its leading end, so that plans go round it.
+    pub fn note_snag(&mut self, around: &Surroundings, direction: Direction) {
+        /// It is taken to be this far off, and this much wider than the car, in metres.
+        const BEYOND: Vec2 = Vec2::new(0.15, 1.0);
+        let body = around.chassis.footprint(around.axle);
+        let centre = body.centre + direction.sign() * (body.half_size.x + BEYOND.x) * body.forward;
+        let half_size = Vec2::new(0.0, body.half_size.y + 0.5 * BEYOND.y);
+        remember(&mut self.snags, Rectangle { centre, half_size, ..body });
     }
 
     /// Goes on with the move under way, or begins the next. None hands the car back.
@@ -97,6 +107,7 @@ impl Escape {
             (!self.has_had_its_turn(kind)).then(|| Some((now, offer(&case)?))).flatten()
         });
         self.current = offered.map(|(made, chosen)| {
+            log::debug!("{} at {:.1} s", chosen.name(), around.now.view.time);
             self.tries[made.kind] += 1;
             remember(&mut self.recent, made);
             chosen
@@ -119,17 +130,15 @@ impl Escape {
         control: &mut Control,
     ) -> Controls {
         let now = around.now;
-        self.is_waiting = roll.speed > 0.0 && must_wait(around, &roll, control, self.waited);
+        self.is_waiting = roll.speed > 0.0 && self.give_way.must_wait(around, &roll, control);
         if self.is_waiting {
-            self.waited += now.view.dt;
             return Roll::stand(roll.direction, roll.curvature).controls(around, control);
         }
         let controls = roll.controls(around, control);
         let is_driving = roll.stop_in > 0.0 && controls.brake == 0.0;
         self.stall.feel(now.car.pose.position, is_driving && !is_pushing, now.view.dt);
         if self.stall.is_stalled(&now.briefing.tuning.recovery) {
-            let Roll { direction, curvature, .. } = roll;
-            remember(&mut self.snags, Snag { axle: around.axle, direction, curvature });
+            self.note_snag(around, roll.direction);
             self.current = None;
         }
         Controls {

@@ -62,7 +62,7 @@ pub struct Goal {
 impl Goal {
     pub fn new(around: &Surroundings, aim: &Aim) -> Goal {
         /// Cars this near each other along the road, in metres, are passed in one go.
-        const CLUSTER: f32 = 20.0;
+        const CLUSTER: f32 = 25.0;
         const FURTHEST: f32 = 100.0;
         let (track, origin) = (around.now.track, around.now.car.distance);
         let lane = lane_for(around, aim);
@@ -82,14 +82,19 @@ impl Goal {
         goal
     }
 
-    /// Whether a car with its rear axle at that pose and place is there.
+    /// Whether a car with its rear axle at that pose and place faces down the road, past the cars.
+    pub fn is_passed(&self, track: &Track, axle: Pose, place: Place) -> bool {
+        wrap_angle(axle.heading - track.heading(place)).abs() < ALIGNED
+            && track.gap(self.origin, track.distance(place)) > self.past
+    }
+
+    /// Whether it is in the lane as well.
     pub fn holds(&self, track: &Track, axle: Pose, place: Place) -> bool {
         /// It has to stay in the lane for this many metres without steering.
         const RUN_OUT: f32 = 6.0;
         let [right, left] = self.lane.bounds(track, place);
         let askew = wrap_angle(axle.heading - track.heading(place));
-        askew.abs() < ALIGNED
-            && track.gap(self.origin, track.distance(place)) > self.past
+        self.is_passed(track, axle, place)
             && [0.0, RUN_OUT]
                 .iter()
                 .all(|run| (right..left).contains(&(place.offset + run * askew)))

@@ -146,7 +146,11 @@ impl Roll {
         let (now, sign) = (around.now, self.direction.sign());
         let (tuning, grip) = (&now.briefing.tuning, Roll::grip(around, control));
         let curvature = around.chassis.steerable(self.curvature);
-        if self.stop_in <= 0.0 {
+        // Setting off before the wheels have turned would waste the little room that a shunt has.
+        let to_turn = (curvature / around.chassis.tightest - control.steered()).abs();
+        let is_early = to_turn * now.spec.steer_lock > STEERING_LAG * now.spec.steer_rate
+            && now.car.velocity.x.abs() < CREEP;
+        if self.stop_in <= 0.0 || is_early {
             return control.manoeuvre(now, curvature, 0.0);
         }
         let most = match self.direction {

@@ -26,7 +26,7 @@ mod moves;
 mod search;
 
 pub use chassis::Direction;
-use detect::Detector;
+use detect::{Detector, Trouble};
 use escape::Escape;
 pub use go_to_pose::{GoToPose, Report, Tolerance};
 pub use senses::{RANGE_SENSORS, Reading};
@@ -83,6 +83,9 @@ impl Recovery {
         let is_rejoining = rejoin::lead_back(&around, aim, control);
         if let Some(trouble) = self.detector.watch(&around, aim, control) {
             log::debug!("{trouble:?} at {:.0} m, {:.1} s", now.car.distance, now.view.time);
+            if matches!(trouble, Trouble::Stalled | Trouble::NoProgress) {
+                self.escape.note_snag(&around, Direction::Forward);
+            }
             self.state = State::Escaping;
             return self.escape.drive(&around, &intended, control);
         }

@@ -56,8 +56,45 @@ fn band_of(around: &Surroundings, axle: Pose) -> Band {
     [place.offset - reach, place.offset + reach]
 }
 
-/// Whether a manoeuvre has to wait, because it would take the car into or across the way of traffic.
-pub fn must_wait(around: &Surroundings, roll: &Roll, control: &Control, waited: f32) -> bool {
+/// Holds a manoeuvre up for other cars.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct GiveWay {
+    waited: f32,
+    /// A neighbour that stands for a moment is only changing gear.
+    neighbour_moves_for: f32,
+}
+
+impl GiveWay {
+    pub fn must_wait(&mut self, around: &Surroundings, roll: &Roll, control: &Control) -> bool {
+        const GEAR_CHANGE_S: f32 = 0.8;
+        let dt = around.now.view.dt;
+        let has_neighbour = self.waited < 2.0 * IMPATIENCE && has_moving_neighbour(around);
+        self.neighbour_moves_for =
+            if has_neighbour { GEAR_CHANGE_S } else { self.neighbour_moves_for - dt };
+        let must_wait =
+            self.neighbour_moves_for > 0.0 || meets_traffic(around, roll, control, self.waited);
+        self.waited += if must_wait { dt } else { 0.0 };
+        must_wait
+    }
+}
+
+/// Of two cars that manoeuvre side by side, the one further down the road goes first. So does one
+/// that is too fast to be planned round.
+fn has_moving_neighbour(around: &Surroundings) -> bool {
+    const NEAR_M: f32 = 12.0;
+    const MANOEUVRING: std::ops::Range<f32> = 0.5..12.0;
+    let now = around.now;
+    around.cars(NEAR_M).any(|car| {
+        let (speed, is_ahead) =
+            (car.velocity.length(), now.track.gap(now.car.distance, car.distance) > 0.0);
+        let road = glam::Vec2::from_angle(now.track.heading(now.place));
+        let is_driving_off = is_ahead && car.velocity.dot(road) > SLOW.max(0.9 * speed);
+        MANOEUVRING.contains(&speed) && (is_ahead || speed > SLOW) && !is_driving_off
+    })
+}
+
+/// Whether a manoeuvre would take the car into or across the way of traffic.
+fn meets_traffic(around: &Surroundings, roll: &Roll, control: &Control, waited: f32) -> bool {
     /// It looks this many metres beyond where it could stop.
     const BEYOND: f32 = 4.0;
     let now = around.now;

@@ -50,26 +50,29 @@ const PIT_WALL: Scene = Scene {
     ..USUAL
 };
 
-/// A road 30 m wide between walls, with three rows of parked cars across it. Each row leaves a gap
+/// A road 42 m wide between walls, with three rows of parked cars across it. Each row leaves a gap
 /// at the other end from the last, and a spur makes a dead end of the straight way.
 const MAZE: Scene = Scene {
-    road_width: 30.0,
+    road_width: 42.0,
     beside: |_, _| Beside::of(Soil::Asphalt, 0.5),
     cast: &[
-        (Ours, 90.0, 11.0, 0.0, 0.0),
-        (Parked, 105.0, 12.5, 90.0, 0.0),
-        (Parked, 105.0, 7.3, 90.0, 0.0),
-        (Parked, 105.0, 2.1, 90.0, 0.0),
-        (Parked, 105.0, -3.1, 90.0, 0.0),
-        (Parked, 100.9, -4.5, 0.0, 0.0),
-        (Parked, 121.0, -12.5, 90.0, 0.0),
-        (Parked, 121.0, -7.3, 90.0, 0.0),
-        (Parked, 121.0, -2.1, 90.0, 0.0),
-        (Parked, 121.0, 3.1, 90.0, 0.0),
-        (Parked, 137.0, 12.5, 90.0, 0.0),
-        (Parked, 137.0, 7.3, 90.0, 0.0),
-        (Parked, 137.0, 2.1, 90.0, 0.0),
-        (Parked, 137.0, -3.1, 90.0, 0.0),
+        (Ours, 92.0, 16.0, 0.0, 0.0),
+        (Parked, 110.0, 19.0, 90.0, 0.0),
+        (Parked, 110.0, 14.0, 90.0, 0.0),
+        (Parked, 110.0, 9.0, 90.0, 0.0),
+        (Parked, 110.0, 4.0, 90.0, 0.0),
+        (Parked, 110.0, -1.0, 90.0, 0.0),
+        (Parked, 132.0, -19.0, 90.0, 0.0),
+        (Parked, 132.0, -14.0, 90.0, 0.0),
+        (Parked, 132.0, -9.0, 90.0, 0.0),
+        (Parked, 132.0, -4.0, 90.0, 0.0),
+        (Parked, 132.0, 1.0, 90.0, 0.0),
+        (Parked, 154.0, 19.0, 90.0, 0.0),
+        (Parked, 154.0, 14.0, 90.0, 0.0),
+        (Parked, 154.0, 9.0, 90.0, 0.0),
+        (Parked, 154.0, 4.0, 90.0, 0.0),
+        (Parked, 154.0, -1.0, 90.0, 0.0),
+        (Parked, 106.3, -2.3, 0.0, 0.0),
     ],
     ..USUAL
 };

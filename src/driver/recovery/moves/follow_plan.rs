@@ -60,7 +60,14 @@ impl Move for FollowPlan {
                 let steps = around.now.briefing.tuning.recovery.search_steps as usize;
                 match search.advance(around.now.track, steps) {
                     Outcome::Unfinished => Step::Roll(Roll::stand(Direction::Forward, 0.0)),
-                    Outcome::Found(legs) => self.drive(legs.into_iter(), around, control),
+                    Outcome::Found(legs) => {
+                        log::debug!(
+                            "a plan of {} legs at {:.1} s",
+                            legs.len(),
+                            around.now.view.time
+                        );
+                        self.drive(legs.into_iter(), around, control)
+                    }
                     Outcome::NoWay => Step::Failed,
                 }
             }

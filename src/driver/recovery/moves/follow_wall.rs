@@ -11,13 +11,15 @@ use crate::geometry::Side;
 
 const SPEED: f32 = 5.0;
 /// The range that the sensor on the wall's side is to read, and the error that gives full lock, in metres.
-const WALL_RANGE: f32 = 2.5;
+const WALL_RANGE: f32 = 3.5;
 const FULL_LOCK_ERROR: f32 = 2.0;
 /// It backs off this many metres, and leaves this many behind its tail.
 const BACK_OFF: f32 = 3.0;
 const TAIL_ROOM: f32 = 0.4;
-/// It gives up after this many seconds, or this many metres down the road in the wrong direction.
-const PATIENCE: f32 = 90.0;
+/// It goes on for this many seconds times the tries so far, until the search has another look; or
+/// for this many, if the search is turned off.
+const PATIENCE: [f32; 2] = [6.0, 120.0];
+/// It gives up this many metres down the road in the wrong direction.
 const WRONG_WAY: f32 = 30.0;
 
 #[derive(Clone, Debug)]
@@ -27,24 +29,40 @@ struct FollowWall {
     /// What is left of backing off.
     backing: Option<f32>,
     stall: StallSensor,
-    seconds: f32,
+    seconds_left: f32,
 }
 
 /// Takes the hand that leads down the road, and the other one next time.
 pub fn offer(case: &Case) -> Option<Box<dyn Move>> {
     let nearer = case.around.now.place.offset;
     let hand = Side::of(if case.tries.is_multiple_of(2) { nearer } else { -nearer });
+    let seconds_left = if case.around.now.briefing.tuning.recovery.search_steps < 1.0 {
+        PATIENCE[1]
+    } else {
+        PATIENCE[0] * (case.tries + 1) as f32
+    };
     let follow = FollowWall {
         hand,
         goal: case.goal,
         backing: None,
         stall: StallSensor::default(),
-        seconds: 0.0,
+        seconds_left,
     };
     (case.tries_here < 2).then(|| Box::new(follow) as _)
 }
 
 impl FollowWall {
+    /// Whether the car is under way down the road, past the cars, with nothing ahead.
+    fn is_out(&self, around: &Surroundings) -> bool {
+        const CLEAR_M: f32 = 10.0;
+        let now = around.now;
+        now.car.velocity.x > 0.5 * SPEED
+            && self.goal.is_passed(now.track, around.axle, now.place)
+            && around
+                .obstruction(around.axle, Direction::Forward, CLEAR_M, TAIL_ROOM, |_| 0.0)
+                .is_none()
+    }
+
     fn forwards(&self, around: &Surroundings, control: &Control) -> Option<Roll> {
         let [left, front, right, _] =
             read_ranges(around).map(|reading| reading.ray.span().length());
@@ -90,15 +108,12 @@ impl Move for FollowWall {
 
     fn step(&mut self, around: &Surroundings, control: &Control) -> Step {
         let (now, dt) = (around.now, around.now.view.dt);
-        self.seconds += dt;
-        if self.seconds > PATIENCE || now.track.gap(now.car.distance, self.goal.origin) > WRONG_WAY
+        self.seconds_left -= dt;
+        if self.seconds_left < 0.0 || now.track.gap(now.car.distance, self.goal.origin) > WRONG_WAY
         {
             return Step::Failed;
         }
-        if self.goal.holds(now.track, around.axle, now.place)
-            && self.backing.is_none()
-            && self.seconds > 1.0
-        {
+        if self.is_out(around) {
             return Step::Done;
         }
         // It feels a stall sooner than the escape as a whole, which would end the move.

@@ -5,6 +5,7 @@ mod follow_wall;
 mod halt;
 mod reverse;
 mod rock;
+mod turn_round;
 mod wait;
 
 use std::fmt::Debug;
@@ -12,13 +13,20 @@ use std::fmt::Debug;
 use super::Surroundings;
 use super::lane::Goal;
 use super::leg::Roll;
-use super::search::Snag;
+
 use crate::driver::Control;
-use crate::geometry::Pose;
+use crate::geometry::{Pose, Rectangle};
 
 /// The first of these that offers itself is made. The last always does.
-pub const MOVES: [Offer; 6] =
-    [halt::offer, reverse::offer, follow_plan::offer, wait::offer, follow_wall::offer, rock::offer];
+pub const MOVES: [Offer; 7] = [
+    halt::offer,
+    reverse::offer,
+    follow_plan::offer,
+    wait::offer,
+    turn_round::offer,
+    follow_wall::offer,
+    rock::offer,
+];
 
 /// Makes a move, if it suits the case.
 pub type Offer = fn(&Case) -> Option<Box<dyn Move>>;
@@ -31,7 +39,8 @@ pub struct Case<'a> {
     pub tries: usize,
     /// How many of those tries began with everything where it is now.
     pub tries_here: usize,
-    pub snags: &'a [Snag],
+    /// Where the car was held although nothing was seen there.
+    pub snags: &'a [Rectangle],
 }
 
 /// One way of getting out. Whatever it asks for is checked against traffic, and a stall ends it.

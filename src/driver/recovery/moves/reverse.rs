@@ -39,7 +39,8 @@ fn is_enough(around: &Surroundings, length: f32) -> bool {
     let turn =
         angle_to_road(around, end).abs() / around.chassis.tightest + around.chassis.half_size.x;
     let onwards = |axle| steer(around, axle, Direction::Forward);
-    around.room(end) > ROOM
+    angle_to_road(around, end).abs() < 0.9 * detect::WRONG_WAY[0]
+        && around.room(end) > ROOM
         && around.obstruction(end, Direction::Forward, turn, ROOM, onwards).is_none()
         && around.obstruction(around.axle, Direction::Reverse, length, ROOM, back).is_none()
 }

@@ -1,10 +1,10 @@
 //! What the search steers round, as it stood when the search began.
 
 use crate::driver::recovery::Surroundings;
-use crate::driver::recovery::chassis::{Chassis, Direction};
+use crate::driver::recovery::chassis::Chassis;
 use crate::driver::recovery::lane::Goal;
 use crate::driver::recovery::surroundings::{AMPLE_ROOM, SQUEEZE, outline};
-use crate::geometry::{Circle, Pose, Rectangle, wrap_angle};
+use crate::geometry::{Circle, Pose, Rectangle};
 
 /// The field reaches this far along the road, in metres: back from the car, and past the goal.
 pub const BEHIND: f32 = 40.0;
@@ -12,39 +12,24 @@ pub const BEYOND: f32 = 45.0;
 /// Other cars get this much more room than walls, in metres, since they may move.
 const CAR_MARGIN: f32 = 0.05;
 
-/// A place where a move did not work, though nothing was seen to be in its way.
-#[derive(Clone, Copy, Debug)]
-pub struct Snag {
-    pub axle: Pose,
-    pub direction: Direction,
-    pub curvature: f32,
-}
-
 #[derive(Clone, Debug)]
 pub struct Field {
     pub chassis: Chassis,
-    /// Walls and standing cars.
+    /// Walls, standing cars and snags.
     pub solids: Vec<Rectangle>,
     /// The room to keep, and the least that a car which starts with less may have on its way to that.
     pub margin: f32,
     least_room: f32,
-    snags: Vec<Snag>,
 }
 
 impl Field {
-    pub fn new(around: &Surroundings, goal: &Goal, margin: f32, snags: &[Snag]) -> Field {
+    pub fn new(around: &Surroundings, goal: &Goal, margin: f32, snags: &[Rectangle]) -> Field {
         let ahead = goal.past.max(0.0) + BEYOND;
         let walls = around.walls_along(-BEHIND, ahead).iter().map(|wall| wall.edge.outline());
         let cars = around.obstacles(ahead).map(outline);
         let cars = cars.map(|car| Rectangle { half_size: car.half_size + CAR_MARGIN, ..car });
-        let solids = walls.chain(cars).collect();
-        let mut field = Field {
-            chassis: around.chassis,
-            solids,
-            margin,
-            least_room: 0.0,
-            snags: snags.to_vec(),
-        };
+        let solids = walls.chain(cars).chain(snags.iter().copied()).collect();
+        let mut field = Field { chassis: around.chassis, solids, margin, least_room: 0.0 };
         field.least_room = margin.min(field.room(around.axle, &field.solids) - SQUEEZE);
         field
     }
@@ -73,20 +58,5 @@ impl Field {
     pub fn room_after(&self, before: f32, axle: Pose, solids: &[Rectangle]) -> Option<f32> {
         let least = if before < self.margin { self.least_room } else { self.margin };
         Some(self.room(axle, solids)).filter(|&room| room >= least)
-    }
-
-    /// The seconds added to a step that repeats what did not work.
-    pub fn snag_cost(&self, axle: Pose, direction: Direction, curvature: f32) -> f32 {
-        const PER_STEP: f32 = 2.0;
-        const NEAR_M: f32 = 1.0;
-        const SAME_HEADING: f32 = 0.3;
-        let repeats = |snag: &Snag| {
-            let is_there = snag.direction == direction
-                && snag.axle.position.distance(axle.position) < NEAR_M
-                && wrap_angle(snag.axle.heading - axle.heading).abs() < SAME_HEADING;
-            let other_steering = (snag.curvature - curvature).abs() / self.chassis.tightest;
-            if is_there { 1.0 - 0.25 * other_steering } else { 0.0 }
-        };
-        PER_STEP * self.snags.iter().map(repeats).sum::<f32>()
     }
 }

@@ -11,7 +11,7 @@ use std::collections::{BinaryHeap, HashMap};
 use std::f32::consts::{FRAC_PI_2, TAU};
 use std::hash::BuildHasherDefault;
 
-pub use field::{Field, Snag};
+pub use field::Field;
 use flood::Flood;
 
 use super::chassis::Direction;
@@ -31,16 +31,27 @@ const STEERING: f32 = 0.04;
 /// The seconds per metre that it costs to graze something, and the room in metres from which that is free.
 const GRAZING: f32 = 0.3;
 const COMFORTABLE_ROOM: f32 = 0.7;
-/// Trusting the estimate more than it deserves finds a nearly best plan much sooner.
-const GREED: f32 = 1.2;
+/// Trusting the estimate more than it deserves finds a nearly best plan much sooner. The estimate
+/// knows nothing of shunting, so a search that drags on starts again, and sets more store by turning.
+const ROUNDS: [Round; 3] = [
+    Round { steps: 3_000, greed: 1.2, turning_greed: 1.2 },
+    Round { steps: 5_000, greed: 1.5, turning_greed: 3.0 },
+    Round { steps: 25_000, greed: 2.0, turning_greed: 8.0 },
+];
 /// The share of full lock that plans use; the rest is for correcting.
 const LOCK_SHARE: f32 = 0.94;
-/// The length of a step in metres, in a tight spot and in the open. Room is tested at the shorter.
+/// The length of a step in metres, in a tight spot and in the open.
 const STEPS: [f32; 2] = [0.35, 1.4];
-/// The search gives up after this many poses.
-const MOST_STEPS: usize = 30_000;
+/// A step into something is cut short to within this.
+const SHORTEST_STEP: f32 = 0.04;
 /// The flood fills this many cells in the time that one pose takes.
 const CELLS_PER_STEP: usize = 8;
+
+struct Round {
+    steps: usize,
+    greed: f32,
+    turning_greed: f32,
+}
 
 pub enum Outcome {
     Unfinished,
@@ -65,6 +76,8 @@ struct Arc {
     direction: Direction,
     curvature: f32,
     length: f32,
+    /// Whether it ends where the car can go no further.
+    is_cut_short: bool,
 }
 
 /// Poses that count as the same: of each, only the cheapest is kept.
@@ -80,6 +93,8 @@ pub struct Search {
     /// By estimated total cost in milliseconds.
     open: BinaryHeap<Reverse<(u32, usize)>>,
     cheapest: HashMap<Cell, f32, BuildHasherDefault<DefaultHasher>>,
+    /// An index into [`ROUNDS`], and the poses tried in it.
+    round: usize,
     steps: usize,
     /// What lies near the pose that is being expanded.
     nearby: Vec<Rectangle>,
@@ -96,6 +111,7 @@ impl Search {
             nodes: vec![start],
             open: BinaryHeap::from([Reverse((0, 0))]),
             cheapest: HashMap::default(),
+            round: 0,
             steps: 0,
             nearby: Vec::new(),
         }
@@ -105,8 +121,7 @@ impl Search {
     pub fn advance(&mut self, track: &Track, steps: usize) -> Outcome {
         let cells_left = self.flood.advance(track, steps * CELLS_PER_STEP);
         for _ in 0..cells_left / CELLS_PER_STEP {
-            self.steps += 1;
-            let is_hopeful = self.steps < MOST_STEPS && self.flood.has_reached_car();
+            let is_hopeful = self.flood.has_reached_car() && self.count_step();
             let Some(Reverse((_, index))) = self.open.pop().filter(|_| is_hopeful) else {
                 return Outcome::NoWay;
             };
@@ -119,6 +134,19 @@ impl Search {
             }
         }
         Outcome::Unfinished
+    }
+
+    /// Returns whether there was a step left.
+    fn count_step(&mut self) -> bool {
+        self.steps += 1;
+        if self.steps > ROUNDS[self.round].steps && self.round + 1 < ROUNDS.len() {
+            (self.round, self.steps) = (self.round + 1, 0);
+            self.nodes.truncate(1);
+            self.cheapest.clear();
+            self.open.clear();
+            self.open.push(Reverse((0, 0)));
+        }
+        self.steps <= ROUNDS[self.round].steps
     }
 
     fn is_out(&self, track: &Track, node: &Node) -> bool {
@@ -142,7 +170,8 @@ impl Search {
             let shares: &[f32] =
                 if is_cruising { &[1.0, 0.4, 0.0, -0.4, -1.0] } else { &[1.0, 0.0, -1.0] };
             for share in shares {
-                let arc = Arc { from, direction, curvature: share * lock, length };
+                let arc =
+                    Arc { from, direction, curvature: share * lock, length, is_cut_short: false };
                 if let Some(next) = self.drive(track, &node, arc) {
                     self.offer(next);
                 }
@@ -150,15 +179,21 @@ impl Search {
         }
     }
 
-    /// Where an arc leads, if the car fits all along it.
-    fn drive(&self, track: &Track, node: &Node, arc: Arc) -> Option<Node> {
-        let Arc { direction, curvature, length, .. } = arc;
-        let tests = if node.room < AMPLE_ROOM { (0.5 * length / STEPS[0]).ceil() } else { 1.0 };
-        let (mut axle, mut room) = (node.axle, node.room);
-        for _ in 0..tests as u32 {
-            axle = axle.advanced(direction.sign() * length / tests, curvature);
-            room = self.field.room_after(room, axle, &self.nearby)?;
+    /// Where an arc leads, cut short where the car no longer fits.
+    fn drive(&self, track: &Track, node: &Node, mut arc: Arc) -> Option<Node> {
+        let Arc { direction, curvature, .. } = arc;
+        let (mut axle, mut room, mut length) = (node.axle, node.room, 0.0);
+        let mut stride =
+            if room < AMPLE_ROOM { arc.length.min(2.0 * STEPS[0]) } else { arc.length };
+        while length + stride < arc.length + SHORTEST_STEP && stride > SHORTEST_STEP {
+            let next = axle.advanced(direction.sign() * stride, curvature);
+            match self.field.room_after(room, next, &self.nearby) {
+                Some(left) => (axle, room, length) = (next, left, length + stride),
+                None => arc.is_cut_short = true,
+            }
+            stride *= if arc.is_cut_short { 0.5 } else { 1.0 };
         }
+        arc.length = Some(length).filter(|&length| length > 0.0)?;
         let place = track.locate(axle.position, node.place.segment);
         let lock = curvature.abs() / self.field.chassis.tightest;
         let pace = match direction {
@@ -173,10 +208,7 @@ impl Search {
                 GEAR_CHANGE
             }
         });
-        let cost = node.cost
-            + length * (pace * flood::slowness(track, place) + grazing)
-            + change
-            + self.field.snag_cost(node.axle, direction, curvature);
+        let cost = node.cost + length * (pace * flood::slowness(track, place) + grazing) + change;
         Some(Node { axle, place, room, cost, arrival: Some(arc) })
     }
 
@@ -185,7 +217,7 @@ impl Search {
             Entry::Occupied(known) if *known.get() <= node.cost => return,
             entry => drop(entry.insert_entry(node.cost)),
         }
-        let total = node.cost + GREED * self.estimate(&node);
+        let total = node.cost + self.estimate(&node);
         self.open.push(Reverse(((1000.0 * total) as u32, self.nodes.len())));
         self.nodes.push(node);
     }
@@ -197,7 +229,10 @@ impl Search {
         let turning =
             (turn / TURNING - turn.min(FRAC_PI_2).sin() / CRUISING) / self.field.chassis.tightest;
         let is_reversing = node.arrival.is_some_and(|arc| arc.direction == Direction::Reverse);
-        distance / CRUISING + turning + if is_reversing { GEAR_CHANGE / GREED } else { 0.0 }
+        let Round { greed, turning_greed, .. } = ROUNDS[self.round];
+        greed * distance / CRUISING
+            + turning_greed * turning
+            + if is_reversing { GEAR_CHANGE } else { 0.0 }
     }
 
     fn legs_to(&self, mut index: usize) -> Vec<Leg> {
@@ -207,11 +242,13 @@ impl Search {
             index = arc.from;
         }
         arcs.reverse();
-        let waypoints = |&Arc { from, direction, curvature, length }: &Arc| {
+        let waypoints = |&Arc { from, direction, curvature, length, .. }: &Arc| {
             let start = self.nodes[from].axle;
-            (0..(length / STEPS[0]).round() as u32).map(move |step| {
-                let pose = start.advanced(direction.sign() * step as f32 * STEPS[0], curvature);
-                Waypoint { pose, curvature, length: STEPS[0] }
+            let count = (length / STEPS[0]).round().max(1.0);
+            let length = length / count;
+            (0..count as u32).map(move |step| {
+                let pose = start.advanced(direction.sign() * step as f32 * length, curvature);
+                Waypoint { pose, curvature, length }
             })
         };
         arcs.chunk_by(|a, b| a.direction == b.direction)
@@ -232,11 +269,13 @@ impl Node {
 impl Cell {
     /// Cells are as fine as the steps from them are short, so that every step leaves its cell.
     fn of(node: &Node) -> Cell {
-        const HEADINGS: [f32; 2] = [120.0, 60.0];
+        const SIDES: [f32; 2] = [0.18, 0.9];
+        const HEADINGS: [f32; 2] = [240.0, 72.0];
         let scale = usize::from(node.is_in_the_open());
-        let at = (node.axle.position / (0.7 * STEPS[scale])).floor().as_i64vec2() & 0xff_ffff;
+        let at = (node.axle.position / SIDES[scale]).floor().as_i64vec2() & 0xff_ffff;
         let heading = (node.axle.heading.rem_euclid(TAU) / TAU * HEADINGS[scale]) as u64;
-        let gear = node.arrival.map_or(2, |arc| arc.direction as u64);
-        Cell((at.x as u64) << 40 | (at.y as u64) << 16 | heading << 3 | gear << 1 | scale as u64)
+        let gear =
+            node.arrival.map_or(2, |arc| arc.direction as u64 | u64::from(arc.is_cut_short) << 2);
+        Cell((at.x as u64) << 40 | (at.y as u64) << 16 | heading << 4 | gear << 1 | scale as u64)
     }
 }

@@ -14,17 +14,15 @@ const MARGIN_SHARE: f32 = 0.25;
 /// The smoothest version that keeps its room. Shunts are blurred less than the last leg.
 pub fn smoothed(legs: Vec<Leg>, field: &Field) -> Vec<Leg> {
     let mut nearby = Vec::new();
-    let mut room_along = |legs: &[Leg]| -> Vec<f32> {
-        let poses = legs.iter().flat_map(|leg| &leg.waypoints).map(|waypoint| waypoint.pose);
-        let room = |(index, pose)| {
-            const GATHER_EVERY: usize = 8;
-            if index % GATHER_EVERY == 0 {
-                let reach = GATHER_EVERY as f32 * legs[0].waypoints[0].length;
-                field.gather_near(pose, reach, &mut nearby);
-            }
-            field.room(pose, &nearby)
-        };
-        poses.enumerate().map(room).collect()
+    let mut room_along = |legs: &[Leg]| {
+        const GATHER_EVERY: usize = 8;
+        let mut rooms = Vec::new();
+        for stretch in legs.iter().flat_map(|leg| leg.waypoints.chunks(GATHER_EVERY)) {
+            let length = stretch.iter().map(|waypoint| waypoint.length).sum();
+            field.gather_near(stretch[0].pose, length, &mut nearby);
+            rooms.extend(stretch.iter().map(|waypoint| field.room(waypoint.pose, &nearby)));
+        }
+        rooms
     };
     let rough = room_along(&legs);
     let keeps_room = |smooth: &Vec<Leg>| {
