@@ -2,6 +2,7 @@
 
 mod control;
 mod envelope;
+mod perception;
 mod plan;
 mod preparation;
 mod racecraft;
@@ -13,7 +14,9 @@ mod view;
 use std::sync::Arc;
 
 use control::Control;
+use perception::Perception;
 use preparation::Plan;
+use racecraft::Racecraft;
 pub use racecraft::longest_lap;
 use recovery::Recovery;
 pub use recovery::{RANGE_SENSORS, Reading};
@@ -29,17 +32,22 @@ use crate::geometry::Pose;
 pub struct Driver {
     briefing: Briefing,
     plan: Plan,
-    control: Control,
+    perception: Perception,
+    racecraft: Racecraft,
     recovery: Recovery,
+    control: Control,
 }
 
 impl Driver {
     /// Chooses a setup and plans the race. It fails on a car whose figures make no sense.
     pub fn new(briefing: Briefing) -> Result<Driver, String> {
+        let plan = Plan::new(&briefing)?;
         Ok(Driver {
-            plan: Plan::new(&briefing)?,
-            control: Control::default(),
+            perception: Perception::default(),
+            racecraft: Racecraft::new(&briefing, &plan),
             recovery: Recovery::new(&briefing.track),
+            control: Control::default(),
+            plan,
             briefing,
         })
     }
@@ -68,24 +76,39 @@ impl Driver {
 
     /// Answers one tick.
     pub fn drive(&mut self, view: &View) -> Controls {
-        let now = self.plan.situation(view, &self.briefing);
-        self.control.observe(&now);
-        let mut aim = now.route.aim(now.car);
-        let controls = self.recovery.drive(&now, &mut aim, &mut self.control);
-        let controls = controls.unwrap_or_else(|| self.control.follow(&now, &aim)).limited();
-        self.control.commit(&controls);
-        self.plan.update(view, &self.briefing, &self.control, !self.recovery.is_active());
+        let Driver { briefing, plan, perception, racecraft, recovery, control } = self;
+
+        // See.
+        let Some(view) = perception.sift(view) else { return Controls::PARKED };
+        let view = &racecraft.with_fitted_tyres(view);
+        let now = plan.situation(view, briefing);
+        control.observe(&now);
+
+        // Choose a path and a speed: the racing line's, unless traffic or the pits want another.
+        let mut aim = racecraft.aim(&now, recovery.is_active());
+
+        // Drive. The first that has a use for the controls gets them.
+        let controls = racecraft
+            .park(&now, recovery, control)
+            .or_else(|| recovery.drive(&now, &mut aim, control))
+            .unwrap_or_else(|| control.follow(&now, &aim));
+        let controls = Controls { wants_pit: racecraft.wants_service(), ..controls.limited() };
+        control.commit(&controls);
+
+        // Learn.
+        let is_on_route = racecraft.mode().is_none() && !recovery.is_active();
+        plan.update(view, briefing, control, is_on_route);
         controls
     }
 
     /// Says what the pit crew is to do, once the car stands in its box.
     pub fn pit_service(&mut self, view: &View) -> Service {
-        Service { repair: view.car.damage, ..Service::default() }
+        self.racecraft.service(&self.plan.situation(view, &self.briefing))
     }
 
     /// What it did in the last tick, in a word.
     pub fn mode(&self) -> &'static str {
-        self.recovery.mode().unwrap_or("race")
+        self.recovery.mode().or(self.racecraft.mode()).unwrap_or("race")
     }
 
     /// What each of [`RANGE_SENSORS`] sees.

@@ -1,25 +1,95 @@
-//! Racing among others, and over a distance: traffic and pit stops.
+//! Racing among others, and over a distance: traffic, pit stops and strategy. All of it works by
+//! changing the aim; only the last metres into the pit box take the controls.
 
+mod pit;
 mod rules;
+mod strategy;
+mod traffic;
+mod tuning;
 
+use pit::PitStop;
 pub use rules::longest_lap;
+use strategy::Strategy;
+pub use strategy::{starting_compound, starting_fuel};
+use traffic::{Course, Traffic, Way};
+pub use tuning::RacecraftTuning;
 
-use crate::params::tunables;
+use super::preparation::Plan;
+use super::recovery::Recovery;
+use super::{Aim, Briefing, Control, Service, Situation, View};
+use crate::car::Controls;
 
-tunables! {
-    pub struct RacecraftTuning {
-        "Fuel" {
-            /// The fuel to have left at the flag.
-            reserve: "reserve" = 1.0 "l", 0.0..=20.0;
-        }
-    }
+#[derive(Clone, Debug)]
+pub struct Racecraft {
+    /// Of the racing route.
+    course: Course,
+    traffic: Traffic,
+    strategy: Strategy,
+    /// None on a track without pits.
+    pit_stop: Option<PitStop>,
+    mode: Option<&'static str>,
 }
 
-/// The fuel to start with, given the litres and the seconds that a lap takes.
-pub fn starting_fuel(briefing: &super::Briefing, per_lap: f32, lap_time: f32) -> f32 {
-    const MARGIN: f32 = 1.1;
-    let timed_laps =
-        briefing.event.duration.map_or(0.0, |duration| (duration / lap_time).ceil() + 1.0);
-    MARGIN * per_lap * timed_laps.max(briefing.event.laps as f32)
-        + briefing.tuning.racecraft.reserve
+impl Racecraft {
+    pub fn new(briefing: &Briefing, plan: &Plan) -> Racecraft {
+        let (track, line) = (&briefing.track, &plan.route.line);
+        Racecraft {
+            course: Course::with_side_lines(track, line, &plan.corridor, &plan.envelope),
+            traffic: Traffic::default(),
+            strategy: Strategy::new(briefing, plan),
+            pit_stop: PitStop::new(briefing, plan),
+            mode: None,
+        }
+    }
+
+    /// The plan knows only the compound that the car started on, so another counts as its condition.
+    pub fn with_fitted_tyres<'a>(&self, mut view: View<'a>) -> View<'a> {
+        view.car.wheels.iter_mut().for_each(|wheel| wheel.condition *= self.strategy.tyre_grip());
+        view
+    }
+
+    /// The path and speed for this tick. `is_recovering` if recovery had the controls in the last.
+    pub fn aim(&mut self, now: &Situation, is_recovering: bool) -> Aim {
+        self.strategy.observe(now);
+        if is_recovering {
+            self.traffic.forget();
+        }
+        if let Some(pit_stop) = &mut self.pit_stop {
+            pit_stop.advance(now, &mut self.strategy, &mut self.traffic);
+        }
+        let pit_stop = self.pit_stop.as_ref();
+        let pit_way = pit_stop.and_then(PitStop::way);
+        let way = pit_way.unwrap_or(Way { route: now.route, course: &self.course });
+        let mut aim = way.route.aim(now.car);
+        let is_in_traffic = !is_recovering && self.traffic.steer(now, way, &mut aim);
+        pit_stop.inspect(|pit_stop| pit_stop.slow(now, &mut aim));
+        let next_service = pit_stop.and_then(|pit_stop| pit_stop.opportunity(now));
+        let top_speed = self.strategy.top_speed(now, next_service);
+        // Lifting sheds speed for nothing, where braking would waste it.
+        top_speed.inspect(|&speed| aim.slow_for(0.0, speed.max(now.car.velocity.x - 0.3), 0.0));
+
+        let modes = [(pit_way.is_some(), "pit"), (is_in_traffic, "traffic"), (top_speed.is_some(), "save")];
+        self.mode = modes.into_iter().find_map(|(applies, mode)| applies.then_some(mode));
+        aim
+    }
+
+    /// Takes over the controls for the last metres into the pit box.
+    pub fn park(&mut self, now: &Situation, recovery: &Recovery, control: &mut Control) -> Option<Controls> {
+        self.pit_stop.as_mut()?.park(now, recovery, control)
+    }
+
+    pub fn wants_service(&self) -> bool {
+        self.pit_stop.as_ref().is_some_and(PitStop::wants_service)
+    }
+
+    /// What the crew is to do, now that the car stands in its box.
+    pub fn service(&mut self, now: &Situation) -> Service {
+        self.pit_stop.iter_mut().for_each(PitStop::note_service);
+        self.strategy.service(now)
+    }
+
+    /// What kept the car from the racing line or its speeds in the last tick, in a word.
+    pub fn mode(&self) -> Option<&'static str> {
+        self.mode
+    }
 }

@@ -1,0 +1,292 @@
+//! A visit to the pits, from the fork to the join, as a state machine.
+
+mod lane;
+
+use lane::{PitLane, is_between};
+
+use super::strategy::{Errand, Opportunity, Strategy};
+use super::traffic::{Traffic, Way, straight_braking};
+use crate::car::Controls;
+use crate::driver::preparation::Plan;
+use crate::driver::recovery::{Direction, GoToPose, Recovery, Report, Tolerance};
+use crate::driver::{Aim, Briefing, Control, OtherCar, Situation};
+use crate::track::Pits;
+
+/// The choice for a lap is made within this many metres after the fork.
+const FORK_LENGTH: f32 = 30.0;
+/// The swing into the box takes this many metres, unless the box before is in use.
+const LONGEST_SWING: f32 = 34.0;
+/// The share of its braking with which the car stops.
+const BRAKING_SHARE: f32 = 0.7;
+/// The go-to-pose machine takes over below this speed, in m/s, and this near to the box, in metres.
+const PARKING: (f32, f32) = (3.0, 4.0);
+/// A car that is no more than this many metres past its box backs up. Otherwise it goes round again.
+const MOST_OVERSHOOT: f32 = 25.0;
+/// A stop is given up after this many seconds at the box without service, and the box after so many stops.
+const PATIENCE: f32 = 15.0;
+const MOST_FAILURES: u32 = 3;
+/// It waits this many seconds at the most for a gap in the lane.
+const LONGEST_WAIT: f32 = 5.0;
+/// A car slower than this, in m/s, stands.
+const STANDING: f32 = 1.0;
+
+#[derive(Clone, Debug)]
+enum Phase {
+    Racing,
+    /// On the pit route, on the way to the box.
+    Approaching,
+    /// Out of the fast lane and into the box.
+    Swinging,
+    Parking(GoToPose),
+    /// Served, and waiting for a gap.
+    Waiting,
+    /// On the pit route, with nothing more to do there.
+    Leaving,
+}
+
+#[derive(Clone, Debug)]
+pub struct PitStop {
+    pits: Pits,
+    lane: PitLane,
+    phase: Phase,
+    /// The seconds spent parking, or waiting to leave.
+    delay: f32,
+    /// The lap's choice has been made.
+    has_chosen: bool,
+    /// Whether it is worth squeezing past a blocked entry, or backing up a long way.
+    is_vital: bool,
+    /// Stops in a row at which the crew did not come.
+    failures: u32,
+}
+
+impl PitStop {
+    /// None on a track without pits.
+    pub fn new(briefing: &Briefing, plan: &Plan) -> Option<PitStop> {
+        let pits = briefing.track.pits()?.clone();
+        Some(PitStop {
+            lane: PitLane::new(briefing, &pits, plan),
+            pits,
+            phase: Phase::Racing,
+            delay: 0.0,
+            has_chosen: false,
+            is_vital: false,
+            failures: 0,
+        })
+    }
+
+    /// The way through the pits, while the car is on it.
+    pub fn way(&self) -> Option<Way<'_>> {
+        (!matches!(self.phase, Phase::Racing)).then(|| self.lane.way())
+    }
+
+    pub fn wants_service(&self) -> bool {
+        matches!(self.phase, Phase::Swinging | Phase::Parking(_))
+    }
+
+    /// The next chance of service, if the car has a box that works.
+    pub fn opportunity(&self, now: &Situation) -> Option<Opportunity> {
+        let (track, own_box) = (now.track, self.own_box(now)?);
+        let distance = match self.phase {
+            Phase::Approaching | Phase::Swinging | Phase::Parking(_) => self.to_box(now).max(0.0),
+            _ if self.is_at_fork(now) && !self.has_chosen => track.ahead(now.car.distance, own_box),
+            _ => track.ahead(now.car.distance, self.lane.fork) + track.ahead(self.lane.fork, own_box),
+        };
+        Some(Opportunity { distance, loss: self.lane.loss })
+    }
+
+    /// Moves on to the next phase when it is time.
+    pub fn advance(&mut self, now: &Situation, strategy: &mut Strategy, traffic: &mut Traffic) {
+        let (distance, lane) = (now.car.distance, &self.lane);
+        self.has_chosen &= now.track.gap(lane.fork, distance).abs() < 4.0 * FORK_LENGTH;
+        let is_on_pit_route = is_between(now.track, distance, lane.fork - FORK_LENGTH, lane.join);
+        match self.phase {
+            Phase::Racing if self.is_at_fork(now) && !self.has_chosen => {
+                self.choose(now, strategy, traffic);
+            }
+            Phase::Racing if self.is_behind_pit_wall(now) => self.enter(now, Phase::Leaving, traffic),
+            Phase::Racing => {}
+            _ if !is_on_pit_route => self.enter(now, Phase::Racing, traffic),
+            Phase::Approaching | Phase::Leaving if self.must_stay_out(now) => {
+                self.enter(now, Phase::Racing, traffic);
+            }
+            Phase::Approaching | Phase::Swinging | Phase::Parking(_) => self.approach(now, traffic),
+            Phase::Waiting => {
+                self.delay += now.view.dt;
+                if self.delay > LONGEST_WAIT || !now.view.others.iter().any(|it| self.is_coming(now, it)) {
+                    self.enter(now, Phase::Leaving, traffic);
+                }
+            }
+            Phase::Leaving => {}
+        }
+    }
+
+    /// Slows for the box, or for a team-mate that is in it.
+    pub fn slow(&self, now: &Situation, aim: &mut Aim) {
+        match self.phase {
+            Phase::Approaching | Phase::Swinging | Phase::Parking(_) => {
+                let braking = BRAKING_SHARE * straight_braking(now, &aim.spot, 0.0);
+                let to_box = self.to_box(now);
+                if now.view.standing.pit_box_taken {
+                    aim.slow_for(to_box - 2.0 * now.spec.size.x, 0.0, braking);
+                } else {
+                    // Never quite to a halt, so that recovery still frees a car that is stuck here.
+                    aim.slow_for(to_box, 1.5 * STANDING, braking);
+                }
+            }
+            Phase::Waiting => aim.slow_for(0.0, 0.0, 0.0),
+            Phase::Racing | Phase::Leaving => {}
+        }
+    }
+
+    /// Drives the last metres, and puts right a stop that was wide or long.
+    pub fn park(&mut self, now: &Situation, recovery: &Recovery, control: &mut Control) -> Option<Controls> {
+        if matches!(self.phase, Phase::Swinging) && self.is_ready_to_park(now) && !recovery.is_active() {
+            let (goal, _) = self.lane.parking(now, &self.pits, self.own_box(now)?);
+            let along = (0.35 * (self.pits.box_length - now.spec.size.x)).max(0.3);
+            let tolerance = Tolerance { along, across: 0.6, angle: 0.6 };
+            let around = recovery.surroundings(now);
+            let machine = GoToPose::new(&around, goal, Direction::Forward, tolerance, PARKING.0);
+            self.phase = Phase::Parking(machine);
+        }
+        let Phase::Parking(machine) = &mut self.phase else { return None };
+        match machine.drive(&recovery.surroundings(now), control) {
+            Report::Driving(controls) => Some(controls),
+            Report::Arrived => Some(Controls::PARKED),
+            Report::Missed | Report::RaceOver => {
+                self.phase = Phase::Swinging;
+                None
+            }
+        }
+    }
+
+    /// The crew has come.
+    pub fn note_service(&mut self) {
+        (self.phase, self.delay, self.failures) = (Phase::Waiting, 0.0, 0);
+    }
+
+    fn choose(&mut self, now: &Situation, strategy: &mut Strategy, traffic: &mut Traffic) {
+        let to_exit = now.track.ahead(now.car.distance, self.pits.end);
+        let errand = strategy.errand(now, self.opportunity(now), to_exit);
+        self.has_chosen = true;
+        self.is_vital = errand == Some(Errand::Stop { is_vital: true });
+        match errand {
+            Some(Errand::Stop { .. }) if !self.is_vital && self.is_box_busy(now) => {}
+            Some(Errand::Stop { .. }) => self.enter(now, Phase::Approaching, traffic),
+            Some(Errand::DriveThrough) => self.enter(now, Phase::Leaving, traffic),
+            None => {}
+        }
+    }
+
+    fn enter(&mut self, now: &Situation, phase: Phase, traffic: &mut Traffic) {
+        if !matches!(phase, Phase::Racing) {
+            self.lane.revise(now.briefing, &self.pits, now.route, now.envelope);
+        }
+        (self.phase, self.delay) = (phase, 0.0);
+        traffic.restart();
+    }
+
+    fn approach(&mut self, now: &Situation, traffic: &mut Traffic) {
+        let to_box = self.to_box(now);
+        if to_box < PARKING.1 && !now.view.standing.pit_box_taken {
+            self.delay += now.view.dt;
+        }
+        let reach = if self.is_vital { 3.0 } else { 1.0 };
+        let has_failed = self.delay > reach * PATIENCE;
+        self.failures += u32::from(has_failed);
+        let own_box = self.own_box(now).filter(|_| !now.view.standing.finished);
+        match own_box.filter(|_| !has_failed && to_box > -reach * MOST_OVERSHOOT) {
+            None => self.enter(now, Phase::Leaving, traffic),
+            Some(own_box) if to_box < self.swing_length(now) && !traffic.is_pulling_over() => {
+                let (_, shift) = self.lane.parking(now, &self.pits, own_box);
+                let length = (to_box + 1.0).max(2.0 * now.spec.size.x);
+                traffic.pull_over(now, self.lane.way(), shift, length);
+                if matches!(self.phase, Phase::Approaching) {
+                    self.phase = Phase::Swinging;
+                }
+            }
+            Some(_) => {}
+        }
+    }
+
+    /// The swing begins beside the last car that stands in the row of boxes before ours.
+    fn swing_length(&self, now: &Situation) -> f32 {
+        let to_box = self.to_box(now);
+        let before_box = |car: &OtherCar| to_box - now.track.gap(now.car.distance, car.distance);
+        let standing = now.view.others.iter().filter(|car| car.velocity.length() < 5.0 * STANDING);
+        let beside = standing.filter(|car| self.is_off_road(now, car.offset)).map(before_box);
+        beside.filter(|&before| before > 0.5 * self.pits.box_length).fold(LONGEST_SWING, f32::min)
+    }
+
+    fn is_ready_to_park(&self, now: &Situation) -> bool {
+        let to_box = self.to_box(now);
+        !now.view.standing.pit_box_taken
+            && to_box < PARKING.1
+            && (now.car.velocity.x < PARKING.0 || to_box < 0.0)
+    }
+
+    /// Whether the way in is blocked and the stop can wait, or the car has been carried past it.
+    fn must_stay_out(&self, now: &Situation) -> bool {
+        let (track, pits, line) = (now.track, &self.pits, &self.lane.way().route.line);
+        if self.is_off_road(now, now.place.offset) {
+            return false;
+        }
+        if is_between(track, now.car.distance, pits.start, pits.end) {
+            return !self.is_vital || track.segment(now.place).has_pit_wall(pits.side);
+        }
+        let blocks = |car: &OtherCar| {
+            car.velocity.length() < STANDING
+                && is_between(track, car.distance, pits.entry, pits.start)
+                && line.nearest(car.pose.position, car.distance).1.abs() < car.size.x
+        };
+        let is_before_entry = is_between(track, now.car.distance, self.lane.fork, pits.entry);
+        !self.is_vital && is_before_entry && now.view.others.iter().any(blocks)
+    }
+
+    /// Whether a team-mate is in the box, or on its way to it.
+    fn is_box_busy(&self, now: &Situation) -> bool {
+        let is_on_its_way = |car: &OtherCar| {
+            let to_box = self.own_box(now).map_or(0.0, |own| now.track.gap(car.distance, own));
+            car.is_team_mate
+                && self.is_off_road(now, car.offset)
+                && (0.0..now.track.ahead(self.pits.entry, self.pits.end)).contains(&to_box)
+        };
+        now.view.standing.pit_box_taken || now.view.others.iter().any(is_on_its_way)
+    }
+
+    /// Whether a car in the lane would be upon ours as it pulls out.
+    fn is_coming(&self, now: &Situation, car: &OtherCar) -> bool {
+        const PULLING_OUT: f32 = 2.5;
+        let (behind, speed) = (now.track.gap(car.distance, now.car.distance), car.velocity.length());
+        self.is_off_road(now, car.offset)
+            && speed > 5.0 * STANDING
+            && (-car.size.x..car.size.x + PULLING_OUT * speed).contains(&behind)
+    }
+
+    fn is_behind_pit_wall(&self, now: &Situation) -> bool {
+        self.is_off_road(now, now.place.offset)
+            && now.track.segment(now.place).has_pit_wall(self.pits.side)
+            && is_between(now.track, now.car.distance, self.pits.entry, self.pits.exit)
+            && now.angle_to_road().abs() < 1.0
+    }
+
+    /// On the side of the pits.
+    fn is_off_road(&self, now: &Situation, offset: f32) -> bool {
+        self.pits.side.sign() * offset > now.track.segment(now.place).half_width()
+    }
+
+    fn is_at_fork(&self, now: &Situation) -> bool {
+        now.track.ahead(self.lane.fork, now.car.distance) < FORK_LENGTH
+    }
+
+    /// The distance of the car's box from the start line.
+    fn own_box(&self, now: &Situation) -> Option<f32> {
+        let index = now.view.standing.pit_box.filter(|_| self.failures < MOST_FAILURES)?;
+        Some(self.pits.boxes.get(index)?.distance)
+    }
+
+    /// Negative once the car is past it.
+    fn to_box(&self, now: &Situation) -> f32 {
+        let from_fork = |distance| now.track.ahead(self.lane.fork - FORK_LENGTH, distance);
+        self.own_box(now).map_or(0.0, |own| from_fork(own) - from_fork(now.car.distance))
+    }
+}

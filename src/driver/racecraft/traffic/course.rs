@@ -1,0 +1,176 @@
+//! A route as a frame of reference, with a smooth line along either side of the road. Positions in
+//! it are `along`, in metres of the route's own line, and `aside`, in metres to the left of that.
+
+use glam::Vec2;
+
+use crate::driver::envelope::{Envelope, Spot};
+use crate::driver::plan::{Corridor, Line, Mark, Route, quickest_offsets};
+use crate::geometry::{Side, lerp, wrap_angle};
+use crate::track::Track;
+
+/// A side line may swing over this share of the road, but at least over so many metres.
+const SIDE_BAND: (f32, f32) = (0.12, 1.1);
+/// Side lines are not rehearsed, so they stay this much further from the edges, in metres.
+const EDGE_MARGIN: f32 = 0.3;
+/// A path may go this many metres beyond the outermost of the three lines.
+const LEEWAY: f32 = 0.1;
+/// The steepest angle that a side line is taken to make with the route.
+const STEEPEST: f32 = 0.8;
+
+/// Where a line is, abreast of a point of the route.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Bearing {
+    pub aside: f32,
+    /// The tangent of its angle to the route.
+    pub slope: f32,
+    pub spot: Spot,
+}
+
+/// All that is known across the road at one point of the route.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Slice {
+    /// The route's own spot, and the right and left side line.
+    pub spot: Spot,
+    pub sides: [Bearing; 2],
+    /// The least and the greatest `aside` for the centre of gravity.
+    pub room: [f32; 2],
+    /// The share of the ground's friction that has been found usable.
+    pub trust: f32,
+    /// The route's highest speed, and its usual one.
+    pub ceiling: f32,
+    pub expected: f32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Course {
+    posts: Vec<Post>,
+    length: f32,
+}
+
+/// What a course adds to one station of its route.
+#[derive(Clone, Copy, Debug)]
+struct Post {
+    along: f32,
+    sides: [Bearing; 2],
+    room: [f32; 2],
+}
+
+impl Course {
+    /// With side lines that follow the edges of the road as smoothly as they can.
+    pub fn with_side_lines(
+        track: &Track,
+        line: &Line,
+        corridor: &Corridor,
+        envelope: &Envelope,
+    ) -> Course {
+        let sides = Side::BOTH.map(|side| {
+            let band = side_band(track, corridor, side, envelope.spec.size.y);
+            Line::new(track, &envelope.spec, &band, &quickest_offsets(track, &band, envelope, 0))
+        });
+        Course::new(line, |index| {
+            let sides = sides.each_ref().map(|side| bearing_of(side, line, index));
+            (sides, [sides[0].aside.min(0.0) - LEEWAY, sides[1].aside.max(0.0) + LEEWAY])
+        })
+    }
+
+    /// With side lines that run parallel to the route, whether or not there is room for them.
+    pub fn with_parallels(line: &Line, corridor: &Corridor, apart: f32) -> Course {
+        Course::new(line, |index| {
+            let station = &line.stations[index];
+            let sides = Side::BOTH.map(|side| {
+                let aside = side.sign() * apart;
+                let curvature = station.spot.curvature / stretch(station.spot.curvature, aside);
+                Bearing { aside, slope: 0.0, spot: Spot { curvature, ..station.spot } }
+            });
+            let [right, left] = corridor.gates[index].limits.map(|limit| limit - station.offset);
+            (sides, [right.min(0.0), left.max(0.0)])
+        })
+    }
+
+    /// `across` gives the side lines and the room at each station.
+    fn new(line: &Line, across: impl Fn(usize) -> ([Bearing; 2], [f32; 2])) -> Course {
+        let mut course = Course { posts: Vec::with_capacity(line.stations.len()), length: 0.0 };
+        for (index, station) in line.stations.iter().enumerate() {
+            let (sides, room) = across(index);
+            course.posts.push(Post { along: course.length, sides, room });
+            course.length += station.length;
+        }
+        course
+    }
+
+    pub fn along(&self, line: &Line, mark: Mark) -> f32 {
+        self.posts[mark.index].along + mark.share * line.stations[mark.index].length
+    }
+
+    /// The shorter way from one `along` to another: negative when it lies behind.
+    pub fn gap(&self, from: f32, to: f32) -> f32 {
+        (to - from + 0.5 * self.length).rem_euclid(self.length) - 0.5 * self.length
+    }
+
+    pub fn room(&self, mark: Mark) -> [f32; 2] {
+        self.posts[mark.index].room
+    }
+
+    pub fn slice(&self, route: &Route, mark: Mark) -> Slice {
+        let Route { line, speeds } = route;
+        let (here, next) = (&self.posts[mark.index], &self.posts[line.next(mark.index)]);
+        Slice {
+            spot: line.spot(mark),
+            sides: [0, 1].map(|side| here.sides[side].towards(&next.sides[side], mark.share)),
+            room: [0, 1].map(|side| lerp([here.room[side], next.room[side]], mark.share)),
+            trust: speeds.trust[mark.index].grip,
+            ceiling: line.between(mark, |index| speeds.ceiling[index]),
+            expected: speeds.expected[mark.index],
+        }
+    }
+}
+
+impl Bearing {
+    /// The line that lies a share of the way from this one to another.
+    #[inline]
+    pub fn towards(&self, other: &Bearing, share: f32) -> Bearing {
+        let mix = |figure: fn(&Spot) -> f32| lerp([figure(&self.spot), figure(&other.spot)], share);
+        Bearing {
+            aside: lerp([self.aside, other.aside], share),
+            slope: lerp([self.slope, other.slope], share),
+            spot: Spot {
+                curvature: mix(|spot| spot.curvature),
+                tightening: mix(|spot| spot.tightening),
+                dip: mix(|spot| spot.dip),
+                bank: mix(|spot| spot.bank),
+                friction: mix(|spot| spot.friction),
+                ..self.spot
+            },
+        }
+    }
+}
+
+/// The metres driven, `aside` of a line with some curvature, for each metre of that line.
+#[inline]
+pub fn stretch(curvature: f32, aside: f32) -> f32 {
+    (1.0 - curvature * aside).clamp(0.4, 2.5)
+}
+
+/// The strip of a corridor along one edge of the road.
+fn side_band(track: &Track, corridor: &Corridor, side: Side, car_width: f32) -> Corridor {
+    let mut band = corridor.clone();
+    for gate in &mut band.gates {
+        let half_width = track.segment(gate.place).half_width();
+        let [near, far] = match side {
+            Side::Left => [gate.limits[1], gate.limits[0]],
+            Side::Right => [-gate.limits[0], -gate.limits[1]],
+        };
+        let outer = (near - EDGE_MARGIN).min(half_width - 0.5 * car_width).max(far);
+        let inner = (outer - (2.0 * SIDE_BAND.0 * half_width).max(SIDE_BAND.1)).max(far) - 0.01;
+        gate.limits = if side == Side::Left { [inner, outer] } else { [-outer, -inner] };
+    }
+    band
+}
+
+fn bearing_of(side: &Line, route: &Line, index: usize) -> Bearing {
+    let station = &route.stations[index];
+    let (mark, miss) = side.nearest(station.position, index as f32 * route.spacing);
+    let angle = wrap_angle(side.heading(mark) - station.heading).clamp(-STEEPEST, STEEPEST);
+    let direction = Vec2::from_angle(angle);
+    Bearing { aside: -miss / direction.x, slope: direction.y / direction.x, spot: side.spot(mark) }
+}

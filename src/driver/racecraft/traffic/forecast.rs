@@ -1,0 +1,153 @@
+//! Where another car will be. It goes on as it does now at first, and then more and more as it did
+//! on its last lap, or as the field does, or else as we would at a slower pace.
+
+use glam::Vec2;
+
+use super::course::stretch;
+use super::rivals::STANDING;
+use super::trails::{Print, Trail};
+use super::{Frame, STEPS};
+use crate::driver::plan::{Line, Mark};
+use crate::driver::{OtherCar, Situation};
+use crate::geometry::{lerp, ramp, wrap_angle};
+
+/// In seconds, how long these are believed: a measured acceleration, a sideways drift, and a speed
+/// above the usual one.
+const ACCELERATION_LASTS: f32 = 0.8;
+const DRIFT_LASTS: f32 = 0.6;
+const HASTE_LASTS: f32 = 3.0;
+/// Cars on the grid are taken to leave it with this acceleration, until so many seconds.
+const LAUNCH: (f32, f64) = (5.0, 1.0);
+/// The share of the racing line's swings that a car is taken to make where there is no trail.
+const UNKNOWN_SWING: f32 = 0.7;
+
+/// How one car drives.
+#[derive(Clone, Debug)]
+pub struct Habits {
+    pub trail: Trail,
+    /// Its speed as a share of ours, where grip sets the speed.
+    pub pace: f32,
+    /// Just now: ahead in m/s², and to the left across the road in m/s.
+    pub acceleration: f32,
+    pub drift: f32,
+}
+
+/// Where a car will be at one step of the forecast.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Sighting {
+    /// Along the course, from where our car is now.
+    pub ahead: f32,
+    pub aside: f32,
+    pub slope: f32,
+    /// How fast `ahead` grows.
+    pub speed: f32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Forecast {
+    pub steps: [Sighting; STEPS],
+    /// How far apart, along and across, its centre and ours are when the bodies touch.
+    pub reach: Vec2,
+    pub is_team_mate: bool,
+    pub has_right_of_way: bool,
+}
+
+/// What a car is likely to do anywhere on the lap.
+struct Guide<'a> {
+    now: &'a Situation<'a>,
+    habits: &'a Habits,
+    field: &'a Trail,
+}
+
+impl Default for Habits {
+    /// Like the games' own robots, which are a good deal slower.
+    fn default() -> Habits {
+        Habits { trail: Trail::default(), pace: 0.75, acceleration: 0.0, drift: 0.0 }
+    }
+}
+
+impl Forecast {
+    pub fn new(now: &Situation, frame: &Frame, car: &OtherCar, habits: &Habits, field: &Trail) -> Forecast {
+        let line = &frame.route.line;
+        let (mark, aside) = line.nearest(car.pose.position, car.distance);
+        let heading = line.heading(mark);
+        let velocity = Vec2::from_angle(-heading).rotate(car.velocity);
+        let ahead = frame.course.gap(frame.along, frame.course.along(line, mark));
+        let first = Sighting { ahead, aside, slope: 0.0, speed: velocity.x };
+        let mut steps = Guide { now, habits, field }.follow(frame, car, first, mark);
+        add_slopes(&mut steps);
+
+        // A moving car's slope accounts for its heading, unless it slides.
+        let course = if velocity.x > STANDING { velocity.to_angle() } else { 0.0 };
+        let turned = Vec2::from_angle(wrap_angle(car.pose.heading - heading - course)).abs();
+        let extent = Vec2::new(turned.dot(car.size), turned.dot(Vec2::new(car.size.y, car.size.x)));
+        let reach = 0.5 * (extent + now.spec.size);
+        Forecast { steps, reach, is_team_mate: car.is_team_mate, has_right_of_way: false }
+    }
+}
+
+impl Guide<'_> {
+    /// The steps of a car that is `first` seen at a mark, with its own speed.
+    fn follow(&self, frame: &Frame, car: &OtherCar, first: Sighting, mut mark: Mark) -> [Sighting; STEPS] {
+        let (line, dt) = (&frame.route.line, frame.step);
+        let Sighting { mut ahead, aside, mut speed, .. } = first;
+        let half_road = self.now.track.segment(self.now.place).half_width().max(car.offset.abs());
+        let shift = aside - car.offset + offset_of(line, mark);
+        let is_launching = self.now.view.time < LAUNCH.1 && self.now.view.others.len() > 1;
+        let measured = if is_launching { LAUNCH.0 } else { self.habits.acceleration };
+
+        let [here, soon] = self.between(mark, line.advance(mark, speed.max(1.0) * dt));
+        // A car that is far below its usual speed is in trouble, and its habits tell nothing.
+        let routine = ramp(speed / here.speed, [0.3, 0.6]);
+        let mut drift = self.habits.drift - routine * (soon.offset - here.offset) / dt;
+        let mut haste = (speed / here.speed - 1.0).max(0.0);
+        let (mut offset, mut belief) = (car.offset, 1.0);
+        std::array::from_fn(|_| {
+            let aside = offset - offset_of(line, mark) + shift;
+            let stretch = stretch(line.stations[mark.index].spot.curvature, aside);
+            let seen = Sighting { ahead, aside, slope: 0.0, speed: speed / stretch };
+
+            let [here, next] = self.between(mark, line.advance(mark, seen.speed.max(0.0) * dt));
+            let before = speed;
+            if speed > -STANDING {
+                let usual = ((next.speed - here.speed) / dt).clamp(0.0, LAUNCH.0);
+                let acceleration = lerp([measured, usual], routine * (1.0 - belief));
+                speed = (speed + dt * acceleration).min(next.speed * (1.0 + haste)).max(0.0);
+            }
+            let metres = 0.5 * (before + speed) * dt / stretch;
+            (ahead, mark) = (ahead + metres, line.advance(mark, metres.max(0.0)));
+            offset += routine * (next.offset - here.offset) + drift * dt;
+            offset = offset.clamp(-half_road, half_road);
+            belief *= ACCELERATION_LASTS / (ACCELERATION_LASTS + dt);
+            drift *= DRIFT_LASTS / (DRIFT_LASTS + dt);
+            haste *= HASTE_LASTS / (HASTE_LASTS + dt);
+            seen
+        })
+    }
+
+    /// The usual offset and speed at two marks, from the best source that knows both.
+    #[inline]
+    fn between(&self, from: Mark, to: Mark) -> [Print; 2] {
+        let on = |trail: &Trail| Some([trail.at(from)?, trail.at(to)?]);
+        let route = self.now.route;
+        let like_ours = |mark: Mark| Print {
+            offset: UNKNOWN_SWING * offset_of(&route.line, mark),
+            speed: (self.habits.pace * route.speeds.ceiling[mark.index]).min(route.speeds.expected[mark.index]),
+        };
+        on(&self.habits.trail).or_else(|| on(self.field)).unwrap_or_else(|| [from, to].map(like_ours))
+    }
+}
+
+#[inline]
+fn offset_of(line: &Line, mark: Mark) -> f32 {
+    line.between(mark, |index| line.stations[index].offset)
+}
+
+fn add_slopes(steps: &mut [Sighting; STEPS]) {
+    for index in 0..STEPS {
+        let [from, to] = [0, 1].map(|next| steps[index.min(STEPS - 2) + next]);
+        if from.speed > STANDING {
+            steps[index].slope = (to.aside - from.aside) / (to.ahead - from.ahead).max(1.0);
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! Watching the other cars: how each of them drives, and which of them matter now.
+
+use glam::Vec2;
+
+use super::forecast::{Forecast, Habits};
+use super::trails::{Footing, Trail};
+use super::{Frame, MOST_FORECASTS};
+use crate::driver::{OtherCar, Situation};
+use crate::geometry::lerp;
+
+/// Below this speed, in m/s, a car is an obstacle rather than traffic.
+pub const STANDING: f32 = 2.0;
+/// In seconds: rates are smoothed over the first, and a car's pace over the second.
+const SMOOTHING: f32 = 0.05;
+const PACE_LASTS: f32 = 4.0;
+/// A car that has been let by for this many seconds, and is still behind, has to wait as long again.
+const MAKE_WAY_FOR: f32 = 12.0;
+
+/// What has been seen of one car.
+#[derive(Clone, Debug)]
+struct Rival {
+    seen_at: f64,
+    speed: f32,
+    offset: f32,
+    footing: Footing,
+    habits: Habits,
+    /// Whether it has come up from well behind, and for how long it has been on our tail since.
+    has_caught_up: bool,
+    pressing_for: f32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Rivals {
+    by_id: Vec<Rival>,
+    field: Trail,
+    /// The cars that matter, as indices into the view, each with the seconds until it does.
+    near: Vec<(f32, usize)>,
+    pub forecasts: Vec<Forecast>,
+}
+
+impl Rivals {
+    /// Notes how the other cars are driving, and forecasts those that could come near.
+    pub fn watch(&mut self, now: &Situation, frame: &Frame) {
+        self.near.clear();
+        self.forecasts.clear();
+        self.near.reserve(now.view.others.len());
+        self.forecasts.reserve(MOST_FORECASTS);
+        for (index, car) in now.view.others.iter().enumerate() {
+            if self.by_id.len() <= car.id {
+                self.by_id.resize_with(car.id + 1, Rival::unknown);
+            }
+            let (rival, gap) = (&mut self.by_id[car.id], now.track.gap(now.car.distance, car.distance));
+            rival.observe(now, car, gap, &mut self.field);
+            if gap.abs() < 1.5 * frame.reach {
+                let soon = seconds_to_meet(frame, car, gap, rival.has_right_of_way(now, car));
+                self.near.extend(soon.map(|seconds| (seconds, index)));
+            }
+        }
+        self.near.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        for &(_, index) in self.near.iter().take(MOST_FORECASTS) {
+            let car = &now.view.others[index];
+            let rival = &self.by_id[car.id];
+            let forecast = Forecast::new(now, frame, car, &rival.habits, &self.field);
+            self.forecasts.push(Forecast { has_right_of_way: rival.has_right_of_way(now, car), ..forecast });
+        }
+    }
+}
+
+/// A rough time until a car is in the way, if that can happen within the forecast.
+fn seconds_to_meet(frame: &Frame, car: &OtherCar, gap: f32, has_right_of_way: bool) -> Option<f32> {
+    /// In m/s: how much faster cars may come to close than they do now, ahead and behind.
+    const SURPRISE: [f32; 2] = [18.0, 3.0];
+    /// In metres: a standing car that is this far outside the room of the course is no matter.
+    const WELL_CLEAR: f32 = 5.0;
+    let mark = frame.route.line.mark(car.distance);
+    let station = &frame.route.line.stations[mark.index];
+    let ([right, left], aside) = (frame.course.room(mark), car.offset - station.offset);
+    let is_clear = aside < right.min(frame.aside) - WELL_CLEAR || aside > left.max(frame.aside) + WELL_CLEAR;
+    if is_clear && car.velocity.length() < STANDING {
+        return None;
+    }
+    let closing = frame.speed - car.velocity.dot(Vec2::from_angle(station.heading));
+    let closing = (closing * gap.signum()).max(0.0) + SURPRISE[usize::from(gap < 0.0)];
+    let seconds = (gap.abs() - 2.0 * car.size.x).max(0.1 * gap.abs()) / closing;
+    (seconds < frame.horizon() || has_right_of_way).then_some(seconds)
+}
+
+impl Rival {
+    fn unknown() -> Rival {
+        Rival {
+            seen_at: f64::NEG_INFINITY,
+            speed: 0.0,
+            offset: 0.0,
+            footing: Footing::default(),
+            habits: Habits::default(),
+            has_caught_up: false,
+            pressing_for: 0.0,
+        }
+    }
+
+    fn observe(&mut self, now: &Situation, car: &OtherCar, gap: f32, field: &mut Trail) {
+        const OUT_OF_DATE: f32 = 0.5;
+        let (habits, speed, footing) = (&mut self.habits, car.velocity.length(), Footing::of(now, car));
+        Trail::record([&mut habits.trail, field], now, self.footing, footing);
+        let dt = (now.view.time - self.seen_at) as f32;
+        if dt > 0.0 && dt < OUT_OF_DATE {
+            let fresh = dt / (dt + SMOOTHING);
+            habits.acceleration = lerp([habits.acceleration, (speed - self.speed) / dt], fresh);
+            habits.drift = lerp([habits.drift, (car.offset - self.offset) / dt], fresh);
+            let (speeds, station) = (&now.route.speeds, now.route.line.mark(car.distance).index);
+            if speeds.expected[station] > 0.95 * speeds.ceiling[station] {
+                let pace = (speed / speeds.ceiling[station]).clamp(0.5, 1.1);
+                habits.pace = lerp([habits.pace, pace], dt / PACE_LASTS);
+            }
+            self.note_pressure(now, gap, dt);
+        } else {
+            (habits.acceleration, habits.drift) = (0.0, 0.0);
+        }
+        (self.seen_at, self.speed, self.offset, self.footing) = (now.view.time, speed, car.offset, footing);
+    }
+
+    fn note_pressure(&mut self, now: &Situation, gap: f32, dt: f32) {
+        const WELL_BEHIND: f32 = 2.0;
+        const RACING_SPEED: f32 = 20.0;
+        let within = now.briefing.tuning.racecraft.make_way_within;
+        let behind = -gap / self.speed.max(RACING_SPEED);
+        if gap > now.spec.size.x {
+            (self.has_caught_up, self.pressing_for) = (false, 0.0);
+        } else if behind > WELL_BEHIND * within {
+            (self.has_caught_up, self.pressing_for) = (self.speed > RACING_SPEED, 0.0);
+        } else if behind < within && within > 0.0 {
+            self.pressing_for += dt;
+        }
+    }
+
+    fn has_right_of_way(&self, now: &Situation, car: &OtherCar) -> bool {
+        let is_lapping = car.raced - now.view.standing.raced > 0.5 * now.track.length();
+        (is_lapping || car.is_team_mate)
+            && self.has_caught_up
+            && self.pressing_for > 0.0
+            && self.pressing_for % (2.0 * MAKE_WAY_FOR) < MAKE_WAY_FOR
+    }
+}

@@ -1,0 +1,89 @@
+//! Where and how fast the other cars have driven. Drivers repeat themselves, and resemble each
+//! other, so this is the best guide to what they will do next.
+
+use crate::driver::plan::Mark;
+use crate::driver::{OtherCar, Situation};
+use crate::geometry::lerp;
+
+/// A trail has a print for every so many stations of the racing line.
+const STATIONS_PER_PRINT: usize = 2;
+/// A car that has moved on by more prints than this has not been watched on the way.
+const LONGEST_STRIDE: usize = 6;
+/// How far a new print moves the old one, in a car's own trail and in that of the whole field.
+const NOVELTY: [f32; 2] = [0.7, 0.35];
+/// A car that is slower than this share of our speed, or this many metres off the road, is not racing.
+const LEAST_SPEED_SHARE: f32 = 0.35;
+const OFF_ROAD: f32 = 2.0;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Print {
+    /// From the centre line.
+    pub offset: f32,
+    /// 0 where nobody has driven yet.
+    pub speed: f32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Trail {
+    prints: Vec<Print>,
+}
+
+/// Where a car was when it was last seen, counted in prints.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Footing {
+    at: f32,
+    print: Print,
+}
+
+impl Footing {
+    pub fn of(now: &Situation, car: &OtherCar) -> Footing {
+        let mark = now.route.line.mark(car.distance);
+        let (speed, edge) = (car.velocity.length(), now.track.segment(now.place).half_width());
+        let is_racing = speed > LEAST_SPEED_SHARE * now.route.speeds.expected[mark.index]
+            && car.offset.abs() < edge + OFF_ROAD;
+        let print = Print { offset: car.offset, speed: if is_racing { speed } else { 0.0 } };
+        Footing { at: in_prints(mark), print }
+    }
+}
+
+impl Trail {
+    /// Notes a car's move, in its own trail and the field's.
+    pub fn record(trails: [&mut Trail; 2], now: &Situation, from: Footing, to: Footing) {
+        let count = now.route.line.stations.len().div_ceil(STATIONS_PER_PRINT);
+        let stride = (to.at - from.at).rem_euclid(count as f32);
+        let was_racing = from.print.speed > 0.0 && to.print.speed > 0.0;
+        for (trail, novelty) in trails.into_iter().zip(NOVELTY) {
+            trail.prints.resize(count, Print::default());
+            if !was_racing || stride > LONGEST_STRIDE as f32 {
+                continue;
+            }
+            for index in from.at as usize + 1..=(from.at + stride) as usize {
+                let new = from.print.towards(to.print, (index as f32 - from.at) / stride);
+                let old = &mut trail.prints[index % count];
+                *old = if old.speed > 0.0 { old.towards(new, novelty) } else { new };
+            }
+        }
+    }
+
+    /// None where nobody has driven yet.
+    #[inline]
+    pub fn at(&self, mark: Mark) -> Option<Print> {
+        let at = in_prints(mark);
+        let here = self.prints.get(at as usize)?;
+        let next = self.prints.get(at as usize + 1).unwrap_or(&self.prints[0]);
+        (here.speed > 0.0 && next.speed > 0.0).then(|| here.towards(*next, at.fract()))
+    }
+}
+
+impl Print {
+    fn towards(self, other: Print, share: f32) -> Print {
+        Print {
+            offset: lerp([self.offset, other.offset], share),
+            speed: lerp([self.speed, other.speed], share),
+        }
+    }
+}
+
+fn in_prints(mark: Mark) -> f32 {
+    (mark.index as f32 + mark.share) / STATIONS_PER_PRINT as f32
+}
