@@ -68,13 +68,19 @@ impl Racecraft {
         // Lifting sheds speed for nothing, where braking would waste it.
         top_speed.inspect(|&speed| aim.slow_for(0.0, speed.max(now.car.velocity.x - 0.3), 0.0));
 
-        let modes = [(pit_way.is_some(), "pit"), (is_in_traffic, "traffic"), (top_speed.is_some(), "save")];
+        let modes =
+            [(pit_way.is_some(), "pit"), (is_in_traffic, "traffic"), (top_speed.is_some(), "save")];
         self.mode = modes.into_iter().find_map(|(applies, mode)| applies.then_some(mode));
         aim
     }
 
     /// Takes over the controls for the last metres into the pit box.
-    pub fn park(&mut self, now: &Situation, recovery: &Recovery, control: &mut Control) -> Option<Controls> {
+    pub fn park(
+        &mut self,
+        now: &Situation,
+        recovery: &Recovery,
+        control: &mut Control,
+    ) -> Option<Controls> {
         self.pit_stop.as_mut()?.park(now, recovery, control)
     }
 

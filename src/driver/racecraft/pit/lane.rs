@@ -56,7 +56,8 @@ impl PitLane {
         for ((legal, narrow), station) in gates.zip(&plan.route.line.stations) {
             let distance = track.distance(legal.place);
             if is_between(track, distance, parting, join) {
-                [legal.limits, narrow.limits] = limits(track, pits, envelope, distance, legal.limits);
+                [legal.limits, narrow.limits] =
+                    limits(track, pits, envelope, distance, legal.limits);
             } else {
                 narrow.limits = [station.offset - 1e-3, station.offset + 1e-3];
             }
@@ -76,7 +77,13 @@ impl PitLane {
     }
 
     /// Brings the speeds up to date with the car, and with what the racing route has learnt.
-    pub fn revise(&mut self, briefing: &Briefing, pits: &Pits, racing: &Route, envelope: &Envelope) {
+    pub fn revise(
+        &mut self,
+        briefing: &Briefing,
+        pits: &Pits,
+        racing: &Route,
+        envelope: &Envelope,
+    ) {
         let (track, Route { line, speeds }) = (&*briefing.track, &mut self.route);
         let [first, last] = [self.fork, self.join].map(|distance| line.mark(distance).index);
         let limit = (pits.speed_limit - briefing.tuning.racecraft.below_limit).max(1.0);
@@ -119,17 +126,25 @@ fn parking_row(track: &Track, pits: &Pits, car_width: f32, place: Place) -> f32 
 }
 
 /// The offsets that the rules and walls allow at a distance, and those that the route keeps within.
-fn limits(track: &Track, pits: &Pits, envelope: &Envelope, distance: f32, road: [f32; 2]) -> [[f32; 2]; 2] {
+fn limits(
+    track: &Track,
+    pits: &Pits,
+    envelope: &Envelope,
+    distance: f32,
+    road: [f32; 2],
+) -> [[f32; 2]; 2] {
     // Until the end, offsets count towards the pits, and pairs run from the road outwards.
     let (side, width) = (pits.side, envelope.spec.overall_width.max(envelope.spec.size.y));
     let flip = |[a, b]: [f32; 2]| if side.sign() > 0.0 { [a, b] } else { [-b, -a] };
     let [mut inner, mut outer] = flip(road);
-    let around = [-1.0, -0.5, 0.0, 0.5, 1.0].map(|share| track.place(distance + share * OVERLAP, 0.0));
+    let around =
+        [-1.0, -0.5, 0.0, 0.5, 1.0].map(|share| track.place(distance + share * OVERLAP, 0.0));
     let edge = track.segment(around[2]).half_width();
     let is_in_lane = is_between(track, distance, pits.start - OVERLAP, pits.end + OVERLAP);
     if is_in_lane || is_between(track, distance, pits.entry + OVERLAP, pits.exit - OVERLAP) {
         let barrier = around.map(|place| track.to_barrier(place, side));
-        outer = outer.max(barrier.into_iter().fold(f32::INFINITY, f32::min) - 0.5 * width - WALL_ROOM);
+        outer =
+            outer.max(barrier.into_iter().fold(f32::INFINITY, f32::min) - 0.5 * width - WALL_ROOM);
         for segment in around.map(|place| track.segment(place)) {
             if segment.has_pit_wall(side) {
                 let wall = segment.verge(side).strips[0].width_at(0.0);

@@ -89,7 +89,9 @@ impl PitStop {
         let distance = match self.phase {
             Phase::Approaching | Phase::Swinging | Phase::Parking(_) => self.to_box(now).max(0.0),
             _ if self.is_at_fork(now) && !self.has_chosen => track.ahead(now.car.distance, own_box),
-            _ => track.ahead(now.car.distance, self.lane.fork) + track.ahead(self.lane.fork, own_box),
+            _ => {
+                track.ahead(now.car.distance, self.lane.fork) + track.ahead(self.lane.fork, own_box)
+            }
         };
         Some(Opportunity { distance, loss: self.lane.loss })
     }
@@ -103,7 +105,9 @@ impl PitStop {
             Phase::Racing if self.is_at_fork(now) && !self.has_chosen => {
                 self.choose(now, strategy, traffic);
             }
-            Phase::Racing if self.is_behind_pit_wall(now) => self.enter(now, Phase::Leaving, traffic),
+            Phase::Racing if self.is_behind_pit_wall(now) => {
+                self.enter(now, Phase::Leaving, traffic)
+            }
             Phase::Racing => {}
             _ if !is_on_pit_route => self.enter(now, Phase::Racing, traffic),
             Phase::Approaching | Phase::Leaving if self.must_stay_out(now) => {
@@ -112,7 +116,9 @@ impl PitStop {
             Phase::Approaching | Phase::Swinging | Phase::Parking(_) => self.approach(now, traffic),
             Phase::Waiting => {
                 self.delay += now.view.dt;
-                if self.delay > LONGEST_WAIT || !now.view.others.iter().any(|it| self.is_coming(now, it)) {
+                if self.delay > LONGEST_WAIT
+                    || !now.view.others.iter().any(|it| self.is_coming(now, it))
+                {
                     self.enter(now, Phase::Leaving, traffic);
                 }
             }
@@ -139,8 +145,16 @@ impl PitStop {
     }
 
     /// Drives the last metres, and puts right a stop that was wide or long.
-    pub fn park(&mut self, now: &Situation, recovery: &Recovery, control: &mut Control) -> Option<Controls> {
-        if matches!(self.phase, Phase::Swinging) && self.is_ready_to_park(now) && !recovery.is_active() {
+    pub fn park(
+        &mut self,
+        now: &Situation,
+        recovery: &Recovery,
+        control: &mut Control,
+    ) -> Option<Controls> {
+        if matches!(self.phase, Phase::Swinging)
+            && self.is_ready_to_park(now)
+            && !recovery.is_active()
+        {
             let (goal, _) = self.lane.parking(now, &self.pits, self.own_box(now)?);
             let along = (0.35 * (self.pits.box_length - now.spec.size.x)).max(0.3);
             let tolerance = Tolerance { along, across: 0.6, angle: 0.6 };
@@ -256,7 +270,8 @@ impl PitStop {
     /// Whether a car in the lane would be upon ours as it pulls out.
     fn is_coming(&self, now: &Situation, car: &OtherCar) -> bool {
         const PULLING_OUT: f32 = 2.5;
-        let (behind, speed) = (now.track.gap(car.distance, now.car.distance), car.velocity.length());
+        let (behind, speed) =
+            (now.track.gap(car.distance, now.car.distance), car.velocity.length());
         self.is_off_road(now, car.offset)
             && speed > 5.0 * STANDING
             && (-car.size.x..car.size.x + PULLING_OUT * speed).contains(&behind)

@@ -86,7 +86,8 @@ impl Fuel {
         const HOPE: f32 = 1.4;
         /// The share of the reserve that is kept back from saving.
         const LAST_DROP: f32 = 0.25;
-        let usable = now.car.fuel - LAST_DROP * now.briefing.tuning.racecraft.reserve.min(now.car.fuel);
+        let usable =
+            now.car.fuel - LAST_DROP * now.briefing.tuning.racecraft.reserve.min(now.car.fuel);
         let wanted = usable / (self.per_lap * laps.max(1e-3));
         let is_saving = wanted < 1.0 && HOPE * wanted > self.shares[0];
         self.share = if is_saving { wanted.max(self.shares[0]) } else { 1.0 };
@@ -105,7 +106,8 @@ fn work_per_lap(plan: &Plan, top_speed: f32) -> f32 {
     let at_station = |index: usize| {
         let station = &line.stations[index];
         let gained = 0.5 * envelope.mass * (speed(line.next(index)).powi(2) - speed(index).powi(2));
-        (gained + envelope.passage(&station.spot, speed(index)).resistance() * station.length).max(0.0)
+        (gained + envelope.passage(&station.spot, speed(index)).resistance() * station.length)
+            .max(0.0)
     };
     (0..line.stations.len()).map(at_station).sum::<f32>().max(1.0)
 }

@@ -30,7 +30,9 @@ pub struct Opportunity {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Errand {
     /// It is vital if the car may not last another lap.
-    Stop { is_vital: bool },
+    Stop {
+        is_vital: bool,
+    },
     DriveThrough,
 }
 
@@ -121,7 +123,12 @@ impl Strategy {
     }
 
     /// Decides at the fork. The lane ends `to_lane_end` metres on.
-    pub fn errand(&mut self, now: &Situation, next: Option<Opportunity>, to_lane_end: f32) -> Option<Errand> {
+    pub fn errand(
+        &mut self,
+        now: &Situation,
+        next: Option<Opportunity>,
+        to_lane_end: f32,
+    ) -> Option<Errand> {
         let (length, to_flag) = (now.track.length(), self.laps_to_go(now));
         let next = next.filter(|next| next.distance / length < to_flag - 0.25);
         let penalty = now.view.standing.penalty.filter(|_| to_lane_end / length < to_flag);
@@ -163,7 +170,8 @@ impl Strategy {
 
     /// Whether to stop at this opportunity rather than a lap later, and if so whether that is vital.
     fn need(&self, now: &Situation, next: Opportunity) -> Option<bool> {
-        let (tuning, car, to_flag) = (&now.briefing.tuning.racecraft, now.car, self.laps_to_go(now));
+        let (tuning, car, to_flag) =
+            (&now.briefing.tuning.racecraft, now.car, self.laps_to_go(now));
         let to_last = (next.distance / now.track.length() + 1.0).min(to_flag);
         let for_another_lap = self.fuel.per_lap * to_last + 0.5 * tuning.reserve;
         let lacks_fuel = car.fuel < for_another_lap && !self.can_finish_on_fuel(now);
@@ -174,7 +182,8 @@ impl Strategy {
         }
         let is_frail = self.most_damage(now).is_some_and(|most| car.damage > most) && to_flag > 1.5;
         // If it stops for fuel anyway, an earlier repair gains only until then.
-        let on_fuel = if self.can_finish_on_fuel(now) { to_flag } else { car.fuel / self.fuel.per_lap };
+        let on_fuel =
+            if self.can_finish_on_fuel(now) { to_flag } else { car.fuel / self.fuel.per_lap };
         let repair_time = if on_fuel < to_flag { 0.0 } else { SECONDS_PER_REPAIRED_POINT };
         let gain = car.damage * (self.slowing_per_damage * self.lap_time * on_fuel - repair_time);
         let pays = now.briefing.event.kind == EventKind::Race
@@ -195,7 +204,8 @@ impl Strategy {
         let wanted = if pays || damage < TRIFLE { damage } else { (damage - bearable).max(0.0) };
         let rest_of_lap = self.lap_time * (1.0 - now.car.distance / now.track.length());
         let lap_so_far = (now.view.time - self.lap_began) as f32;
-        let time_left = longest_lap(now.track) - lap_so_far - 1.2 * rest_of_lap - other_work - SPARE;
+        let time_left =
+            longest_lap(now.track) - lap_so_far - 1.2 * rest_of_lap - other_work - SPARE;
         wanted.min(time_left.max(0.0) / SECONDS_PER_REPAIRED_POINT)
     }
 

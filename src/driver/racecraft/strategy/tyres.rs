@@ -31,7 +31,9 @@ impl Tyres {
 
     /// A lap `counts` if it was whole and ordinary.
     pub fn end_lap(&mut self, car: &CarState, counts: bool) {
-        for ((per_lap, tread), wheel) in self.per_lap.iter_mut().zip(&mut self.treads).zip(car.wheels) {
+        for ((per_lap, tread), wheel) in
+            self.per_lap.iter_mut().zip(&mut self.treads).zip(car.wheels)
+        {
             let worn = std::mem::replace(tread, wheel.tread) - wheel.tread;
             if counts {
                 *per_lap = worn.max(lerp([*per_lap, worn], 0.3));
@@ -41,7 +43,9 @@ impl Tyres {
 
     /// What will be left of the worst tread after some more laps.
     pub fn tread_after(&self, car: &CarState, laps: f32) -> f32 {
-        let left = |(wheel, per_lap): (&crate::car::WheelState, f32)| wheel.tread - WORSENING * per_lap * laps;
+        let left = |(wheel, per_lap): (&crate::car::WheelState, f32)| {
+            wheel.tread - WORSENING * per_lap * laps
+        };
         car.wheels.iter().zip(self.per_lap).map(left).fold(1.0, f32::min)
     }
 
@@ -59,8 +63,10 @@ impl Tyres {
 /// The compounds that the car may be given; none where the game has no choice of them.
 pub fn compounds(briefing: &Briefing) -> Vec<Compound> {
     let car = &briefing.car;
-    let range = car.range("Tires Set", "compound set").filter(|_| car.has_feature("tire compounds"));
-    let on_offer = |&(number, _): &(u8, &str)| range.as_ref().is_some_and(|it| it.contains(&number.into()));
+    let range =
+        car.range("Tires Set", "compound set").filter(|_| car.has_feature("tire compounds"));
+    let on_offer =
+        |&(number, _): &(u8, &str)| range.as_ref().is_some_and(|it| it.contains(&number.into()));
     let read = |(number, name)| compound(car, number, name, briefing.conditions.rain);
     (1..).zip(COMPOUNDS).filter(on_offer).map(read).collect()
 }

@@ -39,7 +39,13 @@ pub fn option(number: usize, present: Lane) -> (Lane, f32) {
 }
 
 /// The path from `start` onto a lane, using about `briskness` of the car's grip for the change.
-pub fn change(frame: &Frame, outlook: &Outlook, start: &Bearing, lane: Lane, briskness: f32) -> Path {
+pub fn change(
+    frame: &Frame,
+    outlook: &Outlook,
+    start: &Bearing,
+    lane: Lane,
+    briskness: f32,
+) -> Path {
     /// A change takes at least this many seconds and metres, however small it is.
     const SHORTEST: (f32, f32) = (0.7, 7.0);
     /// The distance to the lane is judged this many seconds on, since both may be crossing the road.

@@ -67,7 +67,13 @@ impl Default for Habits {
 }
 
 impl Forecast {
-    pub fn new(now: &Situation, frame: &Frame, car: &OtherCar, habits: &Habits, field: &Trail) -> Forecast {
+    pub fn new(
+        now: &Situation,
+        frame: &Frame,
+        car: &OtherCar,
+        habits: &Habits,
+        field: &Trail,
+    ) -> Forecast {
         let line = &frame.route.line;
         let (mark, aside) = line.nearest(car.pose.position, car.distance);
         let heading = line.heading(mark);
@@ -88,7 +94,13 @@ impl Forecast {
 
 impl Guide<'_> {
     /// The steps of a car that is `first` seen at a mark, with its own speed.
-    fn follow(&self, frame: &Frame, car: &OtherCar, first: Sighting, mut mark: Mark) -> [Sighting; STEPS] {
+    fn follow(
+        &self,
+        frame: &Frame,
+        car: &OtherCar,
+        first: Sighting,
+        mut mark: Mark,
+    ) -> [Sighting; STEPS] {
         let (line, dt) = (&frame.route.line, frame.step);
         let Sighting { mut ahead, aside, mut speed, .. } = first;
         let half_road = self.now.track.segment(self.now.place).half_width().max(car.offset.abs());
@@ -132,9 +144,12 @@ impl Guide<'_> {
         let route = self.now.route;
         let like_ours = |mark: Mark| Print {
             offset: UNKNOWN_SWING * offset_of(&route.line, mark),
-            speed: (self.habits.pace * route.speeds.ceiling[mark.index]).min(route.speeds.expected[mark.index]),
+            speed: (self.habits.pace * route.speeds.ceiling[mark.index])
+                .min(route.speeds.expected[mark.index]),
         };
-        on(&self.habits.trail).or_else(|| on(self.field)).unwrap_or_else(|| [from, to].map(like_ours))
+        on(&self.habits.trail)
+            .or_else(|| on(self.field))
+            .unwrap_or_else(|| [from, to].map(like_ours))
     }
 }
 

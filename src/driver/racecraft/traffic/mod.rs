@@ -180,7 +180,8 @@ impl Traffic {
             let path = choice::change(frame, outlook, &start, lane, briskness);
             let favour = if Some((lane, briskness)) == home { worth_changing } else { 0.0 };
             if let Some(verdict) = outlook.judge(&path, miss, bar + favour) {
-                (best, bar, self.verdict, is_changed) = (path, verdict.cost.min(bar), verdict, true);
+                (best, bar, self.verdict, is_changed) =
+                    (path, verdict.cost.min(bar), verdict, true);
             }
         }
         self.next_option = (self.next_option + count) % choice::COUNT;
@@ -205,7 +206,8 @@ impl Traffic {
     /// Puts the aim on the path.
     fn follow(&mut self, now: &Situation, frame: &Frame, path: Path, aim: &mut Aim) {
         let on_path = |ahead: f32| {
-            let slice = frame.course.slice(frame.route, frame.route.line.advance(frame.mark, ahead));
+            let slice =
+                frame.course.slice(frame.route, frame.route.line.advance(frame.mark, ahead));
             trial::trusted(now, &slice, path.bearing(&slice, frame.driven(&path) + ahead))
         };
         let (here, ahead) = (on_path(0.0), on_path(STEERING_LAG * frame.speed));
@@ -217,7 +219,8 @@ impl Traffic {
         let squared = [0, 1].map(|next| self.ceilings[points as usize + next].powi(2));
         let speed = lerp(squared, points.fract()).sqrt();
         if speed < aim.speed {
-            (aim.speed, aim.acceleration) = (speed, 0.5 * (squared[1] - squared[0]) / CEILING_SPACING);
+            (aim.speed, aim.acceleration) =
+                (speed, 0.5 * (squared[1] - squared[0]) / CEILING_SPACING);
         }
         aim.miss = (frame.aside - here.aside) / here.slope.hypot(1.0);
         aim.heading = wrap_angle(aim.heading + here.slope.atan());

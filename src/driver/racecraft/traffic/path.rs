@@ -97,7 +97,11 @@ impl Path {
     /// About the curvature that the change of lane adds, `driven` metres after `from`.
     #[inline]
     pub fn swerve(&self, driven: f32) -> f32 {
-        if driven < self.length { 2.0 * self.apart(driven / self.length)[2] / self.length.powi(2) } else { 0.0 }
+        if driven < self.length {
+            2.0 * self.apart(driven / self.length)[2] / self.length.powi(2)
+        } else {
+            0.0
+        }
     }
 
     /// The polynomial, its derivative and half its second derivative, by Horner's rule.

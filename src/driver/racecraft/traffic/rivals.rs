@@ -49,7 +49,8 @@ impl Rivals {
             if self.by_id.len() <= car.id {
                 self.by_id.resize_with(car.id + 1, Rival::unknown);
             }
-            let (rival, gap) = (&mut self.by_id[car.id], now.track.gap(now.car.distance, car.distance));
+            let (rival, gap) =
+                (&mut self.by_id[car.id], now.track.gap(now.car.distance, car.distance));
             rival.observe(now, car, gap, &mut self.field);
             if gap.abs() < 1.5 * frame.reach {
                 let soon = seconds_to_meet(frame, car, gap, rival.has_right_of_way(now, car));
@@ -61,7 +62,8 @@ impl Rivals {
             let car = &now.view.others[index];
             let rival = &self.by_id[car.id];
             let forecast = Forecast::new(now, frame, car, &rival.habits, &self.field);
-            self.forecasts.push(Forecast { has_right_of_way: rival.has_right_of_way(now, car), ..forecast });
+            self.forecasts
+                .push(Forecast { has_right_of_way: rival.has_right_of_way(now, car), ..forecast });
         }
     }
 }
@@ -75,7 +77,8 @@ fn seconds_to_meet(frame: &Frame, car: &OtherCar, gap: f32, has_right_of_way: bo
     let mark = frame.route.line.mark(car.distance);
     let station = &frame.route.line.stations[mark.index];
     let ([right, left], aside) = (frame.course.room(mark), car.offset - station.offset);
-    let is_clear = aside < right.min(frame.aside) - WELL_CLEAR || aside > left.max(frame.aside) + WELL_CLEAR;
+    let is_clear =
+        aside < right.min(frame.aside) - WELL_CLEAR || aside > left.max(frame.aside) + WELL_CLEAR;
     if is_clear && car.velocity.length() < STANDING {
         return None;
     }
@@ -100,7 +103,8 @@ impl Rival {
 
     fn observe(&mut self, now: &Situation, car: &OtherCar, gap: f32, field: &mut Trail) {
         const OUT_OF_DATE: f32 = 0.5;
-        let (habits, speed, footing) = (&mut self.habits, car.velocity.length(), Footing::of(now, car));
+        let (habits, speed, footing) =
+            (&mut self.habits, car.velocity.length(), Footing::of(now, car));
         Trail::record([&mut habits.trail, field], now, self.footing, footing);
         let dt = (now.view.time - self.seen_at) as f32;
         if dt > 0.0 && dt < OUT_OF_DATE {
@@ -116,7 +120,8 @@ impl Rival {
         } else {
             (habits.acceleration, habits.drift) = (0.0, 0.0);
         }
-        (self.seen_at, self.speed, self.offset, self.footing) = (now.view.time, speed, car.offset, footing);
+        (self.seen_at, self.speed, self.offset, self.footing) =
+            (now.view.time, speed, car.offset, footing);
     }
 
     fn note_pressure(&mut self, now: &Situation, gap: f32, dt: f32) {

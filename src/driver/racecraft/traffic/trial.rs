@@ -138,7 +138,12 @@ impl<'a> Outlook<'a> {
 
     fn trace(&self, path: &Path) -> Trace {
         let driven = self.frame.driven(path);
-        let mut trace = Trace { bearings: [Bearing::default(); NODES], ceilings: [0.0; NODES], swerves: [0.0; NODES], braking: OnceCell::new() };
+        let mut trace = Trace {
+            bearings: [Bearing::default(); NODES],
+            ceilings: [0.0; NODES],
+            swerves: [0.0; NODES],
+            braking: OnceCell::new(),
+        };
         let mut ceiling = f32::INFINITY;
         for (node, slice) in self.slices.iter().enumerate().rev() {
             let driven = driven + node as f32 * self.spacing;
@@ -147,7 +152,13 @@ impl<'a> Outlook<'a> {
             ceiling = if path.is_route(driven) {
                 slice.ceiling
             } else {
-                ceiling_before(self.now.envelope, slice, &trace.bearings[node], self.spacing, ceiling)
+                ceiling_before(
+                    self.now.envelope,
+                    slice,
+                    &trace.bearings[node],
+                    self.spacing,
+                    ceiling,
+                )
             };
             trace.ceilings[node] = ceiling;
         }
@@ -158,7 +169,8 @@ impl<'a> Outlook<'a> {
     fn cost_of_shape(&self, trace: &Trace) -> f32 {
         let tightest = self.now.spec.tightest_curvature();
         let at_node = |(bearing, slice): (&Bearing, &Slice)| {
-            let beyond = (slice.room[0] - bearing.aside).max(bearing.aside - slice.room[1]).max(0.0);
+            let beyond =
+                (slice.room[0] - bearing.aside).max(bearing.aside - slice.room[1]).max(0.0);
             let too_tight = bearing.spot.curvature.abs() / tightest.max(slice.spot.curvature.abs());
             price::OFF_COURSE * (beyond + (too_tight - 1.0).max(0.0)) * (1.0 + beyond)
                 + price::DETOUR * bearing.aside.abs() / NODES as f32
@@ -176,7 +188,9 @@ impl<'a> Outlook<'a> {
         let seconds = self.spacing / speed;
         let of_grip = speed * speed / self.frame.braking;
         let of_steering = spec.wheelbase() / (spec.steer_rate * seconds);
-        let effort = |pair: &[f32]| (pair[0] * of_grip).powi(2) + ((pair[1] - pair[0]) * of_steering).powi(2);
+        let effort = |pair: &[f32]| {
+            (pair[0] * of_grip).powi(2) + ((pair[1] - pair[0]) * of_steering).powi(2)
+        };
         seconds * trace.swerves.windows(2).map(effort).sum::<f32>()
     }
 
@@ -231,17 +245,21 @@ impl<'a> Outlook<'a> {
             let limit = stretch * self.limit(trace, encounters, step, ahead, speed);
             match (step, &mut verdict.limit) {
                 (0, first) if limit.is_finite() => *first = Some((limit, 0.0)),
-                (1, Some((first, change))) => *change = ((limit - *first) / dt).clamp(-braking, 0.0),
+                (1, Some((first, change))) => {
+                    *change = ((limit - *first) / dt).clamp(-braking, 0.0)
+                }
                 _ => {}
             }
             let (next, share) = self.node(ahead + speed * dt / stretch);
             let ceiling = lerp([trace.ceilings[next], trace.ceilings[next + 1]], share);
             let push = passage.acceleration() + self.tow(encounters, step, ahead, speed);
-            let reached = (speed + dt * push).min(ceiling).min(limit).max(speed - dt * braking).max(0.0);
+            let reached =
+                (speed + dt * push).min(ceiling).min(limit).max(speed - dt * braking).max(0.0);
             let moved = 0.5 * (speed + reached) * dt / stretch;
             verdict.risk += self.crowding(encounters, step, [ahead, ahead + moved])?;
             if is_making_way {
-                let clear = self.now.spec.size.y + 2.0 * self.now.briefing.tuning.racecraft.side_room;
+                let clear =
+                    self.now.spec.size.y + 2.0 * self.now.briefing.tuning.racecraft.side_room;
                 verdict.cost += price::BLOCKING * dt * (1.0 - bearing.aside.abs() / clear).max(0.0);
             }
             (ahead, speed) = (ahead + moved, reached);
@@ -251,13 +269,19 @@ impl<'a> Outlook<'a> {
         let (node, _) = self.node(ahead);
         let expected = self.slices[node].expected;
         let gained = self.times[node] + (ahead - node as f32 * self.spacing) / expected;
-        verdict.cost += verdict.risk + (self.frame.horizon() - gained).max(0.0)
+        verdict.cost += verdict.risk
+            + (self.frame.horizon() - gained).max(0.0)
             + price::SLOW_END * (1.0 - speed / expected).max(0.0);
         Ok(verdict)
     }
 
     /// The price of being near other cars while moving over `span` in one step.
-    fn crowding(&self, encounters: &[Encounter], step: usize, span: [f32; 2]) -> Result<f32, usize> {
+    fn crowding(
+        &self,
+        encounters: &[Encounter],
+        step: usize,
+        span: [f32; 2],
+    ) -> Result<f32, usize> {
         /// A car behind is expected to react within this many seconds.
         const REACTION: f32 = 1.6;
         let (dt, mut cost) = (self.frame.step, 0.0);
@@ -279,7 +303,8 @@ impl<'a> Outlook<'a> {
             let is_abreast = before.min(after) < length + 0.5 && before.max(after) > -length - 1.0;
             if is_abreast && !is_its_affair {
                 let violence = 1.0 + 0.15 * (before - after).abs() / dt;
-                cost += price::CROWDING * dt * violence * (1.0 - room.max(-1.0)).powi(2) / (0.5 + time);
+                cost +=
+                    price::CROWDING * dt * violence * (1.0 - room.max(-1.0)).powi(2) / (0.5 + time);
             }
         }
         Ok(cost)
@@ -287,7 +312,14 @@ impl<'a> Outlook<'a> {
 
     /// The highest speed from which braking keeps the car behind all that it follows, for as long
     /// as they are in its way.
-    fn limit(&self, trace: &Trace, encounters: &[Encounter], step: usize, at: f32, speed: f32) -> f32 {
+    fn limit(
+        &self,
+        trace: &Trace,
+        encounters: &[Encounter],
+        step: usize,
+        at: f32,
+        speed: f32,
+    ) -> f32 {
         let mut limit = f32::INFINITY;
         for (encounter, other) in encounters.iter().zip(self.forecasts) {
             if !encounter.is_followed {
@@ -296,7 +328,8 @@ impl<'a> Outlook<'a> {
             let behind = at + other.reach.x + self.gap_behind(other, step);
             let mut allowed = f32::INFINITY;
             let steps = (step + 2).min(STEPS - 1)..STEPS;
-            for later in steps.filter(|&k| encounter.room[k].min(encounter.room[k - 1]) < TOO_TIGHT) {
+            for later in steps.filter(|&k| encounter.room[k].min(encounter.room[k - 1]) < TOO_TIGHT)
+            {
                 let (seen, time) = (&other.steps[later], (later - step) as f32 * self.frame.step);
                 let braking = self.braking(trace, at, seen.ahead - other.reach.x);
                 let surprise = 0.5 * SURPRISE.0 * braking * time.min(SURPRISE.1).powi(2);
@@ -308,7 +341,8 @@ impl<'a> Outlook<'a> {
                     allowed = allowed.min(seen.speed + (2.0 * braking * beyond).sqrt());
                 }
             }
-            limit = limit.min(allowed.max(other.steps[step].speed.min(speed + DROP_BACK) - DROP_BACK));
+            limit =
+                limit.min(allowed.max(other.steps[step].speed.min(speed + DROP_BACK) - DROP_BACK));
         }
         limit.max(0.0)
     }
