@@ -8,7 +8,7 @@ tunables! {
             /// How far it stays behind another car, as a time. It keeps 2 m beyond that.
             headway: "headway" = 0.12 "s", 0.0..=2.0;
             /// The share of the racing line's grip that it counts on away from that line.
-            off_line_grip: "off-line grip" = 93.0 "%", 60.0..=100.0;
+            off_line_grip: "off-line grip" = 90.0 "%", 60.0..=100.0;
             /// It makes way for a lapping car, or a quicker team-mate, that is this close behind. 0 never does.
             make_way_within: "make way within" = 0.8 "s", 0.0..=3.0;
         }

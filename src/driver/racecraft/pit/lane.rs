@@ -9,16 +9,22 @@ use crate::driver::{Briefing, Situation};
 use crate::geometry::{Pose, lerp, ramp};
 use crate::track::{Pits, Place, Track};
 
-/// In metres: the route may leave the racing line so far before the entry, and rejoin it so far
-/// after the exit.
-const LEAD_IN: f32 = 150.0;
-const LEAD_OUT: f32 = 120.0;
-/// Braking for the speed limit may take this many metres.
-const BRAKING_ZONE: f32 = 450.0;
+/// In metres: the route may leave the racing line so far before the lane, which is enough to cross
+/// the road and brake, and rejoin it so far after the lane; but the entry and exit lie within.
+const LEAD_IN: f32 = 520.0;
+const LEAD_OUT: f32 = 380.0;
+const BEYOND_ENDS: f32 = 60.0;
+/// The route is led to the lane and back by a funnel with these slopes, on the road and off it.
+const FUNNEL: [f32; 2] = [0.09, 0.2];
+/// It may swing this many metres from the funnel's side, and from the racing line.
+const FUNNEL_WIDTH: f32 = 5.0;
+const LEEWAY: f32 = 0.5;
+/// The choice for a lap is made within this many metres after the fork.
+pub const FORK_LENGTH: f32 = 30.0;
 /// The rules of the lane are kept this many metres beyond its ends.
 const OVERLAP: f32 = 5.0;
-/// For this many metres after the lane the car keeps to the edge of the road.
-const BLEND_IN: f32 = 50.0;
+/// The width, in metres, of a corridor that leaves no choice.
+const PINNED: f32 = 0.002;
 /// In metres: the room between the body and a wall or a parked car, and how far inside the box's
 /// limit the car stops.
 const WALL_ROOM: f32 = 0.9;
@@ -47,21 +53,11 @@ impl PitLane {
         // On a very short lap the leads share what the lane leaves of it.
         let rest = track.length() - track.ahead(pits.entry, pits.exit);
         let to_start = track.ahead(pits.entry, pits.start);
-        let fork = pits.entry - LEAD_IN.max(BRAKING_ZONE - to_start).min(0.55 * rest);
-        let parting = pits.entry - LEAD_IN.min(0.5 * rest);
-        let join = pits.exit + LEAD_OUT.min(0.3 * rest);
+        let fork = pits.entry - (LEAD_IN - to_start).max(BEYOND_ENDS).min(0.5 * rest);
+        let from_end = track.ahead(pits.end, pits.exit);
+        let join = pits.exit + (LEAD_OUT - from_end).max(BEYOND_ENDS).min(0.35 * rest);
 
-        let (mut legal, mut narrow) = (plan.corridor.clone(), plan.corridor.clone());
-        let gates = legal.gates.iter_mut().zip(&mut narrow.gates);
-        for ((legal, narrow), station) in gates.zip(&plan.route.line.stations) {
-            let distance = track.distance(legal.place);
-            if is_between(track, distance, parting, join) {
-                [legal.limits, narrow.limits] =
-                    limits(track, pits, envelope, distance, legal.limits);
-            } else {
-                narrow.limits = [station.offset - 1e-3, station.offset + 1e-3];
-            }
-        }
+        let [legal, narrow] = corridors(track, pits, plan, [fork + FORK_LENGTH, join]);
         let line = smoothest(track, &narrow, envelope);
         let course = Course::with_parallels(&line, &legal, SWERVE);
         let route = Route { speeds: plan.route.speeds.clone(), line };
@@ -111,6 +107,48 @@ impl PitLane {
     }
 }
 
+/// Where the rules and the walls let a car go on its way through the pits, and the narrower corridor
+/// that the route is sought in. Only between two distances do they differ from the racing line's.
+fn corridors(track: &Track, pits: &Pits, plan: &Plan, ends: [f32; 2]) -> [Corridor; 2] {
+    // Until the end, offsets count towards the pits, and pairs run from the road outwards.
+    let flip = |[a, b]: [f32; 2]| if pits.side.sign() > 0.0 { [a, b] } else { [-b, -a] };
+    let (racing, mut legal, mut narrow) =
+        (&plan.route.line, plan.corridor.clone(), plan.corridor.clone());
+    for (gate, station) in narrow.gates.iter_mut().zip(&racing.stations) {
+        gate.limits = [station.offset - PINNED, station.offset + PINNED];
+    }
+    let [first, last] = ends.map(|distance| racing.mark(distance).index);
+    let gates: Vec<usize> = racing.stretch(first, last).collect();
+    let at_gate = |&index: &usize| {
+        let road = flip(plan.corridor.gates[index].limits);
+        limits(track, pits, &plan.envelope, index as f32 * racing.spacing, road)
+    };
+    let bounds: Vec<Bounds> = gates.iter().map(at_gate).collect();
+    let funnel = funnel(&bounds, racing.spacing);
+    for (step, (&index, bounds)) in gates.iter().zip(&bounds).enumerate() {
+        let on_line = pits.side.sign() * racing.stations[index].offset;
+        let opening = FUNNEL[1] * racing.spacing * step.min(gates.len() - 1 - step) as f32;
+        let outer = (funnel[step] + FUNNEL_WIDTH).max(on_line + LEEWAY).min(on_line + opening);
+        let outer = outer.max(bounds.least.unwrap_or(outer)).min(bounds.most);
+        let inner = funnel[step].max(on_line - LEEWAY.min(opening)).max(bounds.legal[0]);
+        narrow.gates[index].limits = flip([inner.min(outer - PINNED), outer]);
+        legal.gates[index].limits = flip(bounds.legal);
+    }
+    [legal, narrow]
+}
+
+/// The least offset at each gate from which the lane is reached without a swerve.
+fn funnel(bounds: &[Bounds], spacing: f32) -> Vec<f32> {
+    let mut funnel: Vec<f32> =
+        bounds.iter().map(|it| it.least.unwrap_or(f32::NEG_INFINITY)).collect();
+    let forwards = (1..bounds.len()).map(|to| (to - 1, to));
+    for (from, to) in forwards.clone().chain(forwards.rev().map(|(a, b)| (b, a))) {
+        let slope = FUNNEL[usize::from(funnel[from] > bounds[from].edge)];
+        funnel[to] = funnel[to].max((funnel[from] - slope * spacing).min(bounds[to].most));
+    }
+    funnel
+}
+
 fn smoothest(track: &Track, corridor: &Corridor, envelope: &Envelope) -> Line {
     Line::new(track, &envelope.spec, corridor, &quickest_offsets(track, corridor, envelope, 2))
 }
@@ -125,45 +163,45 @@ fn parking_row(track: &Track, pits: &Pits, car_width: f32, place: Place) -> f32 
     track.to_barrier(place, pits.side) - from_barrier
 }
 
-/// The offsets that the rules and walls allow at a distance, and those that the route keeps within.
+/// Offsets at one gate, counted towards the pits.
+struct Bounds {
+    /// What the rules and the walls allow.
+    legal: [f32; 2],
+    /// What the route keeps within.
+    least: Option<f32>,
+    most: f32,
+    /// Of the road.
+    edge: f32,
+}
+
 fn limits(
     track: &Track,
     pits: &Pits,
     envelope: &Envelope,
     distance: f32,
     road: [f32; 2],
-) -> [[f32; 2]; 2] {
-    // Until the end, offsets count towards the pits, and pairs run from the road outwards.
+) -> Bounds {
     let (side, width) = (pits.side, envelope.spec.overall_width.max(envelope.spec.size.y));
-    let flip = |[a, b]: [f32; 2]| if side.sign() > 0.0 { [a, b] } else { [-b, -a] };
-    let [mut inner, mut outer] = flip(road);
     let around =
         [-1.0, -0.5, 0.0, 0.5, 1.0].map(|share| track.place(distance + share * OVERLAP, 0.0));
-    let edge = track.segment(around[2]).half_width();
+    let (edge, mut most) = (track.segment(around[2]).half_width(), road[1]);
     let is_in_lane = is_between(track, distance, pits.start - OVERLAP, pits.end + OVERLAP);
+    let mut least = is_in_lane.then_some(edge + 0.5 * width);
     if is_in_lane || is_between(track, distance, pits.entry + OVERLAP, pits.exit - OVERLAP) {
-        let barrier = around.map(|place| track.to_barrier(place, side));
-        outer =
-            outer.max(barrier.into_iter().fold(f32::INFINITY, f32::min) - 0.5 * width - WALL_ROOM);
-        for segment in around.map(|place| track.segment(place)) {
-            if segment.has_pit_wall(side) {
-                let wall = segment.verge(side).strips[0].width_at(0.0);
-                inner = inner.max(edge + wall + 0.5 * width + WALL_ROOM);
-            }
+        let barriers = around.map(|place| track.to_barrier(place, side));
+        most =
+            most.max(barriers.into_iter().fold(f32::INFINITY, f32::min) - 0.5 * width - WALL_ROOM);
+        let mut segments = around.into_iter().map(|place| track.segment(place));
+        if let Some(walled) = segments.find(|segment| segment.has_pit_wall(side)) {
+            least =
+                Some(edge + walled.verge(side).strips[0].width_at(0.0) + 0.5 * width + WALL_ROOM);
         }
     }
-    if is_in_lane {
-        inner = inner.max(edge + 0.5 * width);
-    }
-    let legal = [inner.min(outer - 0.02), outer];
-    let mut narrow = legal;
+    let legal = [least.unwrap_or(road[0]).min(most), most];
     if is_between(track, distance, pits.start, pits.end) {
         let fast_lane = parking_row(track, pits, width, around[2]) - width - PASSING_ROOM;
-        narrow[1] = fast_lane.clamp(legal[0] + 0.01, legal[1]);
-        // Between the boxes and the road it may drift, which eases both ends.
-        narrow[0] = (narrow[1] - 0.6).max(legal[0]);
-    } else if is_between(track, distance, pits.end, pits.end + BLEND_IN) {
-        narrow[0] = (edge - width).clamp(legal[0], legal[1] - 0.01);
+        most = fast_lane.clamp(legal[0], legal[1]);
+        least = Some((most - LEEWAY).max(legal[0]));
     }
-    [flip(legal), flip(narrow)]
+    Bounds { legal, least, most, edge }
 }

@@ -2,7 +2,7 @@
 
 mod lane;
 
-use lane::{PitLane, is_between};
+use lane::{FORK_LENGTH, PitLane, is_between};
 
 use super::strategy::{Errand, Opportunity, Strategy};
 use super::traffic::{Traffic, Way, straight_braking};
@@ -12,8 +12,6 @@ use crate::driver::recovery::{Direction, GoToPose, Recovery, Report, Tolerance};
 use crate::driver::{Aim, Briefing, Control, OtherCar, Situation};
 use crate::track::Pits;
 
-/// The choice for a lap is made within this many metres after the fork.
-const FORK_LENGTH: f32 = 30.0;
 /// The swing into the box takes this many metres, unless the box before is in use.
 const LONGEST_SWING: f32 = 34.0;
 /// The share of its braking with which the car stops.

@@ -18,6 +18,11 @@ const DRIFT_LASTS: f32 = 0.6;
 const HASTE_LASTS: f32 = 3.0;
 /// Cars on the grid are taken to leave it with this acceleration, until so many seconds.
 const LAUNCH: (f32, f64) = (5.0, 1.0);
+/// Any car may make for the racing line, within about so many seconds. Room is left for this share
+/// of that move, without and with a trail of its own to go by, and for so many metres at the most.
+const OFF_LINE_LASTS: f32 = 4.0;
+const SUSPICION: [f32; 2] = [0.7, 0.3];
+const MOST_TURN_IN: f32 = 2.0;
 /// The share of the racing line's swings that a car is taken to make where there is no trail.
 const UNKNOWN_SWING: f32 = 0.7;
 
@@ -38,6 +43,8 @@ pub struct Sighting {
     /// Along the course, from where our car is now.
     pub ahead: f32,
     pub aside: f32,
+    /// How far to either side of that it may turn out to be.
+    pub spread: f32,
     pub slope: f32,
     /// How fast `ahead` grows.
     pub speed: f32,
@@ -79,7 +86,7 @@ impl Forecast {
         let heading = line.heading(mark);
         let velocity = Vec2::from_angle(-heading).rotate(car.velocity);
         let ahead = frame.course.gap(frame.along, frame.course.along(line, mark));
-        let first = Sighting { ahead, aside, slope: 0.0, speed: velocity.x };
+        let first = Sighting { ahead, aside, speed: velocity.x, ..Sighting::default() };
         let mut steps = Guide { now, habits, field }.follow(frame, car, first, mark);
         add_slopes(&mut steps);
 
@@ -114,10 +121,22 @@ impl Guide<'_> {
         let mut drift = self.habits.drift - routine * (soon.offset - here.offset) / dt;
         let mut haste = (speed / here.speed - 1.0).max(0.0);
         let (mut offset, mut belief) = (car.offset, 1.0);
+        let (racing, mut off_line) = (&self.now.route.line, 1.0);
+        let first_off_line = car.offset - offset_of(racing, mark);
+        let suspicion = routine * SUSPICION[usize::from(self.habits.trail.at(mark).is_some())];
         std::array::from_fn(|_| {
-            let aside = offset - offset_of(line, mark) + shift;
+            let if_racing =
+                (offset_of(racing, mark) + off_line * first_off_line).clamp(-half_road, half_road);
+            let turning_in = (suspicion * (if_racing - offset)).clamp(-MOST_TURN_IN, MOST_TURN_IN);
+            let aside = offset + 0.5 * turning_in - offset_of(line, mark) + shift;
             let stretch = stretch(line.stations[mark.index].spot.curvature, aside);
-            let seen = Sighting { ahead, aside, slope: 0.0, speed: speed / stretch };
+            let seen = Sighting {
+                ahead,
+                aside,
+                spread: 0.5 * turning_in.abs(),
+                slope: 0.0,
+                speed: speed / stretch,
+            };
 
             let [here, next] = self.between(mark, line.advance(mark, seen.speed.max(0.0) * dt));
             let before = speed;
@@ -133,6 +152,7 @@ impl Guide<'_> {
             belief *= ACCELERATION_LASTS / (ACCELERATION_LASTS + dt);
             drift *= DRIFT_LASTS / (DRIFT_LASTS + dt);
             haste *= HASTE_LASTS / (HASTE_LASTS + dt);
+            off_line *= OFF_LINE_LASTS / (OFF_LINE_LASTS + dt);
             seen
         })
     }

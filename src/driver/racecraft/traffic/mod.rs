@@ -113,10 +113,11 @@ impl Traffic {
         self.slow(now, &frame, aim) || self.path.is_some()
     }
 
-    /// Begins afresh from where the car is, as on changing to another way.
+    /// On changing to another way: a car that is off its route begins afresh from where it is.
     pub fn restart(&mut self) {
+        let was_off_route = self.path.is_some();
         self.forget();
-        self.must_restart = true;
+        self.must_restart = was_off_route;
     }
 
     /// Goes back to the route, while something else drives the car.

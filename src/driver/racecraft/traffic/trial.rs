@@ -6,7 +6,7 @@ use super::course::{Bearing, Slice, stretch};
 use super::forecast::Forecast;
 use super::path::Path;
 use super::rivals::STANDING;
-use super::{Frame, STEPS};
+use super::{Frame, MOST_FORECASTS, STEPS};
 use crate::driver::Situation;
 use crate::driver::envelope::{Envelope, Spot};
 use crate::geometry::{lerp, ramp};
@@ -34,7 +34,11 @@ const DOUBT: (f32, f32, f32) = (0.25, 0.35, 0.015);
 /// Team-mates get this many metres more.
 const COURTESY: f32 = 0.2;
 /// With less than this share of the room that it wants, it stays behind.
-const TOO_TIGHT: f32 = 0.6;
+const TOO_TIGHT: f32 = 0.7;
+/// At the limit of grip the car slides and strays, and wants this many metres more.
+const SLIDING_ROOM: f32 = 0.7;
+/// If staying behind carries this much risk, it may be too late for that.
+const TOO_LATE: f32 = 0.2;
 
 /// What things other than time cost, in seconds.
 mod price {
@@ -92,7 +96,17 @@ struct Trace {
 struct Encounter {
     /// At each step: the room between the bodies if they were abreast, as a share of that wanted.
     room: [f32; STEPS],
-    is_followed: bool,
+    stance: Stance,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Stance {
+    /// It has not been in the way so far.
+    #[default]
+    Open,
+    Follow,
+    /// It is passed, however tight that is.
+    PressOn,
 }
 
 impl<'a> Outlook<'a> {
@@ -120,18 +134,36 @@ impl<'a> Outlook<'a> {
         if fixed > bar {
             return None;
         }
-        let mut encounters = [Encounter::default(); super::MOST_FORECASTS];
+        let mut encounters = [Encounter::default(); MOST_FORECASTS];
         for (encounter, forecast) in encounters.iter_mut().zip(self.forecasts) {
             self.measure_room(&trace, miss, forecast, &mut encounter.room);
         }
-        // Each attempt that fails adds a car to those that are followed, so this ends.
-        loop {
-            match self.drive(&trace, &encounters) {
-                Ok(verdict) => {
-                    let cost = verdict.cost + fixed;
-                    return (cost <= bar).then_some(Verdict { cost, ..verdict });
+        let mut verdict = self.settle(&trace, encounters);
+        if verdict.risk > TOO_LATE {
+            let mut is_different = false;
+            for (encounter, other) in encounters.iter_mut().zip(self.forecasts) {
+                let (seen, length) = (&other.steps[0], other.reach.x);
+                if seen.ahead < 2.0 * length
+                    && seen.speed < self.frame.speed
+                    && encounter.room[0] > 0.0
+                {
+                    (encounter.stance, is_different) = (Stance::PressOn, true);
                 }
-                Err(blocker) => encounters[blocker].is_followed = true,
+            }
+            let bolder = is_different.then(|| self.settle(&trace, encounters));
+            verdict = bolder.filter(|bolder| bolder.cost < verdict.cost).unwrap_or(verdict);
+        }
+        let cost = verdict.cost + fixed;
+        (cost <= bar).then_some(Verdict { cost, ..verdict })
+    }
+
+    /// Drives a path, and follows every car that turns out to be in the way.
+    fn settle(&self, trace: &Trace, mut encounters: [Encounter; MOST_FORECASTS]) -> Verdict {
+        // Each attempt that fails leaves one car fewer open, so this ends.
+        loop {
+            match self.drive(trace, &encounters) {
+                Ok(verdict) => return verdict,
+                Err(blocker) => encounters[blocker].stance = Stance::Follow,
             }
         }
     }
@@ -225,7 +257,11 @@ impl<'a> Outlook<'a> {
             let apart = (lerp([from.aside, to.aside], share) + behind + miss - seen.aside).abs();
             let crossing = (lerp([from.slope, to.slope], share) - seen.slope).abs().min(0.4);
             let doubt = (DOUBT.0 * step as f32 * self.frame.step).min(DOUBT.1);
-            *room = (apart - 0.5 * crossing * other.reach.x - other.reach.y) / (wanted + doubt);
+            let speed = trace.ceilings[node].min(self.frame.speed);
+            let sliding = SLIDING_ROOM
+                * (from.spot.curvature * speed * speed / self.frame.braking).powi(2).min(1.0);
+            let bodies = other.reach.y + 0.5 * crossing * other.reach.x;
+            *room = (apart - seen.spread - bodies) / (wanted + doubt + sliding);
             miss *= fading;
         }
     }
@@ -293,7 +329,7 @@ impl<'a> Outlook<'a> {
             }
             let [before, after] = [0, 1].map(|end| other.steps[step + end].ahead - span[end]);
             let (first, length) = (other.steps[0].ahead, other.reach.x);
-            let can_follow = first > -0.25 * length && !encounter.is_followed;
+            let can_follow = first > -0.25 * length && encounter.stance == Stance::Open;
             let is_closing_up = before.min(after) < length + self.gap_behind(other, step)
                 && before.max(after) > -length;
             if can_follow && is_closing_up && room < TOO_TIGHT {
@@ -322,7 +358,7 @@ impl<'a> Outlook<'a> {
     ) -> f32 {
         let mut limit = f32::INFINITY;
         for (encounter, other) in encounters.iter().zip(self.forecasts) {
-            if !encounter.is_followed {
+            if encounter.stance != Stance::Follow {
                 continue;
             }
             let behind = at + other.reach.x + self.gap_behind(other, step);
