@@ -32,7 +32,9 @@ impl Perception {
     pub fn sift(&mut self, view: &View) -> Option<View<'_>> {
         let dt = if TICKS.contains(&view.dt) { view.dt } else { USUAL_TICK };
         let time = match self.clocks {
-            Some((own, host)) if view.time > host && view.time - host < LONGEST_PAUSE => view.time + (own - host),
+            Some((own, host)) if view.time > host && view.time - host < LONGEST_PAUSE => {
+                view.time + (own - host)
+            }
             Some((own, _)) => own + f64::from(dt),
             None if view.time.abs() < LONGEST_PAUSE => view.time,
             None => 0.0,
@@ -40,7 +42,12 @@ impl Perception {
         self.clocks = Some((time, view.time));
         self.others.clear();
         self.others.extend(view.others.iter().filter(|other| is_sound_other(other)));
-        (is_sound_car(&view.car) && view.standing.raced.is_finite()).then_some(View { time, dt, others: &self.others, ..*view })
+        (is_sound_car(&view.car) && view.standing.raced.is_finite()).then_some(View {
+            time,
+            dt,
+            others: &self.others,
+            ..*view
+        })
     }
 }
 
@@ -54,7 +61,9 @@ fn is_sound_car(car: &CarState) -> bool {
         && within(FASTEST, &[pose.heading, velocity.x, velocity.y, car.yaw_rate])
         && [car.fuel, car.damage].iter().all(|amount| (0.0..1e9).contains(amount))
         && car.wheels.iter().all(|wheel| {
-            within(1e9, &[wheel.spin, wheel.load]) && (0.0..=2.0).contains(&wheel.condition) && within(2.0, &[wheel.tread])
+            within(1e9, &[wheel.spin, wheel.load])
+                && (0.0..=2.0).contains(&wheel.condition)
+                && within(2.0, &[wheel.tread])
         })
 }
 

@@ -8,7 +8,9 @@ use super::plan::{LearningTuning, LineTuning};
 use super::racecraft::RacecraftTuning;
 use super::recovery::RecoveryTuning;
 use crate::car::{Car, Setup, is_car_section};
-use crate::params::{Attribute, Document, Key, Problem, Unit, nearest_name, tunables};
+use crate::params::{
+    Attribute, Document, Key, MOST_PROBLEMS, Problem, Unit, nearest_name, tunables,
+};
 
 /// The version of the tuning format, which a file may state on its `params` element.
 pub const FORMAT_VERSION: &str = "1";
@@ -18,6 +20,8 @@ tunables! {
         "Driver" {
             /// The share of full cornering and braking effort. A slot's own pace and the game's skill settings multiply it.
             pace: "pace" = 100.0 "%", 50.0..=100.0;
+            /// 1 records every tick of a race, in unstuck-telemetry/ in the user's game folder.
+            telemetry: "telemetry" = 0.0 "", 0.0..=1.0;
         }
     }
 }
@@ -69,8 +73,11 @@ impl Tuning {
         }
         let own_sections: HashSet<&str> = Tuning::keys().iter().map(|key| key.section).collect();
         let mut seen = HashSet::new();
-        let mut problems = Vec::new();
+        let mut problems = document.oddities.clone();
         for (section, attribute) in document.root.flatten() {
+            if problems.len() >= MOST_PROBLEMS {
+                break;
+            }
             let outcome = if !seen.insert((section.clone(), &attribute.name)) {
                 Err(format!("\"{}\" is given twice, and the first counts", attribute.name))
             } else if is_car_section(&section) && !own_sections.contains(section.as_str()) {

@@ -108,10 +108,9 @@ impl Vehicle {
         self.corners = spec.wheels.each_ref().map(|wheel| Corner::new(wheel, place, speed));
     }
 
-    /// Holds the car level with its centre of gravity at a height above the road, as on the grid.
+    /// Raises the centre of gravity to a height above the road, if it is lower, for the drop onto the grid.
     pub fn lift(&mut self, track: &Track, height: f32) {
-        self.body.height = track.ground(self.body.place).height() + height;
-        self.body.attitude *= Vec3::Z;
+        self.body.height = self.body.height.max(track.ground(self.body.place).height() + height);
     }
 
     pub fn spec(&self) -> &Spec {

@@ -63,11 +63,15 @@ pub fn press(now: &Situation, tyres: &Tyres, gear: i32, force: f32) -> (f32, f32
 
 /// The force ahead that takes a tyre to a combined slip, whose sign says which way.
 fn bearable(tyre: &TyreState, wheel: &Wheel, slip: f32) -> f32 {
-    let ahead = (slip * slip - tyre.slip.y * tyre.slip.y)
-        .max((LEAST_SLIP_SHARE * slip).powi(2))
-        .sqrt()
-        .copysign(slip);
+    let on_ground =
+        crate::geometry::lerp([0.3, 1.0], crate::geometry::ramp(tyre.contact, [0.1, 0.6]));
+    let ahead = on_ground
+        * (slip * slip - tyre.slip.y * tyre.slip.y)
+            .max((LEAST_SLIP_SHARE * slip).powi(2))
+            .sqrt()
+            .copysign(slip);
     let to_spin_up =
         wheel.inertia / (wheel.radius * wheel.radius) * tyre.speed * (tyre.slip.x - ahead) / TICK;
-    wheel.tyre.force(Vec2::new(ahead, tyre.slip.y), tyre.grip).x + SLIP_CORRECTION * to_spin_up
+    wheel.tyre.force(Vec2::new(ahead, tyre.slip.y), tyre.grip).x * on_ground
+        + SLIP_CORRECTION * to_spin_up
 }

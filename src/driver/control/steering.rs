@@ -60,8 +60,12 @@ fn angle_by_tyres(now: &Situation, aim: &Aim, tyres: &Tyres, curvature: f32) -> 
     let side_force = (envelope.mass * speed * speed * curvature + from_bank).clamp(-most, most);
     let rear_slip = -0.5 * (tyres.each[2].slip.y + tyres.each[3].slip.y);
     let rear_slip_wanted = slip_for(1, side_force * to_front / wheelbase);
-    let yaw_rate = (side_force - from_bank) / (envelope.mass * speed)
-        + tuning.slide_gain * (rear_slip_wanted - rear_slip);
+    let footing = |axle: usize| {
+        ramp(tyres.axle(axle)[0].contact.max(tyres.axle(axle)[1].contact), [0.1, 0.7])
+    };
+    let yaw_rate = lerp([0.0, 1.0], footing(1)) * (side_force - from_bank)
+        / (envelope.mass * speed)
+        + tuning.slide_gain * (lerp([0.0, 1.0], footing(1)) * rear_slip_wanted - rear_slip);
     let yaw_acceleration =
         tuning.yaw_gain * (yaw_rate - car.yaw_rate) + speed * speed * aim.spot.tightening;
     let uneven_push: f32 = tyres
@@ -70,12 +74,15 @@ fn angle_by_tyres(now: &Situation, aim: &Aim, tyres: &Tyres, curvature: f32) -> 
         .zip(&spec.wheels)
         .map(|(tyre, wheel)| -tyre.force.x * wheel.position.y)
         .sum();
-    let front_force = side_force * to_rear / wheelbase
+    let front_force = lerp([0.0, 1.0], footing(1)) * side_force * to_rear / wheelbase
         + (spec.inertia.z * yaw_acceleration - 1.0 * uneven_push) / wheelbase;
 
     let front_course = (car.velocity.y + to_front * car.yaw_rate).atan2(car.velocity.x);
     let turned = Vec2::from_angle(front_course);
-    front_course + slip_for(0, (front_force - pushes[0] * turned.y) / turned.x.max(0.5))
+    // A landing multiplies the load, and with it any slip into a kick, so in the air the wheels point along the course.
+    front_course
+        + lerp([0.2, 1.0], footing(0))
+            * slip_for(0, (front_force - pushes[0] * turned.y) / turned.x.max(0.5))
 }
 
 /// The steering command for a mean wheel angle. It sets the inner wheel, which turns further.

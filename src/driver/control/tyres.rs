@@ -16,6 +16,8 @@ pub struct TyreState {
     pub slip: Vec2,
     /// The force that it is rated for, with its load, condition and ground.
     pub grip: f32,
+    /// From 0 in the air to 1 when it is firmly on the ground.
+    pub contact: f32,
     /// Of the ground under it.
     pub friction: f32,
     /// In the wheel's own frame.
@@ -60,6 +62,8 @@ impl Tyres {
             );
             tyre.grip =
                 (wheel.tyre.grip(tyre.load) * ground.surface.friction * sensed.condition).max(1.0);
+            let contact = (sensed.load / (0.2 * expected[index / 2])).clamp(0.0, 1.0);
+            tyre.contact = lerp([tyre.contact, contact], (now.view.dt / 0.06).min(1.0));
             tyre.friction = ground.surface.friction;
             tyre.force = wheel.tyre.force(tyre.slip, tyre.grip);
             self.friction += 0.25 * ground.surface.friction;

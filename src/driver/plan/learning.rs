@@ -161,10 +161,13 @@ impl Learner {
             let to = take_off
                 .filter(|_| attempt < ATTEMPTS_ON_GRIP || self.too_fast_from.is_some())
                 .unwrap_or(seen.station);
-            route
-                .line
-                .stretch(from, to)
-                .for_each(|station| route.speeds.trust[station].lower_speed(0.8 * cut));
+            route.line.stretch(from, to).for_each(|station| {
+                route.speeds.trust[station].lower_speed(if seen.cause == Cause::TooFast {
+                    cut.max(0.06)
+                } else {
+                    0.8 * cut
+                })
+            });
             route.speeds.revise_stretch(&route.line, envelope, from, to);
         }
         route.speeds.revise_stretch(&route.line, envelope, first, last);

@@ -108,7 +108,7 @@ fn surcharge(bending: &mut [f32], line: &Line, speeds: &Speeds, envelope: &Envel
             (height, slope) = (0.0, station.spot.grade);
         }
         *bending += 10.0 * speed * speed * (height / DROOP).min(1.0);
-        *bending += 1000.0 * (station.spot.curvature.abs() / usable_curvature - 1.0).max(0.0);
+        *bending += 10000.0 * (station.spot.curvature.abs() / usable_curvature - 1.0).max(0.0);
     }
 }
 

@@ -15,6 +15,8 @@ const STEADY_SLIP_SHARE: f32 = 0.5;
 pub enum Cause {
     Straying,
     Sliding,
+    /// Above the ceiling: it could not brake as planned.
+    TooFast,
     /// A wall, or the corner-cutting limit, on that side.
     Edge(Side),
     Bottoming,
@@ -50,6 +52,14 @@ impl Observation {
         seen.consider(
             Cause::Sliding,
             (slide - STEADY_SLIP_SHARE) / (tuning.most_slide - STEADY_SLIP_SHARE),
+        );
+        seen.consider(
+            Cause::TooFast,
+            (seen.speed
+                / now.route.speeds.ceiling[now.route.line.previous(mark.index)]
+                    .max(now.route.speeds.ceiling[mark.index])
+                - 1.0)
+                / 0.2,
         );
         seen.consider_edges(now);
         let (side, line) = (Side::of(now.place.offset), &now.route.line);

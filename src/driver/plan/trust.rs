@@ -3,7 +3,7 @@
 use crate::driver::envelope::SPEED_OF_NO_LIMIT;
 
 /// Learning never goes below this share of the grip, nor below this speed in m/s.
-const LEAST_GRIP: f32 = 0.4;
+const LEAST_GRIP: f32 = 0.3;
 const LEAST_SPEED: f32 = 7.0;
 /// In a race it stays within these multiples of what the rehearsal found, so that a knock from
 /// another car cannot teach it to crawl, nor a long race creep into a wall.

@@ -16,13 +16,13 @@ const TICKS_BETWEEN_MOMENTS: u32 = 50;
 const MOMENTS_KEPT: usize = 10;
 const LEAST_MOMENTS_BACK: usize = 3;
 /// After this many attempts at one spot, slowing down is evidently no cure, and the car is put past it.
-const MOST_ATTEMPTS: u32 = 14;
+const MOST_ATTEMPTS: u32 = 16;
 /// Bottoming that so many attempts have not cured is put up with.
 const MOST_ATTEMPTS_AT_BOTTOMING: u32 = 8;
 /// Near misses within this many metres count as one spot.
 const SAME_SPOT: f32 = 25.0;
 /// A rehearsal may take this many times the ticks of its laps.
-const MOST_EFFORT: f32 = 8.0;
+const MOST_EFFORT: f32 = 10.0;
 /// The share of a knock's damage that still counts a tick later, so that a landing counts as one.
 const KNOCK_MEMORY: f32 = 0.9;
 
@@ -82,6 +82,7 @@ impl Rehearsal {
         let bearable_knock = (briefing.tuning.learning.bottoming / race_laps).max(0.5);
         let mut now = Moment::new(briefing, envelope, &self.route);
         let mut earlier = VecDeque::from([now.clone()]);
+
         // The attempts so far at each spot of the lap.
         let mut attempts: Vec<(f32, u32)> = Vec::new();
         for _ in 0..(MOST_EFFORT * laps * self.route.lap_time() / (10.0 * STEP)) as u32 {
@@ -109,7 +110,14 @@ impl Rehearsal {
             }
             self.note(&seen);
             if attempt < MOST_ATTEMPTS {
-                now.learner.slow_down(&seen, &mut self.route, envelope, attempt);
+                // A jump that went well on an earlier lap did so by luck, and luck needs a wide berth.
+                let was_luck = now.driven > track.length() && now.learner.take_off(&seen).is_some();
+                now.learner.slow_down(
+                    &seen,
+                    &mut self.route,
+                    envelope,
+                    if was_luck { attempt.max(4.0 as u32) } else { attempt },
+                );
                 earlier.drain(..(LEAST_MOMENTS_BACK + attempt as usize / 3).min(earlier.len() - 1));
                 now = earlier[0].clone();
             } else {
@@ -124,7 +132,7 @@ impl Rehearsal {
         match near_miss.cause {
             Cause::Edge(side) => self.tight_spots.push((near_miss.station, side)),
             Cause::Bottoming => self.has_bottomed = true,
-            Cause::Straying | Cause::Sliding => {}
+            Cause::Straying | Cause::Sliding | Cause::TooFast => {}
         }
     }
 }
@@ -176,7 +184,10 @@ impl Moment {
     fn tick(&mut self, briefing: &Briefing, envelope: &Envelope, route: &mut Route) -> Observation {
         let track = &*briefing.track;
         // The games' ticks are ten or eleven steps long, in long runs of each.
-        let steps = 10 + (self.driven / track.length()) as u32 % 2;
+        let variant = (self.driven / track.length()) as u32;
+        let steps = 10 + variant % 2;
+        self.vehicle.fuel =
+            envelope.spec.starting_fuel * [1.0, 0.3, 0.8, 0.5, 0.1][variant as usize % 5];
         let car = self.vehicle.state(track);
         let view = View {
             time: self.time,
