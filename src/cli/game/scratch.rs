@@ -46,7 +46,9 @@ impl Scratch {
 
     /// A file that the job was to leave.
     pub fn delivered(&self, name: &str) -> Result<Vec<u8>> {
-        fs::read(self.path(name)).with_context(|| format!("the game said:\n{}", self.last_words()))
+        fs::read(self.path(name))
+            .ok()
+            .with_context(|| format!("the game said:\n{}", self.last_words()))
     }
 
     pub fn report(&self) -> Result<Report> {

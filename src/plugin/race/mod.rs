@@ -209,3 +209,6 @@ impl RaceCar {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;
