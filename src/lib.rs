@@ -22,6 +22,7 @@ mod physics;
 
 mod driver;
 
+mod telemetry;
 mod tuning_files;
 
 mod sim;

@@ -98,15 +98,13 @@ fn inspect_number(attribute: &Attribute, inspector: &Inspector) {
         inspector.check_number(attribute, number);
     }
     let Some(written) = attribute.unit.as_deref() else { return };
-    // An unknown unit counts as 1, which only matters if it was meant to be another.
-    let (read, tidied) = (Unit::parse(written), written.trim().to_lowercase());
-    let meant = [tidied.clone(), tidied.replace("kpa", "kPa").replace("kn", "kN")];
-    if read.dimension.is_none()
-        && meant.iter().any(|unit| {
-            Unit::parse(unit).in_si / read.in_si != 1.0 && Unit::parse(unit).dimension.is_some()
-        })
-    {
-        inspector.fault(attribute.problem(format!("the games do not know the unit \"{written}\"")));
+    // Real cars hold unknown units. They count as 1, which matters only if another was meant.
+    let read = Unit::parse(written);
+    let tidied = written.replace(' ', "").to_lowercase().replace("pa", "Pa").replace("kn", "kN");
+    if read.dimension.is_none() && Unit::parse(&tidied).in_si != read.in_si {
+        let cause =
+            format!("the games do not know the unit \"{written}\"; did you mean \"{tidied}\"?");
+        inspector.fault(attribute.problem(cause));
     }
 }
 
@@ -125,7 +123,6 @@ mod tests {
             let file = data[0].join(format!("cars/{0}/{0}.xml", recorded.name));
             let inspector = Inspector::default();
             let car = import(Document::read(&file).unwrap(), &data, &cars, &inspector).unwrap();
-            inspector.into_findings().iter().for_each(|it| println!("{}", it.problem));
             assert_eq!(car.texts, recorded.texts, "{}", car.name);
             assert!(car.numbers.keys().eq(recorded.numbers.keys()), "{}", car.name);
             for ((path, ours), theirs) in car.numbers.iter().zip(recorded.numbers.values()) {

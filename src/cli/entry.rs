@@ -1,15 +1,17 @@
 //! What the offline commands share: the car that is entered, its tuning, and the race itself.
 
-use std::path::PathBuf;
+use std::fs::File;
+use std::path::{self, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::builtin;
 use super::results::{CarResult, LapResult, RaceResult, to_ms};
-use crate::car::{Car, Conditions, Level};
-use crate::driver::{Briefing, Driver, Event, Tuning};
-use crate::sim::{Entrant, Outcome, Race};
+use crate::car::{Car, Conditions, Controls, Level};
+use crate::driver::{Briefing, Driver, Event, Service, Tuning, View};
+use crate::sim::{Entrant, Outcome, Pilot, Race};
+use crate::telemetry::{self, Destination, Recorder};
 use crate::track::Track;
 use crate::tuning_files::{self, Layer};
 
@@ -29,6 +31,48 @@ pub struct Entry {
     /// [default: that of an installed game]
     #[arg(long, value_name = "DIR")]
     pub data: Option<PathBuf>,
+}
+
+/// The option by which a command records its race.
+#[derive(Clone, Debug, clap::Args)]
+#[group(skip)]
+pub struct Telemetry {
+    /// Record every tick of our first car
+    #[arg(long, value_name = "FILE.csv")]
+    telemetry: Option<PathBuf>,
+}
+
+/// Our driver, with whatever records it.
+pub struct Logged {
+    driver: Driver,
+    pub recorder: Option<Recorder>,
+}
+
+impl Telemetry {
+    /// What a tuning file switches on goes below the working folder.
+    pub fn destination(&self, tracks: usize) -> Result<Destination> {
+        let file = self.telemetry.as_ref().map(path::absolute).transpose()?;
+        if let Some(file) = &file {
+            ensure!(tracks == 1, "--telemetry takes one track, and {tracks} are given");
+            // A game would only log this, and race on.
+            File::create(file).with_context(|| format!("cannot write {}", file.display()))?;
+        }
+        Ok(Destination { file, folder: Some(path::absolute(telemetry::FOLDER)?) })
+    }
+}
+
+impl Pilot for Logged {
+    fn drive(&mut self, view: &View) -> Controls {
+        let controls = self.driver.drive(view);
+        if let Some(recorder) = &mut self.recorder {
+            recorder.record(view, &self.driver, &controls);
+        }
+        controls
+    }
+
+    fn pit_service(&mut self, view: &View) -> Service {
+        self.driver.pit_service(view)
+    }
 }
 
 impl Entry {
@@ -68,18 +112,18 @@ impl Entry {
 }
 
 /// A grid of our drivers, all alike.
-pub fn line_up(briefing: &Briefing, cars: u32) -> Result<Race<Driver>> {
+pub fn line_up(briefing: &Briefing, cars: u32) -> Result<Race<Logged>> {
     let driver = Driver::new(briefing.clone())
         .map_err(|cause| anyhow!("{} cannot be driven: {cause}", briefing.car.name))?;
     let mut race = Race::new(Arc::clone(&briefing.track), briefing.event);
     for _ in 0..cars {
-        race.enter(driver.clone(), driver.spec());
+        race.enter(Logged { driver: driver.clone(), recorder: None }, driver.spec());
     }
     Ok(race)
 }
 
 /// The result of the car that started from pole position, and of the field if there is one.
-pub fn result(race: &Race<Driver>, car: &str) -> RaceResult {
+pub fn result(race: &Race<impl Pilot>, car: &str) -> RaceResult {
     let mut field: Vec<CarResult> = (race.entrants.iter().enumerate())
         .map(|(index, Entrant { timing, vehicle, pits, .. })| CarResult {
             driver: format!("unstuck {}", index + 1),

@@ -2,6 +2,7 @@
 
 mod bench;
 mod builtin;
+mod check;
 mod doctor;
 mod entry;
 mod game;
@@ -12,10 +13,12 @@ mod picture;
 mod progress;
 mod race;
 mod record;
+mod report;
 mod results;
 mod robot;
 mod scene;
 mod sim;
+mod tune;
 mod xml;
 
 use std::process::ExitCode;
@@ -36,6 +39,12 @@ enum Command {
     Sim(sim::Args),
     /// Race in the real game, without a display
     Race(race::Args),
+    /// Find what is wrong in track, car and tuning files
+    Check(check::Args),
+    /// Turn one or two runs' telemetry into a page of HTML
+    Report(report::Args),
+    /// Search for the constants and setup that lap quickest
+    Tune(tune::Args),
     /// Capture tracks, cars or a scripted drive from the real game
     Record(record::Args),
     /// Write the robot's folder for a game
@@ -59,6 +68,9 @@ pub fn cli_main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Sim(args) => sim::run(&args),
         Command::Race(args) => race::run(&args),
+        Command::Check(args) => check::run(&args),
+        Command::Report(args) => report::run(&args),
+        Command::Tune(args) => tune::run(&args),
         Command::Record(args) => record::run(&args),
         Command::Package(args) => package::run(&args),
         Command::Install(args) => install::install(&args),

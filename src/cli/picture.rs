@@ -5,15 +5,19 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use glam::Vec2;
-use svg::node::element::{Group, Path as Shape, Rectangle as Panel, Text};
+use svg::node::element::{Circle, Group, Path as Shape, Rectangle as Panel, Text};
 use svg::{Document, Node};
 
 use crate::geometry::{Rectangle, Side, lerp, ramp};
 use crate::track::{Place, Strip, Style, Track};
 
+pub const ROAD: &str = "#b4b7bb";
+pub const VERGE: &str = "#dadce0";
+pub const WALL: &str = "#202124";
+
 /// The longer side of the map, and the least width that leaves room for the captions.
 const MAP_PX: f32 = 1000.0;
-const LEAST_WIDTH_PX: f32 = 640.0;
+const LEAST_WIDTH_PX: f32 = 520.0;
 const CAPTION_PX: f32 = 44.0;
 const MARGIN_M: f32 = 8.0;
 /// Arcs are drawn as chords that turn by no more than this.
@@ -59,17 +63,17 @@ impl Picture {
 
     /// The part of the track that holds the given points.
     pub fn around(track: &Track, points: impl IntoIterator<Item = Vec2>, title: &str) -> Picture {
-        let mut picture = Picture::blank(points, title);
+        let mut picture = Picture::blank(points, title, MAP_PX);
         picture.draw_track(track);
         picture
     }
 
-    /// Empty ground that holds the given points.
-    pub fn blank(points: impl IntoIterator<Item = Vec2>, title: &str) -> Picture {
+    /// Empty ground that holds the given points, with its longer side `map_px` long.
+    pub fn blank(points: impl IntoIterator<Item = Vec2>, title: &str, map_px: f32) -> Picture {
         let bounds = points.into_iter().map(|point| (point, point));
         let (least, most) = bounds.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
         let extent = most - least + 2.0 * MARGIN_M;
-        let pixels_per_metre = MAP_PX / extent.max_element();
+        let pixels_per_metre = map_px / extent.max_element();
         let size = (extent * pixels_per_metre).max(Vec2::new(LEAST_WIDTH_PX, 0.0)).round();
         let origin = least.midpoint(most) + Vec2::new(-0.5, 0.5) * size / pixels_per_metre;
         let map = Group::new().set("fill", "none").set("stroke-linejoin", "round");
@@ -120,6 +124,20 @@ impl Picture {
         self.line(arrow, ink.colour(), 1.0);
     }
 
+    /// A number in a disc.
+    pub fn badge(&mut self, point: Vec2, number: u32) {
+        let at = self.pixel(point);
+        let disc = Circle::new().set("cx", at.x).set("cy", at.y).set("r", 13);
+        self.captions.append(disc.set("fill", "#fff").set("stroke", WALL));
+        let text = label(&number.to_string(), at.x, at.y + 6.0).set("font-size", 17);
+        self.captions.append(text.set("text-anchor", "middle"));
+    }
+
+    /// Where a point of the world lies in the picture.
+    pub fn pixel(&self, point: Vec2) -> Vec2 {
+        (point - self.origin) * Vec2::new(1.0, -1.0) * self.pixels_per_metre
+    }
+
     /// A solid line; nothing if it lies outside the picture.
     pub fn line(&mut self, points: impl IntoIterator<Item = Vec2>, colour: &str, width_px: f32) {
         let outline = self.outline(points);
@@ -152,9 +170,7 @@ impl Picture {
     /// Path data through the points, less those too close to see; empty if all are out of sight.
     fn outline(&self, points: impl IntoIterator<Item = Vec2>) -> String {
         const FINEST_PX: f32 = 0.5;
-        let scale = Vec2::new(1.0, -1.0) * self.pixels_per_metre;
-        let mut pixels: Vec<Vec2> =
-            points.into_iter().map(|point| (point - self.origin) * scale).collect();
+        let mut pixels: Vec<Vec2> = points.into_iter().map(|point| self.pixel(point)).collect();
         pixels.dedup_by(|a, b| a.distance(*b) < FINEST_PX);
         let least = pixels.iter().copied().fold(Vec2::INFINITY, Vec2::min);
         let most = pixels.iter().copied().fold(Vec2::NEG_INFINITY, Vec2::max);
@@ -169,7 +185,6 @@ impl Picture {
     }
 
     fn draw_track(&mut self, track: &Track) {
-        const WALL: &str = "#202124";
         for (index, segment) in track.segments().iter().enumerate() {
             let half = segment.half_width();
             self.band(track, index, [[-half; 2], [half; 2]], road_colour(track, &segment.road));
@@ -268,7 +283,7 @@ fn barrier(track: &Track, side: Side) -> impl Iterator<Item = Vec2> {
 }
 
 fn road_colour(track: &Track, road: &Strip) -> &'static str {
-    if track.surface(road.surface).name.contains("dirt") { "#c4ab8c" } else { "#b4b7bb" }
+    if track.surface(road.surface).name.contains("dirt") { "#c4ab8c" } else { ROAD }
 }
 
 fn verge_colour(track: &Track, strip: &Strip) -> &'static str {
@@ -277,6 +292,6 @@ fn verge_colour(track: &Track, strip: &Strip) -> &'static str {
         Style::Kerb(_) => "#e8a9a4",
         _ if name.contains("grass") => "#d3e5c3",
         _ if ["sand", "dirt", "gravel"].iter().any(|loose| name.contains(loose)) => "#efe2bd",
-        _ => "#dadce0",
+        _ => VERGE,
     }
 }

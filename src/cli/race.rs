@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use clap::value_parser;
 
+use super::entry::Telemetry;
 use super::game::{Choice, Entrant, Length, Race, Rain};
 use super::progress::in_parallel;
 use super::{results, robot};
@@ -44,6 +45,8 @@ pub struct Args {
     /// A tuning file for our drivers
     #[arg(long, value_name = "FILE")]
     params: Option<PathBuf>,
+    #[command(flatten)]
+    telemetry: Telemetry,
     /// Print the results as JSON
     #[arg(long)]
     json: bool,
@@ -55,7 +58,9 @@ pub fn run(args: &Args) -> Result<()> {
     let car = args.car.clone().unwrap_or_else(|| robot::entry(installed.game, 0).car);
     let stock = args.against.iter().map(|robot| Entrant { robot: robot.clone(), car: car.clone() });
     let grid: Vec<_> = stock.chain((0..args.cars).map(|_| Entrant::ours(&car))).collect();
-    let results = in_parallel(&installed.select_tracks(&args.track)?, |track| {
+    let tracks = installed.select_tracks(&args.track)?;
+    let telemetry = args.telemetry.destination(tracks.len())?;
+    let results = in_parallel(&tracks, |track| {
         installed.race(&Race {
             track: track.clone(),
             grid: grid.clone(),
@@ -64,6 +69,7 @@ pub fn run(args: &Args) -> Result<()> {
             rain: args.rain,
             tuning: args.params.clone(),
             task: Task::Race,
+            telemetry: telemetry.clone(),
         })
     })?;
     Ok(results::print(&results, args.json)?)

@@ -8,10 +8,11 @@ use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
 use super::builtin;
-use super::entry::{self, Entry};
+use super::entry::{self, Entry, Telemetry};
 use super::picture::Picture;
 use super::results::{self, RaceResult};
 use crate::driver::Briefing;
+use crate::telemetry::{Destination, Recorder};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -19,7 +20,7 @@ pub struct Args {
     #[arg(long, value_name = "NAME|FILE", num_args = 1.., value_delimiter = ',', default_value = builtin::DEFAULT_TRACK)]
     pub track: Vec<String>,
     /// Play a scene of a car in trouble instead of a race, or "all"; an unknown name lists them
-    #[arg(long, value_name = "NAME", conflicts_with_all = ["track", "cars", "laps"])]
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["track", "cars", "laps", "telemetry"])]
     pub scene: Option<String>,
     #[command(flatten)]
     pub entry: Entry,
@@ -32,6 +33,8 @@ pub struct Args {
     /// Draw the track, its walls and the first car's trail, coloured by speed
     #[arg(long, value_name = "FILE.svg")]
     pub picture: Option<PathBuf>,
+    #[command(flatten)]
+    telemetry: Telemetry,
     /// Print a JSON list with one object per track
     #[arg(long)]
     pub json: bool,
@@ -47,16 +50,27 @@ pub fn run(args: &Args) -> Result<()> {
         "--picture takes one track, and {} are given",
         briefings.len()
     );
+    let telemetry = args.telemetry.destination(briefings.len())?;
     let progress = ProgressBar::new(briefings.len() as u64 * u64::from(args.laps))
         .with_style(ProgressStyle::with_template("{wide_bar} {pos}/{len} laps, {eta} left")?);
     let results: Result<Vec<_>> =
-        briefings.par_iter().map(|briefing| race(briefing, args, &progress)).collect();
+        briefings.par_iter().map(|briefing| race(briefing, args, &telemetry, &progress)).collect();
     progress.finish_and_clear();
     Ok(results::print(&results?, args.json)?)
 }
 
-fn race(briefing: &Briefing, args: &Args, progress: &ProgressBar) -> Result<RaceResult> {
+fn race(
+    briefing: &Briefing,
+    args: &Args,
+    telemetry: &Destination,
+    progress: &ProgressBar,
+) -> Result<RaceResult> {
     let mut race = entry::line_up(briefing, args.cars)?;
+    let mut telemetry = telemetry.clone();
+    for entrant in &mut race.entrants {
+        entrant.pilot.recorder = Recorder::start(&telemetry, briefing)?;
+        telemetry.file = None;
+    }
     let (mut trail, mut laps_shown) = (Vec::new(), 0);
     while !race.is_over() {
         race.tick();

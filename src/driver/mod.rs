@@ -111,6 +111,11 @@ impl Driver {
         self.recovery.mode().or(self.racecraft.mode()).unwrap_or("race")
     }
 
+    /// Whether it was avoiding a wall or getting out of a mishap in the last tick.
+    pub fn is_recovering(&self) -> bool {
+        self.recovery.mode().is_some()
+    }
+
     /// What each of [`RANGE_SENSORS`] sees.
     pub fn ranges(&self, view: &View) -> [Reading; 4] {
         self.recovery.ranges(&self.plan.situation(view, &self.briefing))

@@ -82,7 +82,7 @@ impl Inspector {
     }
 
     /// Each severity has its own allowance, so that warnings cannot crowd out an error.
-    fn note(&self, finding: Finding) {
+    pub fn note(&self, finding: Finding) {
         let mut findings = self.findings.borrow_mut();
         let alike = findings.iter().filter(|other| other.severity == finding.severity);
         if alike.count() < MOST_PROBLEMS && !findings.contains(&finding) {
@@ -149,7 +149,11 @@ impl<'a> Fields<'a> {
         let mut named = attributes.iter().filter(|attribute| attribute.name == key);
         let Some(first) = named.next() else {
             let other = attributes.iter().find(|other| is_lookalike(&other.name, key))?;
-            self.inspector.fault(other.problem(ignored(&other.name, key)));
+            // A mere slip may be another key, which some other program knows.
+            let is_certain = squash(&other.name).eq(squash(key));
+            let severity = if is_certain { Severity::Error } else { Severity::Warning };
+            self.inspector
+                .note(Finding { severity, problem: other.problem(ignored(&other.name, key)) });
             return None;
         };
         if let Some(second) = named.find(|other| other.value != first.value) {

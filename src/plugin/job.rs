@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::script::Script;
 use super::stopwatch::Stopwatch;
 use crate::mishap::Mishap;
+use crate::telemetry::Destination;
 
 /// The environment variable that names the job's folder. A user's race has none.
 pub const VARIABLE: &str = "UNSTUCK_JOB";
@@ -33,6 +34,8 @@ pub struct Job {
     pub physics: PathBuf,
     /// The skill level that the steward gives every car, by the game's number.
     pub level: i32,
+    /// A file is for our first car. A folder stands in for the one in the user's game folder.
+    pub telemetry: Destination,
 }
 
 /// What our robot does in the race.

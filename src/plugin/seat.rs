@@ -13,6 +13,7 @@ use super::{Game, roster, settings, track};
 use crate::car::{Controls, Level};
 use crate::driver::{Briefing, Driver, Event, OtherCar, Service, View};
 use crate::recording::Recorded;
+use crate::telemetry::{self, Recorder};
 use crate::track::Track;
 
 /// How often a driver that has panicked is replaced by a fresh one, which may take seconds.
@@ -42,6 +43,7 @@ pub struct Seat {
     job: Option<Job>,
     trace: String,
     watch: Watch,
+    recorder: Option<Recorder>,
 }
 
 /// What the releases that can read the track make of it.
@@ -104,6 +106,7 @@ impl Seat {
             _ => functions.setup(driver.setup(), &briefing.car),
         };
         let seat = Seat {
+            recorder: start_recorder(connection, job.as_ref(), &briefing),
             connection,
             briefing,
             driver,
@@ -158,7 +161,14 @@ impl Seat {
         // SAFETY: as the caller promises.
         let Some((car, race)) = (unsafe { self.open(car, race) }) else { return };
         let view = view(car, race, self.first_box, &mut self.others);
-        let Some(job) = &mut self.job else { return car.set_controls(self.driver.drive(&view)) };
+        let mut answer = || {
+            let controls = self.driver.drive(&view);
+            if let Some(recorder) = &mut self.recorder {
+                recorder.record(&view, &self.driver, &controls);
+            }
+            controls
+        };
+        let Some(job) = &mut self.job else { return car.set_controls(answer()) };
         if self.connection.game == Game::SpeedDreams {
             // No steward runs there. Without graphics, nothing clears these flags.
             self.watch.observe(race, |car| car.block.get(car.release.layout.car_collisions));
@@ -172,7 +182,7 @@ impl Seat {
                 job.task = Task::Race;
                 panic!("a drill, as the job asked");
             }
-            _ => self.driver.drive(&view),
+            _ => answer(),
         });
     }
 
@@ -211,6 +221,7 @@ impl Seat {
     }
 
     pub fn leave(&mut self) {
+        self.recorder = None;
         if let (Some(job), Game::SpeedDreams) = (&self.job, self.connection.game) {
             self.watch.deliver(job);
         }
@@ -229,6 +240,15 @@ fn view(car: RaceCar, race: Race, first_box: Address, others: &mut Vec<OtherCar>
     others.extend(race.others(car));
     let (time, dt) = (race.time(), race.dt());
     View { time, dt, car: car.state(), standing: car.standing(first_box), others }
+}
+
+/// The race goes on without a recording that cannot be made.
+fn start_recorder(seat: Connection, job: Option<&Job>, briefing: &Briefing) -> Option<Recorder> {
+    let mut destination = job.map(|job| job.telemetry.clone()).unwrap_or_default();
+    destination.file = destination.file.filter(|_| seat.slot == 0);
+    let [_, user_folder] = seat.game.folders();
+    destination.folder.get_or_insert(user_folder.join(telemetry::FOLDER));
+    Recorder::start(&destination, briefing).inspect_err(|error| log::warn!("{error}")).ok()?
 }
 
 fn readable() -> Result<Readable, String> {

@@ -21,6 +21,7 @@ use super::xml::Section;
 use crate::car::Level;
 use crate::plugin::job::Task;
 use crate::plugin::{Game, MODULE};
+use crate::telemetry::Destination;
 
 #[derive(Clone, Debug)]
 pub struct Race {
@@ -35,6 +36,8 @@ pub struct Race {
     /// A tuning file for our cars.
     pub tuning: Option<PathBuf>,
     pub task: Task,
+    /// With absolute paths, since the game works in another folder.
+    pub telemetry: Destination,
 }
 
 #[derive(Clone, Debug)]
@@ -91,6 +94,7 @@ impl Race {
             rain: Rain::None,
             tuning: None,
             task: Task::Race,
+            telemetry: Destination::default(),
         }
     }
 

@@ -112,7 +112,7 @@ impl Scratch {
 
     /// Runs the game to its end, and passes on what our robot logged.
     pub(super) fn play(&self, mut game: Command, job: &Job, race: &Race) -> Result<()> {
-        job.save(self.root.path())?;
+        Job { telemetry: race.telemetry.clone(), ..job.clone() }.save(self.root.path())?;
         let log = File::create(self.path(LOG))?;
         game.current_dir(self.path("data"))
             .stdin(Stdio::null())

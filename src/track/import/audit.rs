@@ -5,21 +5,22 @@ use super::road::Stretch;
 use super::source::Source;
 use super::verge::edge_heights;
 use crate::geometry::{Side, wrap_angle};
-use crate::params::Problem;
+use crate::params::{Finding, Problem, Severity};
 use crate::track::{Pits, Place, Track};
 
-/// What may be left between the end and the start. TORCS's own tracks leave up to 0.26 m.
-const MOST_GAP_M: f32 = 0.5;
-const MOST_STEP_M: f32 = 0.25;
-const MOST_KINK: f32 = 1f32.to_radians();
+/// Between the end and the start, these earn a warning and an error. TORCS's own tracks leave gaps
+/// of up to 0.26 m.
+const GAPS_M: [f32; 2] = [0.5, 2.0];
+const STEPS_M: [f32; 2] = [0.25, 0.5];
+const KINKS: [f32; 2] = [1f32.to_radians(), 2f32.to_radians()];
 /// An ordinary car.
 const CAR_LENGTH_M: f32 = 4.5;
 const CAR_WIDTH_M: f32 = 1.9;
 
 pub fn inspect(source: &Source, track: &Track, stretches: &[Stretch]) {
     let inspector = source.main.inspector;
-    if let Some((last, cause)) = stretches.last().zip(opening(track)) {
-        inspector.fault(last.section.problem(cause));
+    if let Some((last, (severity, cause))) = stretches.last().zip(opening(track)) {
+        inspector.note(Finding { severity, problem: last.section.problem(cause) });
     }
     if let Some(Err(problem)) = track.pits().map(|pits| pit_lane(source, track, pits)) {
         inspector.fault(problem);
@@ -27,7 +28,7 @@ pub fn inspect(source: &Source, track: &Track, stretches: &[Stretch]) {
 }
 
 /// How the loop fails to close, seen by a car that drives over the start line.
-fn opening(track: &Track) -> Option<String> {
+fn opening(track: &Track) -> Option<(Severity, String)> {
     let (first, last) = (track.segments().first()?, track.segments().last()?);
     let end = last.start_pose().advanced(last.length, last.curvature);
     let gap = first.start_pose().to_local(end.position);
@@ -38,14 +39,18 @@ fn opening(track: &Track) -> Option<String> {
     let told = |value: f32, unit: &str, [more, less]: [&str; 2]| {
         format!("{:.2}{unit} {}", value.abs(), if value > 0.0 { more } else { less })
     };
-    (gap.length() > MOST_GAP_M || step.abs() > MOST_STEP_M || kink.abs() > MOST_KINK).then(|| {
-        format!(
+    let exceeds = |level: usize| {
+        gap.length() > GAPS_M[level] || step.abs() > STEPS_M[level] || kink.abs() > KINKS[level]
+    };
+    exceeds(0).then(|| {
+        let cause = format!(
             "the loop does not close: it ends {} the start, {} and {}, turned {}",
             told(gap.x, " m", ["beyond", "short of"]),
             told(gap.y, " m", ["to the left", "to the right"]),
             told(step, " m", ["higher", "lower"]),
             told(kink.to_degrees(), "°", ["to the left", "to the right"]),
-        )
+        );
+        (if exceeds(1) { Severity::Error } else { Severity::Warning }, cause)
     })
 }
 

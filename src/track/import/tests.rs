@@ -2,8 +2,9 @@ use std::path::{Path, PathBuf};
 
 use super::*;
 use crate::fixtures;
-use crate::params::Finding;
-use crate::track::Place;
+use crate::params::{Finding, Severity};
+use crate::recording::Recorded;
+use crate::track::{Place, Surface};
 
 const TORCS_DATA: &str = "/usr/share/games/torcs";
 
@@ -60,7 +61,7 @@ fn worst_gap(ours: &Track, games: &Track) -> f32 {
     worst
 }
 
-fn assert_alike(ours: &crate::track::Surface, theirs: &crate::track::Surface) {
+fn assert_alike(ours: &Surface, theirs: &Surface) {
     let [a, b] = [ours, theirs].map(|it| {
         [it.friction, it.rolling_resistance, it.roughness, it.wavenumber, it.rebound, it.damage]
     });
@@ -91,7 +92,9 @@ fn assert_agrees(ours: &Track, games: &Track) {
 fn every_track_of_torcs_agrees_with_its_recording() {
     for recorded in fixtures::tracks() {
         let (track, findings) = read(&installed_file(recorded.name()), &[TORCS_DATA.into()]);
-        findings.iter().for_each(|it| println!("{:?} {}", it.severity, it.problem));
+        let is_built_wrong =
+            |it: &&Finding| ["the loop", "pit"].iter().any(|word| it.problem.cause.contains(word));
+        assert_eq!(findings.iter().find(is_built_wrong), None);
         assert_agrees(&track.unwrap(), &recorded);
     }
 }
@@ -105,4 +108,112 @@ fn the_built_in_surfaces_serve_every_track_of_torcs() {
         std::fs::copy(installed_file(recorded.name()), &copy).unwrap();
         worst_gap(&read(&copy, &[]).0.unwrap(), &recorded);
     }
+}
+
+fn odd(name: &str) -> String {
+    std::fs::read_to_string(fixtures::data(&format!("odd/{name}.xml"))).unwrap()
+}
+
+/// One of the odd tracks, with the first of each text replaced.
+fn edited(name: &str, edits: &[(&str, &str)]) -> (Result<Track, Problem>, Vec<Finding>) {
+    let xml = edits.iter().fold(odd(name), |xml, (old, new)| {
+        assert!(xml.contains(old), "no {old}");
+        xml.replacen(old, new, 1)
+    });
+    let inspector = Inspector::default();
+    let document = Document::parse(xml.as_bytes(), Path::new("track.xml"));
+    let imported = document.and_then(|it| import(it, false, &inspector));
+    (imported.map(|imported| imported.track), inspector.into_findings())
+}
+
+#[test]
+fn the_odd_tracks_agree_with_their_recordings_and_have_no_flaws() {
+    for name in ["dirt", "hairpins", "hilly", "narrow"] {
+        let file = fixtures::data(&format!("odd/recorded/{name}.json.gz"));
+        let recorded = Track::from_recording(&std::fs::read(&file).unwrap(), &file).unwrap();
+        let (track, findings) = edited(name, &[]);
+        let track = track.unwrap();
+        assert_agrees(&track, &recorded);
+        assert!(track.segments()[0].start.distance(recorded.segments()[0].start) < 0.05);
+        assert_eq!(findings, []);
+    }
+}
+
+#[test]
+fn version_5_starts_where_it_says() {
+    let placed = r#"<section name="Main Track">
+        <attnum name="original bearing" unit="deg" val="90"/>
+        <attnum name="start X" val="500"/> <attnum name="start Y" val="700"/>
+        <attnum name="minimum X" val="0"/> <attnum name="minimum Y" val="100"/>"#;
+    let edits = [
+        (r#""version" val="4""#, r#""version" val="5""#),
+        (r#"<section name="Main Track">"#, placed),
+    ];
+    let (track, findings) = edited("narrow", &edits);
+    let first = track.unwrap().segments()[0].clone();
+    assert!(first.start.abs_diff_eq(glam::Vec2::new(500.0, 600.0), 1e-3));
+    assert!((first.heading.to_degrees() - 90.0).abs() < 1e-3);
+    assert_eq!(findings, []);
+}
+
+#[test]
+fn what_the_games_would_misread_is_an_error() {
+    for (old, new, cause) in [
+        (r#"val="70""#, r#"val="80""#, "the loop does not close: it ends 10.00 m beyond the start"),
+        (
+            r#"val="kerb""#,
+            r#"val="krb""#,
+            "\"krb\" is unknown, and gets a friction of 0.8; did you mean \"kerb\"",
+        ),
+        (r#""z end""#, r#""Z End""#, "ignore \"Z End\"; did you mean \"z end\""),
+        (r#""Left Side""#, r#""Left Side ""#, "did you mean \"Left Side\""),
+        (r#"val="tangent""#, r#"val="Tangent""#, "is none of \"level\", \"tangent\""),
+        (r#""z end" unit="m""#, r#""z end" unit="deg""#, "is given in \"deg\""),
+        (r#"<attnum name="z end""#, r#"<attstr name="z end""#, "unless it is an <attnum>"),
+        (r#"val="pit exit""#, r#"val="pit exti""#, "no segment; did you mean \"pit exit\""),
+        (r#"val="pit entry""#, r#"val="start""#, "not in driving order"),
+        (r#"val="plan""#, r#"val="wall""#, "no opening between the last box and the exit"),
+    ] {
+        let (track, findings) = edited("hilly", &[(old, new)]);
+        let is_it =
+            |it: &Finding| it.severity == Severity::Error && it.problem.cause.contains(cause);
+        assert!(track.is_ok() && findings.iter().any(is_it), "{new}: {findings:#?}");
+    }
+}
+
+#[test]
+fn what_makes_no_track_is_refused_at_its_line() {
+    let lg = r#"<attnum name="lg" unit="m" val="120"/>"#;
+    for (old, new, cause) in [
+        (r#"val="120""#, r#"val="120,5""#, "read as 120; write a decimal point"),
+        (r#"val="120""#, r#"val="nan""#, "read as NaN"),
+        (r#"val="120""#, r#"val="1e9""#, "the limit of 100000 segments"),
+        (lg, "", "has no \"lg\""),
+        (r#"val="str""#, r#"val="STR""#, "none of \"str\""),
+        (r#""arc" unit="deg""#, r#""arc""#, "is unit=\"deg\" missing?"),
+        (r#""radius" unit="m" val="30""#, r#""radius" val="0""#, "not above 0"),
+        (r#"name="link""#, r#"name="first""#, "second section \"first\""),
+        (r#""version" val="4""#, r#""version" val="6""#, "format version 6"),
+    ] {
+        let problem = edited("narrow", &[(old, new)]).0.unwrap_err();
+        let edited_line =
+            odd("narrow").lines().position(|line| line.contains(old)).unwrap() as u32 + 1;
+        // A fault of a whole segment is told at the segment's first line.
+        let is_there = (edited_line - 3..=edited_line).contains(&problem.line.unwrap());
+        assert!(problem.cause.contains(cause) && is_there, "{new}: {problem}");
+    }
+}
+
+#[test]
+fn built_in_figures_stand_in_for_missing_surfaces_with_a_warning() {
+    let folder = tempfile::tempdir().unwrap();
+    let xml = odd("narrow")
+        .replace("<params", "<!DOCTYPE params [<!ENTITY all SYSTEM 'surfaces.xml'>]><params")
+        .replace(r#"<section name="Surfaces">"#, r#"<section name="Surfaces">&all;"#)
+        .replace(r#"val="tarmac""#, r#"val="asphalt2""#);
+    let file = folder.path().join("track.xml");
+    std::fs::write(&file, xml).unwrap();
+    let (track, findings) = read(&file, &[]);
+    assert_eq!(track.unwrap().surface(0).friction, 1.25);
+    assert!(matches!(&findings[..], [it] if it.problem.cause.contains("built-in figures")));
 }

@@ -1,0 +1,87 @@
+//! The track as far as telemetry shows it: each tick tells of the road and walls beside the car.
+
+use std::collections::BTreeMap;
+
+use glam::Vec2;
+
+use super::Subject;
+use super::lap::Swing;
+use crate::cli::picture::{Picture, ROAD, VERGE, WALL};
+use crate::geometry::Side;
+use crate::telemetry::Tick;
+
+const MAP_PX: f32 = 600.0;
+/// Ticks further apart along the track have unknown ground between them.
+const LONGEST_GAP_M: f32 = 25.0;
+
+/// One tick for each half metre of track that a car has passed.
+pub struct Survey<'a>(Vec<&'a Tick>);
+
+impl<'a> Survey<'a> {
+    pub fn new(subject: &'a Subject) -> Survey<'a> {
+        let ticks = subject.run.ticks.iter().map(|tick| ((2.0 * tick.distance) as i32, tick));
+        Survey(ticks.collect::<BTreeMap<_, _>>().into_values().collect())
+    }
+
+    /// The ground within the given points.
+    pub fn picture(&self, points: Vec<Vec2>, title: &str, size_px: f32) -> Picture {
+        let mut picture = Picture::blank(points, title, size_px);
+        let is_near =
+            |a: &&Tick, b: &&Tick| a.road.position.distance(b.road.position) < LONGEST_GAP_M;
+        for stretch in self.0.chunk_by(is_near) {
+            // Short pieces, so that a close-up need not hold those out of its sight.
+            const PIECE: usize = 40;
+            for start in (0..stretch.len()).step_by(PIECE) {
+                draw(&mut picture, &stretch[start..stretch.len().min(start + PIECE + 1)]);
+            }
+        }
+        if let Some((last, first)) =
+            self.0.last().zip(self.0.first()).filter(|(a, b)| is_near(a, b))
+        {
+            draw(&mut picture, &[last, first]);
+            picture.line(Side::BOTH.map(|side| edge(first, 0, side)), "#fff", 3.0);
+        }
+        picture
+    }
+
+    /// The whole track.
+    pub fn whole(&self, title: &str) -> Picture {
+        let barriers = self.0.iter().flat_map(|tick| Side::BOTH.map(|side| edge(tick, 2, side)));
+        self.picture(barriers.collect(), title, MAP_PX)
+    }
+}
+
+/// Draws each swing in the colour of the car that gained, with its number.
+pub fn draw_swings(picture: &mut Picture, [a, b]: [&Subject; 2], swings: &[Swing]) {
+    let centre = |step: usize| a.lap.samples[step].tick.road.position;
+    for Swing { steps, seconds } in swings {
+        let gainer = if *seconds > 0.0 { a } else { b };
+        picture.line((steps.start..=steps.end).map(centre), gainer.colour, 5.0);
+    }
+    for (Swing { steps, .. }, number) in swings.iter().zip(1..) {
+        picture.badge(centre(steps.start.midpoint(steps.end)), number);
+    }
+}
+
+fn draw(picture: &mut Picture, ticks: &[&Tick]) {
+    let line = |reach, side| ticks.iter().map(move |tick| edge(tick, reach, side));
+    for (reach, colour) in [(2, VERGE), (0, ROAD)] {
+        picture.area(line(reach, Side::Right).chain(line(reach, Side::Left).rev()), colour);
+    }
+    for side in Side::BOTH {
+        picture.line(line(2, side), WALL, 1.0);
+        let has_pit_wall =
+            |tick: &Tick| tick.reaches[1][side as usize] < tick.reaches[2][side as usize];
+        for wall in ticks
+            .chunk_by(|a, b| has_pit_wall(a) == has_pit_wall(b))
+            .filter(|it| has_pit_wall(it[0]))
+        {
+            picture.line(wall.iter().map(|tick| edge(tick, 1, side)), WALL, 1.5);
+        }
+    }
+}
+
+/// `reach` is an index into [`Tick::reaches`].
+fn edge(tick: &Tick, reach: usize, side: Side) -> Vec2 {
+    tick.road.to_world(Vec2::Y * side.sign() * tick.reaches[reach][side as usize])
+}

@@ -1,0 +1,76 @@
+//! `unstuck report`: one or two runs' telemetry as a page of HTML that needs no other file.
+
+mod chart;
+mod lap;
+mod map;
+mod page;
+mod recoveries;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::telemetry::Run;
+use lap::Lap;
+
+/// Two games' copies of one track differ by less.
+const SAME_LENGTH_SHARE: f32 = 0.002;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A run's telemetry
+    #[arg(value_name = "A.csv")]
+    first: PathBuf,
+    /// Another run on the same track, to compare it with
+    #[arg(value_name = "B.csv")]
+    second: Option<PathBuf>,
+    /// The page to write [default: A.html]
+    #[arg(long, value_name = "FILE.html")]
+    out: Option<PathBuf>,
+}
+
+/// A run as the page shows it.
+struct Subject {
+    letter: char,
+    colour: &'static str,
+    file: String,
+    run: Run,
+    /// Its quickest whole lap, or else the longest part of one.
+    lap: Lap,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let files = std::iter::once(&args.first).chain(&args.second);
+    let subjects = files.clone().zip([('A', "#0b57d0"), ('B', "#d95f02")]);
+    let subjects = subjects.map(|(file, (letter, colour))| Subject::read(file, letter, colour));
+    let subjects = subjects.collect::<Result<Vec<_>>>()?;
+    if let [Subject { run: a, .. }, Subject { run: b, .. }] = subjects.as_slice() {
+        ensure!(
+            (a.lap_length / b.lap_length - 1.0).abs() < SAME_LENGTH_SHARE,
+            "the runs are on different tracks: {} ({:.0} m) and {} ({:.0} m)",
+            a.track,
+            a.lap_length,
+            b.track,
+            b.lap_length
+        );
+    }
+    let out = args.out.clone().unwrap_or_else(|| args.first.with_extension("html"));
+    ensure!(
+        files.into_iter().all(|file| file.canonicalize().ok() != out.canonicalize().ok()),
+        "the page would overwrite {}; --out names another file",
+        out.display()
+    );
+    fs::write(&out, page::html(&subjects))
+        .with_context(|| format!("cannot write {}", out.display()))?;
+    println!("wrote {}", out.display());
+    Ok(())
+}
+
+impl Subject {
+    fn read(file: &Path, letter: char, colour: &'static str) -> Result<Subject> {
+        let run = Run::read(file)?;
+        let name = file.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        Ok(Subject { letter, colour, file: name, lap: Lap::best(&run), run })
+    }
+}

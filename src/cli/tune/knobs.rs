@@ -1,0 +1,202 @@
+//! The values that a search varies, and the tuning file that a point of the search stands for.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+use anyhow::{Result, bail};
+
+use crate::car::{Car, Setup};
+use crate::cli::xml::Section;
+use crate::driver::{FORMAT_VERSION, Tuning};
+use crate::params::{Document, Unit, nearest_name};
+
+/// What pays most often: the margins that the defaults keep, and how hard the tyres work.
+const USUAL_CONSTANTS: [&str; 7] = [
+    "Line/wall margin",
+    "Line/edge margin",
+    "Line/cutting margin",
+    "Line/least verge grip",
+    "Learning/boldness",
+    "Pedals/most slip",
+    "Pedals/drive slip",
+];
+/// Only for one track, since the driver otherwise fits them to each.
+const USUAL_SETUP: [&str; 2] = ["Rear Wing/angle", "Brake System/front-rear brake repartition"];
+
+/// A first step is this share of the value, kept within these shares of the range.
+const STEP_OF_VALUE: f64 = 0.3;
+const STEP_OF_RANGE: [f64; 2] = [0.03, 0.12];
+
+/// One value to vary. Its figures are in its own unit.
+#[derive(Clone, Debug)]
+pub struct Knob {
+    /// As `--vary` names it.
+    pub name: String,
+    /// Two where it sets both sides of the car.
+    sections: Vec<String>,
+    key: &'static str,
+    pub unit: &'static str,
+    pub start: f64,
+    range: [f64; 2],
+    is_setup: bool,
+}
+
+/// Each value as it is written, with its unit, by section and key.
+#[derive(Clone, Default)]
+pub struct Settings(BTreeMap<String, BTreeMap<String, (String, Option<String>)>>);
+
+/// The knobs that `asked` names: each a section, or a key in one. With none, the usual ones.
+/// `car` is set up as the driver would race it.
+pub fn choose(
+    asked: &[String],
+    tuning: &Tuning,
+    car: &Car,
+    is_one_track: bool,
+) -> Result<Vec<Knob>> {
+    let mut all = constants(tuning);
+    all.extend(setup_values(car));
+    all.retain(|knob| knob.range[0] < knob.range[1] && knob.name != "Driver/telemetry");
+    let is_meant = |knob: &Knob, name: &str| {
+        knob.name.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    };
+    if let Some(name) = asked.iter().find(|name| !all.iter().any(|knob| is_meant(knob, name))) {
+        let hint = nearest_name(name, all.iter().map(|knob| knob.name.as_str()));
+        bail!("\"{name}\" is nothing that can be varied for {}{hint}", car.name);
+    }
+    let mut names: Vec<&str> = asked.iter().map(String::as_str).collect();
+    if names.is_empty() {
+        names.extend(
+            USUAL_CONSTANTS.into_iter().chain(USUAL_SETUP.into_iter().filter(|_| is_one_track)),
+        );
+    }
+    all.retain(|knob| names.iter().any(|name| is_meant(knob, name)));
+    Ok(all)
+}
+
+fn constants(tuning: &Tuning) -> Vec<Knob> {
+    let mut tuning = tuning.clone();
+    let entries = tuning.entries().into_iter();
+    entries
+        .map(|(key, value)| Knob::new(key.section, key.name, key.unit, *value, key.si_range()))
+        .collect()
+}
+
+/// The car stays symmetric: `Front Wheel` stands for `Front Right Wheel` and `Front Left Wheel`.
+fn setup_values(car: &Car) -> impl Iterator<Item = Knob> {
+    car.numbers.iter().filter_map(|(path, figure)| {
+        let (section, key) = path.rsplit_once('/')?;
+        let key = Setup::keys(section).find(|&known| known == key)?;
+        let range = figure.min..=figure.max;
+        let mut knob = Knob::new(section, key, Setup::unit(section, key)?, figure.value, range);
+        knob.is_setup = true;
+        // The two sides toe in with opposite signs.
+        if key != "toe" && section.contains(" Right ") {
+            let other = section.replace(" Right ", " Left ");
+            knob.sections.extend(car.range(&other, key).map(|_| other));
+            knob.name = knob.name.replace(" Right ", " ");
+        }
+        (key == "toe" || !section.contains(" Left ")).then_some(knob)
+    })
+}
+
+impl Knob {
+    fn new(
+        section: &str,
+        key: &'static str,
+        unit: &'static str,
+        si: f32,
+        range: RangeInclusive<f32>,
+    ) -> Knob {
+        let in_unit = |si: f32| f64::from(si) / Unit::parse(unit).in_si;
+        Knob {
+            name: format!("{section}/{key}"),
+            sections: vec![section.to_owned()],
+            key,
+            unit,
+            start: in_unit(si),
+            range: [*range.start(), *range.end()].map(in_unit),
+            is_setup: false,
+        }
+    }
+
+    fn step(&self) -> f64 {
+        let [least, most] = STEP_OF_RANGE.map(|share| share * (self.range[1] - self.range[0]));
+        if self.is_setup { most } else { (STEP_OF_VALUE * self.start.abs()).clamp(least, most) }
+    }
+
+    /// Its value at a coordinate of the search, within its range and no finer than is of use.
+    pub fn value(&self, coordinate: f64) -> f64 {
+        let scale = 10f64.powf((2.0 - self.step().log10().floor()).max(0.0));
+        // The bounds come from `f32`, whose rounding must not cost them a whole digit.
+        let [least, most] = self.range.map(|bound| bound * scale);
+        let [least, most] =
+            [(least - 1e-6 * least.abs()).ceil(), (most + 1e-6 * most.abs()).floor()];
+        ((self.start + coordinate * self.step()) * scale).round().max(least).min(most) / scale + 0.0
+    }
+
+    /// By how many steps a coordinate lies outside the range.
+    pub fn excess(&self, coordinate: f64) -> f64 {
+        let wanted = self.start + coordinate * self.step();
+        (wanted - wanted.clamp(self.range[0], self.range[1])).abs() / self.step()
+    }
+}
+
+impl Settings {
+    pub fn of(document: &Document) -> Settings {
+        let mut settings = Settings::default();
+        for (section, it) in document.root.flatten() {
+            settings
+                .0
+                .entry(section)
+                .or_default()
+                .insert(it.name.clone(), (it.value.clone(), it.unit.clone()));
+        }
+        settings
+    }
+
+    /// These settings with each knob at its coordinate, as a tuning file. An empty point changes nothing.
+    pub fn to_xml(&self, knobs: &[Knob], point: &[f64]) -> Vec<u8> {
+        let mut sections = self.0.clone();
+        for (knob, &coordinate) in knobs.iter().zip(point) {
+            let unit = Some(knob.unit.to_owned()).filter(|unit| !unit.is_empty());
+            for section in &knob.sections {
+                let written = (knob.value(coordinate).to_string(), unit.clone());
+                sections.entry(section.clone()).or_default().insert(knob.key.to_owned(), written);
+            }
+        }
+        let sections = sections.into_iter().map(|(name, keys)| {
+            keys.into_iter().fold(Section::new(name), |section, (key, (value, unit))| match unit {
+                Some(unit) => section.quantity(&key, value, &unit),
+                None => section.number(&key, value),
+            })
+        });
+        Section::new("unstuck").with_all(sections).into_file(FORMAT_VERSION)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use super::*;
+    use crate::fixtures;
+
+    #[test]
+    fn the_usual_knobs_exist() {
+        let knobs = choose(&[], &Tuning::default(), &fixtures::car("car1-trb1"), true).unwrap();
+        assert_eq!(knobs.len(), USUAL_CONSTANTS.len() + USUAL_SETUP.len());
+    }
+
+    #[test]
+    fn every_knob_of_every_car_gives_a_sound_file_at_both_ends() {
+        for car in fixtures::cars() {
+            let mut knobs = constants(&Tuning::default());
+            knobs.extend(setup_values(&car).filter(|knob| knob.range[0] < knob.range[1]));
+            for coordinate in [-1e3, 0.3, 1e3] {
+                let xml = Settings::default().to_xml(&knobs, &vec![coordinate; knobs.len()]);
+                let document = Document::parse(&xml, Path::new(&car.name)).unwrap();
+                assert_eq!(Tuning::default().apply(&document, Some(&car)), []);
+            }
+        }
+    }
+}

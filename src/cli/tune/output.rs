@@ -1,0 +1,79 @@
+//! The tuning file that a search writes, and the stored search beside it.
+
+use std::fs;
+use std::io::Write;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use super::search::Search;
+use crate::recording::Recorded;
+
+pub struct Output {
+    pub tuning: PathBuf,
+    search: PathBuf,
+    /// Whether the tuning file may be replaced, whatever it holds, when it is next written.
+    may_overwrite: bool,
+}
+
+impl Output {
+    /// Fails at once if a user's file would be lost.
+    pub fn claim(tuning: &Path, is_resuming: bool, force: bool) -> Result<Output> {
+        let mut search = tuning.as_os_str().to_owned();
+        search.push(".search");
+        let output =
+            Output { tuning: tuning.to_owned(), search: search.into(), may_overwrite: force };
+        for file in [&output.tuning, &output.search] {
+            ensure!(
+                force || is_resuming || file.symlink_metadata().is_err(),
+                "{} exists: --resume goes on with its search, --force overwrites it, and --out names another file",
+                file.display()
+            );
+        }
+        Ok(output)
+    }
+
+    /// The stored search, if it is for this task.
+    pub fn resume(&self, task: &str, dimensions: usize) -> Result<Search> {
+        let file = self.search.display();
+        let bytes = fs::read(&self.search).with_context(|| format!("cannot resume from {file}"))?;
+        let search = Search::from_recording(&bytes, &self.search)?;
+        let difference = search.task.lines().zip(task.lines()).find(|(then, now)| then != now);
+        let (then, now) = difference.unwrap_or_default();
+        ensure!(
+            search.task == task,
+            "{file} is another search: it has {then:.200}, and this one {now:.200}"
+        );
+        ensure!(search.is_sound(dimensions), "{file} is damaged");
+        Ok(search)
+    }
+
+    /// Writes the tuning file, unless someone else has changed it, and stores the search.
+    pub fn save(&mut self, search: &mut Search, xml: Vec<u8>) -> Result<()> {
+        let found = fs::read(&self.tuning).ok();
+        let is_ours = found.as_ref().is_none_or(|found| {
+            *found == xml || search.written.as_ref().is_some_and(|it| it.as_bytes() == found)
+        });
+        ensure!(
+            std::mem::take(&mut self.may_overwrite) || is_ours,
+            "{} has been changed since the search wrote it; --resume --force overwrites it",
+            self.tuning.display()
+        );
+        replace(&self.tuning, &xml)?;
+        search.written = Some(String::from_utf8(xml)?);
+        replace(&self.search, &search.to_recording()?)
+    }
+}
+
+/// The file holds either its old contents or the new, whenever the program is stopped.
+fn replace(file: &Path, contents: &[u8]) -> Result<()> {
+    let write = || {
+        let folder = std::path::absolute(file)?.with_file_name("");
+        let readable = fs::Permissions::from_mode(0o666);
+        let mut draft = tempfile::Builder::new().permissions(readable).tempfile_in(folder)?;
+        draft.write_all(contents)?;
+        draft.persist(file).map(drop).map_err(|failure| failure.error)
+    };
+    write().with_context(|| format!("cannot write {}", file.display()))
+}

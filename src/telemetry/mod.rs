@@ -1,0 +1,15 @@
+//! Every tick of a race as CSV. The driver does no I/O, so its hosts keep the recorder.
+
+mod reading;
+mod recorder;
+#[cfg(test)]
+mod tests;
+
+pub use reading::{Run, Tick};
+pub use recorder::{Destination, FOLDER, Recorder};
+
+/// The version of the format, which each row states.
+const VERSION: u32 = 1;
+/// A spreadsheet runs a cell that begins with one of these, unless [`TEXT_MARK`] comes first.
+const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
+const TEXT_MARK: char = '\'';
