@@ -182,11 +182,12 @@ pub fn squash(name: &str) -> impl Iterator<Item = char> {
 }
 
 /// Whether a name differs from the right one only in case and spacing, or by one slip. The first
-/// letter must agree, since it tells `lside` from `rside`.
+/// letter must agree, since it tells `lside` from `rside`, and an axis is never a slip.
 fn is_lookalike(written: &str, right: &str) -> bool {
     const SHORTEST_WITH_SLIPS: usize = 5;
     squash(written).eq(squash(right))
         || (right.len() >= SHORTEST_WITH_SLIPS
+            && !right.ends_with(['X', 'Y', 'Z'])
             && written.len().abs_diff(right.len()) <= 1
             && written.chars().next() == right.chars().next()
             && strsim::osa_distance(written, right) == 1)
