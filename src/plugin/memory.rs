@@ -1,8 +1,8 @@
 //! The game's structures as blocks of bytes, read and written through a layout table.
 
 use std::ffi::c_void;
+use std::fs;
 use std::ops::Range;
-use std::{fs, io};
 
 use super::bindings::{ABSENT, DoubleAt, FlagAt, FloatAt, IntAt, PointerAt, TEXT_BYTES, TextAt};
 
@@ -70,7 +70,7 @@ fields! {
 
 pub const POINTER_BYTES: i32 = size_of::<Address>() as i32;
 
-/// One of the game's structures. It is valid until the callback that made it returns.
+/// One of the game's structures. It must not be used once the race is over.
 #[derive(Clone, Copy, Debug)]
 pub struct Block {
     address: Address,
@@ -132,8 +132,9 @@ impl Block {
 pub struct Readable(Vec<Range<usize>>);
 
 impl Readable {
-    pub fn now() -> io::Result<Readable> {
-        let maps = fs::read("/proc/self/maps")?;
+    pub fn now() -> Result<Readable, String> {
+        const MAPS: &str = "/proc/self/maps";
+        let maps = fs::read(MAPS).map_err(|error| format!("cannot read {MAPS}: {error}"))?;
         let mut ranges: Vec<Range<usize>> = Vec::new();
         for range in String::from_utf8_lossy(&maps).lines().filter_map(readable_range) {
             match ranges.last_mut() {

@@ -5,6 +5,7 @@
 mod bindings;
 mod callbacks;
 mod entry;
+mod errand;
 mod game;
 mod guard;
 mod handle;
@@ -19,6 +20,7 @@ mod settings;
 mod staging;
 mod steward;
 pub mod stopwatch;
+mod survey;
 mod track;
 mod watch;
 

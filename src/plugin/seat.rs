@@ -3,16 +3,16 @@
 use std::ffi::c_void;
 use std::sync::Arc;
 
+use super::errand::Errand;
 use super::handle::Functions;
-use super::job::{self, Job, Task};
+use super::job::Job;
 use super::memory::{Address, Readable};
-use super::race::{self, Race, RaceCar};
-use super::release::{Expected, Release, UNKNOWN, known_releases};
-use super::watch::Watch;
+use super::race::{Race, RaceCar};
+use super::release::{Expected, Release, UNKNOWN};
+use super::survey::Survey;
 use super::{Game, roster, settings, track};
 use crate::car::{Controls, Level};
-use crate::driver::{Briefing, Driver, Event, OtherCar, Service, View};
-use crate::recording::Recorded;
+use crate::driver::{Briefing, Driver, OtherCar, Service, View};
 use crate::telemetry::{self, Recorder};
 use crate::track::Track;
 
@@ -40,20 +40,8 @@ pub struct Seat {
     release: Option<&'static Release>,
     others: Vec<OtherCar>,
     fresh_drivers: u32,
-    job: Option<Job>,
-    trace: String,
-    watch: Watch,
+    errand: Option<Errand>,
     recorder: Option<Recorder>,
-}
-
-/// What the releases that can read the track make of it.
-struct Reading {
-    candidates: Vec<&'static Release>,
-    layout: crate::track::Layout,
-    event: Event,
-    rain: Option<f32>,
-    params: Address,
-    first_box: Address,
 }
 
 impl Seat {
@@ -70,28 +58,23 @@ impl Seat {
         let game = connection.game;
         let slot = roster::current(game).into_iter().find(|slot| slot.index == connection.slot);
         let slot = slot.ok_or("the list of drivers has no such slot")?;
-        let mut reading = read_track(game, track, race)?;
+        let mut survey = Survey::take(game, track, race)?;
         let functions = Functions::find()?;
         // SAFETY: the caller vouches for the car's handle, and a whole lap for the track's.
         let [car_params, track_params] =
-            [car_params, reading.params.pointer()].map(|raw| unsafe { functions.handle(raw) });
+            [car_params, survey.params.pointer()].map(|raw| unsafe { functions.handle(raw) });
         let car = car_params.ok_or("the game gave it no car")?.car(&slot.car)?;
-        reading.layout.grid = track_params.map(track::grid).unwrap_or_default();
-        let copy =
-            Track::try_from(reading.layout).map_err(|cause| format!("the track: {cause}"))?;
+        survey.layout.grid = track_params.map(track::grid).unwrap_or_default();
+        let copy = Track::try_from(survey.layout).map_err(|cause| format!("the track: {cause}"))?;
 
-        let job = Job::current();
-        if let Some(job @ Job { task: Task::Record, .. }) = &job {
-            job.deliver(job::TRACK, copy.to_recording());
-            job.deliver(job::CAR, car.to_recording());
-            job.end_game();
-        }
+        let errand = Errand::current();
+        errand.as_ref().inspect(|errand| errand.on_new_track(&copy, &car));
         let level = slot.level.as_ref().and_then(|name| game.level_named(name));
         let level = level.unwrap_or(game.level_number(Level::default()));
         let briefing = Briefing {
             tuning: settings::tuning(game, &game.folders(), &slot, &car, copy.name()),
-            conditions: game.conditions(level, reading.rain.unwrap_or(0.0)),
-            event: reading.event,
+            conditions: game.conditions(level, survey.rain.unwrap_or(0.0)),
+            event: survey.event,
             track: Arc::new(copy),
             car,
         };
@@ -101,24 +84,22 @@ impl Seat {
             100.0 * briefing.tuning.driver.pace
         );
         let driver = Driver::new(briefing.clone())?;
-        let setup = match job {
-            Some(Job { task: Task::Trace(_), .. }) => std::ptr::null_mut(),
+        let setup = match &errand {
+            Some(errand) if errand.keeps_stock_setup() => std::ptr::null_mut(),
             _ => functions.setup(driver.setup(), &briefing.car),
         };
         let seat = Seat {
-            recorder: start_recorder(connection, job.as_ref(), &briefing),
+            recorder: start_recorder(connection, errand.as_ref().map(|it| &it.job), &briefing),
             connection,
             briefing,
             driver,
             track,
-            first_box: reading.first_box,
-            candidates: reading.candidates,
+            first_box: survey.first_box,
+            candidates: survey.candidates,
             release: None,
             others: Vec::new(),
             fresh_drivers: 0,
-            job,
-            trace: String::new(),
-            watch: Watch::default(),
+            errand,
         };
         Ok((seat, setup))
     }
@@ -130,7 +111,7 @@ impl Seat {
     /// Settles which release the game is, now that the car exists.
     pub fn take_car(&mut self, car: Address, race: Address) -> Result<(), String> {
         self.release = None;
-        let memory = readable()?;
+        let memory = Readable::now()?;
         let expected = Expected {
             address: car,
             callbacks: self.connection.callbacks,
@@ -142,10 +123,7 @@ impl Seat {
         let release = self.candidates.iter().find(|release| release.fits(&memory, &expected, race));
         let release = *release.ok_or(UNKNOWN)?;
         log::info!("the game has the layout {}", release.name);
-        if let Some(job @ Job { task: Task::Identify, .. }) = &self.job {
-            job.deliver(job::LAYOUT, Ok(release.name.into()));
-            job.end_game();
-        }
+        self.errand.as_ref().inspect(|errand| errand.on_grid(release));
 
         let at = &release.layout;
         let level = memory.block(car, at.car_size).ok_or(UNKNOWN)?.get(at.car_level);
@@ -161,29 +139,13 @@ impl Seat {
         // SAFETY: as the caller promises.
         let Some((car, race)) = (unsafe { self.open(car, race) }) else { return };
         let view = view(car, race, self.first_box, &mut self.others);
-        let mut answer = || {
-            let controls = self.driver.drive(&view);
-            if let Some(recorder) = &mut self.recorder {
-                recorder.record(&view, &self.driver, &controls);
-            }
-            controls
-        };
-        let Some(job) = &mut self.job else { return car.set_controls(answer()) };
-        if self.connection.game == Game::SpeedDreams {
-            // No steward runs there. Without graphics, nothing clears these flags.
-            self.watch.observe(race, |car| car.block.get(car.release.layout.car_collisions));
+        let game = self.connection.game;
+        let scripted = self.errand.as_mut().and_then(|errand| errand.on_tick(game, race, &view));
+        let controls = scripted.unwrap_or_else(|| self.driver.drive(&view));
+        if let Some(recorder) = &mut self.recorder {
+            recorder.record(&view, &self.driver, &controls);
         }
-        car.set_controls(match &job.task {
-            Task::Trace(script) => script.play(&view, &mut self.trace).unwrap_or_else(|| {
-                job.deliver(job::TRACE, Ok(self.trace.clone().into_bytes()));
-                job.end_game()
-            }),
-            &Task::PanicAt(time) if view.time >= time => {
-                job.task = Task::Race;
-                panic!("a drill, as the job asked");
-            }
-            _ => answer(),
-        });
+        car.set_controls(controls);
     }
 
     /// Brakes for this tick, and replaces the driver, whose state can no longer be trusted.
@@ -212,19 +174,13 @@ impl Seat {
         let Some((car, race)) = (unsafe { self.open(car, race) }) else { return };
         // Should the driver panic, the orders of its last stop must not stand.
         car.set_service(Service::default());
-        car.set_service(self.driver.pit_service(&view(
-            car,
-            race,
-            self.first_box,
-            &mut self.others,
-        )));
+        let view = view(car, race, self.first_box, &mut self.others);
+        car.set_service(self.driver.pit_service(&view));
     }
 
     pub fn leave(&mut self) {
         self.recorder = None;
-        if let (Some(job), Game::SpeedDreams) = (&self.job, self.connection.game) {
-            self.watch.deliver(job);
-        }
+        self.errand.as_ref().inspect(|errand| errand.on_shutdown());
     }
 
     /// # Safety
@@ -249,32 +205,4 @@ fn start_recorder(seat: Connection, job: Option<&Job>, briefing: &Briefing) -> O
     let [_, user_folder] = seat.game.folders();
     destination.folder.get_or_insert(user_folder.join(telemetry::FOLDER));
     Recorder::start(&destination, briefing).inspect_err(|error| log::warn!("{error}")).ok()?
-}
-
-fn readable() -> Result<Readable, String> {
-    Readable::now().map_err(|error| format!("cannot read /proc/self/maps: {error}"))
-}
-
-fn read_track(game: Game, track: Address, race: Address) -> Result<Reading, String> {
-    let memory = readable()?;
-    let readings = known_releases(game).filter_map(|release| {
-        let at = &release.layout;
-        let mut reader = track::Reader::new(&memory, at, track)?;
-        Some(Reading {
-            candidates: vec![release],
-            layout: reader.layout()?,
-            event: race::event(memory.block(race, at.race_size)?, at)?,
-            rain: reader.rain(),
-            params: reader.params(),
-            first_box: reader.first_box(),
-        })
-    });
-    let agreed = readings.reduce(|mut first, other| {
-        if other.layout == first.layout {
-            first.candidates.extend(other.candidates);
-            first.rain = first.rain.or(other.rain);
-        }
-        first
-    });
-    Ok(agreed.ok_or(UNKNOWN)?)
 }

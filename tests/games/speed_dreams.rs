@@ -21,6 +21,7 @@ fn time(result: &Value) -> f64 {
 fn a_race_is_finished_cleanly_and_repeats() {
     let result = race("");
     assert!(result["damage"].as_f64().unwrap() <= 500.0, "{result}");
+    assert_eq!(result["laps"].as_array().unwrap().len(), 2);
     assert!((time(&result) - time(&race(""))).abs() < 0.1);
 }
 

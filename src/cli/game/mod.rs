@@ -155,7 +155,7 @@ impl Installation {
         let (scratch, starters) = self.start(race)?;
         let cars = match self.game {
             Game::Torcs => torcs::results(&scratch, &starters),
-            Game::SpeedDreams => speed_dreams::results(&scratch, &starters),
+            Game::SpeedDreams => speed_dreams::results(race, &scratch, &starters),
         };
         let cars = cars.with_context(|| format!("the race on {} gave no result", race.track))?;
         Ok(outcome::race_result(race, cars))

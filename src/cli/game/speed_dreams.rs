@@ -9,7 +9,7 @@ use clap::ValueEnum;
 
 use super::installation::names_in;
 use super::outcome::car_result;
-use super::{Installation, Race, SESSION, Scratch, Starter, our_starter};
+use super::{Installation, Length, Race, SESSION, Scratch, Starter, our_starter};
 use crate::car::Level;
 use crate::cli::results::CarResult;
 use crate::cli::results::to_ms;
@@ -113,7 +113,7 @@ fn full_skill() -> Vec<u8> {
 }
 
 /// The game's own results, with what our robot saw of the race where it took part.
-pub fn results(scratch: &Scratch, starters: &[Starter]) -> Result<Vec<CarResult>> {
+pub fn results(race: &Race, scratch: &Scratch, starters: &[Starter]) -> Result<Vec<CarResult>> {
     let folder = scratch.path("home/results/quickrace");
     let no_result = || format!("the game said:\n{}", scratch.last_words());
     let document = Document::read(&folder.join(names_in(&folder).pop().with_context(no_result)?))?;
@@ -121,10 +121,16 @@ pub fn results(scratch: &Scratch, starters: &[Starter]) -> Result<Vec<CarResult>
     let results = tracks.find_map(|track| track.section(&format!("Results/{SESSION}")));
     let ranks = results.and_then(|it| it.section("Rank")).with_context(no_result)?;
     let watched = scratch.report().unwrap_or_default().cars;
+    let went_the_distance = |row: &&params::Section| match race.length {
+        Length::Laps(laps) => number(row, "laps") == f64::from(laps),
+        // The game does not say how many laps that made.
+        Length::Km(_) => number(row, "laps") > 0.0,
+    };
+    let winner = ranks.sections.first().filter(went_the_distance);
     let each = starters.iter().enumerate().map(|(index, starter)| {
         let row = ranks.sections.iter().find(|row| number(row, "index") as usize == index);
         let row = row.with_context(|| format!("{} did not start", starter.name))?;
-        Ok(result(starter, row, &ranks.sections[0], watched.get(index)))
+        Ok(result(starter, row, winner, watched.get(index)))
     });
     each.collect()
 }
@@ -132,13 +138,16 @@ pub fn results(scratch: &Scratch, starters: &[Starter]) -> Result<Vec<CarResult>
 fn result(
     starter: &Starter,
     row: &params::Section,
-    winner: &params::Section,
+    winner: Option<&params::Section>,
     watched: Option<&CarReport>,
 ) -> CarResult {
     let (laps, time) = (number(row, "laps"), number(row, "time"));
     let seen = car_result(starter, watched.unwrap_or(&CarReport::default()));
     // The results do not say who took the flag, but nobody does so before the winner.
-    let finished = seen.finished || laps > 0.0 && time >= number(winner, "time");
+    let outlasted = |winner| time >= number(winner, "time");
+    let finished = watched.map_or(winner.is_some_and(outlasted), |_| seen.finished);
+    // Laps that were driven after our last car had retired went unseen.
+    let saw_all_laps = seen.laps.len() == laps as usize;
     CarResult {
         position: row.name.parse().unwrap_or_default(),
         finished,
@@ -149,6 +158,7 @@ fn result(
         penalties: watched.and(seen.penalties),
         touched_wall: watched.and(seen.touched_wall),
         touched_car: watched.and(seen.touched_car),
+        laps: if saw_all_laps { seen.laps } else { Vec::new() },
         ..seen
     }
 }
