@@ -6,6 +6,7 @@ use glam::Vec2;
 
 use super::curve::Curve;
 use super::{Conditions, Formulas, Part};
+use crate::geometry::lerp;
 
 /// Beyond this slip the force stays the same.
 const MOST_SLIP: f32 = 1.5;
@@ -43,7 +44,10 @@ impl Tyre {
         let operating_load = wheel.number("operating load", 1.2 * static_load);
         let fall = (1.0 - overloaded) / (unloaded - overloaded);
         let mu = wheel.number("mu", 1.0);
-        let mu = compound.map_or(mu, |compound| compound.number("mu", mu));
+        let mu = compound.map_or(mu, |compound| {
+            let dry = compound.number("mu", mu);
+            lerp([dry, compound.number("mu wet", dry)], conditions.rain)
+        });
         let mu = mu * wheel.number("lateral mu factor", 1.0);
         let camber_gain = 1.0 + 0.05 * (-18.0 * wheel.number("camber", 0.0)).sin();
         let friction = Curve::sample(0.0..=MOST_LOAD * operating_load, |load| {

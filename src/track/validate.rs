@@ -6,6 +6,8 @@ use std::ops::RangeInclusive;
 use super::{Layout, Pits, Segment, Strip, Style, Surface};
 
 pub const MOST_SEGMENTS: usize = 100_000;
+/// Queries look at every segment near a car, so these must not be countless.
+const MOST_SEGMENTS_PER_METRE: usize = 50;
 const LAP_LENGTHS_M: RangeInclusive<f32> = 30.0..=200_000.0;
 const COORDINATES_M: RangeInclusive<f32> = -1e6..=1e6;
 
@@ -22,6 +24,12 @@ pub fn layout(layout: &Layout) -> Result<(), String> {
     for (index, each) in layout.segments.iter().enumerate() {
         segment(each, layout.surfaces.len())
             .map_err(|cause| format!("segment {index}: {cause}"))?;
+    }
+    let mut runs = layout.segments.chunks_exact(MOST_SEGMENTS_PER_METRE);
+    if runs.any(|run| run.iter().map(|segment| segment.length).sum::<f32>() < 1.0) {
+        return Err(format!(
+            "it has more than the limit of {MOST_SEGMENTS_PER_METRE} segments in a metre"
+        ));
     }
     let length = layout.segments.iter().map(|segment| segment.length).sum();
     within("the lap's length", [length], LAP_LENGTHS_M)?;

@@ -6,11 +6,12 @@ mod steering;
 mod tyres;
 
 use gearbox::Gearbox;
-pub use tyres::{TyreState, Tyres};
+pub use tyres::Tyres;
 
 use super::envelope::Spot;
 use super::{Aim, Situation};
 use crate::car::{Controls, GRAVITY};
+use crate::geometry::{lerp, ramp};
 use crate::params::tunables;
 
 tunables! {
@@ -44,6 +45,15 @@ tunables! {
 const START_REVS: f32 = 0.7;
 /// Below this speed, in m/s, the car counts as standing.
 const STANDING: f32 = 0.3;
+/// The pedals leave grip for the path's own curvature and this share of the correction towards it.
+const CORRECTION_SHARE: f32 = 0.35;
+/// They count on at most this multiple of the friction that is under the wheels now.
+const PATCH_ALLOWANCE: f32 = 1.1;
+/// The throttle may ask for this multiple of the planned grip, since traction control stands behind it.
+const TRACTION_ALLOWANCE: f32 = 1.1;
+/// A turn that takes between these shares of the grip is met by slowing, at up to this many m/s².
+const TOO_TIGHT: [f32; 2] = [1.03, 1.33];
+const HARDEST_EASING: f32 = 3.6;
 
 /// The hands and feet of the driver.
 #[derive(Clone, Debug, Default)]
@@ -118,19 +128,18 @@ impl Control {
         let (envelope, speed) =
             (now.envelope, now.car.velocity.length().copysign(now.car.velocity.x));
         let gain = now.briefing.tuning.control.speed_gain;
-        let friction = aim.spot.friction.min(1.1 * self.tyres.friction);
-        let share = 0.35;
         let spot = Spot {
-            curvature: aim.spot.curvature + share * (curvature - aim.spot.curvature),
-            friction,
+            curvature: lerp([aim.spot.curvature, curvature], CORRECTION_SHARE),
+            friction: aim.spot.friction.min(PATCH_ALLOWANCE * self.tyres.friction),
             ..aim.spot
         };
         let passage = envelope.passage(&spot, speed.abs());
         let to_hold =
             envelope.mass * (aim.acceleration + gain * (aim.speed - speed)) + passage.resistance();
-        // A turn that the tyres cannot hold is met by slowing down.
-        let too_tight = (passage.cornering_share() - 1.03).max(0.0);
-        let easy = envelope.passage(&Spot { friction: friction * 1.1, ..spot }, speed.abs());
-        to_hold.min(easy.traction() - 12.0 * envelope.mass * too_tight.min(0.3))
+        let traction = envelope
+            .passage(&Spot { friction: TRACTION_ALLOWANCE * spot.friction, ..spot }, speed.abs())
+            .traction();
+        let easing = HARDEST_EASING * ramp(passage.cornering_share(), TOO_TIGHT);
+        to_hold.min(traction - envelope.mass * easing)
     }
 }

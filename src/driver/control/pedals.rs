@@ -3,75 +3,76 @@
 use glam::Vec2;
 
 use super::Tyres;
-use super::tyres::TyreState;
-use crate::car::Wheel;
 use crate::driver::Situation;
+use crate::geometry::{lerp, ramp};
 
 /// A tyre that already slides sideways still gets this share of its slip for braking or driving.
 const LEAST_SLIP_SHARE: f32 = 0.2;
-/// The share of an error in wheel speed that one tick is to undo.
-const SLIP_CORRECTION: f32 = 0.5;
+/// In the air a wheel keeps this share of its slip and of its force, so that it lands rolling.
+const SHARE_IN_AIR: f32 = 0.3;
+/// An error in a wheel's speed is to be undone in this many seconds: two ticks.
+const SLIP_SETTLING: f32 = 0.04;
+/// One pedal serves both wheels of an axle. This is how far it leans to the one with more grip.
+const STRONGER_WHEEL_SHARE: f32 = 0.3;
 /// Below this speed, in m/s, locked wheels do no harm.
 const ABS_FROM: f32 = 2.0;
-const TICK: f32 = 0.02;
 
 /// Throttle and brake for a force along the direction in which `gear` drives.
 pub fn press(now: &Situation, tyres: &Tyres, gear: i32, force: f32) -> (f32, f32) {
-    let (spec, tuning) = (now.spec, &now.briefing.tuning.control);
-    let direction = if gear < 0 { -1.0 } else { 1.0 };
+    let spec = now.spec;
     let driven = spec.drivetrain.driven_wheels();
-    let per_torque = spec.force_per_torque(gear);
-    let [closed, open] =
-        [0.0, 1.0].map(|throttle| spec.engine.torque(now.car.engine_speed, throttle) * per_torque);
-    let bearable = |index: usize, slip: f32| {
-        bearable(&tyres.each[index], &spec.wheels[index], slip * now.envelope.best_slip)
-    };
-
-    let traction: f32 = driven
-        .clone()
-        .map(|index| direction * bearable(index, -direction * tuning.drive_slip))
-        .sum();
-    if force >= closed {
-        return ((force.min(traction) - closed) / (open - closed).max(1.0), 0.0);
+    let engine = [0.0, 1.0].map(|throttle| {
+        spec.engine.torque(now.car.engine_speed, throttle) * spec.force_per_torque(gear)
+    });
+    let coasting = engine[0];
+    if force >= coasting {
+        let direction = if gear < 0 { -1.0 } else { 1.0 };
+        let slip = -direction * now.briefing.tuning.control.drive_slip;
+        let traction: f32 = driven.map(|wheel| direction * bearable(now, tyres, wheel, slip)).sum();
+        return (ramp(force.min(traction), engine), 0.0);
     }
-
-    let full_force = |index: usize| spec.wheels[index].brake_torque / spec.wheels[index].radius;
-    let mut brake = (closed - force) / (0..4).map(full_force).sum::<f32>();
-    if now.car.velocity.x.abs() > ABS_FROM {
-        let rolling = now.car.velocity.x.signum();
-        for (axle, slip) in [(0, tuning.front_brake_slip), (1, tuning.rear_brake_slip)] {
-            let [right, left] = [2 * axle, 2 * axle + 1].map(|index| {
-                let from_engine =
-                    if driven.contains(&index) { -closed / driven.len() as f32 } else { 0.0 };
-                (-rolling * bearable(index, rolling * slip) - from_engine)
-                    / full_force(index).max(1.0)
-            });
-            brake = brake.min(right.min(left) + 0.3 * (right - left).abs());
-        }
-    }
-    // On slippery ground the engine alone may brake the driven wheels too hard.
-    (
-        if brake < 0.0 {
-            -brake * full_force(driven.start) * driven.len() as f32 / (open - closed).max(1.0)
-        } else {
-            0.0
-        }
-        .min(-closed / (open - closed).max(1.0)),
-        brake.max(0.0),
-    )
+    let full_braking: f32 = (0..4).map(|wheel| brake_force(now, wheel)).sum();
+    let brake = ((coasting - force) / full_braking).min(brake_limit(now, tyres, coasting));
+    // On slippery ground the engine alone may hold the driven wheels back too hard.
+    let relief = (-brake).max(0.0) * driven.map(|wheel| brake_force(now, wheel)).sum::<f32>();
+    (ramp((coasting + relief).min(0.0), engine), brake.max(0.0))
 }
 
-/// The force ahead that takes a tyre to a combined slip, whose sign says which way.
-fn bearable(tyre: &TyreState, wheel: &Wheel, slip: f32) -> f32 {
-    let on_ground =
-        crate::geometry::lerp([0.3, 1.0], crate::geometry::ramp(tyre.contact, [0.1, 0.6]));
-    let ahead = on_ground
-        * (slip * slip - tyre.slip.y * tyre.slip.y)
-            .max((LEAST_SLIP_SHARE * slip).powi(2))
-            .sqrt()
-            .copysign(slip);
+/// ABS: the most pedal that both axles bear, beside the engine's force.
+fn brake_limit(now: &Situation, tyres: &Tyres, from_engine: f32) -> f32 {
+    if now.car.velocity.x.abs() < ABS_FROM {
+        return 1.0;
+    }
+    let (tuning, driven) = (&now.briefing.tuning.control, now.spec.drivetrain.driven_wheels());
+    let rolling = now.car.velocity.x.signum();
+    let [front, rear] =
+        [(0, tuning.front_brake_slip), (2, tuning.rear_brake_slip)].map(|(first, slip)| {
+            let [right, left] = [first, first + 1].map(|wheel| {
+                let engine_share =
+                    if driven.contains(&wheel) { from_engine / driven.len() as f32 } else { 0.0 };
+                (engine_share - rolling * bearable(now, tyres, wheel, rolling * slip))
+                    / brake_force(now, wheel).max(1.0)
+            });
+            lerp([right.min(left), right.max(left)], STRONGER_WHEEL_SHARE)
+        });
+    front.min(rear)
+}
+
+/// A wheel's braking force at full pedal.
+fn brake_force(now: &Situation, wheel: usize) -> f32 {
+    now.spec.wheels[wheel].brake_torque / now.spec.wheels[wheel].radius
+}
+
+/// The force ahead that takes a tyre to a share of the slip at the limit; positive slip is braking.
+fn bearable(now: &Situation, tyres: &Tyres, index: usize, slip_share: f32) -> f32 {
+    let (tyre, wheel, slip) =
+        (&tyres.each[index], &now.spec.wheels[index], slip_share * now.envelope.best_slip);
+    let on_ground = lerp([SHARE_IN_AIR, 1.0], tyre.footing());
+    let left_over =
+        (slip * slip - tyre.slip.y * tyre.slip.y).max((LEAST_SLIP_SHARE * slip).powi(2)).sqrt();
+    let ahead = on_ground * left_over.copysign(slip);
     let to_spin_up =
-        wheel.inertia / (wheel.radius * wheel.radius) * tyre.speed * (tyre.slip.x - ahead) / TICK;
-    wheel.tyre.force(Vec2::new(ahead, tyre.slip.y), tyre.grip).x * on_ground
-        + SLIP_CORRECTION * to_spin_up
+        wheel.inertia / (wheel.radius * wheel.radius) * tyre.speed * (tyre.slip.x - ahead)
+            / SLIP_SETTLING;
+    on_ground * wheel.tyre.force(Vec2::new(ahead, tyre.slip.y), tyre.grip).x + to_spin_up
 }

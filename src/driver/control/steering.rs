@@ -15,6 +15,18 @@ const LEAST_CORRECTING_SPEED: f32 = 10.0;
 const STEEPEST_RETURN: f32 = 0.5;
 /// The share of the tyres' grip with which it plans to straighten out on reaching the path.
 const RETURN_GRIP_SHARE: f32 = 0.25;
+/// It never asks for more than this multiple of the tyres' rated grip.
+const MOST_SIDE_FORCE: f32 = 1.12;
+/// Near its peak a tyre's curve is so flat that its exact inverse would saw at the wheel. From this
+/// share of its grip on, the slip asked for grows by no more than the second figure per share.
+const KNEE: f32 = 0.85;
+const SLIP_BEYOND_KNEE: f32 = 0.6;
+/// A landing multiplies the load, and so turns any slip into a kick. In the air the front wheels
+/// therefore keep only this share of theirs.
+const SLIP_IN_AIR: f32 = 0.2;
+
+const FRONT: usize = 0;
+const REAR: usize = 1;
 
 /// The curvature that brings the car onto its path and keeps it there.
 pub fn wanted_curvature(now: &Situation, aim: &Aim, tyres: &Tyres) -> f32 {
@@ -35,66 +47,71 @@ pub fn wheel_angle(now: &Situation, aim: &Aim, tyres: &Tyres, curvature: f32) ->
     let by_geometry = (curvature * now.spec.wheelbase()).atan();
     match ramp(now.car.velocity.x, GEOMETRY_TO_TYRES) {
         0.0 => by_geometry,
-        share => lerp([by_geometry, angle_by_tyres(now, aim, tyres, curvature)], share),
+        share => lerp(
+            [by_geometry, angle_for(now, tyres, front_force(now, aim, tyres, curvature))],
+            share,
+        ),
     }
 }
 
-fn angle_by_tyres(now: &Situation, aim: &Aim, tyres: &Tyres, curvature: f32) -> f32 {
-    let (spec, car, envelope, tuning) =
-        (now.spec, now.car, now.envelope, &now.briefing.tuning.control);
-    let (speed, wheelbase) = (car.velocity.length(), spec.wheelbase());
-    let (to_front, to_rear) = (spec.axles[0].ahead, -spec.axles[1].ahead);
-    let grips = [0, 1].map(|axle| tyres.axle(axle).iter().map(|tyre| tyre.grip).sum::<f32>());
-    let pushes = [0, 1].map(|axle| tyres.axle(axle).iter().map(|tyre| tyre.force.x).sum::<f32>());
-    // The sideways slip at which an axle gives a side force beside its push.
-    let slip_for = |axle: usize, side_force: f32| {
-        let force = Vec2::new(pushes[axle], side_force).length().max(1.0);
-        let share = force / grips[axle];
-        // Near its peak a tyre's curve is so flat that the exact answer would saw at the wheel.
-        let gentle = envelope.slip_for(axle, 0.85) + (share - 0.85).max(0.0) * 0.6;
-        envelope.slip_for(axle, share).min(gentle) * side_force / force
-    };
+/// The side force that the front axle must give: its share of the turn, and what it takes to bring
+/// the tail to the slip at which that gives its own share.
+fn front_force(now: &Situation, aim: &Aim, tyres: &Tyres, curvature: f32) -> f32 {
+    let (spec, mass, tuning) = (now.spec, now.envelope.mass, &now.briefing.tuning.control);
+    let (speed, wheelbase) = (now.car.velocity.length(), spec.wheelbase());
+    let on_rear = spec.axles[FRONT].ahead / wheelbase;
+    let most = MOST_SIDE_FORCE * (tyres.grip(FRONT) + tyres.grip(REAR));
+    let from_bank = mass * GRAVITY * tyres.bank;
+    let side_force = (mass * speed * speed * curvature + from_bank).clamp(-most, most);
 
-    let most = 1.12 * (grips[0] + grips[1]);
-    let from_bank = envelope.mass * GRAVITY * tyres.bank;
-    let side_force = (envelope.mass * speed * speed * curvature + from_bank).clamp(-most, most);
-    let rear_slip = -0.5 * (tyres.each[2].slip.y + tyres.each[3].slip.y);
-    let rear_slip_wanted = slip_for(1, side_force * to_front / wheelbase);
-    let footing = |axle: usize| {
-        ramp(tyres.axle(axle)[0].contact.max(tyres.axle(axle)[1].contact), [0.1, 0.7])
-    };
-    let yaw_rate = lerp([0.0, 1.0], footing(1)) * (side_force - from_bank)
-        / (envelope.mass * speed)
-        + tuning.slide_gain * (lerp([0.0, 1.0], footing(1)) * rear_slip_wanted - rear_slip);
+    // With its tail in the air a car cannot turn, only spin.
+    let footing = tyres.footing(REAR);
+    let slide = -tyres.side_slip(REAR) - footing * slip_for(now, tyres, REAR, side_force * on_rear);
+    let yaw_rate = footing * (side_force - from_bank) / (mass * speed) - tuning.slide_gain * slide;
     let yaw_acceleration =
-        tuning.yaw_gain * (yaw_rate - car.yaw_rate) + speed * speed * aim.spot.tightening;
+        tuning.yaw_gain * (yaw_rate - now.car.yaw_rate) + speed * speed * aim.spot.tightening;
     let uneven_push: f32 = tyres
         .each
         .iter()
         .zip(&spec.wheels)
         .map(|(tyre, wheel)| -tyre.force.x * wheel.position.y)
         .sum();
-    let front_force = lerp([0.0, 1.0], footing(1)) * side_force * to_rear / wheelbase
-        + (spec.inertia.z * yaw_acceleration - 1.0 * uneven_push) / wheelbase;
+    footing * side_force * (1.0 - on_rear)
+        + (spec.inertia.z * yaw_acceleration - uneven_push) / wheelbase
+}
 
-    let front_course = (car.velocity.y + to_front * car.yaw_rate).atan2(car.velocity.x);
-    let turned = Vec2::from_angle(front_course);
-    // A landing multiplies the load, and with it any slip into a kick, so in the air the wheels point along the course.
-    front_course
-        + lerp([0.2, 1.0], footing(0))
-            * slip_for(0, (front_force - pushes[0] * turned.y) / turned.x.max(0.5))
+/// The wheel angle at which the front axle gives a force across the car.
+fn angle_for(now: &Situation, tyres: &Tyres, force: f32) -> f32 {
+    /// The cosine of the course beyond which the tyres can do little for it.
+    const SIDEWAYS: f32 = 0.5;
+    let car = now.car;
+    let course =
+        (car.velocity.y + now.spec.axles[FRONT].ahead * car.yaw_rate).atan2(car.velocity.x);
+    let turned = Vec2::from_angle(course);
+    let across_the_wheels = (force - tyres.push(FRONT) * turned.y) / turned.x.max(SIDEWAYS);
+    course
+        + lerp([SLIP_IN_AIR, 1.0], tyres.footing(FRONT))
+            * slip_for(now, tyres, FRONT, across_the_wheels)
+}
+
+/// The sideways slip at which an axle gives a side force beside its push.
+fn slip_for(now: &Situation, tyres: &Tyres, axle: usize, side_force: f32) -> f32 {
+    let force = Vec2::new(tyres.push(axle), side_force).length().max(1.0);
+    let share = force / tyres.grip(axle);
+    let gentle = now.envelope.slip_for(axle, KNEE) + (share - KNEE).max(0.0) * SLIP_BEYOND_KNEE;
+    now.envelope.slip_for(axle, share).min(gentle) * side_force / force
 }
 
 /// The steering command for a mean wheel angle. It sets the inner wheel, which turns further.
 pub fn command(spec: &Spec, wheel_angle: f32) -> f32 {
-    let tangent = wheel_angle.clamp(-1.4, 1.4).tan();
-    (tangent.atan2(1.0 - tangent.abs() * spread(spec)) / spec.steer_lock).clamp(-1.0, 1.0)
+    let Vec2 { x: cosine, y: sine } = Vec2::from_angle(wheel_angle);
+    (sine.atan2(cosine - sine.abs() * spread(spec)) / spec.steer_lock).clamp(-1.0, 1.0)
 }
 
 /// The mean wheel angle for a steering command: [`command`] undone.
 pub fn angle_of(spec: &Spec, command: f32) -> f32 {
-    let tangent = (command * spec.steer_lock).tan();
-    tangent.atan2(1.0 + tangent.abs() * spread(spec))
+    let Vec2 { x: cosine, y: sine } = Vec2::from_angle(command * spec.steer_lock);
+    sine.atan2(cosine + sine.abs() * spread(spec))
 }
 
 fn spread(spec: &Spec) -> f32 {

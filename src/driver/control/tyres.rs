@@ -3,12 +3,19 @@
 use glam::Vec2;
 
 use crate::driver::Situation;
-use crate::geometry::lerp;
+use crate::geometry::{lerp, ramp};
 
-/// Wheel loads are averaged over this time, in seconds, so that bumps do not shake the controls.
+/// Bumps come and go faster than a driver can answer. So a tyre's load is this much the sensed one
+/// and else the expected, and it is averaged over this many seconds.
+const SENSED_LOAD_SHARE: f32 = 0.6;
 const LOAD_MEMORY: f32 = 0.05;
+/// A tyre touches the ground fully from this share of its expected load; that too is averaged.
+const TOUCHING_LOAD_SHARE: f32 = 0.4;
+const TOUCH_MEMORY: f32 = 0.06;
+/// Between these degrees of touch it goes from being in the air to having a footing.
+const FOOTING: [f32; 2] = [0.1, 0.7];
 /// Slip is measured against at least this speed, in m/s, since at rest it has no meaning.
-pub const LEAST_SLIP_SPEED: f32 = 3.0;
+const LEAST_SLIP_SPEED: f32 = 3.0;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct TyreState {
@@ -16,8 +23,6 @@ pub struct TyreState {
     pub slip: Vec2,
     /// The force that it is rated for, with its load, condition and ground.
     pub grip: f32,
-    /// From 0 in the air to 1 when it is firmly on the ground.
-    pub contact: f32,
     /// Of the ground under it.
     pub friction: f32,
     /// In the wheel's own frame.
@@ -25,6 +30,7 @@ pub struct TyreState {
     /// The speed that the slip ahead is a share of.
     pub speed: f32,
     load: f32,
+    touch: f32,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -36,43 +42,74 @@ pub struct Tyres {
     pub bank: f32,
 }
 
+impl TyreState {
+    /// From 0 in the air to 1 firmly on the ground.
+    pub fn footing(&self) -> f32 {
+        ramp(self.touch, FOOTING)
+    }
+
+    fn feel_load(&mut self, sensed: f32, expected: f32, dt: f32) {
+        let load = lerp([expected, sensed], SENSED_LOAD_SHARE);
+        let touch = (sensed / (TOUCHING_LOAD_SHARE * expected)).clamp(0.0, 1.0);
+        self.load = if self.load > 0.0 {
+            lerp([self.load, load], (dt / LOAD_MEMORY).min(1.0))
+        } else {
+            load
+        };
+        self.touch = lerp([self.touch, touch], (dt / TOUCH_MEMORY).min(1.0));
+    }
+}
+
 impl Tyres {
     /// `steered` is the mean angle of the front wheels.
     pub fn observe(&mut self, now: &Situation, steered: f32) {
         let (car, forward, front) = (now.car, now.car.pose.forward(), Vec2::from_angle(steered));
-        let fading = (now.view.dt / LOAD_MEMORY).clamp(0.0, 1.0);
         let expected = now.envelope.axle_loads(car.velocity.x, 0.0);
         (self.friction, self.bank) = (0.0, 0.0);
         for (index, (tyre, wheel)) in self.each.iter_mut().zip(&now.spec.wheels).enumerate() {
             let sensed = &car.wheels[index];
-            let ground = now.track.ground(
-                now.track
-                    .locate(car.pose.position + forward.rotate(wheel.position), now.place.segment),
-            );
+            let place = now
+                .track
+                .locate(car.pose.position + forward.rotate(wheel.position), now.place.segment);
+            let ground = now.track.ground(place);
             let direction = if index < 2 { front } else { Vec2::X };
             let velocity = car.velocity + car.yaw_rate * wheel.position.perp();
             let ahead = direction.dot(velocity);
-            // Bumps and jumps come and go faster than a driver can answer, so part of the load is the expected one.
-            let load = lerp([0.5 * expected[index / 2], sensed.load], 0.6);
-            tyre.load = if tyre.load > 0.0 { lerp([tyre.load, load], fading) } else { load };
+            tyre.feel_load(sensed.load, 0.5 * expected[index / 2], now.view.dt);
             tyre.speed = ahead.abs().max(LEAST_SLIP_SPEED);
             tyre.slip = Vec2::new(
                 (ahead - sensed.spin * wheel.radius) / tyre.speed,
                 direction.perp_dot(velocity) / velocity.length().max(LEAST_SLIP_SPEED),
             );
-            tyre.grip =
-                (wheel.tyre.grip(tyre.load) * ground.surface.friction * sensed.condition).max(1.0);
-            let contact = (sensed.load / (0.2 * expected[index / 2])).clamp(0.0, 1.0);
-            tyre.contact = lerp([tyre.contact, contact], (now.view.dt / 0.06).min(1.0));
             tyre.friction = ground.surface.friction;
+            tyre.grip = (wheel.tyre.grip(tyre.load) * tyre.friction * sensed.condition).max(1.0);
             tyre.force = wheel.tyre.force(tyre.slip, tyre.grip);
-            self.friction += 0.25 * ground.surface.friction;
+            self.friction += 0.25 * tyre.friction;
             self.bank += 0.5 * wheel.position.y.signum() * ground.level / now.spec.track_width();
         }
     }
 
-    /// The right and left tyre of the front (0) or rear (1) axle.
-    pub fn axle(&self, axle: usize) -> [&TyreState; 2] {
-        [&self.each[2 * axle], &self.each[2 * axle + 1]]
+    /// Of the front (0) or rear (1) axle's two tyres together.
+    pub fn grip(&self, axle: usize) -> f32 {
+        self.of_axle(axle, |tyre| tyre.grip).element_sum()
+    }
+
+    /// An axle's force ahead.
+    pub fn push(&self, axle: usize) -> f32 {
+        self.of_axle(axle, |tyre| tyre.force.x).element_sum()
+    }
+
+    /// An axle's mean slip to the left.
+    pub fn side_slip(&self, axle: usize) -> f32 {
+        0.5 * self.of_axle(axle, |tyre| tyre.slip.y).element_sum()
+    }
+
+    /// That of the axle's better placed tyre.
+    pub fn footing(&self, axle: usize) -> f32 {
+        self.of_axle(axle, TyreState::footing).max_element()
+    }
+
+    fn of_axle(&self, axle: usize, figure: fn(&TyreState) -> f32) -> Vec2 {
+        Vec2::new(figure(&self.each[2 * axle]), figure(&self.each[2 * axle + 1]))
     }
 }

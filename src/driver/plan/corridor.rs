@@ -62,32 +62,16 @@ impl Corridor {
     }
 }
 
-impl Corridor {
-    /// Moves one edge in by `metres` at a gate, and by less and less over `reach` gates either way,
-    /// counted from `offsets`, where the line is now.
-    pub fn keep_away(
-        &mut self,
-        offsets: &[f64],
-        gate: usize,
-        side: Side,
-        metres: f32,
-        reach: usize,
-    ) {
-        let count = self.gates.len();
-        for step in 0..=2 * reach.min(count / 2) {
-            let index = (gate + count + step - reach.min(count / 2)) % count;
-            let share = 1.0 - (step.abs_diff(reach) as f32 / (reach + 1) as f32).powi(2);
-            let limit = offsets[index] as f32 - side.sign() * metres * share;
-            let [least, most] = &mut self.gates[index].limits;
-            match side {
-                Side::Right => *least = least.max(limit.min(*most - LEAST_WIDTH)),
-                Side::Left => *most = most.min(limit.max(*least + LEAST_WIDTH)),
-            }
+impl Gate {
+    /// Lets the centre of gravity go no further to one side than `offset`, if that leaves a way through.
+    pub fn narrow(&mut self, side: Side, offset: f32) {
+        let [least, most] = &mut self.limits;
+        match side {
+            Side::Right => *least = least.max(offset.min(*most - LEAST_WIDTH)),
+            Side::Left => *most = most.min(offset.max(*least + LEAST_WIDTH)),
         }
     }
-}
 
-impl Gate {
     pub fn point(&self, offset: f64) -> DVec2 {
         self.centre + self.across * offset
     }
@@ -120,7 +104,7 @@ fn room(track: &Track, place: Place, side: Side, spec: &Spec, tuning: &LineTunin
 
 fn is_good_ground(track: &Track, strip: &Strip, road: &Strip, tuning: &LineTuning) -> bool {
     /// The most that a verge may be rougher than the road, in metres, and harder to roll on.
-    const EXTRA_ROUGHNESS: f32 = 0.011;
+    const EXTRA_ROUGHNESS: f32 = 0.03;
     const EXTRA_ROLLING_RESISTANCE: f32 = 0.011;
     let (surface, road_surface) = (track.surface(strip.surface), track.surface(road.surface));
     let kink = (strip.slope[0] - road.slope[0]).abs();
@@ -131,6 +115,6 @@ fn is_good_ground(track: &Track, strip: &Strip, road: &Strip, tuning: &LineTunin
     };
     steepness <= tuning.steepest_kerb
         && surface.friction >= tuning.least_verge_grip * road_surface.friction
-        && surface.roughness <= road_surface.roughness + 0.03
+        && surface.roughness <= road_surface.roughness + EXTRA_ROUGHNESS
         && surface.rolling_resistance <= road_surface.rolling_resistance + EXTRA_ROLLING_RESISTANCE
 }

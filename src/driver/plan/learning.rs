@@ -45,8 +45,12 @@ const UNSETTLED_FOR: f64 = 1.0;
 const BOUNCE_WITHIN: f64 = 0.3;
 /// A car this far above its ceiling, in m/s, has failed to brake as planned.
 const TOO_FAST_BY: f32 = 1.5;
-/// A speed limit for a jump begins this many seconds before it.
+/// A speed limit begins this many seconds before the trouble did, and so many more with each attempt.
 const RUN_UP: f32 = 0.25;
+const RUN_UP_GROWTH: f32 = 0.075;
+/// It takes this share of the cut off the speed, or at least the second figure off a car that is too fast.
+const SPEED_CUT_SHARE: f32 = 0.8;
+const OVERSPEED_CUT: f32 = 0.06;
 /// One trouble in a race is answered at most this often, as it gets worse.
 const MOST_ANSWERS: u32 = 3;
 
@@ -139,38 +143,38 @@ impl Learner {
         attempt: u32,
     ) {
         let cut = (FIRST_CUT * CUT_GROWTH.powi(attempt as i32)).min(DEEPEST_CUT);
-        let first = route.station_after(seen.station, -BLAMED_BEFORE);
-        let last = route.station_after(seen.station, BLAMED_AFTER);
-        // A car that could not brake in time was too fast where it began to try.
-        let count = route.line.stations.len();
-        let earliest = |station: &usize| (seen.station + count - station) % count;
-        let take_off =
-            self.take_off(seen).into_iter().chain(self.too_fast_from).max_by_key(earliest);
         let lacks_grip = seen.cause != Cause::Bottoming && attempt < ATTEMPTS_ON_GRIP;
+        // A car that could not brake in time was too fast where it began to try.
+        let began = self.take_off(seen).into_iter().chain(self.too_fast_from);
+        let began = began.max_by_key(|&station| route.line.steps(station, seen.station));
         if lacks_grip {
+            let [first, last] = [-BLAMED_BEFORE, BLAMED_AFTER]
+                .map(|seconds| route.station_after(seen.station, seconds));
             route
                 .line
                 .stretch(first, last)
                 .for_each(|station| route.speeds.trust[station].lower_grip(cut));
+            route.speeds.revise_stretch(&route.line, envelope, first, last);
         }
-        if take_off.is_some() || !lacks_grip {
-            let from = route.station_after(
-                take_off.unwrap_or(seen.station),
-                -RUN_UP * (1.0 + 0.3 * attempt as f32),
-            );
-            let to = take_off
-                .filter(|_| attempt < ATTEMPTS_ON_GRIP || self.too_fast_from.is_some())
-                .unwrap_or(seen.station);
-            route.line.stretch(from, to).for_each(|station| {
-                route.speeds.trust[station].lower_speed(if seen.cause == Cause::TooFast {
-                    cut.max(0.06)
-                } else {
-                    0.8 * cut
-                })
-            });
-            route.speeds.revise_stretch(&route.line, envelope, from, to);
+        if began.is_some() || !lacks_grip {
+            let began = began.unwrap_or(seen.station);
+            let first = route.station_after(began, -RUN_UP - RUN_UP_GROWTH * attempt as f32);
+            let last = if attempt < ATTEMPTS_ON_GRIP || self.too_fast_from.is_some() {
+                began
+            } else {
+                seen.station
+            };
+            let cut = if seen.cause == Cause::TooFast {
+                cut.max(OVERSPEED_CUT)
+            } else {
+                SPEED_CUT_SHARE * cut
+            };
+            route
+                .line
+                .stretch(first, last)
+                .for_each(|station| route.speeds.trust[station].lower_speed(cut));
+            route.speeds.revise_stretch(&route.line, envelope, first, last);
         }
-        route.speeds.revise_stretch(&route.line, envelope, first, last);
     }
 
     /// Raises the grip of the stations that have dropped out of blame's reach since the last tick.
@@ -178,7 +182,7 @@ impl Learner {
         const MOST_PER_TICK: usize = 3;
         let (station, count) =
             (route.station_after(seen.station, -BLAMED_BEFORE), route.line.stations.len());
-        let fresh = (station + count - self.last_raised) % count;
+        let fresh = route.line.steps(self.last_raised, station);
         if fresh < count - MOST_PER_TICK {
             (0..fresh.min(MOST_PER_TICK)).for_each(|back| {
                 route.speeds.trust[(station + count - back) % count].raise_grip(gain)

@@ -109,7 +109,12 @@ impl Line {
     /// The stations from `first` to `last`, both included, over the start line if need be.
     pub fn stretch(&self, first: usize, last: usize) -> impl Iterator<Item = usize> + use<> {
         let count = self.stations.len();
-        (first..=if last < first { last + count } else { last }).map(move |station| station % count)
+        (first..=first + self.steps(first, last)).map(move |station| station % count)
+    }
+
+    /// How many stations lie ahead from one to another: 0 to a lap.
+    pub fn steps(&self, from: usize, to: usize) -> usize {
+        (to + self.stations.len() - from) % self.stations.len()
     }
 
     /// Where the line is at a distance from the start line, which may lie in any lap.

@@ -42,9 +42,10 @@ tunables! {
     }
 }
 
-/// How long the car takes to answer the wheel and the pedals, in seconds: it aims that far ahead.
-const STEERING_LAG: f32 = 0.06;
-const PEDAL_LAG: f32 = 0.02;
+/// An answer holds for a whole tick, so the car aims this many seconds ahead.
+const LOOK_AHEAD: f32 = 0.02;
+/// The change of speed is taken over at least this many metres.
+const LEAST_REACH: f32 = 0.5;
 
 /// A line, and the speeds along it.
 #[derive(Clone, Debug)]
@@ -80,9 +81,9 @@ impl Route {
     pub fn aim(&self, car: &CarState) -> Aim {
         let (line, speeds, speed) = (&self.line, &self.speeds, car.velocity.length());
         let (mark, miss) = line.nearest(car.pose.position, car.distance);
-        let spot = line.spot(line.advance(mark, 0.02 * speed));
+        let spot = line.spot(line.advance(mark, LOOK_AHEAD * speed));
         let squared = |mark: Mark| line.between(mark, |index| speeds.ceiling[index].powi(2));
-        let reach = (2.0 * PEDAL_LAG * speed).max(0.5);
+        let reach = (2.0 * LOOK_AHEAD * speed).max(LEAST_REACH);
         Aim {
             miss,
             heading: line.heading(mark),

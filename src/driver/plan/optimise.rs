@@ -9,6 +9,7 @@ use super::sensitivity::{self, Cost};
 use super::{Corridor, Line, Speeds, blur};
 use crate::car::Spec;
 use crate::driver::envelope::Envelope;
+use crate::geometry::Side;
 use crate::track::Track;
 
 /// Rounds with the same price everywhere, which give a smooth line to start from.
@@ -20,6 +21,12 @@ const PINNED: usize = 3;
 /// In metres: how far the first and the later rounds may move the line.
 const FIRST_REACH: f64 = 6.0;
 const REACH: f64 = 1.5;
+/// Rounds of blurring that spread a bend's price over about 7 m either way.
+const PRICE_BLUR: usize = 16;
+/// What bending costs even where the speed passes find it free.
+const LEAST_BENDING_PRICE: f32 = 2.0;
+/// A change of curvature costs as much as the curvature that it builds up in this many seconds.
+const TURN_IN: f32 = 0.4;
 
 /// The offset at each gate, after some rounds.
 pub fn quickest_offsets(
@@ -37,7 +44,7 @@ pub fn quickest_offsets(
 pub struct LineSearch<'a> {
     track: &'a Track,
     pub corridor: Corridor,
-    pub offsets: Vec<f64>,
+    offsets: Vec<f64>,
     prices: Vec<Cost>,
     speeds: Vec<f32>,
     rounds: usize,
@@ -58,11 +65,20 @@ impl<'a> LineSearch<'a> {
         search
     }
 
-    pub fn line(&self, spec: &Spec) -> Line {
-        Line::new(self.track, spec, &self.corridor, &self.offsets)
+    /// Narrows the corridor round a gate, so that the line has to move `metres` away from one side there.
+    pub fn keep_away(&mut self, gate: usize, side: Side, metres: f32) {
+        /// The gates either way over which the narrowing fades out.
+        const FADE: isize = 10;
+        for step in -FADE..=FADE {
+            let index = (gate as isize + step).rem_euclid(self.offsets.len() as isize) as usize;
+            let share = 1.0 - (step as f32 / (FADE + 1) as f32).powi(2);
+            self.corridor.gates[index]
+                .narrow(side, self.offsets[index] as f32 - side.sign() * metres * share);
+        }
     }
 
-    pub fn refine(&mut self, envelope: &Envelope, rounds: usize) {
+    /// The line after some more rounds.
+    pub fn refine(&mut self, envelope: &Envelope, rounds: usize) -> Line {
         for _ in 0..rounds {
             let line = self.line(&envelope.spec);
             let speeds = Speeds::new(&line, envelope);
@@ -71,7 +87,7 @@ impl<'a> LineSearch<'a> {
             // and averaging it over the rounds, evens the corner out where it would else be chased round.
             let mut bending: Vec<f32> = costs.iter().map(|cost| cost.bending).collect();
             surcharge(&mut bending, &line, &speeds, envelope);
-            blur(&mut bending, 16);
+            blur(&mut bending, PRICE_BLUR);
             let novelty = 2.0 / (self.rounds + 1) as f32;
             for ((price, cost), bending) in self.prices.iter_mut().zip(&costs).zip(bending) {
                 price.bending += novelty * (bending - price.bending);
@@ -80,6 +96,11 @@ impl<'a> LineSearch<'a> {
             self.speeds = speeds.expected;
             self.step(REACH);
         }
+        self.line(&envelope.spec)
+    }
+
+    fn line(&self, spec: &Spec) -> Line {
+        Line::new(self.track, spec, &self.corridor, &self.offsets)
     }
 
     fn step(&mut self, reach: f64) {
@@ -97,7 +118,12 @@ impl<'a> LineSearch<'a> {
 fn surcharge(bending: &mut [f32], line: &Line, speeds: &Speeds, envelope: &Envelope) {
     /// The wheels hang this far, in metres, before they lose the ground.
     const DROOP: f32 = 0.15;
-    let usable_curvature = 0.7 * envelope.spec.tightest_curvature();
+    /// Per unit of squared speed, since the harm goes with the side force that is missing.
+    const FLIGHT_PRICE: f32 = 10.0;
+    /// The share of the tightest turn that leaves lock for the tyres' slip, and the price per share beyond it.
+    const USABLE_LOCK: f32 = 0.7;
+    const LOCK_PRICE: f32 = 1e4;
+    let usable_curvature = USABLE_LOCK * envelope.spec.tightest_curvature();
     let (mut height, mut slope) = (0.0, line.stations[0].spot.grade);
     for ((bending, station), &speed) in bending.iter_mut().zip(&line.stations).zip(&speeds.expected)
     {
@@ -107,8 +133,8 @@ fn surcharge(bending: &mut [f32], line: &Line, speeds: &Speeds, envelope: &Envel
         if height <= 0.0 {
             (height, slope) = (0.0, station.spot.grade);
         }
-        *bending += 10.0 * speed * speed * (height / DROOP).min(1.0);
-        *bending += 10000.0 * (station.spot.curvature.abs() / usable_curvature - 1.0).max(0.0);
+        *bending += FLIGHT_PRICE * speed * speed * (height / DROOP).min(1.0);
+        *bending += LOCK_PRICE * (station.spot.curvature.abs() / usable_curvature - 1.0).max(0.0);
     }
 }
 
@@ -130,12 +156,11 @@ fn improve(
             gates.map(|i| corridor.gates[i].across),
         )
     };
-    let (turn_in, least) = (0.4, 2.0);
     let mut problem = Quadratic::new(free);
     let mut here = bend(-2);
     for unknown in -2..=free as isize {
         let (next, price) = (bend(unknown + 1), prices[gate(unknown)]);
-        let bending = f64::from(price.bending + least);
+        let bending = f64::from(price.bending + LEAST_BENDING_PRICE);
         problem.add_square(unknown - 1, &here.slopes, here.curvature, bending);
         // A car takes time to turn in, so a change of curvature has its price too.
         let change = [
@@ -144,7 +169,7 @@ fn improve(
             next.slopes[1] - here.slopes[2],
             next.slopes[2],
         ];
-        let steps = f64::from(turn_in * speeds[gate(unknown)]) / here.length;
+        let steps = f64::from(TURN_IN * speeds[gate(unknown)]) / here.length;
         problem.add_square(
             unknown - 1,
             &change,

@@ -28,6 +28,15 @@ impl Speeds {
         speeds
     }
 
+    /// Ends the rehearsal, and plans for a race that begins with `caution` times the grip that it found.
+    pub fn begin_race(&mut self, line: &Line, envelope: &Envelope, caution: f32) {
+        self.trust
+            .iter_mut()
+            .zip(&self.expected)
+            .for_each(|(trust, &speed)| trust.begin_race(speed, caution));
+        self.plan(line, envelope);
+    }
+
     /// Works out the whole lap. Each pass goes on over the line until it meets its own result.
     pub fn plan(&mut self, line: &Line, envelope: &Envelope) {
         let count = line.stations.len();

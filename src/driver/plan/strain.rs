@@ -2,14 +2,22 @@
 
 use crate::car::GRAVITY;
 use crate::driver::Situation;
-use crate::driver::control::{TyreState, Tyres};
+use crate::driver::control::Tyres;
 use crate::geometry::Side;
 use crate::track::CUTTING_LIMIT_WIDTHS;
 
 /// With less than this share of its weight on the ground, the car is in the air.
 const FLYING_LOAD_SHARE: f32 = 0.12;
-/// Up to this share of the slip at the limit, the tail is not sliding at all.
+/// Up to this share of the slip at the limit, a tyre has plenty in hand.
 const STEADY_SLIP_SHARE: f32 = 0.5;
+/// Being this share over the ceiling is a near miss.
+const MOST_OVERSPEED: f32 = 0.2;
+/// Off the road, ground with less than this share of the planned friction is poor.
+const POOR_GROUND: f32 = 0.75;
+/// A wheel on poor ground is a near miss, but no more than that.
+const JUST_A_NEAR_MISS: f32 = 1.01;
+/// However the margins are tuned, a near miss takes at least this many metres of them.
+const LEAST_MARGIN: f32 = 0.1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cause {
@@ -17,7 +25,7 @@ pub enum Cause {
     Sliding,
     /// Above the ceiling: it could not brake as planned.
     TooFast,
-    /// A wall, or the corner-cutting limit, on that side.
+    /// A wall, poor ground or the corner-cutting limit, on that side.
     Edge(Side),
     Bottoming,
 }
@@ -36,8 +44,9 @@ pub struct Observation {
 
 impl Observation {
     pub fn new(now: &Situation, tyres: &Tyres) -> Observation {
-        let tuning = &now.briefing.tuning.learning;
-        let (mark, miss) = now.route.line.nearest(now.car.pose.position, now.car.distance);
+        let (tuning, line, ceiling) =
+            (&now.briefing.tuning.learning, &now.route.line, &now.route.speeds.ceiling);
+        let (mark, miss) = line.nearest(now.car.pose.position, now.car.distance);
         let load: f32 = now.car.wheels.iter().map(|wheel| wheel.load).sum();
         let mut seen = Observation {
             station: mark.index,
@@ -47,38 +56,15 @@ impl Observation {
             speed: now.car.velocity.length(),
             is_flying: load < FLYING_LOAD_SHARE * now.envelope.mass * GRAVITY,
         };
-        let slide =
-            0.5 * (tyres.each[2].slip.y + tyres.each[3].slip.y).abs() / now.envelope.best_slip;
+        let slide = tyres.side_slip(1).abs() / now.envelope.best_slip;
         seen.consider(
             Cause::Sliding,
             (slide - STEADY_SLIP_SHARE) / (tuning.most_slide - STEADY_SLIP_SHARE),
         );
-        seen.consider(
-            Cause::TooFast,
-            (seen.speed
-                / now.route.speeds.ceiling[now.route.line.previous(mark.index)]
-                    .max(now.route.speeds.ceiling[mark.index])
-                - 1.0)
-                / 0.2,
-        );
-        seen.consider_edges(now);
-        let (side, line) = (Side::of(now.place.offset), &now.route.line);
-        let planned = line.stations[mark.index]
-            .spot
-            .friction
-            .min(line.stations[line.next(mark.index)].spot.friction);
-        let is_off_road = |tyre: &&TyreState| {
-            tyre.friction < 0.75 * planned
-                && tyre.friction
-                    < now.track.surface(now.track.segment(now.place).road.surface).friction
-        };
-        let slip = tyres
-            .each
-            .iter()
-            .filter(is_off_road)
-            .map(|tyre| tyre.slip.length())
-            .fold(0.0, f32::max);
-        seen.consider(Cause::Edge(side), (2.0 * slip / now.envelope.best_slip).min(1.01));
+        let allowed = ceiling[line.previous(mark.index)].max(ceiling[mark.index]);
+        seen.consider(Cause::TooFast, (seen.speed / allowed - 1.0) / MOST_OVERSPEED);
+        seen.consider_limits(now);
+        seen.consider_ground(now, tyres);
         seen
     }
 
@@ -89,10 +75,12 @@ impl Observation {
         }
     }
 
-    fn consider_edges(&mut self, now: &Situation) {
+    /// How much of the line's margin to walls and to the corner-cutting limit is used up.
+    fn consider_limits(&mut self, now: &Situation) {
         let (track, place, tuning) = (now.track, now.place, &now.briefing.tuning);
-        let used =
-            |gap: f32, planned: f32, least: f32| 1.0 - (gap - least) / (planned - least).max(0.1);
+        let used = |gap: f32, planned: f32, least: f32| {
+            1.0 - (gap - least) / (planned - least).max(LEAST_MARGIN)
+        };
         let side = Side::of(place.offset);
         if track.cutting_side(place) == Some(side) {
             let gap = track.segment(place).half_width() + CUTTING_LIMIT_WIDTHS * now.spec.size.y
@@ -115,5 +103,24 @@ impl Observation {
                 );
             }
         }
+    }
+
+    /// A tyre that works hard on poor ground is how spins begin.
+    fn consider_ground(&mut self, now: &Situation, tyres: &Tyres) {
+        let line = &now.route.line;
+        let planned = line.stations[self.station]
+            .spot
+            .friction
+            .min(line.stations[line.next(self.station)].spot.friction);
+        let poor = (POOR_GROUND * planned)
+            .min(now.track.surface(now.track.segment(now.place).road.surface).friction);
+        let slip = tyres
+            .each
+            .iter()
+            .filter(|tyre| tyre.friction < poor)
+            .map(|tyre| tyre.slip.length())
+            .fold(0.0, f32::max);
+        let strain = slip / (STEADY_SLIP_SHARE * now.envelope.best_slip);
+        self.consider(Cause::Edge(Side::of(now.place.offset)), strain.min(JUST_A_NEAR_MISS));
     }
 }

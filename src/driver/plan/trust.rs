@@ -33,7 +33,7 @@ impl Trust {
     }
 
     /// Ends the rehearsal, in which the car came by at `speed`. The race begins with `caution` times its grip.
-    pub fn begin_race(&mut self, speed: f32, caution: f32) {
+    pub(super) fn begin_race(&mut self, speed: f32, caution: f32) {
         self.grip_range = RACE_GRIP.map(|share| share * self.grip);
         self.least_speed = RACE_LEAST_SPEED * speed;
         self.grip *= caution;

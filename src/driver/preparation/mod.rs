@@ -1,20 +1,38 @@
-//! All that happens before the race: setup, line and speeds.
+//! All that happens before the race: setup, line and speeds, each refined with the others.
 
 mod garage;
+mod moment;
 mod rehearsal;
 #[cfg(test)]
 mod tests;
+mod upkeep;
 
-use super::envelope::Envelope;
-use super::plan::{Corridor, Learner, Line, LineSearch, Observation, Route};
-use super::{Briefing, Situation, View, racecraft};
-use crate::car::{Formulas, Setup};
 use garage::Garage;
 use rehearsal::Rehearsal;
+
+use super::envelope::Envelope;
+use super::plan::{Corridor, Learner, Line, LineSearch, Route};
+use super::{Briefing, Situation, View};
+use crate::car::{Formulas, Setup};
 
 /// Until a rehearsal has measured them: litres, and m/s.
 const GUESSED_FUEL_PER_METRE: f32 = 7e-4;
 const GUESSED_SPEED: f32 = 50.0;
+/// Rounds of the line search: before the setup, after it, and after the trial laps.
+const ROUNDS: [usize; 3] = [3, 9, 5];
+/// Each near miss at an edge moves the line away by this much, in metres, up to the second figure.
+const STEP_AWAY: f32 = 0.12;
+const FURTHEST_AWAY: f32 = 0.7;
+/// The last rehearsal covers this many metres, within this range of laps.
+const REHEARSED_DISTANCE: f32 = 15_000.0;
+const REHEARSED_LAPS: [f32; 2] = [2.05, 6.0];
+/// Our physics is TORCS's and only like Speed Dreams', so there the race starts with this share of
+/// the rehearsed grip and earns the rest.
+const SPEED_DREAMS_CAUTION: f32 = 0.98;
+/// The suspensions to try, from the one that grips best to the one that lands best.
+const FIRMNESSES: [f32; 4] = [0.0, 0.25, 0.55, 1.0];
+/// In choosing among them, a point of damage in a one-lap race counts as this many seconds.
+const SECONDS_PER_DAMAGE: f32 = 0.003;
 
 /// The car as it is set up, and the plan for it, which is kept up to date during the race.
 #[derive(Clone, Debug)]
@@ -26,114 +44,53 @@ pub struct Plan {
     /// Litres, at racing speed.
     pub fuel_per_lap: f32,
     learner: Learner,
-    /// The station whose ceiling is to be revised next, counted from the car.
-    sweep: usize,
+    /// The station whose ceiling was revised last.
+    last_revised: usize,
 }
 
 impl Plan {
     pub fn new(briefing: &Briefing) -> Result<Plan, String> {
-        let (track, tuning) = (&*briefing.track, &briefing.tuning);
+        let track = &*briefing.track;
         let mut garage = Garage::new(briefing);
-        fill_up(
-            &mut garage,
-            briefing,
-            track.length() * GUESSED_FUEL_PER_METRE,
-            track.length() / GUESSED_SPEED,
-        );
-        let envelope = garage.envelope()?;
-        let mut search = LineSearch::new(track, Corridor::new(track, &envelope.spec, &tuning.line));
-        search.refine(&envelope, 3);
-        garage.fit(&search.line(&envelope.spec))?;
-        search.refine(&garage.envelope()?, 9);
+        garage.fill_up(track.length() * GUESSED_FUEL_PER_METRE, track.length() / GUESSED_SPEED);
 
-        let (mut garage, trial) = try_suspensions(briefing, &garage, &search.line(&envelope.spec))?;
-        fill_up(&mut garage, briefing, trial.fuel_per_lap, trial.lap_time);
+        // A rough line is enough to choose wings and gears by, and those then shape the line.
         let envelope = garage.envelope()?;
-        for spot in trial.tight_spots.chunk_by(|a, b| a.1 == b.1 && a.0.abs_diff(b.0) < 8) {
-            let (gate, side) = spot[0];
-            search.corridor.keep_away(
-                &search.offsets,
-                gate,
-                side,
-                (0.12 * spot.len() as f32).min(0.7),
-                10,
-            );
+        let mut search =
+            LineSearch::new(track, Corridor::new(track, &envelope.spec, &briefing.tuning.line));
+        garage.fit(&search.refine(&envelope, ROUNDS[0]))?;
+        let line = search.refine(&garage.envelope()?, ROUNDS[1]);
+
+        // Trial laps choose the suspension, and show where the line needs more room.
+        let (mut garage, trial) = try_suspensions(briefing, &garage, &line)?;
+        garage.fill_up(trial.fuel_per_lap, trial.lap_time);
+        for (gate, side, near_misses) in trial.tight_spots() {
+            search.keep_away(gate, side, (STEP_AWAY * near_misses as f32).min(FURTHEST_AWAY));
         }
-        search.refine(&envelope, 5);
+        let envelope = garage.envelope()?;
+        let line = search.refine(&envelope, ROUNDS[2]);
 
-        let laps = (15.0 * 1000.0 / track.length()).clamp(2.05, 6.0);
+        // The last rehearsal settles the speeds. A lower pace only takes away from them.
+        let laps =
+            (REHEARSED_DISTANCE / track.length()).clamp(REHEARSED_LAPS[0], REHEARSED_LAPS[1]);
         let Rehearsal { mut route, fuel_per_lap, lap_time, .. } =
-            Rehearsal::drive(briefing, &envelope, search.line(&envelope.spec), laps);
-        fill_up(&mut garage, briefing, fuel_per_lap, lap_time);
+            Rehearsal::drive(briefing, &envelope, line, laps);
+        garage.fill_up(fuel_per_lap, lap_time);
         let mut envelope = garage.envelope()?;
-        envelope.effort = tuning.driver.pace;
-        let caution = if briefing.conditions.formulas == Formulas::Torcs { 1.0 } else { 0.98 };
-        route
-            .speeds
-            .trust
-            .iter_mut()
-            .zip(&route.speeds.expected)
-            .for_each(|(trust, &speed)| trust.begin_race(speed, caution));
-        route.speeds.plan(&route.line, &envelope);
-        Ok(Plan {
-            setup: garage.setup,
-            envelope,
-            corridor: search.corridor,
-            route,
-            fuel_per_lap,
-            learner: Learner::default(),
-            sweep: 0,
-        })
+        envelope.effort = briefing.tuning.driver.pace;
+        let caution = if briefing.conditions.formulas == Formulas::Torcs {
+            1.0
+        } else {
+            SPEED_DREAMS_CAUTION
+        };
+        route.speeds.begin_race(&route.line, &envelope, caution);
+        let (setup, corridor, learner) = (garage.setup, search.corridor, Learner::default());
+        Ok(Plan { setup, envelope, corridor, route, fuel_per_lap, learner, last_revised: 0 })
     }
 
     pub fn situation<'a>(&'a self, view: &'a View<'a>, briefing: &'a Briefing) -> Situation<'a> {
         Situation::new(view, briefing, &self.envelope, &self.route)
     }
-
-    /// Follows the car's fuel, damage and tyres, and learns from how it drives. `is_on_route` says
-    /// that nothing kept it from the racing line and its speeds in this tick.
-    pub fn update(
-        &mut self,
-        view: &View,
-        briefing: &Briefing,
-        control: &super::Control,
-        is_on_route: bool,
-    ) {
-        self.envelope.carry(view.car.fuel, view.car.damage);
-        let condition = view.car.wheels.iter().map(|wheel| 0.25 * wheel.condition).sum::<f32>();
-        self.envelope.effort = briefing.tuning.driver.pace * condition;
-        let seen = Observation::new(&self.situation(view, briefing), control.tyres());
-        self.learner.watch(&seen, &mut self.route);
-        if is_on_route && view.time > 0.0 {
-            self.learner.learn(
-                &seen,
-                &mut self.route,
-                &self.envelope,
-                briefing.tuning.learning.gain_per_lap,
-            );
-        } else {
-            self.learner.look_away();
-        }
-        self.sweep(seen.station);
-    }
-
-    /// Revises a few ceilings in each tick, over and over from far ahead back to the car.
-    fn sweep(&mut self, station: usize) {
-        const STATIONS_PER_TICK: usize = 4;
-        const STATIONS_AHEAD: usize = 200;
-        let Route { line, speeds } = &mut self.route;
-        let (count, reach) = (line.stations.len(), STATIONS_AHEAD.min(line.stations.len() - 1));
-        for _ in 0..STATIONS_PER_TICK {
-            let is_ahead = (self.sweep + count - station) % count <= reach;
-            self.sweep =
-                if is_ahead { line.previous(self.sweep) } else { (station + reach) % count };
-            speeds.revise_ceiling(line, &self.envelope, self.sweep);
-        }
-    }
-}
-
-fn fill_up(garage: &mut Garage, briefing: &Briefing, fuel_per_lap: f32, lap_time: f32) {
-    garage.set("Car", "initial fuel", racecraft::starting_fuel(briefing, fuel_per_lap, lap_time));
 }
 
 /// Rehearses a lap on ever firmer springs, for as long as the car bottoms, and keeps the best.
@@ -142,26 +99,25 @@ fn try_suspensions<'a>(
     garage: &Garage<'a>,
     line: &Line,
 ) -> Result<(Garage<'a>, Rehearsal), String> {
-    const FIRMER: [f32; 3] = [0.25, 0.55, 1.0];
-    let attempt = |firmness: f32| {
+    let try_out = |firmness: f32| {
         let garage = garage.sprung(firmness, line)?;
         let rehearsal = Rehearsal::drive(briefing, &garage.envelope()?, line.clone(), 1.0);
         Ok::<_, String>((garage, rehearsal))
     };
-    let cost = |rehearsal: &Rehearsal| {
-        rehearsal.lap_time
-            + 0.003
-                * rehearsal.damage_per_lap
-                * briefing.event.expected_laps(rehearsal.lap_time).sqrt()
+    let cost = |trial: &Rehearsal| {
+        trial.lap_time
+            + SECONDS_PER_DAMAGE
+                * trial.damage_per_lap
+                * briefing.event.expected_laps(trial.lap_time).sqrt()
     };
-    let mut best = attempt(0.0)?;
-    let mut has_bottomed = best.1.has_bottomed;
-    for firmness in FIRMER {
+    let mut best = try_out(FIRMNESSES[0])?;
+    let mut has_bottomed = best.1.has_bottomed();
+    for &firmness in &FIRMNESSES[1..] {
         if !has_bottomed {
             break;
         }
-        let next = attempt(firmness)?;
-        has_bottomed = next.1.has_bottomed;
+        let next = try_out(firmness)?;
+        has_bottomed = next.1.has_bottomed();
         if cost(&next.1) < cost(&best.1) {
             best = next;
         }

@@ -95,7 +95,7 @@ fn the_setup_suits_the_track_but_a_users_value_stays() {
     };
     let (oval, dirt) = (setup("d-speedway", None), setup("dirt-3", None));
     for (section, key) in
-        [("Rear Wing", "angle"), ("Gearbox/gears/6", "ratio"), ("Front Left Wheel", "ride height")]
+        [("Rear Wing", "angle"), ("Gearbox/gears/6", "ratio"), ("Front Left Suspension", "spring")]
     {
         assert!(
             oval.get(section, key).unwrap() < dirt.get(section, key).unwrap(),

@@ -5,50 +5,62 @@ use crate::car::{Drive, gear_section};
 use crate::driver::envelope::{Envelope, Spot};
 use crate::driver::plan::{Line, Speeds};
 
-/// The top gear reaches this much more than the highest planned speed, for slipstreams and wheelspin.
+/// Top gear reaches this multiple of the highest planned speed, for slipstreams and wheelspin.
 const TOP_SPEED_MARGIN: f32 = 1.045;
-/// Neighbouring gears differ by at least this factor.
-const LEAST_STEP: f32 = 1.06;
+/// First gear pulls this multiple of what the tyres bear; any shorter would be wasted.
+const LAUNCH_MARGIN: f32 = 1.15;
+/// It is at most this much shorter than the car's own, or a weak car would waste a gear on the start.
+const SHORTEST_FIRST: f32 = 1.2;
+/// Neighbouring gears differ by a factor within this range.
+const STEPS: [f32; 2] = [1.06, 1.8];
 
-pub fn fit(garage: &mut Garage, envelope: &Envelope, line: &Line, speeds: &Speeds) {
+pub fn fit(garage: &mut Garage, envelope: &Envelope, line: &Line) {
     let spec = &*envelope.spec;
-    let (engine, gears) = (&spec.engine, spec.drivetrain.top_gear());
-    let (slowest, fastest) =
-        speeds.expected.iter().fold((f32::MAX, 0f32), |(low, high), &v| (low.min(v), high.max(v)));
-    let ratio_for = |speed: f32, revs: f32| revs * spec.driven_radius() / speed;
-    let best_revs = engine.speed_of_most_power();
-    let top = ratio_for(fastest * 1.045, engine.limiter).min(ratio_for(fastest * 1.0, best_revs));
+    let ratios = wanted_ratios(envelope, line);
+    let (top_gear, top) = (spec.drivetrain.top_gear(), ratios[ratios.len() - 1]);
+    let in_the_box =
+        |garage: &Garage, gear: i32| garage.get(&gear_section(gear), "ratio").unwrap_or(1.0);
+    let mut final_ratio = spec.drivetrain.gear(1).ratio / in_the_box(garage, 1);
+    garage.set(&gear_section(top_gear), "ratio", top / final_ratio);
+    // The final drive makes up what top gear cannot. A central differential's ratio also decides
+    // how much of the torque arrives, so that one stays.
+    let differential = match spec.drivetrain.drive {
+        Drive::Front(_) => Some("Front Differential"),
+        Drive::Rear(_) => Some("Rear Differential"),
+        Drive::All { .. } => None,
+    };
+    if let Some(differential) = differential {
+        garage.set(differential, "ratio", top / in_the_box(garage, top_gear));
+        final_ratio = garage.get(differential, "ratio").unwrap_or(final_ratio);
+    }
+    for (gear, ratio) in (1..top_gear).zip(ratios) {
+        garage.set(&gear_section(gear), "ratio", ratio / final_ratio);
+    }
+}
 
-    // First gear can just spin the wheels on the best ground of the lap; any shorter would be wasted.
+/// Engine turns per wheel turn, from first gear to top.
+fn wanted_ratios(envelope: &Envelope, line: &Line) -> Vec<f32> {
+    let (spec, speeds) = (&*envelope.spec, Speeds::new(line, envelope).expected);
+    let (gears, best_revs) = (spec.drivetrain.top_gear(), spec.engine.speed_of_most_power());
+    let (slowest, fastest) = speeds
+        .iter()
+        .fold((f32::MAX, 0f32), |(low, high), &speed| (low.min(speed), high.max(speed)));
+    let ratio_for = |speed: f32, revs: f32| revs * spec.driven_radius() / speed;
+    let top = ratio_for(fastest, best_revs.min(spec.engine.limiter / TOP_SPEED_MARGIN));
+
     let friction = line.stations.iter().map(|station| station.spot.friction).fold(0.0, f32::max);
     let traction = envelope.passage(&Spot { friction, ..Spot::default() }, 0.0).traction();
-    let stock_first = spec.drivetrain.gear(1).ratio;
-    let first = (stock_first * 1.15 * traction / spec.thrust(1, 0.0)).min(stock_first * 1.2);
-    let first = first.max(top * LEAST_STEP.powi(gears - 1));
-    // Where no corner is slow, the other gears crowd at the top.
-    let even_second = first * (top / first).powf(1.0 / (gears - 1).max(1) as f32);
-    let second = ratio_for(slowest, best_revs)
-        .max(top * LEAST_STEP.powi(gears - 2))
-        .max(0.55 * first)
-        .min(even_second);
-    let wanted = |gear: i32| match gear {
+    let shortening = (LAUNCH_MARGIN * traction / spec.thrust(1, 0.0)).min(SHORTEST_FIRST);
+    let first = (spec.drivetrain.gear(1).ratio * shortening).max(top * STEPS[0].powi(gears - 1));
+
+    // Where no corner is slow, all gears but the first crowd at the top.
+    let even_second = first * (top / first).powf(((gears - 1).max(1) as f32).recip());
+    let tallest_second = (top * STEPS[0].powi(gears - 2)).max(first / STEPS[1]);
+    let second = ratio_for(slowest, best_revs).max(tallest_second).min(even_second);
+    let ratio = |gear: i32| match gear {
         _ if gear == gears => top,
         1 => first,
         _ => second * (top / second).powf((gear - 2) as f32 / (gears - 2) as f32),
     };
-
-    let differential = match spec.drivetrain.drive {
-        Drive::Front(_) => "Front Differential",
-        Drive::Rear(_) => "Rear Differential",
-        // The central ratio also decides how much of the torque arrives, so it stays.
-        Drive::All { .. } => "",
-    };
-    let stock_final = stock_first / garage.get(&gear_section(1), "ratio").unwrap_or(1.0);
-    garage.set(&gear_section(gears), "ratio", top / stock_final);
-    let top_in_box = garage.get(&gear_section(gears), "ratio").unwrap_or(1.0);
-    garage.set(differential, "ratio", top / top_in_box);
-    let final_ratio = garage.get(differential, "ratio").unwrap_or(stock_final);
-    for gear in 1..gears {
-        garage.set(&gear_section(gear), "ratio", wanted(gear) / final_ratio);
-    }
+    (1..=gears).map(ratio).collect()
 }

@@ -6,9 +6,9 @@ mod gearing;
 use std::sync::Arc;
 
 use crate::car::{Setup, Spec};
-use crate::driver::Briefing;
 use crate::driver::envelope::Envelope;
 use crate::driver::plan::{Line, Speeds};
+use crate::driver::{Briefing, racecraft};
 
 /// A setup in the making. What the user has set stays as it is.
 #[derive(Clone)]
@@ -35,6 +35,9 @@ impl<'a> Garage<'a> {
     pub fn new(briefing: &'a Briefing) -> Garage<'a> {
         let mut garage = Garage { briefing, setup: briefing.tuning.setup.clone() };
         chassis::prepare(&mut garage);
+        if let Some(compound) = racecraft::starting_compound(briefing) {
+            garage.set("Tires Set", "compound set", compound.into());
+        }
         garage
     }
 
@@ -70,8 +73,7 @@ impl<'a> Garage<'a> {
             }
         }
         let envelope = self.envelope()?.with_ideal_gears();
-        let speeds = Speeds::new(line, &envelope);
-        gearing::fit(self, &envelope, line, &speeds);
+        gearing::fit(self, &envelope, line);
         Ok(())
     }
 
@@ -82,8 +84,17 @@ impl<'a> Garage<'a> {
         Ok(garage)
     }
 
+    /// Puts in the fuel for the race, or its first stint, given the litres and seconds that a lap takes.
+    pub fn fill_up(&mut self, fuel_per_lap: f32, lap_time: f32) {
+        self.set(
+            "Car",
+            "initial fuel",
+            racecraft::starting_fuel(self.briefing, fuel_per_lap, lap_time),
+        );
+    }
+
     /// Sets a figure as near to a value as the car allows, unless the user has set it.
-    pub fn set(&mut self, section: &str, key: &str, value: f32) {
+    fn set(&mut self, section: &str, key: &str, value: f32) {
         if self.briefing.tuning.setup.get(section, key).is_none() {
             self.setup.set(&self.briefing.car, section, key, value);
         }

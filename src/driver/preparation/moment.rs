@@ -1,0 +1,114 @@
+//! One moment of a rehearsal: all that moves on with each tick, and that going back undoes.
+
+use std::sync::Arc;
+
+use crate::driver::control::Control;
+use crate::driver::envelope::Envelope;
+use crate::driver::plan::{Learner, Observation, Route};
+use crate::driver::{Briefing, Situation, Standing, View};
+use crate::geometry::wrap_angle;
+use crate::physics::{STEP, Vehicle};
+
+/// Lap after lap goes through what a race does: ticks of ten and of eleven steps, and these shares
+/// of the starting fuel.
+const TICK_STEPS: [u32; 2] = [10, 11];
+const FUEL_SHARES: [f32; 5] = [1.0, 0.3, 0.8, 0.5, 0.1];
+/// The share of a knock's damage that still counts a tick later, so that a landing counts as one.
+const KNOCK_MEMORY: f32 = 0.9;
+/// Skipping a spot counts as this many seconds, so that a setup which needs it is not chosen. The
+/// car goes on at this share of its speed.
+const SKIPPING_TIME: f64 = 5.0;
+const SKIPPING_SPEED: f32 = 0.7;
+
+#[derive(Clone)]
+pub struct Moment {
+    vehicle: Vehicle,
+    control: Control,
+    pub learner: Learner,
+    /// The damage of the last few ticks.
+    pub knock: f32,
+    /// Since the rehearsal began: seconds, metres along the centre line, litres and points of damage.
+    pub time: f64,
+    pub driven: f32,
+    pub burnt: f32,
+    pub damage: f32,
+}
+
+impl Moment {
+    /// On the line where the car has the most grip and speed to spare, and so time to settle.
+    pub fn new(briefing: &Briefing, envelope: &Envelope, route: &Route) -> Moment {
+        let (track, speeds) = (&*briefing.track, &route.speeds);
+        let demand = |station: usize| {
+            let (spot, speed) = (&route.line.stations[station].spot, speeds.expected[station]);
+            let heave = speed * speed * spot.dip.abs();
+            envelope.passage(spot, speed).cornering_share()
+                + speed / speeds.ceiling[station]
+                + heave
+        };
+        let start = (0..speeds.expected.len())
+            .min_by(|&a, &b| demand(a).total_cmp(&demand(b)))
+            .unwrap_or(0);
+        let mut moment = Moment {
+            vehicle: Vehicle::new(Arc::clone(&envelope.spec), track, track.place(0.0, 0.0), 0.0),
+            control: Control::default(),
+            learner: Learner::default(),
+            knock: 0.0,
+            time: 0.0,
+            driven: 0.0,
+            burnt: 0.0,
+            damage: 0.0,
+        };
+        moment.put_at(briefing, route, start, 1.0);
+        moment
+    }
+
+    pub fn tick(
+        &mut self,
+        briefing: &Briefing,
+        envelope: &Envelope,
+        route: &mut Route,
+    ) -> Observation {
+        let track = &*briefing.track;
+        let lap = (self.driven / track.length()) as usize;
+        let steps = TICK_STEPS[lap % TICK_STEPS.len()];
+        self.vehicle.fuel = envelope.spec.starting_fuel * FUEL_SHARES[lap % FUEL_SHARES.len()];
+        let car = self.vehicle.state(track);
+        let view = View {
+            time: self.time,
+            dt: steps as f32 * STEP,
+            car,
+            standing: Standing::default(),
+            others: &[],
+        };
+        let now = Situation::new(&view, briefing, envelope, route);
+        self.control.observe(&now);
+        let controls = self.control.follow(&now, &route.aim(&car)).limited();
+        self.control.commit(&controls);
+        let seen = Observation::new(&now, self.control.tyres());
+        self.learner.watch(&seen, route);
+
+        (0..steps).for_each(|_| self.vehicle.step(track, &controls, 1.0));
+        let damage = std::mem::take(&mut self.vehicle.damage);
+        self.knock = KNOCK_MEMORY * self.knock + damage;
+        self.damage += damage;
+        self.burnt += car.fuel - self.vehicle.fuel;
+        self.driven += track.gap(car.distance, track.distance(self.vehicle.place()));
+        self.time += f64::from(view.dt);
+        seen
+    }
+
+    /// Puts the car back on the line some metres further on.
+    pub fn skip(&mut self, briefing: &Briefing, route: &Route, metres: f32) {
+        let station = route.line.mark(briefing.track.distance(self.vehicle.place()) + metres).index;
+        self.put_at(briefing, route, station, SKIPPING_SPEED);
+        (self.driven, self.time, self.knock) =
+            (self.driven + metres, self.time + SKIPPING_TIME, 0.0);
+    }
+
+    fn put_at(&mut self, briefing: &Briefing, route: &Route, index: usize, speed_share: f32) {
+        let (track, station) = (&*briefing.track, &route.line.stations[index]);
+        let place = track.place(index as f32 * route.line.spacing, station.offset);
+        let speed = speed_share * route.speeds.expected[index].min(route.speeds.ceiling[index]);
+        self.vehicle.put(track, place, wrap_angle(station.heading - track.heading(place)), speed);
+    }
+}
