@@ -53,6 +53,11 @@ pub fn car(name_or_file: &str, data: Option<&Path>) -> Result<Car> {
     })
 }
 
+/// Any other file is taken for XML.
+pub fn is_recording(file: &str) -> bool {
+    file.ends_with(".gz") || file.ends_with(".json")
+}
+
 fn find<T: Recorded>(
     kind: &str,
     built_in: &[(&str, &[u8])],
@@ -68,7 +73,7 @@ fn find<T: Recorded>(
         let (hint, names) = (nearest_name(wanted, names.iter().copied()), names.join(", "));
         bail!("\"{wanted}\" is neither a file nor a built-in {kind}{hint}\nBuilt in: {names}");
     }
-    if !file.extension().is_some_and(|it| it == "gz" || it == "json") {
+    if !is_recording(wanted) {
         return import(file);
     }
     let mut bytes = Vec::new();

@@ -76,8 +76,10 @@ impl Inspector {
             self.refuse(attribute.problem(format!("{cause}; {hint}")));
         } else if !read.is_finite() {
             self.refuse(attribute.problem(cause));
-        } else {
+        } else if number == attribute.value.trim() {
             self.fault(attribute.problem(cause));
+        } else {
+            self.warn(attribute.problem(cause));
         }
     }
 
@@ -178,7 +180,7 @@ pub fn ignored(written: &str, meant: &str) -> String {
 
 /// A name without what typing it by hand most often changes: letter case and spacing.
 pub fn squash(name: &str) -> impl Iterator<Item = char> {
-    name.chars().filter(|&it| !it.is_whitespace() && it != '_').map(|it| it.to_ascii_lowercase())
+    name.chars().filter(|&it| !it.is_whitespace()).map(|it| it.to_ascii_lowercase())
 }
 
 /// Whether a name differs from the right one only in case and spacing, or by one slip. The first

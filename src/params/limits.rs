@@ -1,4 +1,4 @@
-//! What one file may ask of the reader. The largest real track has 0.2 MB, 4,500 elements, sections
+//! What one file may ask of the reader. The largest real track has 0.2 MB, 4,600 elements, sections
 //! six deep and two entities.
 
 /// Of a file, together with all that its entities stand for.

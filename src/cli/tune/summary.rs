@@ -13,7 +13,7 @@ pub struct Summary {
     file: String,
     evaluations: u64,
     values: Vec<Value>,
-    pub races: Vec<Comparison>,
+    races: Vec<Comparison>,
 }
 
 #[derive(Serialize)]

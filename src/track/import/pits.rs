@@ -62,7 +62,7 @@ impl Marker<'_> {
             start: distances[start],
             end: distances[end + 1],
             exit: distances[self.last_of("exit")? + 1],
-            speed_limit: keys.fields.number("speed limit", "km/h").unwrap_or(DEFAULT_SPEED_LIMIT),
+            speed_limit: keys.fields.number("speed limit", "m/s").unwrap_or(DEFAULT_SPEED_LIMIT),
             box_length: keys.metres("length").unwrap_or(DEFAULT_BOX_M[0]),
             box_width: keys.metres("width").unwrap_or(DEFAULT_BOX_M[1]),
             boxes: Vec::new(),

@@ -78,7 +78,7 @@ impl<'a> Builder<'a> {
             verges: Side::BOTH.map(|side| VergePlan::new(source, side, &mut palette)),
             step_length: main.number("profil steps length", "m").unwrap_or(0.0),
             segments: Vec::new(),
-            least: Vec3::ZERO,
+            least: if source.version == 5 { Vec3::INFINITY } else { Vec3::ZERO },
             palette,
         }
     }

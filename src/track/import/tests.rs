@@ -126,34 +126,35 @@ fn edited(name: &str, edits: &[(&str, &str)]) -> (Result<Track, Problem>, Vec<Fi
     (imported.map(|imported| imported.track), inspector.into_findings())
 }
 
+/// Holds an edited odd track against a game's recording of it, in place as well as in shape.
+fn assert_as_recorded(name: &str, edits: &[(&str, &str)], recording: &str) {
+    let file = fixtures::data(&format!("odd/recorded/{recording}.json.gz"));
+    let recorded = Track::from_recording(&std::fs::read(&file).unwrap(), &file).unwrap();
+    let (track, findings) = edited(name, edits);
+    let track = track.unwrap();
+    assert_agrees(&track, &recorded);
+    assert!(track.segments()[0].start.distance(recorded.segments()[0].start) < 0.05);
+    assert_eq!(findings, []);
+}
+
 #[test]
-fn the_odd_tracks_agree_with_their_recordings_and_have_no_flaws() {
+fn the_odd_tracks_agree_with_torcs_and_have_no_flaws() {
     for name in ["dirt", "hairpins", "hilly", "narrow"] {
-        let file = fixtures::data(&format!("odd/recorded/{name}.json.gz"));
-        let recorded = Track::from_recording(&std::fs::read(&file).unwrap(), &file).unwrap();
-        let (track, findings) = edited(name, &[]);
-        let track = track.unwrap();
-        assert_agrees(&track, &recorded);
-        assert!(track.segments()[0].start.distance(recorded.segments()[0].start) < 0.05);
-        assert_eq!(findings, []);
+        assert_as_recorded(name, &[], name);
     }
 }
 
 #[test]
-fn version_5_starts_where_it_says() {
+fn version_5_agrees_with_speed_dreams() {
     let placed = r#"<section name="Main Track">
-        <attnum name="original bearing" unit="deg" val="90"/>
-        <attnum name="start X" val="500"/> <attnum name="start Y" val="700"/>
-        <attnum name="minimum X" val="0"/> <attnum name="minimum Y" val="100"/>"#;
+        <attnum name="original bearing" unit="deg" val="30"/> <attnum name="minimum Y" val="100"/>
+        <attnum name="start X" val="500"/> <attnum name="start Y" val="700"/>"#;
     let edits = [
         (r#""version" val="4""#, r#""version" val="5""#),
         (r#"<section name="Main Track">"#, placed),
+        (r#"<section name="Pits">"#, r#"<section name="Pits"><attnum name="max pits" val="4"/>"#),
     ];
-    let (track, findings) = edited("narrow", &edits);
-    let first = track.unwrap().segments()[0].clone();
-    assert!(first.start.abs_diff_eq(glam::Vec2::new(500.0, 600.0), 1e-3));
-    assert!((first.heading.to_degrees() - 90.0).abs() < 1e-3);
-    assert_eq!(findings, []);
+    assert_as_recorded("hilly", &edits, "hilly-5");
 }
 
 #[test]
@@ -216,4 +217,23 @@ fn built_in_figures_stand_in_for_missing_surfaces_with_a_warning() {
     let (track, findings) = read(&file, &[]);
     assert_eq!(track.unwrap().surface(0).friction, 1.25);
     assert!(matches!(&findings[..], [it] if it.problem.cause.contains("built-in figures")));
+}
+
+mod speed_dreams {
+    use super::*;
+
+    #[test]
+    #[ignore = "needs Speed Dreams"]
+    fn its_track_agrees_with_its_recording() {
+        let prefix = std::env::var_os("UNSTUCK_SPEED_DREAMS").expect("UNSTUCK_SPEED_DREAMS is set");
+        let data = [Path::new(&prefix).join("share/games/speed-dreams-2")];
+        let file = fixtures::data("speed-dreams/tracks/espie.json.gz");
+        let recorded = Track::from_recording(&std::fs::read(&file).unwrap(), &file).unwrap();
+        let document =
+            Document::read_with_data(&data[0].join("tracks/circuit/espie/espie.xml"), &data);
+        assert_agrees(
+            &import(document.unwrap(), true, &Inspector::default()).unwrap().track,
+            &recorded,
+        );
+    }
 }

@@ -1,0 +1,136 @@
+//! The steps of a search.
+
+use anyhow::{Result, anyhow};
+
+use super::Args;
+use super::budget::Budget;
+use super::knobs::{self, Knob, Settings};
+use super::output::Output;
+use super::search::{Search, Verdict};
+use super::venue::{self, Venue};
+use crate::cli::builtin;
+use crate::cli::game::Installation;
+use crate::cli::progress::in_parallel;
+use crate::cli::results::RaceResult;
+use crate::driver::{Briefing, Driver};
+use crate::params::Document;
+
+/// What a knob costs that is one step outside its range: a tenth of a per cent.
+const RANGE_PENALTY: f64 = 0.001;
+
+/// What is searched, and where.
+pub struct Task {
+    pub venue: Venue,
+    /// From `--params`.
+    base: Settings,
+    pub knobs: Vec<Knob>,
+    /// One line for each thing that the costs depend on.
+    pub description: String,
+}
+
+impl Task {
+    pub fn new(args: &Args) -> Result<Task> {
+        let entry = &args.entry;
+        let venue = match args.game {
+            Some(game) => {
+                let installed = Installation::find(game, args.prefix.as_deref())?;
+                Venue::in_game(installed, &args.track, &entry.car, args.laps, entry.level)?
+            }
+            None => Venue::Offline(entry.briefings(&args.track, args.laps)?),
+        };
+        let first = venue.first_briefing()?;
+        let first = Briefing { tuning: entry.tuning(&first.car)?, ..first };
+        let driver =
+            Driver::new(first.clone()).map_err(|cause| anyhow!("{}: {cause}", first.car.name))?;
+        let is_one_track = builtin::expand_all(&args.track).len() == 1;
+        let knobs = knobs::choose(
+            &args.vary,
+            &first.tuning,
+            &first.car.with_setup(driver.setup()),
+            is_one_track,
+        )?;
+        let base = entry.params.as_deref().map(Document::read).transpose()?;
+        let base = base.as_ref().map(Settings::of).unwrap_or_default();
+        let mut task = Task { venue, base, knobs, description: String::new() };
+        task.description = task.describe(args);
+        Ok(task)
+    }
+
+    fn describe(&self, args: &Args) -> String {
+        let names: Vec<&str> = self.knobs.iter().map(|knob| knob.name.as_str()).collect();
+        let start = self.xml(&vec![0.0; names.len()]);
+        format!(
+            "--track {}\n--car {}\n--level {:?}\n--laps {}\n--seed {}\nraces {}\n--vary {}\n{}",
+            args.track.join(","),
+            args.entry.car,
+            args.entry.level,
+            args.laps,
+            args.seed,
+            self.venue.name(),
+            names.join(","),
+            String::from_utf8_lossy(&start),
+        )
+    }
+
+    /// The tuning file for a point of the search, or for the empty starting point.
+    pub fn xml(&self, point: &[f64]) -> Vec<u8> {
+        self.base.to_xml(&self.knobs, point)
+    }
+
+    /// Searches until the budget is spent, and saves after each generation.
+    pub fn pursue(
+        &self,
+        search: &mut Search,
+        starting_cost: f64,
+        budget: &Budget,
+        output: &mut Output,
+    ) -> Result<()> {
+        loop {
+            let best = search.leaders[0].clone();
+            output.save(search, self.xml(&best.point))?;
+            let gain = 100.0 * (starting_cost - best.cost);
+            budget
+                .bar
+                .set_message(format!("{gain:.2} % better after {} tries", search.evaluations));
+            match budget.left() {
+                0 => break,
+                left => search.advance(left, |point| self.judge(point, budget))?,
+            }
+        }
+        budget.bar.finish_and_clear();
+        Ok(())
+    }
+
+    /// The model is not the game, so the game chooses among the model's best and the starting point.
+    /// Gives the winner, and the results of the starting point and of the winner.
+    pub fn play_off(
+        &self,
+        search: &Search,
+        game: &Venue,
+    ) -> Result<(Vec<f64>, [Vec<RaceResult>; 2])> {
+        let mut points = vec![Vec::new()];
+        points.extend(search.leaders.iter().map(|it| it.point.clone()).filter(|it| !it.is_empty()));
+        let results = in_parallel(&points, |point| game.race(&self.xml(point)))?;
+        let costs = results.iter().map(|it| venue::cost(it)).enumerate();
+        let winner = costs.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(index, _)| index);
+        Ok((points.swap_remove(winner), [0, winner].map(|index| results[index].clone())))
+    }
+
+    /// None once the budget has run out.
+    fn judge(&self, point: &[f64], budget: &Budget) -> Result<Option<Verdict>> {
+        if budget.is_cut_off() {
+            return Ok(None);
+        }
+        let results = match self.venue.race(&self.xml(point)) {
+            // Ctrl-C ends the games too.
+            Err(_) if budget.is_interrupted() => return Ok(None),
+            results => results?,
+        };
+        budget.count_evaluation();
+        let excess = self.knobs.iter().zip(point).map(|(knob, &at)| knob.excess(at).powi(2));
+        Ok(Some(Verdict {
+            cost: venue::cost(&results),
+            penalty: RANGE_PENALTY * excess.sum::<f64>(),
+        }))
+    }
+}

@@ -1,0 +1,68 @@
+use crate::common::{Run, assert_has, one_number, put};
+use crate::{json, read, unstuck_in, workshop};
+
+#[test]
+fn sound_files_pass() {
+    let folder = workshop();
+    put(&folder.path().join("wing.xml"), &one_number("Rear Wing", "angle", "deg", "10"));
+    let said =
+        unstuck_in(&folder, "check dirt.xml hairpins.xml hilly.xml narrow.xml wing.xml").exits(0);
+    assert_eq!(said.out.matches(": fine\n").count(), 5);
+}
+
+#[test]
+fn mistakes_in_tuning_are_named_with_their_line() {
+    let folder = workshop();
+    for (xml, cause) in [
+        (one_number("Driver", "pase", "%", "85"), "did you mean \"pace\"?"),
+        (one_number("Driver", "pace", "%", "120"), "outside 50 to 100 %"),
+        (one_number("Driver", "pace", "m", "1"), "is given in \"m\""),
+        (one_number("Rear Wing", "angle", "deg", "900"), "is 900 deg, outside"),
+        (
+            one_number("Driver", "pace", "%", "85").replace("<attnum", "attnum"),
+            "outside any element",
+        ),
+    ] {
+        put(&folder.path().join("mine.xml"), &xml);
+        let said = unstuck_in(&folder, "check mine.xml").exits(1);
+        assert_has(&said.out, "mine.xml:3: error: ");
+        assert_has(&said.out, cause);
+    }
+}
+
+#[test]
+fn a_hairpin_can_be_too_tight_for_the_car() {
+    let folder = workshop();
+    let file = folder.path().join("hairpins.xml");
+    let narrowed =
+        read(&file).replacen(r#""width" unit="m" val="9""#, r#""width" unit="m" val="4""#, 1);
+    let xml = narrowed.replacen(r#""radius" unit="m" val="8""#, r#""radius" unit="m" val="3""#, 1);
+    put(&file, &xml);
+    let findings = json(&unstuck_in(&folder, "check hairpins.xml --json").exits(1).out);
+    assert_has(findings[0]["message"].as_str().unwrap(), "\"third\" is too tight for car1-trb1");
+    assert_eq!(
+        findings[0]["line"],
+        xml.lines().position(|line| line.contains("third")).unwrap() + 1
+    );
+    assert_has(findings[1]["message"].as_str().unwrap(), "the loop does not close");
+}
+
+#[test]
+fn surfaces_come_from_the_data_folder_that_is_named() {
+    let folder = workshop();
+    let file = folder.path().join("narrow.xml");
+    let entity = "<!DOCTYPE params [<!ENTITY all SYSTEM '../../../data/tracks/moon.xml'>]>";
+    let xml = read(&file)
+        .replace("<params", &format!("{entity}<params"))
+        .replace(r#"<section name="Surfaces">"#, r#"<section name="Surfaces">&all;"#)
+        .replace(r#"val="tarmac""#, r#"val="moon dust""#);
+    put(&file, &xml);
+    put(&folder.path().join("game/data/tracks/moon.xml"), "<section name='moon dust'/>");
+    put(&folder.path().join("game/data/tracks/surfaces.xml"), "");
+    assert_has(&unstuck_in(&folder, "check narrow.xml").exits(1).out, "\"moon dust\" is unknown");
+    unstuck_in(&folder, "check narrow.xml --data game").exits(0);
+    assert_has(
+        &unstuck_in(&folder, "check narrow.xml --data .").exits(1).err,
+        "no game's data folder",
+    );
+}

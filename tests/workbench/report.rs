@@ -1,0 +1,100 @@
+use std::os::unix::fs::MetadataExt;
+use std::process::Command;
+
+use tempfile::TempDir;
+
+use crate::common::{Run, assert_has, one_number, put};
+use crate::{json, read, unstuck_in, workshop};
+
+const INTRUDER: &str = "</title></script><intruder>";
+
+/// Races into `a.csv`, and more slowly into `b.csv`. Gives both best laps.
+fn two_runs(folder: &TempDir) -> [f64; 2] {
+    put(&folder.path().join("slow.xml"), &one_number("Driver", "pace", "%", "80"));
+    ["a.csv", "b.csv --params slow.xml"].map(|rest| {
+        let arguments = format!("sim --track narrow.xml --laps 2 --json --telemetry {rest}");
+        json(&unstuck_in(folder, &arguments).exits(0).out)[0]["best_lap_s"].as_f64().unwrap()
+    })
+}
+
+/// What `probe.js` finds in the page. `CHROMIUM` names the browser if it is not on the path.
+fn open(folder: &TempDir, page: &str) -> serde_json::Value {
+    let probed = folder.path().join("probed.html");
+    put(
+        &probed,
+        &format!(
+            "{}<script>{}</script>",
+            read(&folder.path().join(page)),
+            include_str!("probe.js")
+        ),
+    );
+    let mut browser = Command::new(std::env::var_os("CHROMIUM").unwrap_or("chromium".into()));
+    browser.args([
+        "--headless",
+        "--disable-gpu",
+        "--disable-quic",
+        "--no-first-run",
+        "--disable-sync",
+    ]);
+    browser.args(["--disable-background-networking", "--disable-component-update"]);
+    // It will not start as root with its sandbox.
+    browser.args((probed.metadata().unwrap().uid() == 0).then_some("--no-sandbox"));
+    browser.arg(format!("--user-data-dir={}", folder.path().join("profile").display()));
+    let dump = browser.arg("--dump-dom").arg(&probed).exits(0).out;
+    json(dump.split("SEEN").nth(1).unwrap())
+}
+
+fn number_in(cell: &serde_json::Value) -> f64 {
+    cell.as_str().unwrap().split(' ').find_map(|word| word.parse().ok()).unwrap()
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_browser_shows_two_runs_and_their_names_as_text() {
+    let folder = workshop();
+    let best_laps = two_runs(&folder);
+    let first = folder.path().join("a.csv");
+    let rows = read(&first).replace(",narrow,car1-trb1,", &format!(",{INTRUDER},{INTRUDER},"));
+    let rows = rows.lines().enumerate().map(|(index, row)| match index {
+        300..350 | 900..950 => row.replace(",race,0,", &format!(",{INTRUDER},1,")) + "\n",
+        _ => row.replace(",avoid_wall,1,", ",race,0,") + "\n",
+    });
+    put(&first, &rows.collect::<String>());
+    unstuck_in(&folder, "report a.csv b.csv").exits(0);
+
+    let seen = open(&folder, "a.html");
+    assert_eq!([&seen["title"], &seen["summary"][0][2]], [INTRUDER; 2]);
+    assert_eq!([&seen["intruders"], &seen["fetched"], &seen["lines"], &seen["maps"]], [0, 0, 9, 2]);
+    assert_eq!(seen["overflows"], false);
+    assert_eq!(seen["summary"][0][7], "2");
+    assert_has(seen["recoveries"][1].as_str().unwrap(), INTRUDER);
+    for (run, best) in best_laps.into_iter().enumerate() {
+        assert!((number_in(&seen["summary"][run][4]) - best).abs() < 0.015, "{seen:#}");
+        let halfway = number_in(&seen["readout"][run][1]);
+        assert!((0.3 * best..0.7 * best).contains(&halfway), "{seen:#}");
+    }
+    let gain = |row: &serde_json::Value| {
+        number_in(&row[2]) * if row[2].as_str().unwrap().starts_with('A') { 1.0 } else { -1.0 }
+    };
+    let gained: f64 = seen["swings"].as_array().unwrap().iter().map(gain).sum();
+    assert!((gained - (best_laps[1] - best_laps[0])).abs() < 0.05, "{seen:#}");
+}
+
+#[test]
+fn it_takes_any_part_of_a_run_but_not_two_tracks() {
+    let folder = workshop();
+    unstuck_in(&folder, "sim --track narrow.xml --laps 1 --telemetry a.csv").exits(0);
+    let whole = read(&folder.path().join("a.csv"));
+    for rows in [2, 100, 600] {
+        put(
+            &folder.path().join("part.csv"),
+            &whole.split_inclusive('\n').take(rows).collect::<String>(),
+        );
+        unstuck_in(&folder, "report part.csv a.csv").exits(0);
+        let page = read(&folder.path().join("part.html"));
+        assert!(page.contains("<td>none") && !page.contains("NaN"));
+    }
+    unstuck_in(&folder, "sim --track dirt.xml --laps 1 --telemetry b.csv").exits(0);
+    assert_has(&unstuck_in(&folder, "report a.csv b.csv").exits(1).err, "different tracks");
+    assert_has(&unstuck_in(&folder, "report a.csv --out a.csv").exits(1).err, "would overwrite");
+}

@@ -1,0 +1,78 @@
+use crate::common::{Run, assert_has, one_number, put};
+use crate::{json, read, unstuck_in, workshop};
+
+#[test]
+fn it_laps_tracks_from_their_files() {
+    let said = unstuck_in(&workshop(), "sim --track narrow.xml dirt.xml --laps 2 --json").exits(0);
+    let results = json(&said.out);
+    for (result, track) in [(&results[0], "narrow"), (&results[1], "dirt")] {
+        assert_eq!((&result["track"], &result["finished"]), (&track.into(), &true.into()));
+        assert!(result["best_lap_s"].as_f64().unwrap() < 40.0 && result["damage"].is_number());
+    }
+    assert_eq!(said.err, "");
+}
+
+#[test]
+fn a_name_stays_text_in_the_picture() {
+    let folder = workshop();
+    std::fs::rename(folder.path().join("narrow.xml"), folder.path().join("<b>&.xml")).unwrap();
+    unstuck_in(&folder, "sim --track <b>&.xml --laps 1 --picture lap.svg").exits(0);
+    assert_has(&read(&folder.path().join("lap.svg")), "&lt;b&gt;&amp;, car1-trb1");
+}
+
+#[test]
+fn wrong_names_and_tuning_are_errors() {
+    let folder = workshop();
+    assert_has(
+        &unstuck_in(&folder, "sim --track alborg").exits(1).err,
+        "did you mean \"aalborg\"?",
+    );
+    put(&folder.path().join("slow.xml"), &one_number("Driver", "pace", "%", "85,5"));
+    assert_has(&unstuck_in(&folder, "sim --params slow.xml").exits(1).err, "slow.xml:3: ");
+}
+
+#[test]
+fn a_full_disk_ends_the_recording_and_not_the_race() {
+    let arguments = "sim --track narrow.xml --laps 1 --json --telemetry /dev/full";
+    let said = unstuck_in(&workshop(), arguments).exits(0);
+    assert_eq!(said.err.matches("the recording ends here").count(), 1);
+    assert_eq!(json(&said.out)[0]["finished"], true);
+}
+
+fn records_by_the_setting(command: &str) {
+    let folder = workshop();
+    put(&folder.path().join("on.xml"), &one_number("Driver", "telemetry", "", "1"));
+    let arguments = format!("{command} --track narrow.xml --laps 1 --json --params on.xml");
+    let seconds =
+        json(&unstuck_in(&folder, &arguments).exits(0).out)[0]["time_s"].as_f64().unwrap();
+    let rows = read(&folder.path().join("unstuck-telemetry/narrow-1.csv")).lines().count();
+    assert!(rows as f64 > seconds / 0.022, "{rows} rows in {seconds} s");
+}
+
+#[test]
+fn the_setting_records_every_tick_offline() {
+    records_by_the_setting("sim");
+}
+
+#[test]
+#[ignore = "needs TORCS"]
+fn the_setting_records_every_tick_in_torcs() {
+    records_by_the_setting("race --game torcs");
+}
+
+#[test]
+#[ignore = "needs TORCS"]
+fn the_games_files_race_as_their_recordings_do() {
+    let folder = workshop();
+    // Away from its game, so that its category has to be found.
+    std::fs::copy("/usr/share/games/torcs/cars/p406/p406.xml", folder.path().join("mine.xml"))
+        .unwrap();
+    let lap = |car: &str| {
+        let said =
+            unstuck_in(&folder, &format!("sim --track narrow.xml --laps 1 --json --car {car}"))
+                .exits(0);
+        assert_eq!(said.err, "");
+        json(&said.out)[0]["time_s"].as_f64().unwrap()
+    };
+    assert!((lap("mine.xml") / lap("p406") - 1.0).abs() < 0.005);
+}
