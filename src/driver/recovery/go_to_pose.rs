@@ -13,14 +13,16 @@ const AT_REST: f32 = 0.3;
 const ASTRAY: (f32, f32) = (3.0, 0.9);
 /// The way is checked this many metres past the end of a leg that ends at speed.
 const RUN_OUT: f32 = 1.0;
+/// The room, in metres, at which the car stops for whatever is in its way: on a leg, and in a shunt.
+const LAST_ROOM: [f32; 2] = [0.06, 0.2];
 /// The car turns first if it points further than this from the way to the goal.
 const FACING: f32 = 0.9;
 /// The longest shunt, in metres, while it turns and while it aligns.
 const TURNING_SHUNT: f32 = 6.0;
 const ALIGNING_SHUNT: f32 = 0.5;
 const MOST_SHUNTS: u32 = 12;
-/// The run-up of the correcting pass, in metres: at least the first, and the second per metre aside.
-const RUN_UP: (f32, f32) = (3.0, 3.0);
+/// The run-up of the correcting pass is this many metres longer than a swerve at full lock.
+const RUN_UP: f32 = 4.0;
 
 /// How near to its goal a car has to stand.
 #[derive(Clone, Copy, Debug)]
@@ -160,7 +162,7 @@ impl GoToPose {
     fn settle(&self, around: &Surroundings) -> Step {
         let direction = self.leg.direction;
         if direction.sign() * around.now.car.velocity.x < -AT_REST {
-            Step::Roll(self.stand())
+            Step::Roll(self.stand(around))
         } else if self.is_planned {
             Step::Enter(State::Move)
         } else {
@@ -196,7 +198,7 @@ impl GoToPose {
 
     fn measure(&mut self, around: &Surroundings) -> Step {
         if around.now.car.velocity.x.abs() > AT_REST {
-            return Step::Roll(self.stand());
+            return Step::Roll(self.stand(around));
         }
         let is_in_place = self.leg.remaining(self.fix).abs() <= self.tolerance.along
             && self.fix.aside.abs() <= self.tolerance.across;
@@ -212,7 +214,7 @@ impl GoToPose {
             State::BackOff(if is_in_line {
                 0.0
             } else {
-                RUN_UP.0 + RUN_UP.1 * self.fix.aside.abs()
+                RUN_UP + 2.0 * (self.fix.aside.abs() / around.chassis.tightest).sqrt()
             })
         } else if is_in_place {
             State::Align(Shunt { direction, left_to_roll: 0.5 * ALIGNING_SHUNT, count: 0 })
@@ -236,7 +238,7 @@ impl GoToPose {
             return self.shunt(shunt, ALIGNING_SHUNT, State::Align, around, control);
         }
         if around.now.car.velocity.x.abs() > AT_REST {
-            return Step::Roll(self.stand());
+            return Step::Roll(self.stand(around));
         }
         Step::Enter(State::Measure)
     }
@@ -253,7 +255,7 @@ impl GoToPose {
         let Shunt { direction, left_to_roll, count } = shunt;
         let curvature = -direction.sign() * around.chassis.tightest.copysign(self.fix.askew);
         let roll = Roll { direction, curvature, speed: self.speed, stop_in: left_to_roll };
-        if let Some(roll) = roll.short_of_obstacles(around, control, |_| curvature) {
+        if let Some(roll) = roll.short_of_obstacles(LAST_ROOM[1], around, control, |_| curvature) {
             let rolled = direction.sign() * around.now.car.velocity.x * around.now.view.dt;
             self.state = state(Shunt { left_to_roll: left_to_roll - rolled, ..shunt });
             Step::Roll(roll)
@@ -265,8 +267,8 @@ impl GoToPose {
         }
     }
 
-    fn stand(&self) -> Roll {
-        Roll::stand(self.leg.direction, self.leg.steer(self.fix, 0.0))
+    fn stand(&self, around: &Surroundings) -> Roll {
+        Roll::stand(self.leg.direction, self.leg.steer(self.fix, 0.0, &around.chassis))
     }
 }
 
@@ -284,13 +286,14 @@ fn follow(
     control: &Control,
 ) -> Option<Roll> {
     let (speed, mut ahead) = (around.now.car.velocity.x.abs(), fix);
-    let (direction, curvature) = (leg.direction, leg.steer(fix, speed));
+    let (direction, curvature) = (leg.direction, leg.steer(fix, speed, &around.chassis));
     Roll { direction, curvature, speed: f32::INFINITY, stop_in: distance }.short_of_obstacles(
+        LAST_ROOM[0],
         around,
         control,
         |axle| {
             ahead = leg.fix(axle, ahead.index);
-            leg.steer(ahead, speed)
+            leg.steer(ahead, speed, &around.chassis)
         },
     )
 }

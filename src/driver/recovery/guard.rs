@@ -2,14 +2,14 @@
 
 use super::Surroundings;
 use super::chassis::Direction;
-use super::feeler::{Feeler, Touch};
+use super::feeler::{Feeler, Response, Touch};
 use super::senses::fan;
 use crate::driver::{Aim, Control};
 use crate::geometry::{Pose, Side, wrap_angle};
 
 /// A car follows its path while it is this near it, in metres, and strays from it no faster than
 /// this, in m/s. The path is known to be safe.
-const ON_PATH: (f32, f32) = (1.5, 2.5);
+const ON_PATH: (f32, f32) = (2.0, 4.0);
 /// The fan reaches as far as the car goes in this time, in seconds, and at most this far, in metres.
 const REACH: (f32, f32) = (1.5, 40.0);
 
@@ -55,16 +55,8 @@ pub fn feel(
     let backwards = if direction == Direction::Reverse { std::f32::consts::PI } else { 0.0 };
     let motion = Pose { heading: course(around) + backwards, ..around.axle };
     let grip = tuning.wall_effort * around.chassis.grip * control.tyres().friction;
-    let feeler = Feeler::new(
-        &around.chassis,
-        motion,
-        direction,
-        side,
-        speed,
-        grip,
-        tuning.wall_lag,
-        tuning.wall_margin,
-    );
+    let response = Response { grip, lag: tuning.wall_lag, margin: tuning.wall_margin };
+    let feeler = Feeler::new(&around.chassis, motion, direction, side, speed, response);
     let reach = (REACH.0 * speed).min(REACH.1) + 2.0 * around.chassis.half_size.x;
     let walls = || around.walls(reach).iter().map(|wall| wall.edge);
     if !walls().any(|wall| feeler.sweeps(wall)) {

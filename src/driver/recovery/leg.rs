@@ -1,7 +1,7 @@
 //! A path in one gear, and the steering and speed that keep a slow car on it.
 
 use super::Surroundings;
-use super::chassis::Direction;
+use super::chassis::{Chassis, Direction};
 use crate::car::{Controls, GRAVITY};
 use crate::driver::Control;
 use crate::geometry::{Pose, wrap_angle};
@@ -77,11 +77,13 @@ impl Leg {
     }
 
     /// The curvature that brings a car onto the leg and keeps it there.
-    pub fn steer(&self, fix: Fix, speed: f32) -> f32 {
+    pub fn steer(&self, fix: Fix, speed: f32, chassis: &Chassis) -> f32 {
         let soon = self.ahead(fix).take_while(|(run, _)| *run <= STEERING_LAG * speed).last();
         let curvature = soon.map_or(&self.waypoints[fix.index], |(_, waypoint)| waypoint).curvature;
         let settling = SETTLING.0 + SETTLING.1 * speed;
-        let approach = (0.5 * fix.aside / settling).clamp(-STEEPEST_APPROACH, STEEPEST_APPROACH);
+        // It approaches no more steeply than it can straighten out from at half lock.
+        let steepest = (chassis.tightest * fix.aside.abs()).sqrt().min(STEEPEST_APPROACH);
+        let approach = (0.5 * fix.aside / settling).min(steepest).max(-steepest);
         curvature - 2.0 / settling * (self.direction.sign() * fix.askew + approach)
     }
 
@@ -107,8 +109,6 @@ pub struct Roll {
 
 /// A stop this near its mark, in metres, is on it.
 const ON_THE_MARK: f32 = 0.04;
-/// The room, in metres, at which the car stops for whatever is in its way.
-const LAST_ROOM: f32 = 0.06;
 
 impl Roll {
     /// On the brakes, with gear and wheel made ready.
@@ -116,15 +116,22 @@ impl Roll {
         Roll { direction, curvature, speed: 0.0, stop_in: 0.0 }
     }
 
-    /// The same, stopping for what lies on the way that `steer` takes; none once it cannot go on.
+    /// The same, stopping `margin` short of what lies on the way that `steer` takes; none once it cannot go on.
     pub fn short_of_obstacles(
         self,
+        margin: f32,
         around: &Surroundings,
         control: &Control,
-        steer: impl FnMut(Pose) -> f32,
+        mut steer: impl FnMut(Pose) -> f32,
     ) -> Option<Roll> {
         let horizon = Roll::horizon(around, control).min(self.stop_in);
-        let free = around.obstruction(around.axle, self.direction, horizon, LAST_ROOM, steer);
+        let (speed, yaw_rate) = (around.now.car.velocity.x, around.now.car.yaw_rate);
+        // Until it answers the wheel, the car goes on turning as it does now.
+        let free = around.obstruction(around.axle, self.direction, horizon, margin, |axle| {
+            let is_too_soon =
+                axle.position.distance(around.axle.position) < STEERING_LAG * (speed.abs() - 1.0);
+            if is_too_soon { yaw_rate / speed } else { steer(axle) }
+        });
         let stop_in = free.unwrap_or(self.stop_in);
         (stop_in > ON_THE_MARK).then_some(Roll { stop_in, ..self })
     }
@@ -151,7 +158,8 @@ impl Roll {
         let is_early = to_turn * now.spec.steer_lock > STEERING_LAG * now.spec.steer_rate
             && now.car.velocity.x.abs() < CREEP;
         if self.stop_in <= 0.0 || is_early {
-            return control.manoeuvre(now, curvature, 0.0);
+            let standing = control.manoeuvre(now, curvature, 0.0);
+            return Controls { gear: if sign < 0.0 { -1 } else { standing.gear }, ..standing };
         }
         let most = match self.direction {
             Direction::Forward => tuning.recovery.forward_speed,

@@ -25,6 +25,9 @@ mod leg;
 mod moves;
 mod search;
 
+#[cfg(test)]
+mod tests;
+
 pub use chassis::Direction;
 use detect::{Detector, Trouble};
 use escape::Escape;
@@ -39,16 +42,15 @@ use crate::car::Controls;
 use crate::geometry::Pose;
 use crate::track::Track;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum State {
-    #[default]
     Racing,
     AvoidingWall,
     Rejoining,
     Escaping,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Recovery {
     walls: Walls,
     state: State,
@@ -58,7 +60,12 @@ pub struct Recovery {
 
 impl Recovery {
     pub fn new(track: &Track) -> Recovery {
-        Recovery { walls: Walls::new(track), ..Recovery::default() }
+        Recovery {
+            walls: Walls::new(track),
+            state: State::Racing,
+            detector: Detector::default(),
+            escape: Escape::default(),
+        }
     }
 
     /// Takes over the controls, or else bends the aim where that is needed.
@@ -97,6 +104,11 @@ impl Recovery {
             State::Racing
         };
         None
+    }
+
+    /// Whether it had the controls in the last tick.
+    pub fn has_controls(&self) -> bool {
+        self.state == State::Escaping
     }
 
     /// Whether it took the controls or bent the aim in the last tick.

@@ -107,3 +107,33 @@ impl StallSensor {
         self.trying_for > tuning.stall_time
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_fan_keeps_to_the_wall_beside_it_although_the_one_ahead_is_nearer() {
+        let beside = Edge::ray(Vec2::new(-20.0, 5.0), 0.0, 40.0);
+        let ahead = Edge::ray(Vec2::new(4.0, -20.0), FRAC_PI_2, 40.0);
+        let first = |side| fan(Pose::default(), side, 30.0, || [ahead, beside].into_iter()).next();
+        assert_eq!(
+            first(Side::Left).map(|hit| (hit.surface, hit.range.round())),
+            Some((beside, 5.0))
+        );
+        assert_eq!(first(Side::Right).map(|hit| hit.surface), Some(ahead));
+    }
+
+    #[test]
+    fn only_a_car_that_drives_and_gets_nowhere_has_stalled() {
+        let has_stalled = |is_driving: bool, position: fn(f32) -> f32| {
+            let mut sensor = StallSensor::default();
+            (0..100)
+                .for_each(|tick| sensor.feel(Vec2::X * position(tick as f32), is_driving, 0.02));
+            sensor.is_stalled(&RecoveryTuning::default())
+        };
+        assert!(has_stalled(true, |tick| 0.03 * tick.sin()), "shaking against a wall");
+        assert!(!has_stalled(true, |tick| 0.01 * tick), "creeping");
+        assert!(!has_stalled(false, |_| 0.0), "waiting");
+    }
+}

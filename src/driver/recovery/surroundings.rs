@@ -102,7 +102,9 @@ impl<'a> Surroundings<'a> {
 }
 
 pub fn outline(car: &OtherCar) -> Rectangle {
-    Rectangle::new(car.pose, car.size)
+    /// Its pose is that of its centre of gravity, which may be this many metres off its middle.
+    const OFF_CENTRE: f32 = 0.15;
+    Rectangle::new(car.pose, car.size + 2.0 * OFF_CENTRE * glam::Vec2::X)
 }
 
 /// The least gap between a footprint and some edges, up to [`AMPLE_ROOM`].

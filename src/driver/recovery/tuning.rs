@@ -20,9 +20,9 @@ tunables! {
         }
         "Feeler" {
             /// The share of the tyres' grip that it counts on to turn away from a wall. Less turns and brakes sooner.
-            wall_effort: "effort" = 70.0 "%", 20.0..=120.0;
+            wall_effort: "effort" = 50.0 "%", 20.0..=120.0;
             /// The time that it allows for the turn to begin.
-            wall_lag: "lag" = 0.15 "s", 0.0..=1.0;
+            wall_lag: "lag" = 0.2 "s", 0.0..=1.0;
             /// The room that it leaves to the wall.
             wall_margin: "margin" = 0.3 "m", 0.0..=3.0;
         }

@@ -18,7 +18,7 @@ pub struct Wall {
     distance: f32,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Walls(Arc<[Wall]>);
 
 impl Walls {

@@ -45,7 +45,7 @@ const USUAL: Scene = Scene {
 const PIT_WALL: Scene = Scene {
     beside: |distance, side| Beside {
         has_pit_wall: side == Side::Left && (100.0..200.0).contains(&distance),
-        ..Beside::of(Soil::Asphalt, 9.0)
+        ..Beside::of(if side == Side::Left { Soil::Asphalt } else { Soil::Grass }, 9.0)
     },
     ..USUAL
 };
@@ -200,6 +200,17 @@ pub const SCENES: &[Scene] = &[
             Beside::of(Soil::Grass, if (50.0..110.0).contains(&distance) { 12.0 } else { 1.0 })
         },
         cast: &[(Ours, 107.3, 16.0, 0.0, 0.0)],
+        ..USUAL
+    },
+    Scene {
+        name: "hemmed-in",
+        about: "Along a wall between two cars, with no way out but to push",
+        beside: |_, _| Beside::of(Soil::Asphalt, 1.0),
+        cast: &[
+            (Ours, 100.0, 5.7, 0.0, 0.0),
+            (Parked, 104.9, 5.7, 0.0, 0.0),
+            (Parked, 95.1, 5.7, 0.0, 0.0),
+        ],
         ..USUAL
     },
     Scene {

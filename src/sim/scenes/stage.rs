@@ -11,8 +11,8 @@ use crate::physics::Vehicle;
 use crate::sim::{Pilot, Race};
 use crate::track::Track;
 
-/// Enough that no scene sees the flag.
-const LAPS: u32 = 100;
+/// No scene sees the flag, and none has to save fuel to get there.
+const LAPS: u32 = 3;
 /// Every car has at least this much fuel, in litres.
 const FUEL: f32 = 10.0;
 

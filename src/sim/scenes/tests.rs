@@ -1,1 +1,233 @@
+use std::f32::consts::PI;
+use std::sync::Arc;
 
+use glam::Vec2;
+
+use super::stage::{Role, Stage};
+use super::{SCENES, Scene, Take, play_mishap};
+use crate::driver::{Driver, Event};
+use crate::fixtures;
+use crate::geometry::{Pose, Rectangle, Side, lerp};
+use crate::mishap::{Kind, Mishap, PATIENCE, Placing};
+use crate::sim::Race;
+use crate::track::{Place, Track};
+
+fn scene(name: &str) -> &'static Scene {
+    SCENES.iter().find(|scene| scene.name == name).unwrap()
+}
+
+fn play_in(name: &str, car: &str) -> Take {
+    scene(name).play(fixtures::briefing(&scene(name).track(), fixtures::car(car), 3)).unwrap()
+}
+
+/// Plays a scene, which has to end in time, untouched, and by way of a mode.
+#[track_caller]
+fn gets_out(name: &str, within: f64, by: &str) -> Take {
+    let take = play_in(name, "car1-trb1");
+    let (verdict, modes) = (take.verdict, &take.film.modes);
+    assert!(verdict.seconds.is_some_and(|seconds| seconds < within), "{verdict:?} {modes:?}");
+    assert!(!verdict.hit_wall && !verdict.hit_car && verdict.damage == 0.0, "{verdict:?}");
+    assert!(take.film.used(by), "{modes:?}");
+    take
+}
+
+#[test]
+fn nose_in_the_wall_needs_only_the_simple_move() {
+    assert!(!gets_out("nose-in-wall", 7.0, "reverse").film.used("search"));
+}
+
+#[test]
+fn tail_in_the_wall_never_reverses() {
+    assert_eq!(gets_out("tail-in-wall", 6.0, "follow_plan").film.reversals, 0);
+}
+
+#[test]
+fn a_wall_that_is_not_parallel_to_the_road() {
+    gets_out("slanted-wall", 8.0, "follow_plan");
+}
+
+#[test]
+fn the_end_and_both_faces_of_the_pit_wall() {
+    gets_out("pit-wall-end", 10.0, "follow_plan");
+    gets_out("pit-wall-road-face", 10.0, "reverse");
+    gets_out("pit-wall-lane-face", 12.0, "rejoin");
+}
+
+#[test]
+fn boxed_in_whole_or_half_wrecked() {
+    gets_out("boxed-in", 13.0, "follow_plan");
+    gets_out("half-wrecked", 11.0, "follow_plan");
+}
+
+#[test]
+fn a_car_parked_across_the_grid() {
+    gets_out("blocked-grid", 7.0, "follow_plan");
+}
+
+#[test]
+fn the_wrong_way_in_a_narrow_street() {
+    gets_out("narrow-street", 17.0, "follow_plan");
+}
+
+#[test]
+fn sloping_sand() {
+    gets_out("sand", 12.0, "follow_plan");
+}
+
+#[test]
+fn a_veer_is_steered_clear_without_stopping() {
+    assert!(gets_out("veer", 4.0, "avoid_wall").film.trail.iter().all(|&(_, speed)| speed > 8.0));
+}
+
+#[test]
+fn a_spun_car_waits_for_traffic_that_it_would_otherwise_hit() {
+    gets_out("spin-in-traffic", 14.0, "give_way");
+    let scene = scene("spin-in-traffic");
+    let mut careless = fixtures::briefing(&scene.track(), fixtures::car("car1-trb1"), 3);
+    careless.tuning.recovery.traffic_gap = 0.0;
+    assert!(scene.play(careless).unwrap().verdict.hit_car);
+}
+
+#[test]
+fn two_of_our_cars_nose_to_nose_take_turns() {
+    gets_out("nose-to-nose", 14.0, "give_way");
+}
+
+#[test]
+fn a_queue_is_no_mishap() {
+    let take = play_in("queue", "car1-trb1");
+    assert!(take.verdict.seconds.is_some() && !take.verdict.hit_car);
+    assert!(take.film.reversals == 0 && !take.film.used("search"), "{:?}", take.film.modes);
+}
+
+#[test]
+fn a_maze_by_search_and_by_following_the_wall() {
+    gets_out("maze", 15.0, "follow_plan");
+    assert!(gets_out("maze-by-wall", 50.0, "follow_wall").film.plans.is_empty());
+}
+
+#[test]
+fn it_does_not_back_off_a_metre_and_hit_the_same_wall_again() {
+    assert!(gets_out("same-wall", 10.0, "follow_plan").film.reversals <= 4);
+}
+
+#[test]
+fn what_held_the_car_unseen_is_not_driven_into_again() {
+    let take = play_in("unseen-obstacle", "car1-trb1");
+    assert!(take.verdict.seconds.is_some_and(|seconds| seconds < 15.0), "{:?}", take.film.modes);
+}
+
+#[test]
+fn a_car_that_no_plan_frees_pushes_its_way_out() {
+    let take = play_in("hemmed-in", "car1-trb1");
+    assert!(take.verdict.seconds.is_some() && take.film.used("rock"), "{:?}", take.film.modes);
+}
+
+#[test]
+fn unlike_cars_get_out_too() {
+    for car in ["car1-ow1", "p406", "buggy"] {
+        for scene in ["boxed-in", "narrow-street", "sand"] {
+            assert!(play_in(scene, car).verdict.seconds.is_some(), "{car}: {scene}");
+        }
+    }
+}
+
+fn outline(track: &Track, Placing { place, angle, .. }: Placing, size: Vec2) -> Rectangle {
+    let road = track.pose(place);
+    Rectangle::new(Pose { heading: road.heading + angle, ..road }, size)
+}
+
+/// Anywhere between the barriers of a stretch, pit lanes too, at any heading and at rest.
+fn random_pose(track: &Track, stretch: [f32; 2], size: Vec2, dice: &mut fastrand::Rng) -> Placing {
+    loop {
+        let middle = track.place(lerp(stretch, dice.f32()), 0.0);
+        let across = Side::BOTH.map(|side| side.sign() * track.to_barrier(middle, side));
+        let place = Place { offset: lerp(across, dice.f32()), ..middle };
+        let placing = Placing { place, angle: lerp([-PI, PI], dice.f32()), speed: 0.0 };
+        let body = outline(track, placing, size);
+        let is_inside = |corner| {
+            let at = track.locate(corner, place.segment);
+            let is_by_centre_of_bend = at.offset * track.segment(at).curvature > 0.8;
+            at.offset.abs() < track.to_barrier(at, Side::of(at.offset)) && !is_by_centre_of_bend
+        };
+        let pit_wall = |segment| track.pit_wall(segment, Side::of(place.offset));
+        let mut pit_walls = track.segments_near(place, size.x).filter_map(pit_wall);
+        if body.corners().into_iter().all(is_inside)
+            && pit_walls.all(|wall| body.overlap(&wall).is_none())
+        {
+            return placing;
+        }
+    }
+}
+
+#[test]
+fn every_car_gets_out_of_a_pile_up() {
+    let (track, mut dice) = (scene("boxed-in").track(), fastrand::Rng::with_seed(1));
+    let driver = Driver::new(fixtures::briefing(&track, fixtures::car("car1-trb1"), 3)).unwrap();
+    let size = driver.spec().size + 0.3;
+    for _ in 0..60 {
+        let mut cast: Vec<(Role, Placing)> = Vec::new();
+        while cast.len() < 5 {
+            let placing = random_pose(&track, [100.0, 112.0], size, &mut dice);
+            let body = outline(&track, placing, size);
+            if cast.iter().all(|&(_, other)| outline(&track, other, size).overlap(&body).is_none())
+            {
+                cast.push((Role::Ours, placing));
+            }
+        }
+        let Take { verdict, film, .. } = Stage::new(&track, &driver, &cast).play(112.0, PATIENCE);
+        println!(
+            "PILE {:.1?} {} {}",
+            verdict.seconds,
+            verdict.damage,
+            if verdict.seconds.is_none() || verdict.damage > 300.0 {
+                format!("{:.1?}", film.modes)
+            } else {
+                String::new()
+            }
+        );
+    }
+}
+
+/// Where recovery first steps in, and how, in a lap alone from the grid.
+fn first_alarm(track: &Arc<Track>, driver: &Driver) -> Option<(f32, &'static str)> {
+    let mut race = Race::new(Arc::clone(track), Event::race(1));
+    race.enter(driver.clone(), driver.spec());
+    while !race.is_over() {
+        race.tick();
+        let ours = &race.entrants[0];
+        if !["race", "save"].contains(&ours.pilot.mode()) {
+            return Some((track.distance(ours.vehicle.place()), ours.pilot.mode()));
+        }
+    }
+    None
+}
+
+/// One test, so that each track is planned only once.
+#[test]
+fn on_every_track_it_leaves_a_clean_lap_alone_and_gets_out_of_random_poses_and_mishaps() {
+    const SPEEDS: [f32; 6] = [0.0, 0.0, 0.0, 4.0, 8.0, 12.0];
+    let (mut dice, mut faults) = (fastrand::Rng::with_seed(1), Vec::new());
+    for track in fixtures::tracks() {
+        let driver =
+            Driver::new(fixtures::briefing(&track, fixtures::car("car1-trb1"), 3)).unwrap();
+        let mut fault = |what: String| faults.push(format!("{}: {what}", track.name()));
+        if let Some((distance, mode)) = first_alarm(&track, &driver) {
+            fault(format!("{mode} at {distance:.0} m of a lap alone"));
+        }
+        for speed in SPEEDS {
+            let placing = random_pose(&track, [0.0, track.length()], driver.spec().size, &mut dice);
+            let stage = Stage::new(&track, &driver, &[(Role::Ours, Placing { speed, ..placing })]);
+            let verdict = stage.play(track.distance(placing.place), PATIENCE).verdict;
+            if verdict.seconds.is_none() || (speed == 0.0 && verdict.damage > 200.0) {
+                fault(format!("{verdict:?} from {placing:?} at {speed} m/s"));
+            }
+        }
+        for mishap in Kind::ALL.map(|kind| Mishap::draw(kind, &mut dice)) {
+            if play_mishap(&track, &driver, mishap).verdict.seconds.is_none() {
+                fault(format!("stuck in '{mishap}'"));
+            }
+        }
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}

@@ -13,9 +13,11 @@ const SPEED: f32 = 5.0;
 /// The range that the sensor on the wall's side is to read, and the error that gives full lock, in metres.
 const WALL_RANGE: f32 = 3.5;
 const FULL_LOCK_ERROR: f32 = 2.0;
-/// It backs off this many metres, and leaves this many behind its tail.
+/// It backs off this many metres, and leaves this many to whatever it sees.
 const BACK_OFF: f32 = 3.0;
-const TAIL_ROOM: f32 = 0.4;
+const ROOM: f32 = 0.3;
+/// It gives up after this many changes of gear without getting back to speed.
+const MOST_SHUNTS: u32 = 10;
 /// It goes on for this many seconds times the tries so far, until the search has another look; or
 /// for this many, if the search is turned off.
 const PATIENCE: [f32; 2] = [6.0, 120.0];
@@ -29,6 +31,7 @@ struct FollowWall {
     /// What is left of backing off.
     backing: Option<f32>,
     stall: StallSensor,
+    shunts: u32,
     seconds_left: f32,
 }
 
@@ -46,6 +49,7 @@ pub fn offer(case: &Case) -> Option<Box<dyn Move>> {
         goal: case.goal,
         backing: None,
         stall: StallSensor::default(),
+        shunts: 0,
         seconds_left,
     };
     (case.tries_here < 2).then(|| Box::new(follow) as _)
@@ -58,9 +62,7 @@ impl FollowWall {
         let now = around.now;
         now.car.velocity.x > 0.5 * SPEED
             && self.goal.is_passed(now.track, around.axle, now.place)
-            && around
-                .obstruction(around.axle, Direction::Forward, CLEAR_M, TAIL_ROOM, |_| 0.0)
-                .is_none()
+            && around.obstruction(around.axle, Direction::Forward, CLEAR_M, ROOM, |_| 0.0).is_none()
     }
 
     fn forwards(&self, around: &Surroundings, control: &Control) -> Option<Roll> {
@@ -69,7 +71,7 @@ impl FollowWall {
         let (near, far) = if self.hand == Side::Left { (left, right) } else { (right, left) };
         // A passage that is too narrow for the usual range is taken down its middle.
         let to_wall = (near - WALL_RANGE.min(0.5 * (near + far))) / FULL_LOCK_ERROR;
-        let is_facing_wall = front < around.chassis.tightest.recip();
+        let is_facing_wall = front < around.chassis.tightest.recip() + 0.5 * WALL_RANGE;
         let lock = if is_facing_wall { -1.0 } else { to_wall.clamp(-1.0, 1.0) };
         let roll = |lock: f32| {
             let curvature = self.hand.sign() * lock * around.chassis.tightest;
@@ -79,7 +81,7 @@ impl FollowWall {
                 speed: SPEED,
                 stop_in: f32::INFINITY,
             };
-            roll.short_of_obstacles(around, control, |_| curvature)
+            roll.short_of_obstacles(ROOM, around, control, |_| curvature)
         };
         // It turns round a corner only once its flank would clear it.
         let is_free = |roll: &Roll| roll.stop_in.is_infinite();
@@ -91,9 +93,10 @@ impl FollowWall {
 
     fn backwards(&self, distance: f32, around: &Surroundings, control: &Control) -> Option<Roll> {
         let [.., rear] = read_ranges(around);
-        let stop_in = rear.range.map_or(distance, |range| distance.min(range - TAIL_ROOM));
+        let stop_in = rear.range.map_or(distance, |range| distance.min(range - ROOM));
         let curvature = self.hand.sign() * around.chassis.tightest;
         Roll { direction: Direction::Reverse, curvature, speed: SPEED, stop_in }.short_of_obstacles(
+            ROOM,
             around,
             control,
             |_| curvature,
@@ -109,7 +112,12 @@ impl Move for FollowWall {
     fn step(&mut self, around: &Surroundings, control: &Control) -> Step {
         let (now, dt) = (around.now, around.now.view.dt);
         self.seconds_left -= dt;
-        if self.seconds_left < 0.0 || now.track.gap(now.car.distance, self.goal.origin) > WRONG_WAY
+        if now.car.velocity.x > 0.8 * SPEED {
+            self.shunts = 0;
+        }
+        if self.seconds_left < 0.0
+            || self.shunts > MOST_SHUNTS
+            || now.track.gap(now.car.distance, self.goal.origin) > WRONG_WAY
         {
             return Step::Failed;
         }
@@ -128,6 +136,7 @@ impl Move for FollowWall {
             if let Some(roll) = roll.filter(|_| !std::mem::take(&mut is_stalled)) {
                 return Step::Roll(roll);
             }
+            self.shunts += 1;
             (self.backing, self.stall) = (self.backing.xor(Some(BACK_OFF)), StallSensor::default());
         }
         Step::Failed

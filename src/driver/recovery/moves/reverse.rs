@@ -70,7 +70,7 @@ impl Move for Reverse {
             speed: f32::INFINITY,
             stop_in: self.left_to_roll,
         };
-        match roll.short_of_obstacles(around, control, back) {
+        match roll.short_of_obstacles(0.3 * ROOM, around, control, back) {
             Some(roll) => Step::Roll(roll),
             None => Step::Done,
         }

@@ -11,8 +11,8 @@ use crate::driver::recovery::leg::Roll;
 const GOLDEN_SHARE: f32 = 0.618_034;
 /// It lasts this many seconds at first, and this many more with each try, up to the last.
 const SECONDS: [f32; 3] = [1.0, 0.2, 3.0];
-/// It ends once the car is this fast, in m/s, so that what it hits is only nudged.
-const FREE: f32 = 2.5;
+/// It ends at this speed in m/s, which grows in the same way, so that what it hits is at first only nudged.
+const SPEEDS: [f32; 3] = [2.0, 0.25, 5.0];
 
 #[derive(Clone, Debug)]
 struct Rock {
@@ -25,14 +25,15 @@ pub fn offer(case: &Case) -> Option<Box<dyn Move>> {
     let is_roomier_ahead =
         around.room(around.axle.advanced(1.0, 0.0)) > around.room(around.axle.advanced(-1.0, 0.0));
     let direction = Direction::BOTH[(case.tries + usize::from(!is_roomier_ahead)) % 2];
+    let grown = |[first, step, last]: [f32; 3]| (first + step * tries).min(last);
     let lock = 2.0 * (0.5 + tries * GOLDEN_SHARE).fract() - 1.0;
     let roll = Roll {
         direction,
         curvature: lock * around.chassis.tightest,
-        speed: FREE,
+        speed: grown(SPEEDS),
         stop_in: f32::INFINITY,
     };
-    Some(Box::new(Rock { roll, seconds: (SECONDS[0] + SECONDS[1] * tries).min(SECONDS[2]) }))
+    Some(Box::new(Rock { roll, seconds: grown(SECONDS) }))
 }
 
 impl Move for Rock {
@@ -42,7 +43,7 @@ impl Move for Rock {
 
     fn step(&mut self, around: &Surroundings, _control: &Control) -> Step {
         self.seconds -= around.now.view.dt;
-        let is_free = self.roll.direction.sign() * around.now.car.velocity.x > FREE;
+        let is_free = self.roll.direction.sign() * around.now.car.velocity.x > self.roll.speed;
         if self.seconds < 0.0 || is_free { Step::Failed } else { Step::Push(self.roll) }
     }
 }

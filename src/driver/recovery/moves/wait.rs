@@ -16,10 +16,13 @@ struct Wait {
     seconds: f32,
 }
 
+/// It comes once before any pushing; and again and again once pushing could wreck the car.
 pub fn offer(case: &Case) -> Option<Box<dyn Move>> {
-    let seconds = case.around.now.briefing.tuning.recovery.queue_patience;
-    (case.tries == 0 && case.around.cars(NEAR).next().is_some())
-        .then(|| Box::new(Wait { seconds }) as _)
+    let (now, seconds) = (case.around.now, case.around.now.briefing.tuning.recovery.queue_patience);
+    let is_frail =
+        now.briefing.event.damage_limit.is_some_and(|limit| now.car.damage > 0.5 * limit);
+    let is_due = case.tries == 0 || is_frail;
+    (is_due && case.around.cars(NEAR).next().is_some()).then(|| Box::new(Wait { seconds }) as _)
 }
 
 impl Move for Wait {
