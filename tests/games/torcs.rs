@@ -2,6 +2,7 @@
 
 use std::fs::{self, Permissions};
 use std::os::unix::fs::{PermissionsExt, symlink};
+use std::process::Command;
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -12,6 +13,10 @@ fn race(arguments: &str) -> Vec<Value> {
     let said = unstuck(&format!("race --game torcs --json {arguments}")).exits(0);
     assert_eq!(said.err, "");
     serde_json::from_str(&said.out).unwrap()
+}
+
+fn debians_lib() -> String {
+    format!("/usr/lib/{}-linux-gnu/torcs", std::env::consts::ARCH)
 }
 
 fn best_lap(result: &Value) -> f64 {
@@ -127,6 +132,23 @@ fn the_doctor_finds_the_layout() {
     assert_has(&String::from_utf8_lossy(&report), "layout   torcs-1.3.7");
 }
 
+/// As a user would run it: the packaged robot, the game's own script, and no steward.
+#[test]
+#[ignore = "needs TORCS"]
+fn a_championship_runs_in_one_process() {
+    let home = TempDir::new().unwrap();
+    let lib = home.path().join(".torcs");
+    unstuck("package --game torcs").arg(lib.join("drivers")).exits(0);
+    symlink(format!("{}/modules", debians_lib()), lib.join("modules")).unwrap();
+    let mut torcs = Command::new("/usr/games/torcs");
+    torcs.arg("-L").arg(&lib).arg("-r").arg(repository("tests/games/championship.xml"));
+    let said = torcs.env("HOME", home.path()).env("UNSTUCK_LOG", "info").exits(0);
+    // Two cars, each in qualifying and a race on two tracks.
+    assert_eq!(said.err.matches("has the layout").count(), 8, "{}", said.err);
+    // Each qualifying run and each race has a leader who completes the second lap.
+    assert_eq!(said.out.matches("Leader Laps:    2,").count(), 6, "{}", said.out);
+}
+
 /// The game has errors and leaks of its own, so each of Valgrind's records is blamed on the
 /// innermost frame outside the C library.
 #[test]
@@ -134,7 +156,7 @@ fn the_doctor_finds_the_layout() {
 fn valgrind_finds_nothing_of_ours_in_a_race() {
     let prefix = TempDir::new().unwrap();
     let (lib, log) = (prefix.path().join("lib/torcs"), prefix.path().join("valgrind.log"));
-    let stock = format!("/usr/lib/{}-linux-gnu/torcs", std::env::consts::ARCH);
+    let stock = debians_lib();
     let options = "--leak-check=full --show-possibly-lost=no --keep-debuginfo=yes";
     let script = format!("exec valgrind {options} --log-file={log:?} {stock}/torcs-bin \"$@\"");
     put(&lib.join("torcs-bin"), &format!("#!/bin/sh\n{script}\n"));
