@@ -34,7 +34,9 @@ impl Trust {
 
     /// Ends the rehearsal, in which the car came by at `speed`. The race begins with `caution` times its grip.
     pub(super) fn begin_race(&mut self, speed: f32, caution: f32) {
-        self.grip_range = RACE_GRIP.map(|share| share * self.grip);
+        // Where the rehearsal had to take grip away, the limit has been found already.
+        let most = if self.grip < self.grip_range[1] { 1.0 } else { RACE_GRIP[1] };
+        self.grip_range = [RACE_GRIP[0], most].map(|share| share * self.grip);
         self.least_speed = RACE_LEAST_SPEED * speed;
         self.grip *= caution;
     }
