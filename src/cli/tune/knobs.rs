@@ -10,18 +10,27 @@ use crate::cli::xml::Section;
 use crate::driver::{FORMAT_VERSION, Tuning};
 use crate::params::{Document, Unit, nearest_name};
 
-/// What pays most often: the margins that the defaults keep, and how hard the tyres work.
-const USUAL_CONSTANTS: [&str; 7] = [
+/// What pays most often: the margins that the defaults keep, how hard the tyres work, and how
+/// firmly the car is held to its line and speed.
+const USUAL_CONSTANTS: [&str; 10] = [
     "Line/wall margin",
     "Line/edge margin",
     "Line/cutting margin",
-    "Line/least verge grip",
     "Learning/boldness",
+    "Learning/most miss",
     "Pedals/most slip",
     "Pedals/drive slip",
+    "Pedals/speed gain",
+    "Steering/line gain",
+    "Steering/yaw gain",
 ];
 /// Only for one track, since the driver otherwise fits them to each.
-const USUAL_SETUP: [&str; 2] = ["Rear Wing/angle", "Brake System/front-rear brake repartition"];
+const USUAL_SETUP: [&str; 4] = [
+    "Rear Wing/angle",
+    "Brake System/front-rear brake repartition",
+    "Front Suspension/spring",
+    "Rear Suspension/slow rebound",
+];
 
 /// A first step is this share of the value, kept within these shares of the range.
 const STEP_OF_VALUE: f64 = 0.3;
