@@ -73,17 +73,27 @@ impl Course {
         })
     }
 
-    /// With side lines that run parallel to the route, whether or not there is room for them.
+    /// With side lines that run parallel to the route, as far as the corridor has room for them.
     pub fn with_parallels(line: &Line, corridor: &Corridor, apart: f32) -> Course {
+        let room = |index: usize| {
+            let [right, left] =
+                corridor.gates[index].limits.map(|limit| limit - line.stations[index].offset);
+            [right.min(0.0), left.max(0.0)]
+        };
+        let widths = [0, 1].map(|side| taper(line, |index| room(index)[side].abs().min(apart)));
         Course::new(line, |index| {
-            let station = &line.stations[index];
+            let (station, around) =
+                (&line.stations[index], [line.previous(index), index, line.next(index)]);
             let sides = Side::BOTH.map(|side| {
-                let aside = side.sign() * apart;
-                let curvature = station.spot.curvature / stretch(station.spot.curvature, aside);
-                Bearing { aside, slope: 0.0, spot: Spot { curvature, ..station.spot } }
+                let [before, aside, after] =
+                    around.map(|at| side.sign() * widths[side as usize][at]);
+                let curvature = station.spot.curvature / stretch(station.spot.curvature, aside)
+                    + (before - 2.0 * aside + after) / station.length.powi(2);
+                let slope = 0.5 * (after - before) / station.length;
+                Bearing { aside, slope, spot: Spot { curvature, ..station.spot } }
             });
-            let [right, left] = corridor.gates[index].limits.map(|limit| limit - station.offset);
-            (sides, [right.min(0.0), left.max(0.0)])
+            let [right, left] = room(index);
+            (sides, [right.min(sides[0].aside), left.max(sides[1].aside)])
         })
     }
 
@@ -149,6 +159,26 @@ impl Bearing {
 #[inline]
 pub fn stretch(curvature: f32, aside: f32) -> f32 {
     (1.0 - curvature * aside).clamp(0.4, 2.5)
+}
+
+/// A width at each station that stays about within `most`, and changes gently.
+fn taper(line: &Line, most: impl Fn(usize) -> f32) -> Vec<f32> {
+    const SLOPE: f32 = 0.2;
+    const SMOOTHING_ROUNDS: usize = 8;
+    let count = line.stations.len();
+    let mut widths: Vec<f32> = (0..count).map(most).collect();
+    // Twice round the lap each way, so that the start line is no seam.
+    for index in (0..2 * count).chain((0..2 * count).rev()).map(|index| index % count) {
+        let beside = widths[line.previous(index)].min(widths[line.next(index)]);
+        widths[index] = widths[index].min(beside + SLOPE * line.spacing);
+    }
+    for _ in 0..SMOOTHING_ROUNDS {
+        let mean = |at: usize| {
+            0.25 * (widths[line.previous(at)] + widths[line.next(at)]) + 0.5 * widths[at]
+        };
+        widths = (0..count).map(mean).collect();
+    }
+    widths
 }
 
 /// The strip of a corridor along one edge of the road.

@@ -18,11 +18,11 @@ const DRIFT_LASTS: f32 = 0.6;
 const HASTE_LASTS: f32 = 3.0;
 /// Cars on the grid are taken to leave it with this acceleration, until so many seconds.
 const LAUNCH: (f32, f64) = (5.0, 1.0);
-/// Any car may make for the racing line, within about so many seconds. Room is left for this share
-/// of that move, without and with a trail of its own to go by, and for so many metres at the most.
+/// Any car may instead hold its place on the road, or make for the racing line within about so many
+/// seconds. Room is left for a share of either move, less for a car that is known, up to some metres.
 const OFF_LINE_LASTS: f32 = 4.0;
-const SUSPICION: [f32; 2] = [0.7, 0.3];
-const MOST_TURN_IN: f32 = 2.0;
+const SUSPICION: [f32; 2] = [0.6, 0.3];
+const MOST_SPREAD: f32 = 1.6;
 /// The share of the racing line's swings that a car is taken to make where there is no trail.
 const UNKNOWN_SWING: f32 = 0.7;
 
@@ -122,18 +122,25 @@ impl Guide<'_> {
         let mut haste = (speed / here.speed - 1.0).max(0.0);
         let (mut offset, mut belief) = (car.offset, 1.0);
         let (racing, mut off_line) = (&self.now.route.line, 1.0);
+        let if_holding =
+            (car.offset + DRIFT_LASTS * self.habits.drift).clamp(-half_road, half_road);
+        let mut held = 0.0;
         let first_off_line = car.offset - offset_of(racing, mark);
-        let suspicion = routine * SUSPICION[usize::from(self.habits.trail.at(mark).is_some())];
+        let is_known = car.is_team_mate || self.habits.trail.at(mark).is_some();
+        let suspicion = routine * SUSPICION[usize::from(is_known)];
         std::array::from_fn(|_| {
             let if_racing =
                 (offset_of(racing, mark) + off_line * first_off_line).clamp(-half_road, half_road);
-            let turning_in = (suspicion * (if_racing - offset)).clamp(-MOST_TURN_IN, MOST_TURN_IN);
-            let aside = offset + 0.5 * turning_in - offset_of(line, mark) + shift;
+            let [turning_in, holding] = [if_racing, lerp([car.offset, if_holding], held)]
+                .map(|other| (suspicion * (other - offset)).clamp(-MOST_SPREAD, MOST_SPREAD));
+            let (right, left) =
+                (turning_in.min(holding).min(0.0), turning_in.max(holding).max(0.0));
+            let aside = offset + 0.5 * (left + right) - offset_of(line, mark) + shift;
             let stretch = stretch(line.stations[mark.index].spot.curvature, aside);
             let seen = Sighting {
                 ahead,
                 aside,
-                spread: 0.5 * turning_in.abs(),
+                spread: 0.5 * (left - right),
                 slope: 0.0,
                 speed: speed / stretch,
             };
@@ -153,6 +160,7 @@ impl Guide<'_> {
             drift *= DRIFT_LASTS / (DRIFT_LASTS + dt);
             haste *= HASTE_LASTS / (HASTE_LASTS + dt);
             off_line *= OFF_LINE_LASTS / (OFF_LINE_LASTS + dt);
+            held = lerp([held, 1.0], dt / (DRIFT_LASTS + dt));
             seen
         })
     }

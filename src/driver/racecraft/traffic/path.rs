@@ -40,6 +40,10 @@ impl Lane {
         self.pull == 0.0 && self.shift == 0.0
     }
 
+    pub fn is_side_line(&self) -> bool {
+        self.pull == 1.0 && (self.side == 0.0 || self.side == 1.0)
+    }
+
     /// Without its shift.
     #[inline]
     pub fn bearing(&self, slice: &Slice) -> Bearing {

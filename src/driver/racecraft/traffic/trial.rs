@@ -30,11 +30,11 @@ const BRAKING_SHARE: f32 = 0.8;
 const SURPRISE: (f32, f32) = (0.4, 1.2);
 /// The room that it wants at the side grows by this many metres a second into the forecast, up to
 /// the second figure, and by the third per m/s of difference in speed.
-const DOUBT: (f32, f32, f32) = (0.25, 0.35, 0.015);
+const DOUBT: (f32, f32, f32) = (0.15, 0.2, 0.015);
 /// Team-mates get this many metres more.
 const COURTESY: f32 = 0.2;
 /// With less than this share of the room that it wants, it stays behind.
-const TOO_TIGHT: f32 = 0.7;
+const TOO_TIGHT: f32 = 0.6;
 /// At the limit of grip the car slides and strays, and wants this many metres more.
 const SLIDING_ROOM: f32 = 0.7;
 /// If staying behind carries this much risk, it may be too late for that.
@@ -42,8 +42,8 @@ const TOO_LATE: f32 = 0.2;
 
 /// What things other than time cost, in seconds.
 mod price {
-    /// A second without any room beside another car.
-    pub const CROWDING: f32 = 4.0;
+    /// A second without any room beside another car, now; later ones cost less.
+    pub const CROWDING: f32 = 6.0;
     /// A metre beyond the room of the course, at one node.
     pub const OFF_COURSE: f32 = 3.0;
     /// A second of swerving with all the car's grip, or of turning the wheel as fast as it goes.
@@ -54,8 +54,10 @@ mod price {
     pub const TOO_FAST: f32 = 0.04;
     /// Being a metre from the route all the way.
     pub const DETOUR: f32 = 0.012;
-    /// A second on the racing line, ahead of a car that is to be let by.
-    pub const BLOCKING: f32 = 0.6;
+    /// Not keeping to one side, ahead of a car that is to be let by.
+    pub const BLOCKING: f32 = 1.2;
+    /// Being still behind a slower car at the end of the forecast.
+    pub const STILL_BEHIND: f32 = 0.5;
     /// Lacking all of the usual speed at the end of the forecast.
     pub const SLOW_END: f32 = 1.5;
 }
@@ -96,6 +98,8 @@ struct Trace {
 struct Encounter {
     /// At each step: the room between the bodies if they were abreast, as a share of that wanted.
     room: [f32; STEPS],
+    /// At each step: whether the path lies to its left.
+    is_left: [bool; STEPS],
     stance: Stance,
 }
 
@@ -130,13 +134,15 @@ impl<'a> Outlook<'a> {
     /// `miss` is how far the car is to the left of the path. None if it costs more than `bar`.
     pub fn judge(&self, path: &Path, miss: f32, bar: f32) -> Option<Verdict> {
         let trace = self.trace(path);
-        let fixed = self.cost_of_shape(&trace);
+        let is_blocking =
+            !path.lane.is_side_line() && self.forecasts.iter().any(|other| other.has_right_of_way);
+        let fixed = self.cost_of_shape(&trace) + if is_blocking { price::BLOCKING } else { 0.0 };
         if fixed > bar {
             return None;
         }
         let mut encounters = [Encounter::default(); MOST_FORECASTS];
         for (encounter, forecast) in encounters.iter_mut().zip(self.forecasts) {
-            self.measure_room(&trace, miss, forecast, &mut encounter.room);
+            self.measure_room(&trace, miss, forecast, encounter);
         }
         let mut verdict = self.settle(&trace, encounters);
         if verdict.risk > TOO_LATE {
@@ -245,23 +251,25 @@ impl<'a> Outlook<'a> {
         BRAKING_SHARE * (sums[last] - sums[first]) / (last - first) as f32
     }
 
-    fn measure_room(&self, trace: &Trace, miss: f32, other: &Forecast, room: &mut [f32; STEPS]) {
+    fn measure_room(&self, trace: &Trace, miss: f32, other: &Forecast, encounter: &mut Encounter) {
         let wanted = self.now.briefing.tuning.racecraft.side_room
             + DOUBT.2 * (self.frame.speed - other.steps[0].speed).abs()
             + if other.is_team_mate { COURTESY } else { 0.0 };
         let (mut miss, fading) = (miss, MISS_LASTS / (MISS_LASTS + self.frame.step));
-        for (step, (room, seen)) in room.iter_mut().zip(&other.steps).enumerate() {
+        for (step, seen) in other.steps.iter().enumerate() {
             let (node, share) = self.node(seen.ahead);
             let (from, to) = (&trace.bearings[node], &trace.bearings[node + 1]);
             let behind = seen.ahead.min(0.0).max(-other.reach.x) * from.slope;
-            let apart = (lerp([from.aside, to.aside], share) + behind + miss - seen.aside).abs();
+            let apart = lerp([from.aside, to.aside], share) + behind + miss - seen.aside;
+            encounter.is_left[step] = apart > 0.0;
             let crossing = (lerp([from.slope, to.slope], share) - seen.slope).abs().min(0.4);
             let doubt = (DOUBT.0 * step as f32 * self.frame.step).min(DOUBT.1);
             let speed = trace.ceilings[node].min(self.frame.speed);
             let sliding = SLIDING_ROOM
                 * (from.spot.curvature * speed * speed / self.frame.braking).powi(2).min(1.0);
             let bodies = other.reach.y + 0.5 * crossing * other.reach.x;
-            *room = (apart - seen.spread - bodies) / (wanted + doubt + sliding);
+            encounter.room[step] =
+                (apart.abs() - seen.spread - bodies) / (wanted + doubt + sliding);
             miss *= fading;
         }
     }
@@ -271,7 +279,7 @@ impl<'a> Outlook<'a> {
     fn drive(&self, trace: &Trace, encounters: &[Encounter]) -> Result<Verdict, usize> {
         let (dt, mut verdict) = (self.frame.step, Verdict::default());
         let (mut ahead, mut speed) = (0.0, self.frame.speed);
-        let is_making_way = self.forecasts.iter().any(|other| other.has_right_of_way);
+        let mut flanks = [None; MOST_FORECASTS];
         for step in 0..STEPS - 1 {
             let (node, _) = self.node(ahead);
             let bearing = &trace.bearings[node];
@@ -292,13 +300,13 @@ impl<'a> Outlook<'a> {
             let reached =
                 (speed + dt * push).min(ceiling).min(limit).max(speed - dt * braking).max(0.0);
             let moved = 0.5 * (speed + reached) * dt / stretch;
-            verdict.risk += self.crowding(encounters, step, [ahead, ahead + moved])?;
-            if is_making_way {
-                let clear =
-                    self.now.spec.size.y + 2.0 * self.now.briefing.tuning.racecraft.side_room;
-                verdict.cost += price::BLOCKING * dt * (1.0 - bearing.aside.abs() / clear).max(0.0);
-            }
+            verdict.risk += self.crowding(encounters, &mut flanks, step, [ahead, ahead + moved])?;
+
             (ahead, speed) = (ahead + moved, reached);
+        }
+        for other in self.forecasts.iter().filter(|other| other.steps[0].ahead > -other.reach.x) {
+            let lead = other.steps[STEPS - 1].ahead - ahead;
+            verdict.cost += price::STILL_BEHIND * ramp(lead / other.reach.x, [-1.0, 3.0]);
         }
         let late = verdict.limit.map_or(0.0, |(limit, _)| (self.frame.speed - limit).max(0.0));
         verdict.cost += price::LATE_BRAKING * late * late;
@@ -311,36 +319,44 @@ impl<'a> Outlook<'a> {
         Ok(verdict)
     }
 
-    /// The price of being near other cars while moving over `span` in one step.
+    /// The price of being near other cars while moving over `span` in one step. `flanks` remembers
+    /// on which side of each the car drew level.
     fn crowding(
         &self,
         encounters: &[Encounter],
+        flanks: &mut [Option<bool>],
         step: usize,
         span: [f32; 2],
     ) -> Result<f32, usize> {
         /// A car behind is expected to react within this many seconds.
         const REACTION: f32 = 1.6;
+        /// The room of a path that goes through a car is less than any other's.
+        const THROUGH: f32 = -2.5;
         let (dt, mut cost) = (self.frame.step, 0.0);
         let time = step as f32 * dt;
         for (index, (encounter, other)) in encounters.iter().zip(self.forecasts).enumerate() {
-            let room = encounter.room[step].min(encounter.room[step + 1]);
-            if room >= 1.0 {
-                continue;
-            }
             let [before, after] = [0, 1].map(|end| other.steps[step + end].ahead - span[end]);
             let (first, length) = (other.steps[0].ahead, other.reach.x);
+            let (nearest, furthest) = (before.min(after), before.max(after));
+            let mut room = encounter.room[step].min(encounter.room[step + 1]).max(THROUGH);
             let can_follow = first > -0.25 * length && encounter.stance == Stance::Open;
-            let is_closing_up = before.min(after) < length + self.gap_behind(other, step)
-                && before.max(after) > -length;
+            let is_closing_up =
+                nearest < length + self.gap_behind(other, step) && furthest > -length;
             if can_follow && is_closing_up && room < TOO_TIGHT {
                 return Err(index);
             }
+            if nearest > length + 0.5 || furthest < -length - 1.0 {
+                flanks[index] = None;
+                continue;
+            }
+            if *flanks[index].get_or_insert(encounter.is_left[step]) != encounter.is_left[step + 1]
+            {
+                room = THROUGH;
+            }
             let is_its_affair = first < -length && (encounter.room[0] < 0.0 || time > REACTION);
-            let is_abreast = before.min(after) < length + 0.5 && before.max(after) > -length - 1.0;
-            if is_abreast && !is_its_affair {
+            if room < 1.0 && !is_its_affair {
                 let violence = 1.0 + 0.15 * (before - after).abs() / dt;
-                cost +=
-                    price::CROWDING * dt * violence * (1.0 - room.max(-1.0)).powi(2) / (0.5 + time);
+                cost += price::CROWDING * dt * violence * ((1.0 - room) / (0.7 + time)).powi(2);
             }
         }
         Ok(cost)
