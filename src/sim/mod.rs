@@ -5,6 +5,8 @@ mod pit_lane;
 mod race;
 pub mod scenes;
 mod slipstream;
+#[cfg(test)]
+mod tests;
 mod timing;
 
 pub use pit_lane::PitRecord;

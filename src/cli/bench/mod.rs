@@ -4,6 +4,7 @@ mod mishaps;
 mod pace;
 mod physics;
 mod planning;
+mod traffic;
 
 use anyhow::Result;
 
@@ -17,6 +18,8 @@ pub enum Benchmark {
     Pace(pace::Args),
     /// The time and memory that planning takes, by the length of the track
     Planning(planning::Args),
+    /// The time that a driver takes for a tick in a full offline field
+    Traffic(traffic::Args),
 }
 
 pub fn run(benchmark: &Benchmark) -> Result<()> {
@@ -25,5 +28,6 @@ pub fn run(benchmark: &Benchmark) -> Result<()> {
         Benchmark::Physics(args) => physics::run(args),
         Benchmark::Pace(args) => pace::run(args),
         Benchmark::Planning(args) => planning::run(args),
+        Benchmark::Traffic(args) => traffic::run(args),
     }
 }

@@ -23,6 +23,8 @@ const LEEWAY: f32 = 0.5;
 pub const FORK_LENGTH: f32 = 30.0;
 /// The rules of the lane are kept this many metres beyond its ends.
 const OVERLAP: f32 = 5.0;
+/// It plans to be down to the speed limit this many metres early, as bumps lengthen braking.
+const SLOW_EARLY: f32 = 15.0;
 /// The width, in metres, of a corridor that leaves no choice.
 const PINNED: f32 = 0.002;
 /// In metres: the room between the body and a wall or a parked car, and how far inside the box's
@@ -31,9 +33,9 @@ const WALL_ROOM: f32 = 0.9;
 const PASSING_ROOM: f32 = 1.6;
 const INSIDE_BOX: f32 = 0.8;
 /// How far to either side of the route the car may go round something, in metres.
-const SWERVE: f32 = 4.0;
+const SWERVE: f32 = 6.0;
 /// The route is not rehearsed, so off the racing line it counts on this share of the grip.
-const GRIP: f32 = 0.85;
+const GRIP: f32 = 0.8;
 
 #[derive(Clone, Debug)]
 pub struct PitLane {
@@ -86,10 +88,12 @@ impl PitLane {
         for index in line.stretch(first, last) {
             let learnt = racing.speeds.trust[index];
             let apart = (line.stations[index].offset - racing.line.stations[index].offset).abs();
-            let mut trust = Trust::new(learnt.grip * lerp([1.0, GRIP], ramp(apart, [0.1, 1.0])));
-            trust.speed_limit = learnt.speed_limit;
             let distance = index as f32 * line.spacing;
-            if is_between(track, distance, pits.start - OVERLAP, pits.end + OVERLAP) {
+            let is_entering = is_between(track, distance, pits.entry, pits.start);
+            let doubt = if is_entering { 1.0 } else { ramp(apart, [0.1, 1.0]) };
+            let mut trust = Trust::new(learnt.grip * lerp([1.0, GRIP], doubt));
+            trust.speed_limit = learnt.speed_limit;
+            if is_between(track, distance, pits.start - SLOW_EARLY, pits.end + OVERLAP) {
                 trust.speed_limit = trust.speed_limit.min(limit);
             }
             speeds.trust[index] = trust;

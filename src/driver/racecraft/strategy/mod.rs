@@ -1,6 +1,8 @@
 //! When to stop, and what for: fuel, repairs, tyres and penalties.
 
 mod fuel;
+#[cfg(test)]
+mod tests;
 mod tyres;
 
 use fuel::Fuel;

@@ -39,7 +39,7 @@ pub fn option(number: usize, present: Lane) -> (Lane, f32) {
 }
 
 /// The path from `start` onto a lane, using about `briskness` of the car's grip for the change.
-pub fn change(
+pub(super) fn change(
     frame: &Frame,
     outlook: &Outlook,
     start: &Bearing,
@@ -52,7 +52,7 @@ pub fn change(
     const LEAD: f32 = 0.5;
     /// A slow car is about to be faster, by this many m/s in a gentle change and less in a brisk one.
     const GATHERING: f32 = 16.0;
-    let (slice, ahead) = (outlook.slice(0.0), LEAD * frame.speed);
+    let (slice, ahead) = (outlook.here(), LEAD * frame.speed);
     let on_lane = lane.bearing(slice);
     let apart = start.aside - on_lane.aside - lane.shift;
     let apart = apart.abs().max((apart + (start.slope - on_lane.slope) * ahead).abs());

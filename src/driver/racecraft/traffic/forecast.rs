@@ -74,7 +74,7 @@ impl Default for Habits {
 }
 
 impl Forecast {
-    pub fn new(
+    pub(super) fn new(
         now: &Situation,
         frame: &Frame,
         car: &OtherCar,

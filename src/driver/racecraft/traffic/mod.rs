@@ -4,6 +4,7 @@
 
 mod choice;
 mod course;
+mod encounter;
 mod forecast;
 mod path;
 mod rivals;
@@ -27,7 +28,7 @@ const STEPS: usize = 18;
 /// The shortest and the longest forecast, in seconds. Between them it follows the braking time.
 const HORIZON: [f32; 2] = [3.4, 7.0];
 /// It thinks in every so many ticks, and then tries so many other paths.
-const THINK_EVERY: u32 = 3;
+const THINK_EVERY: u32 = 4;
 const OPTIONS_AT_A_TIME: usize = 5;
 /// Another path is taken if it saves this many seconds, and this share of the cost: forecasts
 /// waver, and a car that weaves can neither brake nor be foreseen.
@@ -158,7 +159,7 @@ impl Traffic {
     }
 
     fn choose(&mut self, frame: &Frame, outlook: &Outlook) {
-        let (start, is_new) = self.start(frame, outlook.slice(0.0));
+        let (start, is_new) = self.start(frame, outlook.here());
         let lane = self.path.map_or(Lane::ROUTE, |path| path.lane);
         if is_new && !self.is_pinned {
             self.take(choice::change(frame, outlook, &start, lane, choice::GENTLE));
@@ -167,7 +168,9 @@ impl Traffic {
         let (mut best, miss) = (self.path.unwrap_or_default(), frame.aside - start.aside);
         let risk_before = self.verdict.risk;
         self.verdict = outlook.judge(&best, miss, f32::INFINITY).unwrap_or_default();
-        if self.is_pinned {
+        let is_unhindered =
+            self.path.is_none() && self.verdict.limit.is_none() && self.verdict.risk == 0.0;
+        if self.is_pinned || (is_unhindered && !outlook.is_making_way()) {
             return;
         }
         let is_urgent = is_new || self.verdict.risk > risk_before + ALARM;

@@ -40,7 +40,7 @@ pub struct Rivals {
 
 impl Rivals {
     /// Notes how the other cars are driving, and forecasts those that could come near.
-    pub fn watch(&mut self, now: &Situation, frame: &Frame) {
+    pub(super) fn watch(&mut self, now: &Situation, frame: &Frame) {
         self.near.clear();
         self.forecasts.clear();
         self.near.reserve(now.view.others.len());

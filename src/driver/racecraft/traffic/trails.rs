@@ -50,7 +50,7 @@ impl Trail {
     /// Notes a car's move, in its own trail and the field's.
     pub fn record(trails: [&mut Trail; 2], now: &Situation, from: Footing, to: Footing) {
         let count = now.route.line.stations.len().div_ceil(STATIONS_PER_PRINT);
-        let stride = (to.at - from.at).rem_euclid(count as f32);
+        let stride = to.at - from.at + if to.at < from.at { count as f32 } else { 0.0 };
         let was_racing = from.print.speed > 0.0 && to.print.speed > 0.0;
         for (trail, novelty) in trails.into_iter().zip(NOVELTY) {
             trail.prints.resize(count, Print::default());
@@ -71,7 +71,8 @@ impl Trail {
         let at = in_prints(mark);
         let here = self.prints.get(at as usize)?;
         let next = self.prints.get(at as usize + 1).unwrap_or(&self.prints[0]);
-        (here.speed > 0.0 && next.speed > 0.0).then(|| here.towards(*next, at.fract()))
+        (here.speed > 0.0 && next.speed > 0.0)
+            .then(|| here.towards(*next, at - (at as usize) as f32))
     }
 }
 

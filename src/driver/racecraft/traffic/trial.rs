@@ -3,45 +3,27 @@
 use std::cell::OnceCell;
 
 use super::course::{Bearing, Slice, stretch};
+use super::encounter::{Encounter, Stance};
 use super::forecast::Forecast;
 use super::path::Path;
-use super::rivals::STANDING;
 use super::{Frame, MOST_FORECASTS, STEPS};
 use crate::driver::Situation;
 use crate::driver::envelope::{Envelope, Spot};
 use crate::geometry::{lerp, ramp};
 
 /// The points ahead at which paths are compared.
-pub const NODES: usize = 26;
+const NODES: usize = 26;
 /// No path is slower than this, in m/s.
 const CRAWL: f32 = 3.0;
 /// Over this distance from the route, in metres, its grip falls to that off the line.
 const OFF_LINE: [f32; 2] = [0.2, 1.5];
-/// The car is back on its path after about this many seconds.
-const MISS_LASTS: f32 = 0.8;
-/// The metres that it keeps behind a moving car beyond the headway, and behind a standing one,
-/// where it needs room to steer round.
-const LEAST_GAP: [f32; 2] = [2.0, 5.0];
-/// To drop behind a car it goes slower than that car by at most this, in m/s.
-const DROP_BACK: f32 = 4.0;
-/// Of the car's braking: the share that it plans with in traffic, and how much of that it keeps
-/// for a leader that brakes unexpectedly, for so many seconds.
+/// The share of the car's braking that it plans with in traffic.
 const BRAKING_SHARE: f32 = 0.8;
-const SURPRISE: (f32, f32) = (0.4, 1.2);
-/// The room that it wants at the side grows by this many metres a second into the forecast, up to
-/// the second figure, and by the third per m/s of difference in speed.
-const DOUBT: (f32, f32, f32) = (0.15, 0.2, 0.015);
-/// Team-mates get this many metres more.
-const COURTESY: f32 = 0.2;
-/// With less than this share of the room that it wants, it stays behind.
-const TOO_TIGHT: f32 = 0.6;
-/// At the limit of grip the car slides and strays, and wants this many metres more.
-const SLIDING_ROOM: f32 = 0.7;
 /// If staying behind carries this much risk, it may be too late for that.
 const TOO_LATE: f32 = 0.2;
 
 /// What things other than time cost, in seconds.
-mod price {
+pub mod price {
     /// A second without any room beside another car, now; later ones cost less.
     pub const CROWDING: f32 = 6.0;
     /// A metre beyond the room of the course, at one node.
@@ -63,10 +45,10 @@ mod price {
 }
 
 /// The stretch of the course that lies ahead, at evenly spaced nodes.
-pub struct Outlook<'a> {
-    now: &'a Situation<'a>,
-    frame: &'a Frame<'a>,
-    forecasts: &'a [Forecast],
+pub(super) struct Outlook<'a> {
+    pub(super) now: &'a Situation<'a>,
+    pub(super) frame: &'a Frame<'a>,
+    pub(super) forecasts: &'a [Forecast],
     slices: [Slice; NODES],
     spacing: f32,
     /// When a flying lap of the route reaches each node.
@@ -84,33 +66,13 @@ pub struct Verdict {
 }
 
 /// A path at the nodes.
-struct Trace {
-    bearings: [Bearing; NODES],
-    ceilings: [f32; NODES],
+pub(super) struct Trace {
+    pub(super) bearings: [Bearing; NODES],
+    pub(super) ceilings: [f32; NODES],
     /// The curvature that the change of lane adds.
     swerves: [f32; NODES],
     /// The sum of the decelerations that the car can reach at the nodes before each.
     braking: OnceCell<[f32; NODES]>,
-}
-
-/// Another car, as it bears on one path.
-#[derive(Clone, Copy, Default)]
-struct Encounter {
-    /// At each step: the room between the bodies if they were abreast, as a share of that wanted.
-    room: [f32; STEPS],
-    /// At each step: whether the path lies to its left.
-    is_left: [bool; STEPS],
-    stance: Stance,
-}
-
-#[derive(Clone, Copy, Default, PartialEq)]
-enum Stance {
-    /// It has not been in the way so far.
-    #[default]
-    Open,
-    Follow,
-    /// It is passed, however tight that is.
-    PressOn,
 }
 
 impl<'a> Outlook<'a> {
@@ -126,16 +88,19 @@ impl<'a> Outlook<'a> {
         Outlook { now, frame, forecasts, slices, spacing, times }
     }
 
-    /// The slice about `ahead` metres on.
-    pub fn slice(&self, ahead: f32) -> &Slice {
-        &self.slices[self.node(ahead).0]
+    /// Where the car is.
+    pub fn here(&self) -> &Slice {
+        &self.slices[0]
+    }
+
+    pub fn is_making_way(&self) -> bool {
+        self.forecasts.iter().any(|other| other.has_right_of_way)
     }
 
     /// `miss` is how far the car is to the left of the path. None if it costs more than `bar`.
     pub fn judge(&self, path: &Path, miss: f32, bar: f32) -> Option<Verdict> {
         let trace = self.trace(path);
-        let is_blocking =
-            !path.lane.is_side_line() && self.forecasts.iter().any(|other| other.has_right_of_way);
+        let is_blocking = !path.lane.is_side_line() && self.is_making_way();
         let fixed = self.cost_of_shape(&trace) + if is_blocking { price::BLOCKING } else { 0.0 };
         if fixed > bar {
             return None;
@@ -233,7 +198,7 @@ impl<'a> Outlook<'a> {
     }
 
     /// The mean deceleration that the car can count on between two distances ahead.
-    fn braking(&self, trace: &Trace, from: f32, to: f32) -> f32 {
+    pub(super) fn braking(&self, trace: &Trace, from: f32, to: f32) -> f32 {
         /// It will be this much below its present speed, and the path's highest, as it brakes.
         const SLOWED: f32 = 0.9;
         let sums = trace.braking.get_or_init(|| {
@@ -249,29 +214,6 @@ impl<'a> Outlook<'a> {
         let first = self.node(from).0;
         let last = self.node(to).0.max(first) + 1;
         BRAKING_SHARE * (sums[last] - sums[first]) / (last - first) as f32
-    }
-
-    fn measure_room(&self, trace: &Trace, miss: f32, other: &Forecast, encounter: &mut Encounter) {
-        let wanted = self.now.briefing.tuning.racecraft.side_room
-            + DOUBT.2 * (self.frame.speed - other.steps[0].speed).abs()
-            + if other.is_team_mate { COURTESY } else { 0.0 };
-        let (mut miss, fading) = (miss, MISS_LASTS / (MISS_LASTS + self.frame.step));
-        for (step, seen) in other.steps.iter().enumerate() {
-            let (node, share) = self.node(seen.ahead);
-            let (from, to) = (&trace.bearings[node], &trace.bearings[node + 1]);
-            let behind = seen.ahead.min(0.0).max(-other.reach.x) * from.slope;
-            let apart = lerp([from.aside, to.aside], share) + behind + miss - seen.aside;
-            encounter.is_left[step] = apart > 0.0;
-            let crossing = (lerp([from.slope, to.slope], share) - seen.slope).abs().min(0.4);
-            let doubt = (DOUBT.0 * step as f32 * self.frame.step).min(DOUBT.1);
-            let speed = trace.ceilings[node].min(self.frame.speed);
-            let sliding = SLIDING_ROOM
-                * (from.spot.curvature * speed * speed / self.frame.braking).powi(2).min(1.0);
-            let bodies = other.reach.y + 0.5 * crossing * other.reach.x;
-            encounter.room[step] =
-                (apart.abs() - seen.spread - bodies) / (wanted + doubt + sliding);
-            miss *= fading;
-        }
     }
 
     /// Drives as fast as the path and the followed cars allow. It fails on meeting a car that it
@@ -319,120 +261,12 @@ impl<'a> Outlook<'a> {
         Ok(verdict)
     }
 
-    /// The price of being near other cars while moving over `span` in one step. `flanks` remembers
-    /// on which side of each the car drew level.
-    fn crowding(
-        &self,
-        encounters: &[Encounter],
-        flanks: &mut [Option<bool>],
-        step: usize,
-        span: [f32; 2],
-    ) -> Result<f32, usize> {
-        /// A car behind is expected to react within this many seconds.
-        const REACTION: f32 = 1.6;
-        /// The room of a path that goes through a car is less than any other's.
-        const THROUGH: f32 = -2.5;
-        let (dt, mut cost) = (self.frame.step, 0.0);
-        let time = step as f32 * dt;
-        for (index, (encounter, other)) in encounters.iter().zip(self.forecasts).enumerate() {
-            let [before, after] = [0, 1].map(|end| other.steps[step + end].ahead - span[end]);
-            let (first, length) = (other.steps[0].ahead, other.reach.x);
-            let (nearest, furthest) = (before.min(after), before.max(after));
-            let mut room = encounter.room[step].min(encounter.room[step + 1]).max(THROUGH);
-            let can_follow = first > -0.25 * length && encounter.stance == Stance::Open;
-            let is_closing_up =
-                nearest < length + self.gap_behind(other, step) && furthest > -length;
-            if can_follow && is_closing_up && room < TOO_TIGHT {
-                return Err(index);
-            }
-            if nearest > length + 0.5 || furthest < -length - 1.0 {
-                flanks[index] = None;
-                continue;
-            }
-            if *flanks[index].get_or_insert(encounter.is_left[step]) != encounter.is_left[step + 1]
-            {
-                room = THROUGH;
-            }
-            let is_its_affair = first < -length && (encounter.room[0] < 0.0 || time > REACTION);
-            if room < 1.0 && !is_its_affair {
-                let violence = 1.0 + 0.15 * (before - after).abs() / dt;
-                cost += price::CROWDING * dt * violence * ((1.0 - room) / (0.7 + time)).powi(2);
-            }
-        }
-        Ok(cost)
-    }
-
-    /// The highest speed from which braking keeps the car behind all that it follows, for as long
-    /// as they are in its way.
-    fn limit(
-        &self,
-        trace: &Trace,
-        encounters: &[Encounter],
-        step: usize,
-        at: f32,
-        speed: f32,
-    ) -> f32 {
-        let mut limit = f32::INFINITY;
-        for (encounter, other) in encounters.iter().zip(self.forecasts) {
-            if encounter.stance != Stance::Follow {
-                continue;
-            }
-            let behind = at + other.reach.x + self.gap_behind(other, step);
-            let mut allowed = f32::INFINITY;
-            let steps = (step + 2).min(STEPS - 1)..STEPS;
-            for later in steps.filter(|&k| encounter.room[k].min(encounter.room[k - 1]) < TOO_TIGHT)
-            {
-                let (seen, time) = (&other.steps[later], (later - step) as f32 * self.frame.step);
-                let braking = self.braking(trace, at, seen.ahead - other.reach.x);
-                let surprise = 0.5 * SURPRISE.0 * braking * time.min(SURPRISE.1).powi(2);
-                let free = seen.ahead - behind - surprise.min(0.5 * seen.speed.max(0.0) * time);
-                allowed = allowed.min(speed_to_cover(free, time, braking));
-                // Beyond the forecast the car goes on as it ends.
-                let beyond = free - seen.speed * time;
-                if later == STEPS - 1 && 2.0 * beyond > braking * time * time {
-                    allowed = allowed.min(seen.speed + (2.0 * braking * beyond).sqrt());
-                }
-            }
-            limit =
-                limit.min(allowed.max(other.steps[step].speed.min(speed + DROP_BACK) - DROP_BACK));
-        }
-        limit.max(0.0)
-    }
-
-    fn gap_behind(&self, other: &Forecast, step: usize) -> f32 {
-        let speed = other.steps[step].speed;
-        lerp(LEAST_GAP, 1.0 - ramp(speed, [0.0, STANDING]))
-            + self.now.briefing.tuning.racecraft.headway * speed.max(0.0)
-    }
-
-    /// The acceleration that the slipstream of a car ahead adds.
-    fn tow(&self, encounters: &[Encounter], step: usize, at: f32, speed: f32) -> f32 {
-        /// A wake reaches about this many seconds back.
-        const WAKE: f32 = 0.7;
-        let shelter = |(encounter, other): (&Encounter, &Forecast)| {
-            let (seen, is_in_line) = (&other.steps[step], encounter.room[step] < 0.0);
-            let gap = seen.ahead - at;
-            if is_in_line && gap > 0.0 { 1.0 - gap / (WAKE * seen.speed).max(1.0) } else { 0.0 }
-        };
-        let shelter = encounters.iter().zip(self.forecasts).map(shelter).fold(0.0, f32::max);
-        shelter * self.now.spec.aero.body_drag * speed * speed / self.now.envelope.mass
-    }
-
     /// The node before a distance ahead, and the share of the way to the next.
     #[inline]
-    fn node(&self, ahead: f32) -> (usize, f32) {
+    pub(super) fn node(&self, ahead: f32) -> (usize, f32) {
         let nodes = (ahead / self.spacing).clamp(0.0, NODES as f32 - 1.001);
-        (nodes as usize, nodes.fract())
-    }
-}
-
-/// The highest speed from which braking covers no more than a distance within a time.
-#[inline]
-fn speed_to_cover(distance: f32, time: f32, braking: f32) -> f32 {
-    if 2.0 * distance > braking * time * time {
-        distance / time + 0.5 * braking * time
-    } else {
-        (2.0 * braking * distance.max(0.0)).sqrt()
+        let node = nodes as usize;
+        (node, nodes - node as f32)
     }
 }
 
