@@ -85,7 +85,7 @@ impl Driver {
         control.observe(&now);
 
         // Choose a path and a speed: the racing line's, unless traffic or the pits want another.
-        let mut aim = racecraft.aim(&now, recovery.is_active());
+        let mut aim = racecraft.aim(&now, recovery.has_controls());
 
         // Drive. The first that has a use for the controls gets them.
         let controls = racecraft

@@ -66,18 +66,6 @@ fn it_stops_legally_in_the_first_and_the_last_box_of_every_track() {
         for own_box in [0, pits.boxes.len() - 1] {
             let mut race = running_dry(&briefing, &seat, own_box);
             stop_and_rejoin(&mut race, 60.0);
-            {
-                let e = &race.entrants[0];
-                if e.pits.penalties > 0 || e.timing.touched_wall || e.vehicle.damage > 30.0 {
-                    println!(
-                        "{} {own_box} pen {} wall {} dmg {}",
-                        track.name(),
-                        e.pits.penalties,
-                        e.timing.touched_wall,
-                        e.vehicle.damage
-                    );
-                    continue;
-                }
             assert_clean(&race);
         }
     }

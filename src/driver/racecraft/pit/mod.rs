@@ -151,7 +151,7 @@ impl PitStop {
     ) -> Option<Controls> {
         if matches!(self.phase, Phase::Swinging)
             && self.is_ready_to_park(now)
-            && !recovery.is_active()
+            && !recovery.has_controls()
         {
             let (goal, _) = self.lane.parking(now, &self.pits, self.own_box(now)?);
             let along = (0.35 * (self.pits.box_length - now.spec.size.x)).max(0.3);
