@@ -5,5 +5,6 @@
 mod common;
 mod host;
 mod install;
+mod racing;
 mod speed_dreams;
 mod torcs;

@@ -1,0 +1,33 @@
+//! Traffic and pit stops in the real TORCS.
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::common::{Run, one_number, put, unstuck};
+
+fn race(arguments: &str) -> Value {
+    let said = unstuck(&format!("race --game torcs --json {arguments}")).exits(0);
+    serde_json::from_str::<Value>(&said.out).unwrap()[0].take()
+}
+
+#[test]
+#[ignore = "needs TORCS"]
+fn it_wins_from_the_back_of_the_grid() {
+    let result = race("--track g-track-2 --laps 4 --against berniw,bt,inferno");
+    assert_eq!(result["position"], 1, "{result}");
+}
+
+#[test]
+#[ignore = "needs TORCS"]
+fn a_field_that_runs_dry_together_stops_without_a_penalty() {
+    let folder = TempDir::new().unwrap();
+    let file = folder.path().join("little-fuel.xml");
+    put(&file, &one_number("Car", "initial fuel", "l", "4"));
+    let result =
+        race(&format!("--track wheel-1 --laps 3 --cars 5 --level pro --params {}", file.display()));
+    let field = result["field"].as_array().unwrap();
+    assert_eq!(field.len(), 5);
+    for car in field {
+        assert!(car["finished"] == true && car["pit_stops"] == 1 && car["penalties"] == 0, "{car}");
+    }
+}
