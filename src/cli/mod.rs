@@ -1,7 +1,7 @@
 //! The command line: one file for each command, and what they share.
 
 mod bench;
-mod builtin;
+pub mod builtin;
 mod check;
 mod doctor;
 mod entry;

@@ -138,7 +138,7 @@ fn the_tightest_curvature_is_what_full_lock_gives_at_walking_pace() {
 
 #[test]
 fn a_pit_wall_stops_a_car_from_either_face() {
-    let track = fixtures::track("forza");
+    let track = fixtures::track("eroad");
     let pits = track.pits().unwrap();
     let distance = pits.boxes[3].distance;
     let wall = track.to_wall(track.place(distance, 0.0), pits.side);

@@ -96,7 +96,7 @@ impl Control {
         if now.view.time < 0.0 {
             let throttle =
                 if now.car.engine_speed < START_REVS * now.spec.engine.limiter { 1.0 } else { 0.0 };
-            return Controls { steer, throttle, clutch, gear, ..Controls::default() };
+            return Controls { steer, throttle, gear, ..Controls::PARKED };
         }
         if aim.speed < STANDING && now.car.velocity.x < STANDING {
             return Controls { steer, gear, ..Controls::PARKED };

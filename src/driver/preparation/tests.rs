@@ -118,7 +118,10 @@ fn race_misinformed(friction: f32) -> Race<Driver> {
     let told = fixtures::track("e-track-5");
     let mut layout = told.layout().clone();
     layout.surfaces.iter_mut().for_each(|surface| surface.friction *= friction);
-    let mut race = solo_race(briefing(&told, fixtures::car("p406"), 8));
+    let mut briefing = briefing(&told, fixtures::car("p406"), 8);
+    // A full tank, so that it has no cause to save fuel.
+    briefing.tuning.setup.set(&briefing.car, "Car", "initial fuel", 50.0);
+    let mut race = solo_race(briefing);
     race.track = Arc::new(Track::try_from(layout).unwrap());
     race.run();
     race
