@@ -19,6 +19,8 @@ pub const WRONG_WAY: [f32; 2] = [0.9, 1.9];
 const SPIN: f32 = 1.0;
 /// The car has to gain this many metres in this many seconds.
 const PROGRESS: (f32, f32) = (2.0, 4.0);
+/// A car that is this many metres short of where it was has been put there, or rolled, and starts afresh.
+const MOVED_BACK: f32 = 20.0;
 /// A slow car looks this far along its way, in metres, for walls and for standing cars.
 const LOOK_AHEAD: [f32; 2] = [5.0, 16.0];
 /// Up to this speed, in m/s, it keeps this many metres from a standing car.
@@ -83,7 +85,7 @@ impl Detector {
 
     fn lacks_progress(&mut self, now: &Situation, is_driving: bool) -> bool {
         let gained = self.furthest.map(|furthest| now.track.gap(furthest, now.car.distance));
-        if !is_driving || gained.is_none_or(|gained| gained.abs() > PROGRESS.0) {
+        if !is_driving || gained.is_none_or(|gained| !(-MOVED_BACK..PROGRESS.0).contains(&gained)) {
             (self.furthest, self.idle_for) = (Some(now.car.distance), 0.0);
         }
         self.idle_for += now.view.dt;
@@ -103,10 +105,16 @@ impl Detector {
             None if minds_walls => LOOK_AHEAD[0],
             None => return false,
         };
-        let Some((run, car)) = in_the_way(around, aim, reach) else { return false };
-        let Some(car) = car else { return minds_walls && run < LOOK_AHEAD[0] };
-        let its_speed = car.velocity.dot(now.car.pose.forward()).max(0.0);
-        aim.slow_for(run - QUEUE_GAP, its_speed, Roll::grip(around, control));
+        let car = match in_the_way(around, aim, reach) {
+            Some((run, None)) if minds_walls && run < LOOK_AHEAD[0] => return true,
+            Some((run, Some(car))) => {
+                let its_speed = car.velocity.dot(now.car.pose.forward()).max(0.0);
+                aim.slow_for(run - QUEUE_GAP, its_speed, Roll::grip(around, control));
+                Some(car)
+            }
+            _ => waited_for(around, aim),
+        };
+        let Some(car) = car else { return false };
         if car.is_in_pit || car.velocity.length() > INTENDED_STOP || speed > tuning.speed {
             return false;
         }
@@ -138,6 +146,14 @@ pub fn is_spinning(now: &Situation) -> bool {
 fn is_on_path(now: &Situation, aim: &Aim) -> bool {
     const NEAR: (f32, f32) = (0.7, 0.2);
     aim.miss.abs() < NEAR.0 && wrap_angle(aim.heading - now.car.pose.heading).abs() < NEAR.1
+}
+
+/// The car that the aim stands still for although it is not quite in the way.
+fn waited_for<'a>(around: &Surroundings<'a>, aim: &Aim) -> Option<&'a OtherCar> {
+    let ahead = |car: &OtherCar| around.now.track.gap(around.now.car.distance, car.distance);
+    let cars =
+        around.obstacles(LOOK_AHEAD[1]).filter(|car| aim.speed < INTENDED_STOP && ahead(car) > 0.0);
+    cars.min_by(|a, b| ahead(a).total_cmp(&ahead(b)))
 }
 
 /// How far the car gets towards its path before it meets something, and the car that this is, if

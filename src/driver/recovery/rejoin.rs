@@ -60,21 +60,19 @@ fn band_of(around: &Surroundings, axle: Pose) -> Band {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct GiveWay {
     waited: f32,
-    /// A neighbour that stands for a moment is only changing gear.
-    neighbour_moves_for: f32,
+    /// It waits a little longer than it must: a neighbour that stands may only be changing gear.
+    lingers_for: f32,
 }
 
 impl GiveWay {
     pub fn must_wait(&mut self, around: &Surroundings, roll: &Roll, control: &Control) -> bool {
-        const GEAR_CHANGE_S: f32 = 0.8;
+        const LINGERING_S: f32 = 0.8;
         let dt = around.now.view.dt;
-        let has_neighbour = self.waited < 2.0 * IMPATIENCE && has_moving_neighbour(around);
-        self.neighbour_moves_for =
-            if has_neighbour { GEAR_CHANGE_S } else { self.neighbour_moves_for - dt };
-        let must_wait =
-            self.neighbour_moves_for > 0.0 || meets_traffic(around, roll, control, self.waited);
-        self.waited += if must_wait { dt } else { 0.0 };
-        must_wait
+        let has_cause = (self.waited < 2.0 * IMPATIENCE && has_moving_neighbour(around))
+            || meets_traffic(around, roll, control, self.waited);
+        self.lingers_for = if has_cause { LINGERING_S } else { self.lingers_for - dt };
+        self.waited += if has_cause { dt } else { 0.0 };
+        self.lingers_for > 0.0
     }
 }
 

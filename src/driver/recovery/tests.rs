@@ -122,6 +122,11 @@ fn standing_in_a_box_or_a_queue_is_no_trouble() {
         first_trouble(&PITS, pose(50.0, 0.0, 0.0), &ahead, 30.0),
         Some((Trouble::Blocked, 4.0))
     );
+    let aside = [parked(pose(56.0, 2.6, 0.0))];
+    assert_eq!(
+        first_trouble(&PITS, pose(50.0, 0.0, 0.0), &aside, 0.0),
+        Some((Trouble::Blocked, 4.0))
+    );
     ahead[0].is_in_pit = true;
     assert_eq!(first_trouble(&PITS, pose(50.0, 0.0, 0.0), &ahead, 30.0), None);
 }

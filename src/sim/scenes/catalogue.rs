@@ -163,6 +163,12 @@ pub const SCENES: &[Scene] = &[
         ..USUAL
     },
     Scene {
+        name: "rolling-backwards",
+        about: "Spun round at 30 m/s, and rolling tail first at the pit wall",
+        cast: &[(Ours, 110.0, 2.0, 195.0, -30.0)],
+        ..PIT_WALL
+    },
+    Scene {
         name: "spin-in-traffic",
         about: "Spun to the edge of the road, where the way out is backwards into three cars that do not brake",
         beside: |_, _| Beside::of(Soil::Grass, 1.5),

@@ -79,6 +79,13 @@ fn a_veer_is_steered_clear_without_stopping() {
     assert!(gets_out("veer", 4.0, "avoid_wall").film.trail.iter().all(|&(_, speed)| speed > 8.0));
 }
 
+/// On locked wheels it takes over 200 points.
+#[test]
+fn a_car_that_rolls_backwards_at_a_wall_steers_to_soften_the_hit() {
+    let verdict = play_in("rolling-backwards", "car1-trb1").verdict;
+    assert!(verdict.seconds.is_some() && verdict.damage < 120.0, "{verdict:?}");
+}
+
 #[test]
 fn a_spun_car_waits_for_traffic_that_it_would_otherwise_hit() {
     gets_out("spin-in-traffic", 14.0, "give_way");
@@ -165,7 +172,8 @@ fn every_car_gets_out_of_a_pile_up() {
     let (track, mut dice) = (scene("boxed-in").track(), fastrand::Rng::with_seed(1));
     let driver = Driver::new(fixtures::briefing(&track, fixtures::car("car1-trb1"), 3)).unwrap();
     let size = driver.spec().size + 0.3;
-    for _ in 0..60 {
+    let mut damage = 0.0;
+    for _ in 0..8 {
         let mut cast: Vec<(Role, Placing)> = Vec::new();
         while cast.len() < 5 {
             let placing = random_pose(&track, [100.0, 112.0], size, &mut dice);
@@ -176,17 +184,10 @@ fn every_car_gets_out_of_a_pile_up() {
             }
         }
         let Take { verdict, film, .. } = Stage::new(&track, &driver, &cast).play(112.0, PATIENCE);
-        println!(
-            "PILE {:.1?} {} {}",
-            verdict.seconds,
-            verdict.damage,
-            if verdict.seconds.is_none() || verdict.damage > 300.0 {
-                format!("{:.1?}", film.modes)
-            } else {
-                String::new()
-            }
-        );
+        assert!(verdict.seconds.is_some(), "{cast:?} {:?}", film.modes);
+        damage += verdict.damage;
     }
+    assert!(damage < 2000.0, "{damage}");
 }
 
 /// Where recovery first steps in, and how, in a lap alone from the grid.

@@ -10,6 +10,13 @@ use crate::geometry::Side;
 /// The speed, in m/s, from which the other moves can begin.
 const SLOW_ENOUGH: f32 = 1.0;
 
+/// A car can be steered while it slides sideways at less than this share of its speed.
+const ROLLING: f32 = 0.3;
+/// It swerves on no less than this share of the feeler's radius, and answers an error in its
+/// curvature this many times over.
+const TIGHTEST_SHARE: f32 = 0.5;
+const YAW_DAMPING: f32 = 3.0;
+
 #[derive(Clone, Debug)]
 struct Halt;
 
@@ -27,21 +34,26 @@ impl Move for Halt {
         if velocity.length() <= SLOW_ENOUGH {
             return Step::Failed;
         }
-        // Locked wheels stop soonest. They are left to roll only where steering clears a wall that
-        // stopping would not.
         let direction = if velocity.x < 0.0 { Direction::Reverse } else { Direction::Forward };
-        let stopping =
-            0.5 * velocity.length_squared() / (around.chassis.grip * control.tyres().friction);
-        let is_rolling = velocity.y.abs() < 0.3 * velocity.x.abs();
-        let swerve = Side::BOTH.into_iter().filter(|_| is_rolling).find_map(|side| {
-            let (feeler, touch) = guard::feel(around, control, direction, side)?;
-            let hits = around.obstruction(around.axle, direction, stopping, 0.0, |_| 0.0).is_some();
-            (hits && touch.radius > 0.5 * feeler.radius)
-                .then(|| -side.sign() * direction.sign() / feeler.radius)
-        });
-        Step::Roll(match swerve {
-            Some(curvature) => Roll { direction, curvature, speed: 0.0, stop_in: stopping },
-            None => Roll::stand(direction, 0.0),
-        })
+        // Locked wheels stop soonest.
+        Step::Roll(swerve(around, control, direction).unwrap_or(Roll::stand(direction, 0.0)))
     }
+}
+
+/// Steering, for a car that still rolls and could not stop short of the wall that its feeler touches.
+fn swerve(around: &Surroundings, control: &Control, direction: Direction) -> Option<Roll> {
+    let (velocity, yaw_rate) = (around.now.car.velocity, around.now.car.yaw_rate);
+    let stopping =
+        0.5 * velocity.length_squared() / (around.chassis.grip * control.tyres().friction);
+    if velocity.y.abs() > ROLLING * velocity.x.abs() {
+        return None;
+    }
+    around.obstruction(around.axle, direction, stopping, 0.0, |_| 0.0)?;
+    let (feeler, touch) =
+        Side::BOTH.into_iter().find_map(|side| guard::feel(around, control, direction, side))?;
+    let radius = touch.radius.clamp(TIGHTEST_SHARE * feeler.radius, feeler.radius);
+    let wanted = -feeler.side.sign() * direction.sign() / radius;
+    // Backwards a car tightens a turn by itself, so the wheel answers the rate of turn.
+    let curvature = wanted + YAW_DAMPING * (wanted - yaw_rate / velocity.x);
+    Some(Roll { direction, curvature, speed: 0.0, stop_in: stopping })
 }
