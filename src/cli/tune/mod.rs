@@ -89,12 +89,16 @@ pub fn run(args: &Args) -> Result<()> {
     task.pursue(&mut search, venue::cost(&before), &budget, &mut output)?;
 
     let (mut best, mut in_game) = (search.leaders[0].point.clone(), None);
+    if let Some(game) = (!budget.is_interrupted()).then(|| game_to_check_in(args)).flatten() {
+        let outcome = task.play_off(&search, &game);
+        if !budget.is_interrupted() {
+            let (winner, results) = outcome?;
+            output.save(&mut search, task.xml(&winner))?;
+            (best, in_game) = (winner, Some((game.name(), results)));
+        }
+    }
     if budget.is_interrupted() {
         eprintln!("stopped: the best so far is in {}, and --resume goes on", args.out.display());
-    } else if let Some(game) = game_to_check_in(args) {
-        let (winner, results) = task.play_off(&search, &game)?;
-        output.save(&mut search, task.xml(&winner))?;
-        (best, in_game) = (winner, Some((game.name(), results)));
     }
     let mut summary = Summary::new(&output.tuning, search.evaluations, &task.knobs, &best);
     summary.compare(&task.venue.name(), before, task.venue.race(&task.xml(&best))?);
