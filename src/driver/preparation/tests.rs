@@ -113,38 +113,30 @@ fn a_car_without_gears_is_refused_with_the_cause() {
     assert!(cause.contains("p406") && cause.contains("gear"), "{cause}");
 }
 
-/// Eight laps on a track that has `friction` times the grip that the driver was told of.
-fn race_misinformed(friction: f32) -> Race<Driver> {
-    let told = fixtures::track("e-track-5");
-    let mut layout = told.layout().clone();
-    layout.surfaces.iter_mut().for_each(|surface| surface.friction *= friction);
-    let mut briefing = briefing(&told, fixtures::car("p406"), 8);
-    // A full tank, so that it has no cause to save fuel.
-    briefing.tuning.setup.set(&briefing.car, "Car", "initial fuel", 50.0);
-    let mut race = solo_race(briefing);
-    race.track = Arc::new(Track::try_from(layout).unwrap());
-    race.run();
-    race
+#[test]
+fn stretches_with_grip_to_spare_get_faster_from_lap_to_lap() {
+    let [fixed, learning] = [0.0, 0.007].map(|gain| {
+        let mut briefing = briefing(&fixtures::track("mixed-1"), fixtures::car("car1-trb1"), 5);
+        (briefing.tuning.learning.boldness, briefing.tuning.learning.gain_per_lap) = (0.8, gain);
+        assert_clean(briefing)
+    });
+    assert!(learning < 0.996 * fixed, "{learning} s against {fixed} s");
 }
 
 #[test]
-fn it_learns_to_go_faster_where_grip_is_left_and_slower_where_it_is_not() {
-    let [generous, slippery] = [1.1, 0.88].map(race_misinformed);
-    let laps = &generous.entrants[0].timing.laps;
-    assert!(laps[7].seconds < laps[1].seconds - 0.02, "{laps:?}");
-    let least_grip = |race: &Race<Driver>| {
-        race.entrants[0]
-            .pilot
-            .plan
-            .route
-            .speeds
-            .trust
-            .iter()
-            .map(|trust| trust.grip)
-            .fold(1.0, f32::min)
-    };
-    assert!(least_grip(&slippery) < least_grip(&generous) - 0.05);
-    assert_eq!(slippery.entrants[0].timing.outcome, Some(Outcome::Finished));
+fn near_misses_slow_it_on_a_track_that_is_more_slippery_than_it_was_told() {
+    let told = fixtures::track("e-track-5");
+    let mut layout = told.layout().clone();
+    layout.surfaces.iter_mut().for_each(|surface| surface.friction *= 0.88);
+    let mut race = solo_race(briefing(&told, fixtures::car("p406"), 8));
+    race.track = Arc::new(Track::try_from(layout).unwrap());
+    let trust = |race: &Race<Driver>| race.entrants[0].pilot.plan.route.speeds.trust.clone();
+    let before = trust(&race);
+    race.run();
+    let slowed =
+        trust(&race).iter().zip(before).filter(|(now, then)| now.grip < then.grip - 0.01).count();
+    assert!(slowed > 20, "{slowed} stations");
+    assert!(race.entrants[0].timing.laps[7].is_valid);
 }
 
 #[test]
