@@ -8,7 +8,6 @@ mod tests;
 mod validate;
 
 use glam::Vec2;
-pub use ground::Ground;
 pub use import::{Imported, import};
 pub use layout::{Grid, Layout, PitBox, Pits, Segment, Strip, Style, Surface, Verge};
 use serde::{Deserialize, Serialize, Serializer};
