@@ -22,12 +22,17 @@ pub fn course(around: &Surroundings) -> f32 {
 }
 
 /// Bends the aim away from a wall that the feeler touches, and slows the car to the speed at which
-/// it can turn in time. Returns whether it did.
-pub fn steer_clear(around: &Surroundings, aim: &mut Aim, control: &Control) -> bool {
+/// it can turn in time. Returns whether it did. Once it has begun, it goes on until the feeler is free.
+pub fn steer_clear(
+    around: &Surroundings,
+    aim: &mut Aim,
+    control: &Control,
+    has_begun: bool,
+) -> bool {
     let speed = around.now.car.velocity.length();
     let astray = wrap_angle(course(around) - aim.heading);
     let side = Side::of(astray);
-    if speed * astray.abs() < ON_PATH.1 && side.sign() * aim.miss < ON_PATH.0 {
+    if !has_begun && speed * astray.abs() < ON_PATH.1 && side.sign() * aim.miss < ON_PATH.0 {
         return false;
     }
     let Some((feeler, touch)) = feel(around, control, Direction::Forward, side) else {

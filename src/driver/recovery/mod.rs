@@ -96,7 +96,8 @@ impl Recovery {
             self.state = State::Escaping;
             return self.escape.drive(&around, &intended, control);
         }
-        self.state = if guard::steer_clear(&around, aim, control) {
+        self.state = if guard::steer_clear(&around, aim, control, self.state == State::AvoidingWall)
+        {
             State::AvoidingWall
         } else if is_rejoining {
             State::Rejoining
