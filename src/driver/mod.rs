@@ -18,8 +18,8 @@ use perception::Perception;
 use preparation::Plan;
 use racecraft::Racecraft;
 pub use racecraft::longest_lap;
+pub use recovery::Reading;
 use recovery::Recovery;
-pub use recovery::{RANGE_SENSORS, Reading};
 use situation::{Aim, Situation};
 pub use tuning::{FORMAT_VERSION, Tuning};
 pub use view::{Briefing, Event, EventKind, OtherCar, Penalty, Service, Standing, View};
@@ -116,7 +116,7 @@ impl Driver {
         self.recovery.mode().is_some()
     }
 
-    /// What each of [`RANGE_SENSORS`] sees.
+    /// What the left, front, right and rear range sensors see.
     pub fn ranges(&self, view: &View) -> [Reading; 4] {
         self.recovery.ranges(&self.plan.situation(view, &self.briefing))
     }

@@ -11,7 +11,7 @@ mod timing;
 
 pub use pit_lane::PitRecord;
 pub use race::{Entrant, Race};
-pub use timing::{Lap, Outcome, Timing};
+pub use timing::{Outcome, Timing};
 
 use crate::car::Controls;
 use crate::driver::{Driver, Service, View};

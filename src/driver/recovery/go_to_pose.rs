@@ -5,7 +5,7 @@ use super::chassis::Direction;
 use super::leg::{Fix, Leg, Roll};
 use crate::car::Controls;
 use crate::driver::Control;
-use crate::geometry::{Pose, wrap_angle};
+use crate::geometry::Pose;
 
 /// Below this speed, in m/s, the car is at rest.
 const AT_REST: f32 = 0.3;

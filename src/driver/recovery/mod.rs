@@ -32,7 +32,7 @@ pub use chassis::Direction;
 use detect::{Detector, Trouble};
 use escape::Escape;
 pub use go_to_pose::{GoToPose, Report, Tolerance};
-pub use senses::{RANGE_SENSORS, Reading};
+pub use senses::Reading;
 pub use surroundings::Surroundings;
 pub use tuning::RecoveryTuning;
 use walls::Walls;
@@ -133,7 +133,7 @@ impl Recovery {
         self.escape.current().map(|current| current.plan()).unwrap_or_default()
     }
 
-    /// What each of [`RANGE_SENSORS`] sees.
+    /// What the left, front, right and rear range sensors see.
     pub fn ranges(&self, now: &Situation) -> [Reading; 4] {
         senses::read_ranges(&self.surroundings(now))
     }

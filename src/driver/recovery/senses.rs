@@ -7,9 +7,6 @@ use glam::Vec2;
 use super::{RecoveryTuning, Surroundings};
 use crate::geometry::{Edge, Pose, Side};
 
-/// The range sensors, in the order of [`read_ranges`].
-pub const RANGE_SENSORS: [&str; 4] = ["left", "front", "right", "rear"];
-
 /// What one range sensor sees.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Reading {
@@ -47,7 +44,7 @@ fn range_sensors(tuning: &RecoveryTuning) -> [RangeSensor; 4] {
     })
 }
 
-/// Reads each of [`RANGE_SENSORS`].
+/// Reads the left, front, right and rear range sensors.
 pub fn read_ranges(around: &Surroundings) -> [Reading; 4] {
     let body = around.chassis.footprint(around.axle);
     range_sensors(&around.now.briefing.tuning.recovery).map(|sensor| {

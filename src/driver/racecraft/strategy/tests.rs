@@ -13,7 +13,7 @@ fn briefing(laps: u32, rain: f32) -> Briefing {
         ("Soft", [1.7, 1.2, 3.0]),
         ("Medium", [1.6, 1.2, 2.0]),
         ("Hard", [1.5, 1.2, 1.0]),
-        ("Wet", [1.4, 1.45, 2.0]),
+        ("Wet", [1.4, 1.48, 2.0]),
         ("Extreme Wet", [1.3, 1.5, 2.0]),
     ];
     let mut car = fixtures::car("car1-trb1");
