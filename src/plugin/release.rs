@@ -23,6 +23,7 @@ pub struct Release {
 }
 
 /// A table measured for this build comes first.
+#[expect(clippy::useless_conversion, reason = "a table does not tell offsets from plain sizes")]
 static RELEASES: LazyLock<Vec<Release>> =
     LazyLock::new(|| include!(concat!(env!("OUT_DIR"), "/layouts.rs")));
 
