@@ -12,6 +12,9 @@ use glam::Vec2;
 use super::chassis::{Chassis, Direction};
 use crate::geometry::{Circle, Edge, Pose, Side, wrap_angle};
 
+/// Below this heading the turn would lead through the wall, which is then the other side's affair.
+const LEAST_HEADING: f32 = 0.25 * PI;
+
 /// How far the car would cross the line if it went straight for `s` and then turned.
 pub fn overshoot(x: f32, a: f32, r: f32, s: f32) -> f32 {
     x + s * a.sin() + r * (1.0 + a.cos())
@@ -81,11 +84,13 @@ impl Feeler {
         let parallel = (along * aside.signum()).to_angle();
         let a = PI - self.side.sign() * wrap_angle(self.motion.heading - parallel);
         let x = self.swing - aside.abs();
-        (a < PI && overshoot(x, a, self.radius, self.lead) > 0.0).then(|| Touch {
-            course: parallel
-                + self.side.sign() * (PI - smoothed_heading(x, self.radius, self.lead)),
-            radius: (-(x + self.lead * a.sin()) / (1.0 + a.cos())).max(0.0),
-        })
+        ((LEAST_HEADING..PI).contains(&a) && overshoot(x, a, self.radius, self.lead) > 0.0).then(
+            || Touch {
+                course: parallel
+                    + self.side.sign() * (PI - smoothed_heading(x, self.radius, self.lead)),
+                radius: (-(x + self.lead * a.sin()) / (1.0 + a.cos())).max(0.0),
+            },
+        )
     }
 
     /// Whether the outer corner's circle meets this very piece of wall, somewhere ahead.
@@ -197,6 +202,17 @@ mod tests {
             let room = nearest.map(|corner| 150.0 - side.sign() * frame.to_local(corner).y).fold(f32::INFINITY, f32::min);
             prop_assert!((room - MARGIN).abs() < 2.0 * STEP, "{room}");
         }
+    }
+
+    #[test]
+    fn a_wall_that_closes_in_from_the_left_never_turns_the_car_left() {
+        let motion = Pose { position: Vec2::ZERO, heading: 0.2 };
+        let response = Response { grip: 10.0, lag: 0.1, margin: 0.3 };
+        let wall = Edge { from: Vec2::new(-20.0, 2.0), to: Vec2::new(40.0, 2.0) };
+        let touches = |side| {
+            Feeler::new(&CHASSIS, motion, Direction::Forward, side, 30.0, response).touch(wall)
+        };
+        assert!(touches(Side::Left).is_some() && touches(Side::Right).is_none());
     }
 
     #[test]

@@ -22,22 +22,20 @@ pub fn course(around: &Surroundings) -> f32 {
 }
 
 /// Bends the aim away from a wall that the feeler touches, and slows the car to the speed at which
-/// it can turn in time. Returns whether it did. Once it has begun, it goes on until the feeler is free.
+/// it can turn in time. Returns that wall's side. Once it has `begun` on a side, it goes on there until
+/// the feeler is free.
 pub fn steer_clear(
     around: &Surroundings,
     aim: &mut Aim,
     control: &Control,
-    has_begun: bool,
-) -> bool {
+    begun: Option<Side>,
+) -> Option<Side> {
     let speed = around.now.car.velocity.length();
     let astray = wrap_angle(course(around) - aim.heading);
-    let side = Side::of(astray);
-    if !has_begun && speed * astray.abs() < ON_PATH.1 && side.sign() * aim.miss < ON_PATH.0 {
-        return false;
-    }
-    let Some((feeler, touch)) = feel(around, control, Direction::Forward, side) else {
-        return false;
-    };
+    let strays_to = Some(Side::of(astray))
+        .filter(|side| speed * astray.abs() >= ON_PATH.1 || side.sign() * aim.miss >= ON_PATH.0);
+    let touch_on = |side| Some((side, feel(around, control, Direction::Forward, side)?));
+    let (side, (feeler, touch)) = begun.and_then(touch_on).or_else(|| touch_on(strays_to?))?;
     let grip = speed * speed / feeler.radius;
     if side.sign() * wrap_angle(touch.course - aim.heading) < 0.0 {
         aim.heading = touch.course;
@@ -46,7 +44,7 @@ pub fn steer_clear(
     aim.spot.curvature =
         -side.sign() * (-side.sign() * aim.spot.curvature).max(feeler.radius.recip());
     aim.slow_for(0.0, (grip * touch.radius).sqrt().max(super::detect::CRAWL), 0.0);
-    true
+    Some(side)
 }
 
 /// The first wall in the fan that the feeler touches, on one side of the car's motion.

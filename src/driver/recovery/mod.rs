@@ -39,13 +39,13 @@ use walls::Walls;
 
 use super::{Aim, Control, Situation};
 use crate::car::Controls;
-use crate::geometry::Pose;
+use crate::geometry::{Pose, Side};
 use crate::track::Track;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum State {
     Racing,
-    AvoidingWall,
+    AvoidingWall(Side),
     Rejoining,
     Escaping,
 }
@@ -96,13 +96,11 @@ impl Recovery {
             self.state = State::Escaping;
             return self.escape.drive(&around, &intended, control);
         }
-        self.state = if guard::steer_clear(&around, aim, control, self.state == State::AvoidingWall)
-        {
-            State::AvoidingWall
-        } else if is_rejoining {
-            State::Rejoining
-        } else {
-            State::Racing
+        let begun = if let State::AvoidingWall(side) = self.state { Some(side) } else { None };
+        self.state = match guard::steer_clear(&around, aim, control, begun) {
+            Some(side) => State::AvoidingWall(side),
+            None if is_rejoining => State::Rejoining,
+            None => State::Racing,
         };
         None
     }
@@ -121,7 +119,7 @@ impl Recovery {
     pub fn mode(&self) -> Option<&'static str> {
         match self.state {
             State::Racing => None,
-            State::AvoidingWall => Some("avoid_wall"),
+            State::AvoidingWall(_) => Some("avoid_wall"),
             State::Rejoining => Some("rejoin"),
             State::Escaping if self.escape.is_waiting() => Some("give_way"),
             State::Escaping => Some(self.escape.current().map_or("halt", |current| current.name())),
