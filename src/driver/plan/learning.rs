@@ -13,6 +13,8 @@ tunables! {
             boldness: "boldness" = 100.0 "%", 70.0..=120.0;
             /// Straying this far from the line is a near miss.
             most_miss: "most miss" = 1.2 "m", 0.2..=3.0;
+            /// So is moving this fast across the line.
+            most_drift: "most drift" = 3.5 "m/s", 1.0..=10.0;
             /// So is coming this near to a wall.
             least_wall_gap: "least wall gap" = 0.25 "m", 0.0..=2.0;
             /// So is coming this near to cutting a corner.
@@ -20,7 +22,7 @@ tunables! {
             /// So is a tail that slides this much, as a share of the slip at the limit.
             most_slide: "most slide" = 180.0 "%", 100.0..=400.0;
             /// The damage that bottoming at any one spot may do in the whole race.
-            bottoming: "bottoming damage" = 60.0 "", 0.0..=2000.0;
+            bottoming: "bottoming damage" = 20.0 "", 0.0..=2000.0;
             /// The grip that a stretch gains with each lap on which it had some to spare.
             gain_per_lap: "gain per lap" = 0.7 "%", 0.0..=5.0;
         }

@@ -56,6 +56,9 @@ impl Observation {
             speed: now.car.velocity.length(),
             is_flying: load < FLYING_LOAD_SHARE * now.envelope.mass * GRAVITY,
         };
+        let course = now.car.pose.heading + now.car.velocity.to_angle();
+        let drift = seen.speed * (course - line.heading(mark)).sin().abs();
+        seen.consider(Cause::Straying, drift / tuning.most_drift);
         let slide = tyres.side_slip(1).abs() / now.envelope.best_slip;
         seen.consider(
             Cause::Sliding,
