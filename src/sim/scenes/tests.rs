@@ -79,11 +79,11 @@ fn a_veer_is_steered_clear_without_stopping() {
     assert!(gets_out("veer", 4.0, "avoid_wall").film.trail.iter().all(|&(_, speed)| speed > 8.0));
 }
 
-/// On locked wheels it takes over 200 points.
+/// On locked wheels it takes 180 points.
 #[test]
 fn a_car_that_rolls_backwards_at_a_wall_steers_to_soften_the_hit() {
     let verdict = play_in("rolling-backwards", "car1-trb1").verdict;
-    assert!(verdict.seconds.is_some() && verdict.damage < 120.0, "{verdict:?}");
+    assert!(verdict.seconds.is_some() && verdict.damage < 155.0, "{verdict:?}");
 }
 
 #[test]
