@@ -84,12 +84,13 @@ impl Fuel {
     pub fn ration(&mut self, now: &Situation, laps: f32) -> Option<f32> {
         /// The model of saving may be wrong by this factor, so it tries even when it seems in vain.
         const HOPE: f32 = 1.4;
-        /// The share of the reserve that is kept back from saving.
-        const LAST_DROP: f32 = 0.25;
-        let usable =
-            now.car.fuel - LAST_DROP * now.briefing.tuning.racecraft.reserve.min(now.car.fuel);
-        let wanted = usable / (self.per_lap * laps.max(1e-3));
-        let is_saving = wanted < 1.0 && HOPE * wanted > self.shares[0];
+        /// The share of the reserve that is to be left at the flag: an empty tank ends the race at once.
+        const LAST_DROP: f32 = 0.15;
+        let usable = now.car.fuel - LAST_DROP * now.briefing.tuning.racecraft.reserve;
+        let at_racing_speed = self.per_lap * laps.max(1e-3);
+        let wanted = usable / at_racing_speed;
+        // Hope counts the last drop, or the car would give up in sight of the flag.
+        let is_saving = wanted < 1.0 && HOPE * now.car.fuel > self.shares[0] * at_racing_speed;
         self.share = if is_saving { wanted.max(self.shares[0]) } else { 1.0 };
         is_saving.then(|| {
             let above = self.shares.partition_point(|&share| share < wanted).max(1);
