@@ -44,6 +44,12 @@ fn a_stock_robots_result_is_the_games_own() {
 
 #[test]
 #[ignore = "needs TORCS"]
+fn a_rival_whose_first_car_is_missing_starts_in_another() {
+    assert_eq!(race("--laps 1 --against damned")[0]["field"].as_array().unwrap().len(), 2);
+}
+
+#[test]
+#[ignore = "needs TORCS"]
 fn a_mixed_field_is_ranked_and_the_users_home_is_left_alone() {
     let home = TempDir::new().unwrap();
     let mut command = unstuck("race --game torcs --json --against bt,inferno --cars 2 --km 5");

@@ -76,7 +76,10 @@ fn stock_starter(
     scratch.link(&format!("data/{folder}"), &installed.data.join(&folder))?;
     let mut slots = roster::read(&installed.data.join(format!("{folder}/{robot}.xml")))?;
     slots.retain(|slot| !before.iter().any(|it| it.robot == *robot && it.slot == slot.index));
+    // Debian leaves out some of the cars that the stock robots list.
+    let cars = installed.cars();
+    slots.retain(|slot| cars.contains(&slot.car));
     let slot = slots.into_iter().min_by_key(|slot| slot.car != *car);
-    let slot = slot.with_context(|| format!("{robot} has too few drivers"))?;
+    let slot = slot.with_context(|| format!("{robot} has too few drivers with an installed car"))?;
     Ok(Starter { robot: robot.clone(), slot: slot.index, name: slot.name, car: slot.car })
 }
