@@ -85,6 +85,10 @@ fn bad_input_is_an_error_that_names_the_cause() {
     let file = folder.path().join("wing.xml");
     put(&file, &one_number("Rear Wing", "angle", "deg", "80"));
     assert_has(&fails(&format!("--params {}", file.display())), "wing.xml:3: \"angle\" is 80 deg");
+    let (file, track) = (folder.path().join("new.xml"), repository("track-data/odd/narrow.xml"));
+    let track = fs::read_to_string(track).unwrap();
+    put(&file, &track.replace(r#""version" val="4""#, r#""version" val="5""#));
+    assert_has(&fails(&format!("--track {}", file.display())), "up to format version 4");
 }
 
 #[test]

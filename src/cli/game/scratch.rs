@@ -13,6 +13,7 @@ use super::installation::names_in;
 use super::{Installation, Race};
 use crate::cli::robot;
 use crate::cli::xml::Section;
+use crate::params::Document;
 use crate::plugin::job::{self, Job, Report};
 use crate::plugin::{Game, MODULE};
 
@@ -100,6 +101,9 @@ impl Scratch {
         }
         let file =
             Path::new(track).canonicalize().with_context(|| format!("cannot read {track}"))?;
+        if installed.game == Game::Torcs {
+            refuse_newer_track(&file, installed)?;
+        }
         let name = file.file_stem().unwrap_or_default().to_string_lossy();
         let category = if installed.game == Game::Torcs { "road" } else { "circuit" };
         let folder = format!("data/tracks/{category}/{name}");
@@ -149,5 +153,18 @@ impl Scratch {
         let log = self.log();
         let lines: Vec<_> = log.lines().collect();
         lines[lines.len().saturating_sub(LAST_WORDS_LINES)..].join("\n")
+    }
+}
+
+/// TORCS crashes on a track of a later version. Any other flaw is left for the game to judge.
+fn refuse_newer_track(file: &Path, torcs: &Installation) -> Result<()> {
+    const NEWEST: f32 = 4.0;
+    let document = Document::read_with_data(file, std::slice::from_ref(&torcs.data)).ok();
+    let stated = document.as_ref().and_then(|it| it.root.section("Header")?.attribute("version"));
+    match stated.filter(|stated| stated.quantity("").is_ok_and(|version| version > NEWEST)) {
+        Some(stated) => bail!(stated.problem(format!(
+            "TORCS reads tracks up to format version {NEWEST}; race this one in Speed Dreams or with `unstuck sim`"
+        ))),
+        None => Ok(()),
     }
 }

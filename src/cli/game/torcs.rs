@@ -80,6 +80,7 @@ fn stock_starter(
     let cars = installed.cars();
     slots.retain(|slot| cars.contains(&slot.car));
     let slot = slots.into_iter().min_by_key(|slot| slot.car != *car);
-    let slot = slot.with_context(|| format!("{robot} has too few drivers with an installed car"))?;
+    let slot =
+        slot.with_context(|| format!("{robot} has too few drivers with an installed car"))?;
     Ok(Starter { robot: robot.clone(), slot: slot.index, name: slot.name, car: slot.car })
 }
