@@ -50,13 +50,18 @@ pub fn run(args: &Args) -> Result<()> {
         "track", "ours (s)", "rival", "by", "ratio", "offline"
     );
     for (track, row) in tracks.iter().zip(&rows) {
-        let (record, holder) = row.record.clone().unwrap_or((f64::NAN, String::new()));
-        let [ours, ratio, offline] = [row.ours.best_lap_s, row.ratio(), row.offline]
-            .map(|figure| figure.unwrap_or(f64::NAN));
-        println!("{track:<14}{ours:>9.2}{record:>9.2}  {holder:<10}{ratio:>6.3}{offline:>9.2}");
+        let (record, holder) = row.record.clone().unzip();
+        let [ours, record, offline] =
+            [row.ours.best_lap_s, record, row.offline].map(|seconds| figure(seconds, 2));
+        let (holder, ratio) = (holder.unwrap_or_default(), figure(row.ratio(), 3));
+        println!("{track:<14}{ours:>9}{record:>9}  {holder:<10}{ratio:>6}{offline:>9}");
     }
     summarise(&rows);
     Ok(())
+}
+
+fn figure(value: Option<f64>, decimals: usize) -> String {
+    value.map_or_else(|| "-".to_owned(), |value| format!("{value:.decimals$}"))
 }
 
 fn measure(args: &Args, installed: &Installation, track: &str, car: &str) -> Result<Row> {
@@ -115,7 +120,10 @@ fn summarise(rows: &[Row]) {
             100.0 * worst
         );
     }
-    println!("The ratio is {mean:.3}, in the geometric mean over {} tracks.", ratios.len());
+    match ratios.len() {
+        0 => println!("There is no ratio: on no track did we and a rival both set a valid lap."),
+        tracks => println!("The ratio is {mean:.3}, in the geometric mean over {tracks} tracks."),
+    }
 }
 
 impl Row {
