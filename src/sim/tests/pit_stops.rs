@@ -113,7 +113,8 @@ fn too_long_for_the_tank(track: &str) -> Race<Seat> {
 fn it_saves_fuel_on_a_track_without_pits() {
     let mut race = too_long_for_the_tank("e-track-5");
     assert!(race.track.pits().is_none());
-    assert!(race.finish().vehicle.fuel < 5.0, "it saved more than it had to");
+    let left = race.finish().vehicle.fuel;
+    assert!((0.05..5.0).contains(&left), "{left} l at the flag");
 }
 
 #[test]

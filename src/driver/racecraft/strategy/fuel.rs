@@ -84,7 +84,7 @@ impl Fuel {
     pub fn ration(&mut self, now: &Situation, laps: f32) -> Option<f32> {
         /// The model of saving may be wrong by this factor, so it tries even when it seems in vain.
         const HOPE: f32 = 1.4;
-        /// The share of the reserve that is to be left at the flag: an empty tank ends the race at once.
+        /// The share of the reserve that is to be left at the flag: the games retire a car that runs dry.
         const LAST_DROP: f32 = 0.15;
         let usable = now.car.fuel - LAST_DROP * now.briefing.tuning.racecraft.reserve;
         let at_racing_speed = self.per_lap * laps.max(1e-3);
