@@ -36,6 +36,9 @@ fn build(out: &Path) -> PathBuf {
     cargo.env("CARGO_BUILD_BUILD_DIR", &folder);
     if profile == "release" {
         cargo.arg("--release");
+        // Inlining across the whole library shortens the planning that players wait for.
+        cargo.env("CARGO_PROFILE_RELEASE_LTO", "true");
+        cargo.env("CARGO_PROFILE_RELEASE_CODEGEN_UNITS", "1");
     }
     cargo.env("CARGO_PROFILE_DEV_DEBUG_ASSERTIONS", "false");
     cargo.env("CARGO_PROFILE_DEV_OVERFLOW_CHECKS", "false");
