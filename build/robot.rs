@@ -37,6 +37,7 @@ fn build(out: &Path) -> PathBuf {
     if profile == "release" {
         cargo.arg("--release");
         // Inlining across the whole library shortens the planning that players wait for.
+        // In Cargo.toml it would also slow the build of the much larger program.
         cargo.env("CARGO_PROFILE_RELEASE_LTO", "true");
         cargo.env("CARGO_PROFILE_RELEASE_CODEGEN_UNITS", "1");
     }
