@@ -8,19 +8,18 @@
 // frame x points forward and y to the left; angles grow anticlockwise; offsets across the road are
 // positive to the left.
 
-// The robot alone uses only part of what the program does.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
-
 // Each module imports only from those above it.
 mod geometry;
 
 mod params;
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the program reads and writes"))]
 mod recording;
 
 mod track;
 
 mod car;
 
+#[cfg(feature = "harness")]
 mod mishap;
 mod physics;
 
@@ -29,9 +28,16 @@ mod driver;
 mod telemetry;
 mod tuning_files;
 
+#[cfg(feature = "sim")]
 mod sim;
 
 mod plugin;
+
+#[cfg(feature = "harness")]
+mod harness;
+
+#[cfg(feature = "sim")]
+mod catalogue;
 
 #[cfg(test)]
 mod fixtures;
@@ -41,7 +47,7 @@ mod cli;
 #[cfg(feature = "cli")]
 pub use cli::cli_main;
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "sim")]
 mod api;
-#[cfg(feature = "cli")]
+#[cfg(feature = "sim")]
 pub use api::{Controls, Error, Finish, Pilot, Race, View};

@@ -9,7 +9,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use crate::car::CarState;
-use crate::geometry::{Side, lerp, wrap_angle};
+use crate::geometry::{Side, wrap_angle};
 use crate::track::{Place, Track};
 
 /// The car starts this far before the mishap, in metres, and has this many seconds to get there.
@@ -50,11 +50,13 @@ impl Kind {
         ["wall", "wrongway", "veer", "boxed", "blocked"][self as usize]
     }
 
+    #[cfg(feature = "cli")]
     pub fn has_parked_car(self) -> bool {
         matches!(self, Kind::Boxed | Kind::Blocked)
     }
 
     /// The range of the heading in degrees, and of the gap to the parked car in metres.
+    #[cfg(feature = "cli")]
     fn ranges(self) -> [[f32; 2]; 2] {
         match self {
             Kind::Wall => [[-180.0, 180.0], [0.0; 2]],
@@ -90,12 +92,13 @@ pub struct Placing {
 
 impl Mishap {
     /// Its figures are rounded as in its text, so that the text replays it exactly.
+    #[cfg(feature = "cli")]
     pub fn draw(kind: Kind, dice: &mut fastrand::Rng) -> Mishap {
         /// Clear of the start line, so that neither run-up nor recovery crosses it.
         const SHARES: [f32; 2] = [0.1, 0.85];
         let side = if dice.bool() { Side::Left } else { Side::Right };
         let mut draw = |range: [f32; 2], per_unit: f32| {
-            (lerp(range, dice.f32()) * per_unit).round() / per_unit
+            (crate::geometry::lerp(range, dice.f32()) * per_unit).round() / per_unit
         };
         let [headings, gaps] = kind.ranges();
         let (share, heading) = (draw(SHARES, 1e4), draw(headings.map(f32::to_radians), 1e3));

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use super::{Pilot, View};
 use crate::car::{Conditions, Controls, Level, Spec};
-use crate::cli::builtin;
+use crate::catalogue;
 use crate::driver::{self, Briefing, Driver, Event, Service, Tuning};
 use crate::sim::{self, Outcome};
 use crate::track::Track;
@@ -38,7 +38,7 @@ enum Seat<'a> {
 impl<'a> Race<'a> {
     /// `track` is a built-in track's name, or the path of a track's XML file or of a recording.
     pub fn new(track: &str, laps: u32) -> Result<Race<'a>, Error> {
-        let track = builtin::track(track, None).map_err(Error::with_causes)?;
+        let track = catalogue::track(track, None).map_err(Error::with_causes)?;
         Ok(Race(sim::Race::new(Arc::new(track), Event::race(laps))))
     }
 
@@ -74,7 +74,7 @@ impl<'a> Race<'a> {
     fn briefing(&self, car: &str) -> Result<Briefing, Error> {
         Ok(Briefing {
             track: Arc::clone(&self.0.track),
-            car: builtin::car(car, None).map_err(Error::with_causes)?,
+            car: catalogue::car(car, None).map_err(Error::with_causes)?,
             conditions: Conditions::torcs(Level::default()),
             event: self.0.event,
             tuning: Tuning::default(),

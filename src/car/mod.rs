@@ -6,6 +6,7 @@ mod controls;
 mod curve;
 mod drivetrain;
 mod engine;
+#[cfg(feature = "sim")]
 mod import;
 mod setup;
 mod spec;
@@ -22,6 +23,7 @@ pub use controls::Controls;
 pub use curve::Curve;
 pub use drivetrain::{Coupling, Differential, Drive, Drivetrain, Gear, gear_section};
 pub use engine::Engine;
+#[cfg(feature = "sim")]
 pub use import::import;
 use serde::{Deserialize, Serialize};
 pub use setup::{Setup, is_car_section};

@@ -9,9 +9,10 @@ use super::game::{Installation, Race, names_in};
 use super::install::{Games, Site, user_folder};
 use super::robot;
 use crate::driver::Tuning;
+use crate::harness::job::{self, Task};
 use crate::params::Document;
-use crate::plugin::job::{self, Task};
-use crate::plugin::{Game, MODULE, TORCS_SLOTS, roster};
+use crate::plugin::bindings::TORCS_SLOTS;
+use crate::plugin::{Game, MODULE, roster};
 
 /// Prints what it finds, and counts the problems.
 struct Examination<'a> {

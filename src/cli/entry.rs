@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::builtin;
 use super::results::{CarResult, LapResult, RaceResult, to_ms};
 use crate::car::{Car, Conditions, Controls, Level};
+use crate::catalogue::{self, builtin};
 use crate::driver::{Briefing, Driver, Event, Service, Tuning, View};
 use crate::sim::{Entrant, Outcome, Pilot, Race};
 use crate::telemetry::{self, Destination, Recorder};
@@ -77,11 +77,11 @@ impl Pilot for Logged {
 
 impl Entry {
     pub fn car(&self) -> Result<Car> {
-        builtin::car(&self.car, self.data.as_deref())
+        catalogue::car(&self.car, self.data.as_deref())
     }
 
     pub fn track(&self, name_or_file: &str) -> Result<Arc<Track>> {
-        builtin::track(name_or_file, self.data.as_deref()).map(Arc::new)
+        catalogue::track(name_or_file, self.data.as_deref()).map(Arc::new)
     }
 
     /// Anything wrong with the tuning file is an error.

@@ -1,12 +1,10 @@
 //! The command line: one file for each command, and what they share.
 
 mod bench;
-pub mod builtin;
 mod check;
 mod doctor;
 mod entry;
 mod game;
-mod import;
 mod install;
 mod package;
 mod picture;

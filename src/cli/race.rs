@@ -11,8 +11,8 @@ use super::progress::in_parallel;
 use super::{results, robot};
 use crate::car::Level;
 use crate::driver::Tuning;
+use crate::harness::job::Task;
 use crate::params::Document;
-use crate::plugin::job::Task;
 
 #[derive(clap::Args)]
 pub struct Args {

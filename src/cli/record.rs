@@ -8,8 +8,8 @@ use anyhow::{Context, Result, anyhow, ensure};
 use super::game::{Choice, Installation, Race, expand_all};
 use super::progress::in_parallel;
 use super::robot;
-use crate::plugin::job::{self, Task};
-use crate::plugin::script::{Script, Step, TRACE_COLUMNS};
+use crate::harness::job::{self, Task};
+use crate::harness::script::{Script, Step, TRACE_COLUMNS};
 
 const SCRIPT_HEADING: &str = "# unstuck script 1";
 const TRACE_HEADING: &str = "# unstuck trace 1";

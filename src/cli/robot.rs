@@ -69,10 +69,19 @@ pub fn library_name() -> String {
     format!("{MODULE}.so")
 }
 
+/// The library that players get.
 pub fn library() -> Result<Cow<'static, [u8]>> {
-    static EMBEDDED: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/robot.so"));
-    if !EMBEDDED.is_empty() {
-        return Ok(EMBEDDED.into());
+    embedded_or_beside(include_bytes!(concat!(env!("OUT_DIR"), "/robot.so")))
+}
+
+/// The library for the games that the program starts itself.
+pub fn harness() -> Result<Cow<'static, [u8]>> {
+    embedded_or_beside(include_bytes!(concat!(env!("OUT_DIR"), "/harness.so")))
+}
+
+fn embedded_or_beside(embedded: &'static [u8]) -> Result<Cow<'static, [u8]>> {
+    if !embedded.is_empty() {
+        return Ok(embedded.into());
     }
     let beside = env::current_exe()?.with_file_name("deps/libunstuck.so");
     let missing = || format!("this build carries no robot, and there is no {}", beside.display());

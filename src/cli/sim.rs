@@ -7,10 +7,10 @@ use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
-use super::builtin;
 use super::entry::{self, Entry, Telemetry};
 use super::picture::Picture;
 use super::results::{self, RaceResult};
+use crate::catalogue::builtin;
 use crate::driver::Briefing;
 use crate::telemetry::{Destination, Recorder};
 

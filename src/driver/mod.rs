@@ -17,11 +17,14 @@ use control::Control;
 use perception::Perception;
 use preparation::Plan;
 use racecraft::Racecraft;
+#[cfg(feature = "sim")]
 pub use racecraft::longest_lap;
 pub use recovery::Reading;
 use recovery::Recovery;
 use situation::{Aim, Situation};
-pub use tuning::{FORMAT_VERSION, Tuning};
+#[cfg(feature = "cli")]
+pub use tuning::FORMAT_VERSION;
+pub use tuning::Tuning;
 pub use view::{Briefing, Event, EventKind, OtherCar, Penalty, Service, Standing, View};
 
 use crate::car::{Conditions, Controls, Setup, Spec};
@@ -58,6 +61,7 @@ impl Driver {
     }
 
     /// The car with those changes made.
+    #[cfg_attr(not(feature = "sim"), expect(dead_code))]
     pub fn spec(&self) -> Arc<Spec> {
         Arc::clone(&self.plan.envelope.spec)
     }
@@ -122,6 +126,7 @@ impl Driver {
     }
 
     /// The poses of the rear axle along the escape plan that it follows, if any.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub fn escape_plan(&self) -> Vec<Pose> {
         self.recovery.plan()
     }

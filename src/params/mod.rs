@@ -2,6 +2,7 @@
 
 mod document;
 mod entities;
+#[cfg(feature = "sim")]
 mod inspector;
 mod key;
 mod limits;
@@ -13,10 +14,12 @@ mod text;
 mod units;
 
 pub use document::{Attribute, Document, Kind, Missing, Section};
+#[cfg(feature = "sim")]
 pub use inspector::{Fields, Finding, Inspector, Severity, ignored, squash};
 pub use key::Key;
 pub(crate) use key::tunables;
 pub use limits::MOST_PROBLEMS;
 pub use problem::{Problem, nearest_name};
+#[cfg(feature = "cli")]
 pub use text::{decode, escape};
 pub use units::Unit;

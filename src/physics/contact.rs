@@ -16,6 +16,7 @@ const FASTEST_SPIN_OFF_SOLID: f32 = 3.0;
 /// How far, in metres, one step moves a car out of another or out of a pit wall.
 const LEAST_PIT_WALL_PUSH: f32 = 0.02;
 const MOST_PUSH: f32 = 0.05;
+#[cfg(feature = "sim")]
 const DAMAGE_PER_CAR_IMPULSE: f32 = 0.1;
 const DAMAGE_PER_PIT_WALL_IMPULSE_SQUARED: f32 = 2e-6;
 const FRONTAL_DAMAGE_FACTOR: f32 = 1.5;
@@ -29,6 +30,7 @@ pub struct Touches {
 }
 
 impl Touches {
+    #[cfg(feature = "sim")]
     pub fn wall(self) -> bool {
         self.barrier || self.pit_wall
     }
@@ -150,6 +152,7 @@ impl Vehicle {
 }
 
 /// Lets two cars bounce off each other, if they overlap.
+#[cfg(feature = "sim")]
 pub fn collide(one: &mut Vehicle, other: &mut Vehicle) {
     /// More than the height of a car, and less than that of a bridge, in metres.
     const OTHER_LEVEL: f32 = 1.5;

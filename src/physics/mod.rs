@@ -9,7 +9,9 @@ mod tests;
 
 use std::sync::Arc;
 
-pub use contact::{Touches, collide};
+pub use contact::Touches;
+#[cfg(feature = "sim")]
+pub use contact::collide;
 use corner::Corner;
 use glam::{Vec2, Vec3};
 use powertrain::Powertrain;
@@ -109,10 +111,12 @@ impl Vehicle {
     }
 
     /// Raises the centre of gravity to a height above the road, if it is lower, for the drop onto the grid.
+    #[cfg(feature = "sim")]
     pub fn lift(&mut self, track: &Track, height: f32) {
         self.body.height = self.body.height.max(track.ground(self.body.place).height() + height);
     }
 
+    #[cfg(feature = "sim")]
     pub fn spec(&self) -> &Spec {
         &self.spec
     }
@@ -126,6 +130,7 @@ impl Vehicle {
     }
 
     /// In the world's frame.
+    #[cfg(feature = "sim")]
     pub fn velocity(&self) -> Vec2 {
         self.body.velocity
     }
@@ -146,6 +151,7 @@ impl Vehicle {
     }
 
     /// One step before the start, when only the steering and the engine move.
+    #[cfg(feature = "sim")]
     pub fn idle(&mut self, controls: &Controls) {
         self.turn_steering(controls.steer);
         self.powertrain.burn(&self.spec, &Controls { gear: 0, ..*controls }, &mut self.fuel);

@@ -8,6 +8,7 @@ use std::sync::Mutex;
 use super::Game;
 use super::bindings::{SpeedDreamsCallbacks, TorcsCallbacks};
 use super::guard::{guard, lock};
+use super::hooks::Attach;
 use super::memory::Address;
 use super::seat::{Connection, Seat};
 
@@ -26,49 +27,41 @@ pub fn clear_seats() {
     lock(&SLOTS).clear();
 }
 
+/// Fills the game's table of callbacks for a slot.
+///
 /// # Safety
-/// `table` must be null or the game's table of callbacks.
-pub unsafe extern "C" fn connect_to_torcs(slot: c_int, table: *mut c_void) -> c_int {
-    let callbacks = TorcsCallbacks {
-        new_track: Some(new_track),
-        new_race: Some(new_race),
-        end_race: None,
-        drive: Some(drive),
-        pit: Some(pit),
-        shutdown: Some(shutdown),
-        slot,
-    };
-    // SAFETY: as the caller promises.
-    unsafe { connect(Game::Torcs, slot, table.cast(), callbacks) }
-}
-
-/// # Safety
-/// `table` must be null or the game's table of callbacks.
-pub unsafe extern "C" fn connect_to_speed_dreams(slot: c_int, table: *mut c_void) -> c_int {
-    let callbacks = SpeedDreamsCallbacks {
-        new_track: Some(new_track),
-        new_race: Some(new_race),
-        pause: Some(ignore),
-        resume: Some(ignore),
-        end_race: Some(ignore),
-        drive: Some(drive),
-        pit: Some(pit),
-        shutdown: Some(shutdown),
-        slot,
-    };
-    // SAFETY: as the caller promises.
-    unsafe { connect(Game::SpeedDreams, slot, table.cast(), callbacks) }
-}
-
-/// # Safety
-/// `table` must be null or writable.
-unsafe fn connect<T>(game: Game, slot: c_int, table: *mut T, callbacks: T) -> c_int {
+/// `table` must be null or that table, in this game's form.
+pub unsafe fn connect(game: Game, attach: Attach, slot: c_int, table: *mut c_void) -> c_int {
     if table.is_null() {
         return -1;
     }
     // SAFETY: as the caller promises.
-    unsafe { table.write(callbacks) };
-    let connection = Connection { game, slot, callbacks: table.into() };
+    let callbacks = unsafe {
+        match game {
+            Game::Torcs => table.cast::<TorcsCallbacks>().write(TorcsCallbacks {
+                new_track: Some(new_track),
+                new_race: Some(new_race),
+                end_race: None,
+                drive: Some(drive),
+                pit: Some(pit),
+                shutdown: Some(shutdown),
+                slot,
+            }),
+            Game::SpeedDreams => table.cast::<SpeedDreamsCallbacks>().write(SpeedDreamsCallbacks {
+                new_track: Some(new_track),
+                new_race: Some(new_race),
+                pause: Some(ignore),
+                resume: Some(ignore),
+                end_race: Some(ignore),
+                drive: Some(drive),
+                pit: Some(pit),
+                shutdown: Some(shutdown),
+                slot,
+            }),
+        }
+        Address::lent(&table).identity()
+    };
+    let connection = Connection { game, slot, callbacks, attach };
     guard(|| lock(&SLOTS).insert(slot, Stage::Connected(connection)));
     0
 }
@@ -86,8 +79,12 @@ unsafe extern "C" fn new_track(
             Stage::Connected(connection) => connection,
             Stage::Seated(seat) => seat.connection(),
         };
-        // SAFETY: the game passes the handle of the car's figures.
-        let seated = unsafe { Seat::new(connection, track.into(), car_params, race.into()) };
+        // SAFETY: these are the callback's arguments, with the handle of the car's figures.
+        let seated = unsafe {
+            let [track, car_params, race] =
+                [&track, &car_params, &race].map(|it| Address::lent(it));
+            Seat::new(connection, track, car_params, race)
+        };
         let (seat, handle) = seated.inspect_err(|cause| refuse(slot, cause)).ok()?;
         slots.insert(slot, Stage::Seated(Box::new(seat)));
         Some(handle)
@@ -99,15 +96,18 @@ unsafe extern "C" fn new_track(
 }
 
 unsafe extern "C" fn new_race(slot: c_int, car: *mut c_void, race: *mut c_void) {
+    // SAFETY: these are the callback's arguments.
+    let (car, race) = unsafe { (Address::lent(&car), Address::lent(&race)) };
     with_seat(slot, |seat| {
-        if let Err(cause) = seat.take_car(car.into(), race.into()) {
+        if let Err(cause) = seat.take_car(car, race) {
             refuse(slot, &cause);
         }
     });
 }
 
 unsafe extern "C" fn drive(slot: c_int, car: *mut c_void, race: *mut c_void) {
-    let (car, race) = (Address::from(car), Address::from(race));
+    // SAFETY: these are the callback's arguments.
+    let (car, race) = unsafe { (Address::lent(&car), Address::lent(&race)) };
     // SAFETY: the game passes this slot's car and the race.
     if with_seat(slot, |seat| unsafe { seat.drive(car, race) }).is_none() {
         // SAFETY: likewise.
@@ -117,14 +117,17 @@ unsafe extern "C" fn drive(slot: c_int, car: *mut c_void, race: *mut c_void) {
 
 unsafe extern "C" fn pit(slot: c_int, car: *mut c_void, race: *mut c_void) -> c_int {
     // SAFETY: the game passes this slot's car and the race.
-    with_seat(slot, |seat| unsafe { seat.order_service(car.into(), race.into()) });
+    with_seat(slot, |seat| unsafe {
+        seat.order_service(Address::lent(&car), Address::lent(&race))
+    });
     SERVE_AT_ONCE
 }
 
 extern "C" fn ignore(_: c_int, _: *mut c_void, _: *mut c_void) {}
 
-extern "C" fn shutdown(slot: c_int) {
-    with_seat(slot, Seat::leave);
+unsafe extern "C" fn shutdown(slot: c_int) {
+    // SAFETY: the games shut their robots down before they free the race.
+    with_seat(slot, |seat| unsafe { seat.leave() });
     guard(|| lock(&SLOTS).remove(&slot));
 }
 

@@ -1,11 +1,14 @@
 //! The two games, and the functions that they lend to a robot.
 
-use std::ffi::{CStr, OsStr, c_char, c_void};
+use std::ffi::{CStr, c_char};
 use std::fmt;
-use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 
+use super::os;
 use crate::car::{Conditions, Formulas, Level};
+
+/// The robot's name, which the games also require of its folder, library and entry point.
+pub const MODULE: &str = "unstuck";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
@@ -80,23 +83,8 @@ impl Game {
 fn folder(getter: &CStr) -> Option<PathBuf> {
     // SAFETY: the mangled name states the signature, and the game keeps the string.
     unsafe {
-        let getter: unsafe extern "C" fn() -> *const c_char = function(&[getter]).ok()?;
+        let getter: unsafe extern "C" fn() -> *const c_char = os::function(&[getter]).ok()?;
         let path = Some(getter()).filter(|path| !path.is_null())?;
-        Some(OsStr::from_bytes(CStr::from_ptr(path).to_bytes()).into())
+        Some(os::path(CStr::from_ptr(path)))
     }
-}
-
-/// The first of these functions that the process has. Their C++ names differ between the games,
-/// so linking to either's would keep the other from loading the robot.
-///
-/// # Safety
-/// `F` must be the type of a pointer to each of them.
-pub(super) unsafe fn function<F>(names: &[&CStr]) -> Result<F, String> {
-    // SAFETY: the names are C strings.
-    let mut found =
-        names.iter().map(|name| unsafe { libc::dlsym(libc::RTLD_DEFAULT, name.as_ptr()) });
-    let address = found.find(|address| !address.is_null());
-    let address = address.ok_or_else(|| format!("the game has no function {:?}", names[0]))?;
-    // SAFETY: the caller vouches for the type.
-    Ok(unsafe { std::mem::transmute_copy::<*mut c_void, F>(&address) })
 }

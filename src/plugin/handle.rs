@@ -1,13 +1,12 @@
 //! The games' parameter handles, through which a car is handed over and a setup handed back.
 
 use std::ffi::{CStr, CString, c_char, c_int, c_void};
-use std::fs::File;
-use std::io::{self, Read};
-use std::os::fd::{AsRawFd, FromRawFd};
+use std::io;
 use std::path::Path;
 use std::ptr;
 
-use super::game::function;
+use super::memory::Address;
+use super::os::{capture_file, function};
 use crate::car::{Car, Figure, Setup};
 use crate::params::Document;
 
@@ -53,9 +52,9 @@ impl Functions {
     }
 
     /// # Safety
-    /// `raw` must be null or one of the game's handles, and outlive the result.
-    pub unsafe fn handle(&self, raw: Raw) -> Option<Handle<'_>> {
-        (!raw.is_null()).then_some(Handle { raw, functions: self })
+    /// The address must be null or one of the game's handles.
+    pub unsafe fn handle<'a>(&'a self, address: Address<'a>) -> Option<Handle<'a>> {
+        (!address.is_null()).then_some(Handle { raw: address.pointer(), functions: self })
     }
 
     /// A new handle that holds a setup, for the game to own; null if the game cannot make one.
@@ -123,18 +122,13 @@ impl Handle<'_> {
 
     /// TORCS can list a handle's keys only by writing it to a file, so it gets one in memory.
     fn to_xml(self) -> io::Result<Vec<u8>> {
-        // SAFETY: the name is a C string, and nothing else owns the new descriptor.
-        let mut file = match unsafe { libc::memfd_create(c"car".as_ptr(), libc::MFD_CLOEXEC) } {
-            -1 => return Err(io::Error::last_os_error()),
-            descriptor => unsafe { File::from_raw_fd(descriptor) },
-        };
-        let path = c_text(&format!("/proc/self/fd/{}", file.as_raw_fd()));
-        // SAFETY: the handle is the game's, and a null name keeps the one that it has.
-        if unsafe { (self.functions.write)(path.as_ptr(), self.raw, ptr::null()) } != 0 {
-            return Err(io::Error::other("the game did not write them"));
-        }
-        let mut xml = Vec::new();
-        file.read_to_end(&mut xml)?;
+        let xml = capture_file(|path| {
+            // SAFETY: the handle is the game's, and a null name keeps the one that it has.
+            match unsafe { (self.functions.write)(path.as_ptr(), self.raw, ptr::null()) } {
+                0 => Ok(()),
+                _ => Err(io::Error::other("the game did not write them")),
+            }
+        })?;
         // Speed Dreams' formulas are no figures.
         let is_formula = |line: &&[u8]| line.trim_ascii_start().starts_with(b"<attform");
         let lines = xml.split_inclusive(|&byte| byte == b'\n').filter(|line| !is_formula(line));

@@ -1,23 +1,31 @@
 //! The game's structures as blocks of bytes, read and written through a layout table.
+//!
+//! Every address comes from a callback's argument, and has its lifetime. Safe code can neither
+//! make one up nor keep one: what it may keep is an [`Identity`].
 
 use std::ffi::c_void;
-use std::fs;
+use std::marker::PhantomData;
 use std::ops::Range;
 
 use super::bindings::{ABSENT, DoubleAt, FlagAt, FloatAt, IntAt, PointerAt, TEXT_BYTES, TextAt};
+use super::os;
 
 /// An address in the game, which nothing can be read from until it is made a [`Block`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(transparent)]
-pub struct Address(pub usize);
+pub struct Address<'call>(usize, PhantomData<&'call c_void>);
 
-impl<T> From<*mut T> for Address {
-    fn from(pointer: *mut T) -> Address {
-        Address(pointer.expose_provenance())
+/// Tells whether two addresses were the same, after the callbacks that lent them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Identity(usize);
+
+impl<'call> Address<'call> {
+    /// # Safety
+    /// It must be an argument of the running callback, whose memory the game leaves alone meanwhile.
+    pub unsafe fn lent<T>(argument: &'call *mut T) -> Address<'call> {
+        Address(argument.expose_provenance(), PhantomData)
     }
-}
 
-impl Address {
     pub fn is_null(self) -> bool {
         self.0 == 0
     }
@@ -26,9 +34,21 @@ impl Address {
         std::ptr::with_exposed_provenance_mut(self.0)
     }
 
-    /// The address of an element of the array that starts here.
-    pub fn element(self, index: usize, size: i32) -> Address {
-        Address(self.0.wrapping_add(index * size as usize))
+    pub fn identity(self) -> Identity {
+        Identity(self.0)
+    }
+
+    /// Its index in the array that starts at `first`.
+    pub fn index_from(self, first: Identity, element_size: i32) -> Option<usize> {
+        self.0.checked_sub(first.0)?.checked_div(element_size as usize)
+    }
+}
+
+#[cfg(feature = "harness")]
+impl Identity {
+    /// The address again, to be [lent](Address::lent) where the game is known to have kept it.
+    pub fn pointer(self) -> *mut c_void {
+        std::ptr::with_exposed_provenance_mut(self.0)
     }
 }
 
@@ -37,7 +57,7 @@ impl Address {
 /// # Safety
 /// Any bytes must make a valid `Value`.
 pub unsafe trait Field: Copy {
-    type Value: Copy;
+    type Value<'call>: Copy;
     fn offset(self) -> i32;
 }
 
@@ -45,7 +65,7 @@ macro_rules! fields {
     ($($field:ident => $value:ty),*) => {$(
         // SAFETY: these are plain numbers.
         unsafe impl Field for $field {
-            type Value = $value;
+            type Value<'call> = $value;
             fn offset(self) -> i32 {
                 self.offset
             }
@@ -64,37 +84,37 @@ fields! {
     IntAt => i32,
     FloatAt => f32,
     DoubleAt => f64,
-    PointerAt => Address,
+    PointerAt => Address<'call>,
     TextAt => [u8; TEXT_BYTES as usize]
 }
 
 pub const POINTER_BYTES: i32 = size_of::<Address>() as i32;
 
-/// One of the game's structures. It must not be used once the race is over.
+/// One of the game's structures, for the length of a callback.
 #[derive(Clone, Copy, Debug)]
-pub struct Block {
-    address: Address,
+pub struct Block<'call> {
+    address: Address<'call>,
     size: usize,
 }
 
-impl Block {
+impl<'call> Block<'call> {
     /// # Safety
-    /// Unless it is null, the address must hold `size` bytes for as long as the block is used.
-    pub unsafe fn new(address: Address, size: i32) -> Option<Block> {
+    /// Unless it is null, the address must hold `size` bytes.
+    pub unsafe fn new(address: Address<'call>, size: i32) -> Option<Block<'call>> {
         (!address.is_null()).then_some(Block { address, size: size as usize })
     }
 
-    pub fn address(self) -> Address {
+    pub fn address(self) -> Address<'call> {
         self.address
     }
 
-    pub fn get<F: Field>(self, field: F) -> F::Value {
+    pub fn get<F: Field>(self, field: F) -> F::Value<'call> {
         // SAFETY: `place` keeps within the block, and any bytes are a value.
         unsafe { self.place(field).read_unaligned() }
     }
 
     /// Reads a field that not every release has.
-    pub fn get_if_present<F: Field>(self, field: F) -> Option<F::Value> {
+    pub fn get_if_present<F: Field>(self, field: F) -> Option<F::Value<'call>> {
         (field.offset() != ABSENT).then(|| self.get(field))
     }
 
@@ -102,7 +122,7 @@ impl Block {
     ///
     /// # Safety
     /// The field must come from the layout that this block was found to have.
-    pub unsafe fn set<F: Field>(self, field: F, value: F::Value) {
+    pub unsafe fn set<F: Field>(self, field: F, value: F::Value<'call>) {
         if field.offset() != ABSENT {
             // SAFETY: `place` keeps within the block, and the caller vouches for the field.
             unsafe { self.place(field).write_unaligned(value) }
@@ -110,18 +130,18 @@ impl Block {
     }
 
     /// The block seen so that a field of an array's first element leads to that of another.
-    pub fn element(self, index: usize, size: i32) -> Block {
-        let address = self.address.element(index, size);
-        Block { address, size: self.size.saturating_sub(index * size as usize) }
+    pub fn element(self, index: usize, size: i32) -> Block<'call> {
+        let skipped = index.saturating_mul(size as usize).min(self.size);
+        Block { address: Address(self.address.0 + skipped, PhantomData), size: self.size - skipped }
     }
 
     /// The element of a block that is an array of pointers.
-    pub fn pointer_at(self, index: usize) -> Address {
+    pub fn pointer_at(self, index: usize) -> Address<'call> {
         self.element(index, POINTER_BYTES).get(PointerAt::from(0))
     }
 
-    fn place<F: Field>(self, field: F) -> *mut F::Value {
-        let room = self.size.checked_sub(size_of::<F::Value>());
+    fn place<F: Field>(self, field: F) -> *mut F::Value<'call> {
+        let room = self.size.checked_sub(size_of::<F::Value<'call>>());
         let offset = usize::try_from(field.offset()).ok().filter(|&offset| Some(offset) <= room);
         self.address.pointer().wrapping_byte_add(offset.expect("a field lies in its block")).cast()
     }
@@ -129,23 +149,22 @@ impl Block {
 
 /// The memory that the process may read. While a layout is still a guess, any pointer that it
 /// leads to may be no pointer at all, and following that would crash the game.
-pub struct Readable(Vec<Range<usize>>);
+pub struct Readable<'call>(Vec<Range<usize>>, PhantomData<Address<'call>>);
 
-impl Readable {
-    pub fn now() -> Result<Readable, String> {
-        const MAPS: &str = "/proc/self/maps";
-        let maps = fs::read(MAPS).map_err(|error| format!("cannot read {MAPS}: {error}"))?;
+impl<'call> Readable<'call> {
+    /// It holds for the callback that lent the address.
+    pub fn during(_: Address<'call>) -> Result<Readable<'call>, String> {
         let mut ranges: Vec<Range<usize>> = Vec::new();
-        for range in String::from_utf8_lossy(&maps).lines().filter_map(readable_range) {
+        for range in os::readable_ranges()? {
             match ranges.last_mut() {
                 Some(last) if last.end == range.start => last.end = range.end,
                 _ => ranges.push(range),
             }
         }
-        Ok(Readable(ranges))
+        Ok(Readable(ranges, PhantomData))
     }
 
-    pub fn block(&self, address: Address, size: i32) -> Option<Block> {
+    pub fn block(&self, address: Address<'call>, size: i32) -> Option<Block<'call>> {
         let size = usize::try_from(size).ok()?;
         (self.bytes_from(address) >= size.max(1)).then_some(Block { address, size })
     }
@@ -172,15 +191,6 @@ impl Readable {
     }
 }
 
-/// Reads a line such as `7f00-7f80 rw-p 0000 00:00 0 [heap]`.
-fn readable_range(line: &str) -> Option<Range<usize>> {
-    let (span, rest) = line.split_once(' ')?;
-    let (start, end) = span.split_once('-')?;
-    let number = |digits| usize::from_str_radix(digits, 16).ok();
-    // The kernel's own pages are listed as readable, yet some of them fault.
-    (rest.starts_with('r') && !rest.contains("[vvar")).then_some(number(start)?..number(end)?)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -188,13 +198,16 @@ mod tests {
     #[test]
     fn only_mapped_memory_becomes_a_block() {
         let mut numbers = vec![7i32, 8, 9];
-        let readable = Readable::now().unwrap();
-        let block = readable.block(numbers.as_mut_ptr().into(), 12).unwrap();
+        let pointer = numbers.as_mut_ptr();
+        // SAFETY: the numbers outlive the pointer.
+        let address = unsafe { Address::lent(&pointer) };
+        let readable = Readable::during(address).unwrap();
+        let block = readable.block(address, 12).unwrap();
         assert_eq!(block.element(1, 4).get(IntAt::from(4)), 9);
         assert_eq!(block.get_if_present(IntAt::from(ABSENT)), None);
         for wild in [0, 8, 0x3f80_0000_3f80_0000, usize::MAX] {
-            assert!(readable.block(Address(wild), 12).is_none());
-            assert!(readable.text(Address(wild)).is_none());
+            assert!(readable.block(Address(wild, PhantomData), 12).is_none());
+            assert!(readable.text(Address(wild, PhantomData)).is_none());
         }
     }
 
@@ -202,7 +215,9 @@ mod tests {
     #[should_panic = "a field lies in its block"]
     fn a_field_beyond_the_block_is_not_read() {
         let mut numbers = vec![7i32, 8, 9];
-        let block = Readable::now().unwrap().block(numbers.as_mut_ptr().into(), 8).unwrap();
+        let pointer = numbers.as_mut_ptr();
+        // SAFETY: the numbers outlive the pointer, and hold more than eight bytes.
+        let block = unsafe { Block::new(Address::lent(&pointer), 8) }.unwrap();
         block.get(IntAt::from(5));
     }
 }

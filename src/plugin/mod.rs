@@ -1,31 +1,23 @@
-//! The robot inside a game: entry points, layout tables, and copying between the game's memory
-//! and the driver's plain values. All of the crate's `unsafe` code is here.
+//! The robot inside a player's game: entry points, layout tables, and copying between the game's
+//! memory and the driver's plain values. Only this and `harness` have `unsafe` code.
 
 #[rustfmt::skip]
-mod bindings;
+#[allow(dead_code, reason = "the robot and the harness each use their own part")]
+pub mod bindings;
 mod callbacks;
-mod entry;
-mod errand;
-mod game;
-mod guard;
+pub mod entry;
+pub mod game;
+pub mod guard;
 mod handle;
-pub mod job;
-mod memory;
-mod race;
-mod release;
+pub mod hooks;
+pub mod memory;
+pub mod os;
+pub mod race;
+pub mod release;
 pub mod roster;
-pub mod script;
 mod seat;
 mod settings;
-mod staging;
-mod steward;
-pub mod stopwatch;
 mod survey;
-mod track;
-mod watch;
+pub mod track;
 
-pub use bindings::TORCS_SLOTS;
-pub use game::Game;
-
-/// The robot's name, which the games also require of its folder, library and entry point.
-pub const MODULE: &str = "unstuck";
+pub use game::{Game, MODULE};

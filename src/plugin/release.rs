@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::Game;
 use super::bindings::{FloatAt, Layout};
-use super::memory::{Address, Block, POINTER_BYTES, Readable};
+use super::memory::{Address, Block, Identity, POINTER_BYTES, Readable};
 use crate::car::Car;
 
 /// More cars than either game can start.
@@ -34,9 +34,9 @@ pub fn known_releases(game: Game) -> impl Iterator<Item = &'static Release> {
 
 /// What is known of our car without any table.
 pub struct Expected<'a> {
-    pub address: Address,
+    pub address: Address<'a>,
     /// The table that the game had us fill, which it keeps near the far end of the car.
-    pub callbacks: Address,
+    pub callbacks: Identity,
     pub figures: &'a Car,
     pub lap_length: f32,
 }
@@ -49,7 +49,7 @@ impl Release {
     /// Whether this table finds what it should in the race, and in each part of our car.
     pub(super) fn fits(&self, memory: &Readable, expected: &Expected, race: Address) -> bool {
         let Some(car) = memory.block(expected.address, self.layout.car_size) else { return false };
-        car.get(self.layout.car_callbacks) == expected.callbacks
+        car.get(self.layout.car_callbacks).identity() == expected.callbacks
             && self.has_figures(car, expected.figures)
             && self.stands_on_track(memory, car, expected.lap_length)
             && self.takes_part(memory, car, race) == Some(true)

@@ -3,13 +3,12 @@
 use std::ffi::c_void;
 use std::sync::Arc;
 
-use super::errand::Errand;
 use super::handle::Functions;
-use super::job::Job;
-use super::memory::{Address, Readable};
+use super::hooks::{Attach, Hooks};
+use super::memory::{Address, Identity, Readable};
 use super::race::{Race, RaceCar};
 use super::release::{Expected, Release, UNKNOWN};
-use super::survey::Survey;
+use super::survey::{Candidate, Survey};
 use super::{Game, roster, settings, track};
 use crate::car::{Controls, Level};
 use crate::driver::{Briefing, Driver, OtherCar, Service, View};
@@ -25,22 +24,22 @@ pub struct Connection {
     pub game: Game,
     pub slot: i32,
     /// The table of callbacks that the game had us fill.
-    pub callbacks: Address,
+    pub callbacks: Identity,
+    pub attach: Attach,
 }
 
 pub struct Seat {
     connection: Connection,
     briefing: Briefing,
     driver: Driver,
-    track: Address,
-    first_box: Address,
+    first_box: Identity,
     /// The releases that have made sense of the track.
-    candidates: Vec<&'static Release>,
+    candidates: Vec<Candidate>,
     /// The one that has made sense of the car too. Without it, nothing is written to the game.
     release: Option<&'static Release>,
     others: Vec<OtherCar>,
     fresh_drivers: u32,
-    errand: Option<Errand>,
+    hooks: Option<Box<dyn Hooks>>,
     recorder: Option<Recorder>,
 }
 
@@ -52,7 +51,7 @@ impl Seat {
     pub unsafe fn new(
         connection: Connection,
         track: Address,
-        car_params: *mut c_void,
+        car_params: Address,
         race: Address,
     ) -> Result<(Seat, *mut c_void), String> {
         let game = connection.game;
@@ -62,18 +61,19 @@ impl Seat {
         let functions = Functions::find()?;
         // SAFETY: the caller vouches for the car's handle, and a whole lap for the track's.
         let [car_params, track_params] =
-            [car_params, survey.params.pointer()].map(|raw| unsafe { functions.handle(raw) });
+            [car_params, survey.params].map(|address| unsafe { functions.handle(address) });
         let car = car_params.ok_or("the game gave it no car")?.car(&slot.car)?;
         survey.layout.grid = track_params.map(track::grid).unwrap_or_default();
         let copy = Track::try_from(survey.layout).map_err(|cause| format!("the track: {cause}"))?;
 
-        let errand = Errand::current();
-        errand.as_ref().inspect(|errand| errand.on_new_track(&copy, &car));
+        let hooks = (connection.attach)(game, connection.slot);
+        hooks.as_ref().inspect(|hooks| hooks.on_new_track(&copy, &car));
         let level = slot.level.as_ref().and_then(|name| game.level_named(name));
         let level = level.unwrap_or(game.level_number(Level::default()));
+        let rain = survey.candidates.iter().find_map(|candidate| candidate.rain);
         let briefing = Briefing {
             tuning: settings::tuning(game, &game.folders(), &slot, &car, copy.name()),
-            conditions: game.conditions(level, survey.rain.unwrap_or(0.0)),
+            conditions: game.conditions(level, rain.unwrap_or(0.0)),
             event: survey.event,
             track: Arc::new(copy),
             car,
@@ -84,22 +84,21 @@ impl Seat {
             100.0 * briefing.tuning.driver.pace
         );
         let driver = Driver::new(briefing.clone())?;
-        let setup = match &errand {
-            Some(errand) if errand.keeps_stock_setup() => std::ptr::null_mut(),
+        let setup = match &hooks {
+            Some(hooks) if hooks.keeps_stock_setup() => std::ptr::null_mut(),
             _ => functions.setup(driver.setup(), &briefing.car),
         };
         let seat = Seat {
-            recorder: start_recorder(connection, errand.as_ref().map(|it| &it.job), &briefing),
+            recorder: start_recorder(connection, hooks.as_deref(), &briefing),
             connection,
             briefing,
             driver,
-            track,
             first_box: survey.first_box,
             candidates: survey.candidates,
             release: None,
             others: Vec::new(),
             fresh_drivers: 0,
-            errand,
+            hooks,
         };
         Ok((seat, setup))
     }
@@ -111,7 +110,7 @@ impl Seat {
     /// Settles which release the game is, now that the car exists.
     pub fn take_car(&mut self, car: Address, race: Address) -> Result<(), String> {
         self.release = None;
-        let memory = Readable::now()?;
+        let memory = Readable::during(car)?;
         let expected = Expected {
             address: car,
             callbacks: self.connection.callbacks,
@@ -119,15 +118,14 @@ impl Seat {
             lap_length: self.briefing.track.length(),
         };
         // Smallest first, so that no more is read than the car holds.
-        self.candidates.sort_by_key(|release| release.layout.car_size);
-        let release = self.candidates.iter().find(|release| release.fits(&memory, &expected, race));
-        let release = *release.ok_or(UNKNOWN)?;
+        self.candidates.sort_by_key(|candidate| candidate.release.layout.car_size);
+        let fitting = self.candidates.iter().find(|it| it.release.fits(&memory, &expected, race));
+        let Candidate { release, rain } = *fitting.ok_or(UNKNOWN)?;
         log::info!("the game has the layout {}", release.name);
-        self.errand.as_ref().inspect(|errand| errand.on_grid(release));
+        self.hooks.as_ref().inspect(|hooks| hooks.on_grid(release));
 
         let at = &release.layout;
         let level = memory.block(car, at.car_size).ok_or(UNKNOWN)?.get(at.car_level);
-        let rain = track::Reader::new(&memory, at, self.track).and_then(|track| track.rain());
         self.driver.start(self.connection.game.conditions(level, rain.unwrap_or(0.0)));
         self.release = Some(release);
         Ok(())
@@ -139,8 +137,7 @@ impl Seat {
         // SAFETY: as the caller promises.
         let Some((car, race)) = (unsafe { self.open(car, race) }) else { return };
         let view = view(car, race, self.first_box, &mut self.others);
-        let game = self.connection.game;
-        let scripted = self.errand.as_mut().and_then(|errand| errand.on_tick(game, race, &view));
+        let scripted = self.hooks.as_mut().and_then(|hooks| hooks.on_tick(race, &view));
         let controls = scripted.unwrap_or_else(|| self.driver.drive(&view));
         if let Some(recorder) = &mut self.recorder {
             recorder.record(&view, &self.driver, &controls);
@@ -178,20 +175,32 @@ impl Seat {
         car.set_service(self.driver.pit_service(&view));
     }
 
-    pub fn leave(&mut self) {
+    /// # Safety
+    /// The race must still exist.
+    pub unsafe fn leave(&mut self) {
         self.recorder = None;
-        self.errand.as_ref().inspect(|errand| errand.on_shutdown());
+        // SAFETY: as the caller promises.
+        self.hooks.as_ref().inspect(|hooks| unsafe { hooks.on_shutdown() });
     }
 
     /// # Safety
     /// As for [`Seat::drive`].
-    unsafe fn open(&self, car: Address, race: Address) -> Option<(RaceCar, Race)> {
+    unsafe fn open<'a>(
+        &self,
+        car: Address<'a>,
+        race: Address<'a>,
+    ) -> Option<(RaceCar<'a>, Race<'a>)> {
         // SAFETY: the caller vouches for the addresses, and `take_car` for the release.
         unsafe { Some((RaceCar::new(car, self.release?)?, Race::new(race, self.release?)?)) }
     }
 }
 
-fn view(car: RaceCar, race: Race, first_box: Address, others: &mut Vec<OtherCar>) -> View<'_> {
+fn view<'a>(
+    car: RaceCar,
+    race: Race,
+    first_box: Identity,
+    others: &'a mut Vec<OtherCar>,
+) -> View<'a> {
     others.clear();
     others.extend(race.others(car));
     let (time, dt) = (race.time(), race.dt());
@@ -199,9 +208,12 @@ fn view(car: RaceCar, race: Race, first_box: Address, others: &mut Vec<OtherCar>
 }
 
 /// The race goes on without a recording that cannot be made.
-fn start_recorder(seat: Connection, job: Option<&Job>, briefing: &Briefing) -> Option<Recorder> {
-    let mut destination = job.map(|job| job.telemetry.clone()).unwrap_or_default();
-    destination.file = destination.file.filter(|_| seat.slot == 0);
+fn start_recorder(
+    seat: Connection,
+    hooks: Option<&dyn Hooks>,
+    briefing: &Briefing,
+) -> Option<Recorder> {
+    let mut destination = hooks.map(Hooks::telemetry).unwrap_or_default();
     let [_, user_folder] = seat.game.folders();
     destination.folder.get_or_insert(user_folder.join(telemetry::FOLDER));
     Recorder::start(&destination, briefing).inspect_err(|error| log::warn!("{error}")).ok()?

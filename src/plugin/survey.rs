@@ -1,41 +1,46 @@
 //! The first look at a race, when there is a track but no car yet, through every table of the game.
 
-use super::memory::{Address, Readable};
+use super::memory::{Address, Identity, Readable};
 use super::release::{Release, UNKNOWN, known_releases};
 use super::{Game, race, track};
 use crate::driver::Event;
 use crate::track::Layout;
 
 /// What the releases that can read the track make of it.
-pub struct Survey {
-    pub candidates: Vec<&'static Release>,
+pub struct Survey<'call> {
+    pub candidates: Vec<Candidate>,
     pub layout: Layout,
     pub event: Event,
-    pub rain: Option<f32>,
     /// The handle of the track's file.
-    pub params: Address,
-    pub first_box: Address,
+    pub params: Address<'call>,
+    pub first_box: Identity,
 }
 
-impl Survey {
-    pub fn take(game: Game, track: Address, race: Address) -> Result<Survey, String> {
-        let memory = Readable::now()?;
+/// A release that can read the track, with what it alone may read differently.
+#[derive(Clone, Copy)]
+pub struct Candidate {
+    pub release: &'static Release,
+    pub rain: Option<f32>,
+}
+
+impl<'call> Survey<'call> {
+    pub fn take(game: Game, track: Address<'call>, race: Address<'call>) -> Result<Self, String> {
+        let memory = Readable::during(track)?;
         let surveys = known_releases(game).filter_map(|release| {
             let at = &release.layout;
             let mut reader = track::Reader::new(&memory, at, track)?;
+            let block = memory.block(track, at.track_size)?;
             Some(Survey {
-                candidates: vec![release],
+                candidates: vec![Candidate { release, rain: reader.rain() }],
                 layout: reader.layout()?,
                 event: race::event(memory.block(race, at.race_size)?, at)?,
-                rain: reader.rain(),
-                params: reader.params(),
-                first_box: reader.first_box(),
+                params: block.get(at.track_params),
+                first_box: block.get(at.pits_boxes).identity(),
             })
         });
         let agreed = surveys.reduce(|mut first, other| {
             if other.layout == first.layout {
                 first.candidates.extend(other.candidates);
-                first.rain = first.rain.or(other.rain);
             }
             first
         });

@@ -23,14 +23,18 @@ const MOST_BOXES: i32 = 10_000;
 
 /// The game's track, seen through a table that may be the wrong one.
 pub struct Reader<'a> {
-    memory: &'a Readable,
+    memory: &'a Readable<'a>,
     at: &'a Offsets,
-    track: Block,
-    surfaces: Vec<(Address, Surface)>,
+    track: Block<'a>,
+    surfaces: Vec<(Address<'a>, Surface)>,
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(memory: &'a Readable, at: &'a Offsets, track: Address) -> Option<Reader<'a>> {
+    pub fn new(
+        memory: &'a Readable<'a>,
+        at: &'a Offsets,
+        track: Address<'a>,
+    ) -> Option<Reader<'a>> {
         Some(Reader {
             memory,
             at,
@@ -63,15 +67,6 @@ impl<'a> Reader<'a> {
         })
     }
 
-    /// The handle of the track's file.
-    pub fn params(&self) -> Address {
-        self.track.get(self.at.track_params)
-    }
-
-    pub fn first_box(&self) -> Address {
-        self.track.get(self.at.pits_boxes)
-    }
-
     /// From 0 to 1. Releases that agree on the rest of a track differ here, so it is none unless
     /// the air pressure beside it makes sense.
     pub fn rain(&self) -> Option<f32> {
@@ -80,11 +75,11 @@ impl<'a> Reader<'a> {
         ((3e4..2e5).contains(&pressure_pa) && (0.0..=1.0).contains(&rain)).then_some(rain)
     }
 
-    fn segment_at(&self, address: Address) -> Option<Block> {
+    fn segment_at(&self, address: Address<'a>) -> Option<Block<'a>> {
         self.memory.block(address, self.at.segment_size)
     }
 
-    fn segment(&mut self, block: Block) -> Option<Segment> {
+    fn segment(&mut self, block: Block<'a>) -> Option<Segment> {
         let at = self.at;
         let length = block.get(at.segment_length);
         // The games measure along a straight in metres, and along an arc in radians.
@@ -108,7 +103,7 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn verge(&mut self, road: Block, side: Side, extent: f32) -> Option<Verge> {
+    fn verge(&mut self, road: Block<'a>, side: Side, extent: f32) -> Option<Verge> {
         let (outwards, barrier) = match side {
             Side::Right => (self.at.segment_right_strip, self.at.segment_right_barrier),
             Side::Left => (self.at.segment_left_strip, self.at.segment_left_barrier),
@@ -122,7 +117,7 @@ impl<'a> Reader<'a> {
         Some(Verge { strips, barrier: self.surface(barrier.get(self.at.barrier_surface))? })
     }
 
-    fn strip(&mut self, block: Block, extent: f32) -> Option<Strip> {
+    fn strip(&mut self, block: Block<'a>, extent: f32) -> Option<Strip> {
         let at = self.at;
         let ends = |start, rate| [block.get(start), block.get(start) + block.get(rate) * extent];
         Some(Strip {
@@ -139,7 +134,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The index of a surface, which is copied when it is first met.
-    fn surface(&mut self, address: Address) -> Option<u16> {
+    fn surface(&mut self, address: Address<'a>) -> Option<u16> {
         if let Some(index) = self.surfaces.iter().position(|(known, _)| *known == address) {
             return index.try_into().ok();
         }
@@ -179,7 +174,9 @@ impl<'a> Reader<'a> {
 
     fn pit_box(&self, index: usize) -> Option<PitBox> {
         let at = self.at;
-        let block = self.memory.block(self.first_box().element(index, at.box_size), at.box_size)?;
+        let so_far =
+            self.memory.block(self.track.get(at.pits_boxes), (index as i32 + 1) * at.box_size)?;
+        let block = so_far.element(index, at.box_size);
         let segment = self.segment_at(block.get(at.box_segment))?;
         // Unlike any other place, a box is measured in metres even on an arc.
         let distance = segment.get(at.segment_distance) + block.get(at.box_along);

@@ -3,6 +3,7 @@
 mod grid;
 mod pit_lane;
 mod race;
+#[cfg(feature = "cli")]
 pub mod scenes;
 mod slipstream;
 #[cfg(test)]

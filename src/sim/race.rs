@@ -94,6 +94,7 @@ impl<P: Pilot> Race<P> {
     }
 
     /// Since the start, and negative before it.
+    #[cfg(feature = "cli")]
     pub fn time(&self) -> f64 {
         self.time
     }

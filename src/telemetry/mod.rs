@@ -1,10 +1,12 @@
 //! Every tick of a race as CSV. The driver does no I/O, so its hosts keep the recorder.
 
+#[cfg(feature = "cli")]
 mod reading;
 mod recorder;
 #[cfg(test)]
 mod tests;
 
+#[cfg(feature = "cli")]
 pub use reading::{Run, Tick};
 pub use recorder::{Destination, FOLDER, Recorder};
 

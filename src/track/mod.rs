@@ -1,6 +1,7 @@
 //! A closed track: road, verges, walls and pits, and where things are on it.
 
 mod ground;
+#[cfg(feature = "sim")]
 mod import;
 mod layout;
 #[cfg(test)]
@@ -8,6 +9,7 @@ mod tests;
 mod validate;
 
 use glam::Vec2;
+#[cfg(feature = "sim")]
 pub use import::{Imported, import};
 pub use layout::{Grid, Layout, PitBox, Pits, Segment, Strip, Style, Surface, Verge};
 use serde::{Deserialize, Serialize, Serializer};

@@ -1,10 +1,11 @@
 //! Tuning on disk: which files apply, and the `default.xml` that is made from the declarations.
 
+#[cfg(feature = "cli")]
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use crate::car::Car;
-use crate::driver::{FORMAT_VERSION, Tuning};
+use crate::driver::Tuning;
 use crate::params::{Document, Problem};
 
 /// One file that applies to a race.
@@ -56,12 +57,14 @@ pub fn load(layers: &[Layer], car: &Car) -> (Tuning, Vec<Problem>) {
 }
 
 /// The commented `default.xml`, which holds every constant at its default.
+#[cfg(feature = "cli")]
 pub fn default_xml() -> String {
+    let version = crate::driver::FORMAT_VERSION;
     let mut xml = format!(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n\
          <!-- Every constant of the unstuck driver, at its default. CAR/default.xml, CAR/TRACK.xml and\n     \
          SLOT/default.xml in this folder are laid over this file, and need only hold what differs. -->\n\
-         <params name=\"unstuck\" version=\"{FORMAT_VERSION}\">\n"
+         <params name=\"unstuck\" version=\"{version}\">\n"
     );
     for keys in Tuning::keys().chunk_by(|a, b| a.section == b.section) {
         let _ = writeln!(xml, "  <section name=\"{}\">", keys[0].section);

@@ -142,7 +142,7 @@ fn the_doctor_finds_the_layout() {
     assert_has(&String::from_utf8_lossy(&report), "layout   torcs-1.3.7");
 }
 
-/// As a user would run it: the packaged robot, the game's own script, and no steward.
+/// As a user would run it: the packaged robot, the game's own script, and no harness.
 #[test]
 #[ignore = "needs TORCS"]
 fn a_championship_runs_in_one_process() {

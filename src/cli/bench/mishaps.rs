@@ -7,13 +7,14 @@ use anyhow::{Result, anyhow, ensure};
 use clap::value_parser;
 use serde::Serialize;
 
+use crate::catalogue::builtin;
 use crate::cli::entry::Entry;
 use crate::cli::game::{Entrant, Installation, Length, Race};
 use crate::cli::progress::in_parallel;
-use crate::cli::{builtin, scene};
+use crate::cli::scene;
 use crate::driver::Driver;
+use crate::harness::job::{Task, VERDICT};
 use crate::mishap::{Kind, Mishap, PATIENCE, Verdict};
-use crate::plugin::job::{Task, VERDICT};
 use crate::plugin::{Game, MODULE};
 use crate::sim::scenes::play_mishap;
 

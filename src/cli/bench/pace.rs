@@ -4,10 +4,11 @@
 use anyhow::Result;
 
 use crate::car::{Conditions, Level};
+use crate::catalogue::{self, builtin};
 use crate::cli::game::{Choice, Entrant, Installation, Race};
 use crate::cli::progress::in_parallel;
 use crate::cli::results::CarResult;
-use crate::cli::{builtin, entry, robot};
+use crate::cli::{entry, robot};
 use crate::driver::{Briefing, Event, Tuning};
 use crate::plugin::Game;
 
@@ -85,8 +86,8 @@ fn measure(args: &Args, installed: &Installation, track: &str, car: &str) -> Res
 
 fn best_lap_offline(track: &str, car: &str, level: Level) -> Result<Option<f64>> {
     let briefing = Briefing {
-        track: builtin::track(track, None)?.into(),
-        car: builtin::car(car, None)?,
+        track: catalogue::track(track, None)?.into(),
+        car: catalogue::car(car, None)?,
         conditions: Conditions::torcs(level),
         event: Event::race(LAPS),
         tuning: Tuning::default(),

@@ -7,11 +7,12 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use crate::car::{Conditions, Level};
+use crate::catalogue::{self, builtin};
 use crate::cli::game::{Installation, Race};
-use crate::cli::{builtin, entry, robot};
+use crate::cli::{entry, robot};
 use crate::driver::{Briefing, Event, Tuning};
+use crate::harness::stopwatch::Stopwatch;
 use crate::plugin::Game;
-use crate::plugin::stopwatch::Stopwatch;
 
 const LAPS: u32 = 3;
 
@@ -47,8 +48,8 @@ pub fn run(args: &Args) -> Result<()> {
 
 fn race_offline(track: &str, car: &str) -> Result<Stopwatch> {
     let briefing = Briefing {
-        track: Arc::new(builtin::track(track, None)?),
-        car: builtin::car(car, None)?,
+        track: Arc::new(catalogue::track(track, None)?),
+        car: catalogue::car(car, None)?,
         conditions: Conditions::torcs(Level::default()),
         event: Event::race(LAPS),
         tuning: Tuning::default(),

@@ -8,7 +8,7 @@ use std::time::Instant;
 use anyhow::{Context, Result, anyhow};
 
 use crate::car::{Conditions, Level};
-use crate::cli::builtin;
+use crate::catalogue::{self, builtin};
 use crate::driver::{Briefing, Driver, Event, Tuning};
 use crate::track::Track;
 
@@ -23,7 +23,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let (lap, car) =
-        (builtin::track(&args.track, None)?, builtin::car(builtin::DEFAULT_CAR, None)?);
+        (catalogue::track(&args.track, None)?, catalogue::car(builtin::DEFAULT_CAR, None)?);
     let mut repeats =
         LENGTHS_KM.map(|km| (1e3 * km / lap.length()).round().max(1.0) as usize).to_vec();
     repeats.dedup();

@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, ensure};
 use serde::Serialize;
 
-use super::builtin;
-use super::import::GameFile;
 use crate::car::{Car, Conditions, Level, Spec};
+use crate::catalogue::import::GameFile;
+use crate::catalogue::{self, builtin};
 use crate::driver::Tuning;
 use crate::params::{Document, Finding, Inspector, Problem, Severity, squash};
 
@@ -41,7 +41,7 @@ struct Entry {
 
 pub fn run(args: &Args) -> Result<()> {
     let car =
-        builtin::car(args.car.as_deref().unwrap_or(builtin::DEFAULT_CAR), args.data.as_deref())?;
+        catalogue::car(args.car.as_deref().unwrap_or(builtin::DEFAULT_CAR), args.data.as_deref())?;
     let mut entries = Vec::new();
     for file in &args.files {
         let inspector = Inspector::default();

@@ -1,8 +1,8 @@
 //! From what the library saw of a race to its result.
 
-use super::{Race, Starter};
+use super::race::{Race, Starter};
 use crate::cli::results::{CarResult, LapResult, RaceResult, to_ms};
-use crate::plugin::job::CarReport;
+use crate::harness::job::CarReport;
 
 /// It has yet to be given its position.
 pub fn car_result(starter: &Starter, report: &CarReport) -> CarResult {

@@ -9,12 +9,12 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, bail, ensure};
 use tempfile::TempDir;
 
-use super::installation::names_in;
-use super::{Installation, Race};
+use super::race::Race;
+use crate::catalogue::installation::{Installation, names_in};
 use crate::cli::robot;
 use crate::cli::xml::Section;
+use crate::harness::job::{self, Job, Report};
 use crate::params::Document;
-use crate::plugin::job::{self, Job, Report};
 use crate::plugin::{Game, MODULE};
 
 const LOG: &str = "game.log";
@@ -34,7 +34,7 @@ impl Scratch {
         scratch.link_all_but("lib", &installed.lib, &["drivers", "modules"])?;
         scratch.link_all_but("lib/modules", &installed.lib.join("modules"), &["simu"])?;
         scratch.link_all_but("lib/modules/simu", &installed.lib.join("modules/simu"), &[])?;
-        scratch.write(&Scratch::library(), &robot::library()?)?;
+        scratch.write(&Scratch::library(), &robot::harness()?)?;
         let files = robot::data_files(installed.game, &race.entries(installed.game));
         robot::write_files(&scratch.path(&format!("data/drivers/{MODULE}")), &files)?;
         if let Some(file) = &race.tuning {

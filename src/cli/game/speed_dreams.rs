@@ -7,16 +7,17 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
-use super::installation::names_in;
 use super::outcome::car_result;
-use super::{Installation, Length, Race, SESSION, Scratch, Starter, our_starter};
+use super::race::{Length, Race, SESSION, Starter, our_starter};
+use super::scratch::Scratch;
 use crate::car::Level;
+use crate::catalogue::installation::{Installation, names_in};
 use crate::cli::results::CarResult;
 use crate::cli::results::to_ms;
 use crate::cli::robot::{self, Entry};
 use crate::cli::xml::Section;
+use crate::harness::job::{CarReport, Job};
 use crate::params::{self, Document};
-use crate::plugin::job::{CarReport, Job};
 use crate::plugin::{Game, MODULE};
 
 /// The game replaces a user's file whose version is below its own in either part.

@@ -1,15 +1,18 @@
-//! A race in TORCS's console mode, with our steward as its physics module.
+//! A race in TORCS's console mode, with the harness standing in for its physics module.
 
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Entrant, Installation, Race, Rain, SESSION, Scratch, Starter};
-use super::{our_starter, outcome};
+use super::outcome;
+use super::race::{Entrant, Race, Rain, SESSION, Starter, our_starter};
+use super::scratch::Scratch;
+use crate::catalogue::installation::Installation;
 use crate::cli::results::CarResult;
 use crate::cli::xml::Section;
-use crate::plugin::job::{Job, STEWARD};
-use crate::plugin::{Game, TORCS_SLOTS, roster};
+use crate::harness::job::{Job, PHYSICS_PROXY};
+use crate::plugin::bindings::TORCS_SLOTS;
+use crate::plugin::{Game, roster};
 
 pub fn run(installed: &Installation, race: &Race, scratch: &Scratch) -> Result<Vec<Starter>> {
     ensure!(race.rain == Rain::None, "TORCS has no rain");
@@ -17,10 +20,13 @@ pub fn run(installed: &Installation, race: &Race, scratch: &Scratch) -> Result<V
     let track = scratch.lay_track(installed, &race.track)?;
     let manager = race.manager(track, Section::new(SESSION), &starters);
     scratch.write("home/race.xml", &manager.into_file("1.0"))?;
-    let modules = Section::new("Modules").text("track", "track").text("simu", STEWARD);
+    let modules = Section::new("Modules").text("track", "track").text("simu", PHYSICS_PROXY);
     let engine = Section::new("Race Engine").with(modules);
     scratch.write("home/config/raceengine.xml", &engine.into_file("1.0"))?;
-    scratch.link(&format!("lib/modules/simu/{STEWARD}.so"), &scratch.path(&Scratch::library()))?;
+    scratch.link(
+        &format!("lib/modules/simu/{PHYSICS_PROXY}.so"),
+        &scratch.path(&Scratch::library()),
+    )?;
 
     let mut game = Command::new(&installed.program);
     for (option, path) in [("-l", "home"), ("-L", "lib"), ("-D", "data"), ("-r", "home/race.xml")] {

@@ -15,9 +15,9 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use clap::value_parser;
 
-use super::builtin;
 use super::entry::Entry;
 use super::game::Installation;
+use crate::catalogue::builtin;
 use crate::plugin::Game;
 use budget::{Budget, Limit};
 use output::Output;
@@ -118,7 +118,7 @@ fn game_to_check_in(args: &Args) -> Option<Venue> {
         let Entry { car, level, .. } = &args.entry;
         let venue = Venue::in_game(torcs, &args.track, car, args.laps, *level)?;
         ensure!(
-            !args.track.iter().any(|it| builtin::is_recording(it)),
+            !args.track.iter().any(|it| crate::catalogue::is_recording(it)),
             "a game cannot load a recording"
         );
         venue.first_briefing().map(|_| venue)

@@ -8,7 +8,7 @@ use super::knobs::{self, Knob, Settings};
 use super::output::Output;
 use super::search::{Search, Verdict};
 use super::venue::{self, Venue};
-use crate::cli::builtin;
+use crate::catalogue::builtin;
 use crate::cli::game::Installation;
 use crate::cli::progress::in_parallel;
 use crate::cli::results::RaceResult;

@@ -10,8 +10,8 @@ use crate::cli::entry;
 use crate::cli::game::{Installation, Race};
 use crate::cli::results::{CarResult, RaceResult};
 use crate::driver::{Briefing, Event, Tuning};
+use crate::harness::job::{self, Task};
 use crate::params::Document;
-use crate::plugin::job::{self, Task};
 use crate::recording::Recorded;
 use crate::track::Track;
 

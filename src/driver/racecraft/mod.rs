@@ -8,6 +8,7 @@ mod traffic;
 mod tuning;
 
 use pit::PitStop;
+#[cfg(feature = "sim")]
 pub use rules::longest_lap;
 use strategy::Strategy;
 pub use strategy::{starting_compound, starting_fuel};

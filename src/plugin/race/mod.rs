@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::Game;
 use super::bindings::Layout;
-use super::memory::{Address, Block, POINTER_BYTES};
+use super::memory::{Address, Block, Identity, POINTER_BYTES};
 use super::release::Release;
 use crate::car::{CarState, Controls, WheelState};
 use crate::driver::{Event, EventKind, OtherCar, Penalty, Service, Standing};
@@ -16,8 +16,6 @@ pub mod state {
     /// Being lifted away, or gone.
     pub const OFF_TRACK: i32 = 0xfe;
     pub const FINISHED: i32 = 0x100;
-    /// Wrecked, out of fuel or eliminated.
-    pub const RETIRED: i32 = 0xe02;
 }
 
 const FREE_BOX: i32 = -1;
@@ -38,21 +36,21 @@ pub fn event(race: Block, at: &Layout) -> Option<Event> {
 }
 
 #[derive(Clone, Copy)]
-pub struct Race {
-    block: Block,
-    release: &'static Release,
-}
-
-#[derive(Clone, Copy)]
-pub struct RaceCar {
-    pub block: Block,
+pub struct Race<'call> {
+    pub block: Block<'call>,
     pub release: &'static Release,
 }
 
-impl Race {
+#[derive(Clone, Copy)]
+pub struct RaceCar<'call> {
+    pub block: Block<'call>,
+    pub release: &'static Release,
+}
+
+impl<'call> Race<'call> {
     /// # Safety
     /// The address must be null or the running race's, and the game must be of that release.
-    pub unsafe fn new(address: Address, release: &'static Release) -> Option<Race> {
+    pub unsafe fn new(address: Address<'call>, release: &'static Release) -> Option<Self> {
         // SAFETY: as the caller promises.
         Some(Race { block: unsafe { Block::new(address, release.layout.race_size) }?, release })
     }
@@ -66,7 +64,7 @@ impl Race {
     }
 
     /// In the order of their places.
-    pub fn cars(self) -> impl Iterator<Item = RaceCar> {
+    pub fn cars(self) -> impl Iterator<Item = RaceCar<'call>> {
         let at = &self.release.layout;
         let count = self.block.get(at.race_car_count);
         // SAFETY: the race lists that many cars.
@@ -84,10 +82,10 @@ impl Race {
     }
 }
 
-impl RaceCar {
+impl<'call> RaceCar<'call> {
     /// # Safety
     /// The address must be null or a car's in the running race, and the game of that release.
-    pub unsafe fn new(address: Address, release: &'static Release) -> Option<RaceCar> {
+    pub unsafe fn new(address: Address<'call>, release: &'static Release) -> Option<Self> {
         // SAFETY: as the caller promises.
         Some(RaceCar { block: unsafe { Block::new(address, release.layout.car_size) }?, release })
     }
@@ -118,12 +116,10 @@ impl RaceCar {
     }
 
     /// `first_box` is the start of the track's array of pit boxes.
-    pub fn standing(self, first_box: Address) -> Standing {
+    pub fn standing(self, first_box: Identity) -> Standing {
         let (car, at) = (self.block, &self.release.layout);
         // SAFETY: the car points to its box, if it has one.
         let pit_box = unsafe { Block::new(car.get(at.car_box), at.box_size) };
-        let index =
-            |it: Block| Some(it.address().0.checked_sub(first_box.0)? / at.box_size as usize);
         let is_taken = pit_box.is_some_and(|it| it.get(at.box_occupant) != FREE_BOX);
         Standing {
             lap: car.get(at.car_lap).max(0) as u32,
@@ -131,7 +127,7 @@ impl RaceCar {
             raced: car.get(at.car_raced),
             finished: self.is(state::FINISHED),
             penalty: self.penalty(),
-            pit_box: pit_box.and_then(index),
+            pit_box: pit_box.and_then(|it| it.address().index_from(first_box, at.box_size)),
             pit_box_taken: is_taken && !self.is(state::IN_PIT),
         }
     }

@@ -5,36 +5,30 @@ use crate::plugin::bindings::{PointerAt, TEXT_BYTES};
 use crate::plugin::memory::Field;
 use crate::plugin::release::known_releases;
 
-/// Zeroed memory that lasts as long as the test.
-#[derive(Default)]
-struct Heap(Vec<Vec<u8>>);
-
-impl Heap {
-    fn block(&mut self, size: i32) -> Block {
-        self.0.push(vec![0; size as usize]);
-        // SAFETY: the heap keeps the bytes.
-        unsafe { Block::new(self.0.last_mut().unwrap().as_mut_ptr().into(), size) }.unwrap()
-    }
-
-    fn car(&mut self, release: &'static Release) -> RaceCar {
-        RaceCar { block: self.block(release.layout.car_size), release }
-    }
-
-    fn race(&mut self, cars: &[RaceCar]) -> Race {
-        let (release, count) = (cars[0].release, cars.len() as i32);
-        let (block, list) =
-            (self.block(release.layout.race_size), self.block(count * POINTER_BYTES));
-        for (index, car) in (0..).zip(cars) {
-            put(car.block, release.layout.car_index, index);
-            put(list, PointerAt::from(index * POINTER_BYTES), car.block.address());
-        }
-        put(block, release.layout.race_car_count, count);
-        put(block, release.layout.race_cars, list.address());
-        Race { block, release }
-    }
+/// Zeroed memory that is never freed.
+fn block(size: i32) -> Block<'static> {
+    let pointer = Box::leak(Box::new(vec![0u8; size as usize].leak().as_mut_ptr()));
+    // SAFETY: it holds that many bytes for good.
+    unsafe { Block::new(Address::lent(pointer), size) }.unwrap()
 }
 
-fn put<F: Field>(block: Block, field: F, value: F::Value) {
+fn car(release: &'static Release) -> RaceCar<'static> {
+    RaceCar { block: block(release.layout.car_size), release }
+}
+
+fn race(cars: &[RaceCar<'static>]) -> Race<'static> {
+    let (release, count) = (cars[0].release, cars.len() as i32);
+    let (race, list) = (block(release.layout.race_size), block(count * POINTER_BYTES));
+    for (index, car) in (0..).zip(cars) {
+        put(car.block, release.layout.car_index, index);
+        put(list, PointerAt::from(index * POINTER_BYTES), car.block.address());
+    }
+    put(race, release.layout.race_car_count, count);
+    put(race, release.layout.race_cars, list.address());
+    Race { block: race, release }
+}
+
+fn put<F: Field>(block: Block<'static>, field: F, value: F::Value<'static>) {
     // SAFETY: the block is the test's own.
     unsafe { block.set(field, value) }
 }
@@ -47,15 +41,14 @@ fn releases() -> impl Iterator<Item = &'static Release> {
 fn others_are_those_still_on_the_track() {
     const LIFTED: i32 = 0x4;
     for release @ Release { layout: at, .. } in releases() {
-        let mut heap = Heap::default();
-        let cars @ [mate, own, gone, rival] = [(); 4].map(|()| heap.car(release));
+        let cars @ [mate, own, gone, rival] = [(); 4].map(|()| car(release));
         put(mate.block, at.car_state, state::IN_PIT);
         put(mate.block, at.car_velocity_x, 0.9);
         put(gone.block, at.car_state, LIFTED);
         put(rival.block, at.car_state, state::FINISHED);
         put(rival.block, at.car_velocity_x, 30.0);
         put(rival.block, at.car_team, [b'x'; TEXT_BYTES as usize]);
-        let others = heap.race(&cars).others(own);
+        let others = race(&cars).others(own);
         let seen: Vec<_> =
             others.map(|it| (it.id, it.is_team_mate, it.is_in_pit, it.velocity.x)).collect();
         assert_eq!(seen, [(0, true, true, 0.0), (3, false, false, 30.0)], "{}", release.name);
@@ -65,15 +58,14 @@ fn others_are_those_still_on_the_track() {
 #[test]
 fn a_shared_box_and_a_penalty_show_in_the_standing() {
     for release @ Release { layout: at, .. } in releases() {
-        let mut heap = Heap::default();
-        let (car, boxes) = (heap.car(release), heap.block(3 * at.box_size));
+        let (car, boxes) = (car(release), block(3 * at.box_size));
         let seen = || {
-            let standing = car.standing(boxes.address());
+            let standing = car.standing(boxes.address().identity());
             (standing.pit_box, standing.pit_box_taken, standing.penalty)
         };
         assert_eq!(seen(), (None, false, None));
 
-        let (own_box, penalty) = (boxes.element(2, at.box_size), heap.block(at.penalty_size));
+        let (own_box, penalty) = (boxes.element(2, at.box_size), block(at.penalty_size));
         put(car.block, at.car_box, own_box.address());
         put(car.block, at.car_penalty, penalty.address());
         put(own_box, at.box_occupant, FREE_BOX);
@@ -89,8 +81,7 @@ fn a_shared_box_and_a_penalty_show_in_the_standing() {
 #[test]
 fn tyres_wear_only_in_speed_dreams() {
     for release @ Release { layout: at, .. } in releases() {
-        let mut heap = Heap::default();
-        let car = heap.car(release);
+        let car = car(release);
         put(car.block.element(3, at.wheel_size), at.wheel_condition, 0.8);
         put(car.block.element(3, at.wheel_size), at.wheel_tread, 0.5);
         let wheel = car.state().wheels[3];

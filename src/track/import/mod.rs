@@ -26,11 +26,13 @@ const DISPENSABLE: [&str; 4] = ["Surfaces", "Objects", "Graphic", "Cameras"];
 pub struct Imported {
     pub track: Track,
     /// One for each segment of the file.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub origins: Vec<Origin>,
 }
 
 /// Which segment of the file some of the track's segments come from.
 #[derive(Clone, Debug)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
 pub struct Origin {
     pub name: String,
     pub file: std::sync::Arc<std::path::Path>,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
@@ -93,6 +93,9 @@ impl Host {
 
     fn play_with_panic(&self) -> Said {
         put(&self.path("job.json"), r#"{"task": {"panic_at": 1.0}}"#);
+        // The drill is the harness's, whose library is the robot with hooks.
+        let harness = Path::new(env!("CARGO_BIN_EXE_unstuck")).with_file_name("deps/libunstuck.so");
+        fs::copy(harness, self.path("data/drivers/unstuck/unstuck.so")).unwrap();
         self.command("one-car").env("UNSTUCK_JOB", self.root.path()).exits(0)
     }
 }
@@ -172,7 +175,7 @@ fn a_panic_is_logged_and_costs_one_tick() {
     for release in [TORCS, SPEED_DREAMS] {
         let said = Host::new(release).play_with_panic();
         assert_eq!(said.out, "setups 1, driving 1, ticks parked 1\n");
-        assert_has(&said.err, "panicked at src/plugin/");
+        assert_has(&said.err, "panicked at src/harness/");
     }
 }
 

@@ -8,6 +8,7 @@ use crate::car::Controls;
 use crate::driver::View;
 
 /// The columns of a trace: a tick's state, then the controls that hold until the next.
+#[cfg(feature = "cli")]
 pub const TRACE_COLUMNS: &str = "time_s,x_m,y_m,heading_rad,forward_m_s,leftward_m_s,\
     yaw_rate_rad_s,spin_fr_rad_s,spin_fl_rad_s,spin_rr_rad_s,spin_rl_rad_s,engaged_gear,\
     engine_rad_s,fuel_l,damage,steer,throttle,brake,clutch,gear";

@@ -1,4 +1,4 @@
-//! Tracks and cars as the user names them: built in, or in a file.
+//! From a name or a path to a track or a car.
 
 use std::fs::File;
 use std::io::Read;
@@ -6,37 +6,15 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
+use super::builtin::{CARS, TRACKS};
 use super::import::{GameFile, with_warnings};
 use crate::car::Car;
 use crate::params::nearest_name;
 use crate::recording::Recorded;
 use crate::track::Track;
 
-include!(concat!(env!("OUT_DIR"), "/builtin.rs"));
-
-pub const DEFAULT_TRACK: &str = "g-track-1";
-pub const DEFAULT_CAR: &str = "car1-trb1";
 /// More than a recording may hold, so that the reader sees what is too much.
 const MOST_RECORDING_BYTES: u64 = 65 << 20;
-
-pub fn track_names() -> impl Iterator<Item = &'static str> {
-    TRACKS.iter().map(|&(name, _)| name)
-}
-
-/// The names as given, with `all` standing for every built-in track.
-pub fn expand_all(names: &[String]) -> Vec<&str> {
-    names
-        .iter()
-        .flat_map(|name| if name == "all" { track_names().collect() } else { vec![name.as_str()] })
-        .collect()
-}
-
-/// Every built-in car.
-pub fn cars() -> Vec<Car> {
-    CARS.iter()
-        .filter_map(|(name, bytes)| Car::from_recording(bytes, Path::new(name)).ok())
-        .collect()
-}
 
 /// `data` is a game's data folder, for an XML file that lies outside one.
 pub fn track(name_or_file: &str, data: Option<&Path>) -> Result<Track> {
@@ -51,11 +29,6 @@ pub fn car(name_or_file: &str, data: Option<&Path>) -> Result<Car> {
         let file = GameFile::read(file, data)?;
         with_warnings(|inspector| file.car(inspector))
     })
-}
-
-/// Any other file is taken for XML.
-pub fn is_recording(file: &str) -> bool {
-    file.ends_with(".gz") || file.ends_with(".json")
 }
 
 fn find<T: Recorded>(
@@ -81,4 +54,9 @@ fn find<T: Recorded>(
         File::open(file).and_then(|it| it.take(MOST_RECORDING_BYTES).read_to_end(&mut bytes));
     read.with_context(|| wanted.to_owned())?;
     Ok(T::from_recording(&bytes, file)?)
+}
+
+/// Any other file is taken for XML.
+pub fn is_recording(file: &str) -> bool {
+    file.ends_with(".gz") || file.ends_with(".json")
 }

@@ -1,7 +1,7 @@
-//! What the program asks of the library in a game that it has started, and what it gets back.
+//! What the program asks of the harness in a game that it has started, and what it gets back.
 //! Both come from one build, so these files are no stored format.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::{env, fs, io};
 
 use serde::{Deserialize, Serialize};
@@ -13,8 +13,9 @@ use crate::telemetry::Destination;
 
 /// The environment variable that names the job's folder. A user's race has none.
 pub const VARIABLE: &str = "UNSTUCK_JOB";
-/// The name under which TORCS must load the library for it to act as steward.
-pub const STEWARD: &str = "unstuck_steward";
+/// The name under which TORCS must load the library for it to stand in for its physics.
+#[cfg(feature = "cli")]
+pub const PHYSICS_PROXY: &str = "unstuck_physics";
 
 const JOB: &str = "job.json";
 pub const REPORT: &str = "report.json";
@@ -30,9 +31,9 @@ pub struct Job {
     #[serde(skip)]
     pub folder: PathBuf,
     pub task: Task,
-    /// The game's own physics module, which the steward wraps.
+    /// The game's own physics module, which the physics proxy wraps.
     pub physics: PathBuf,
-    /// The skill level that the steward gives every car, by the game's number.
+    /// The skill level that the physics proxy gives every car, by the game's number.
     pub level: i32,
     /// A file is for our first car. A folder stands in for the one in the user's game folder.
     pub telemetry: Destination,
@@ -50,7 +51,7 @@ pub enum Task {
     Identify,
     /// Follows a script in the car as it comes, writes [`TRACE`], and ends the game.
     Trace(Script),
-    /// Races, while the steward stages a mishap for the first car, writes [`VERDICT`] and ends the game.
+    /// Races, while the physics proxy stages a mishap for the first car, writes [`VERDICT`] and ends the game.
     Mishap(Mishap),
     /// Races, but panics once at this time, to show that the game and the car survive that.
     PanicAt(f64),
@@ -60,7 +61,7 @@ pub enum Task {
 pub struct Report {
     /// In the order of the grid.
     pub cars: Vec<CarReport>,
-    /// The time spent in the physics module, where the steward ran.
+    /// The time spent in the physics module, where the physics proxy ran.
     pub physics: Stopwatch,
 }
 
@@ -92,7 +93,8 @@ impl Job {
         Some(Job { folder, ..job })
     }
 
-    pub fn save(&self, folder: &Path) -> io::Result<()> {
+    #[cfg(feature = "cli")]
+    pub fn save(&self, folder: &std::path::Path) -> io::Result<()> {
         fs::write(folder.join(JOB), serde_json::to_vec(self)?)
     }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::builtin;
-use super::game::Installation;
+use super::installation::Installation;
 use crate::car::{self, Car};
 use crate::params::{Document, Inspector, Problem};
 use crate::plugin::Game;

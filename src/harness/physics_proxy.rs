@@ -1,70 +1,69 @@
-//! The steward of the races that the program runs in TORCS. The game loads it as its physics
-//! module; it passes every call on to the real one, and watches all cars at each step.
+//! Stands in for TORCS's physics module in the races that the program runs. It passes every call
+//! on to the real one, and watches all cars at each step.
 
 use std::ffi::{CString, c_int, c_void};
 use std::os::unix::ffi::OsStrExt;
 use std::sync::Mutex;
 
-use super::Game;
-use super::bindings::{Connect, ModuleEntry, TorcsPhysics};
-use super::guard::{guard, lock};
 use super::job::{Job, Task};
-use super::memory::{Address, Readable};
-use super::race::{Race, RaceCar};
-use super::release::{Release, UNKNOWN, known_releases};
-use super::staging::Director;
-use super::watch::Watch;
+use super::monitor::Monitor;
+use super::simuv2::Bodies;
+use super::staging::Stager;
+use crate::plugin::Game;
+use crate::plugin::bindings::{Connect, ModuleEntry, TorcsPhysics};
+use crate::plugin::guard::{guard, lock};
+use crate::plugin::memory::{Address, Identity, Readable};
+use crate::plugin::race::{Race, RaceCar};
+use crate::plugin::release::{Release, UNKNOWN, known_releases};
 
-struct Steward {
+struct Proxy {
     job: Job,
     connect: Connect,
     physics: Option<TorcsPhysics>,
     /// Known once the first car has been added.
     release: Option<&'static Release>,
     /// Known once the first step has been taken.
-    race: Option<Address>,
-    watch: Watch,
-    /// The handle of the real physics module, and the track that it was started on.
-    module: Address,
-    track: Address,
+    race: Option<Identity>,
+    monitor: Monitor,
+    bodies: Bodies,
+    track: Identity,
     /// Present while a mishap is staged.
-    director: Option<Director>,
+    stager: Option<Stager>,
 }
 
-static STEWARD: Mutex<Option<Steward>> = Mutex::new(None);
+static PROXY: Mutex<Option<Proxy>> = Mutex::new(None);
 
-fn with_steward<T>(work: impl FnOnce(&mut Steward) -> Option<T>) -> Option<T> {
-    guard(|| work(lock(&STEWARD).as_mut()?)).flatten()
+fn with_proxy<T>(work: impl FnOnce(&mut Proxy) -> Option<T>) -> Option<T> {
+    guard(|| work(lock(&PROXY).as_mut()?)).flatten()
 }
 
 /// # Safety
 /// `entries` must point to ten zeroed entries.
 #[unsafe(no_mangle)]
-unsafe extern "C" fn unstuck_steward(entries: *mut ModuleEntry) -> c_int {
+unsafe extern "C" fn unstuck_physics(entries: *mut ModuleEntry) -> c_int {
     let loaded = guard(|| {
         let job = Job::current()?;
         let path = CString::new(job.physics.as_os_str().as_bytes()).ok()?;
         let name = CString::new(job.physics.file_stem()?.as_bytes()).ok()?;
         // SAFETY: the program names the game's physics module, whose entry has its file's name.
-        let (module, connect) = unsafe {
+        let (bodies, connect) = unsafe {
             let module =
                 Some(libc::dlopen(path.as_ptr(), libc::RTLD_NOW)).filter(|it| !it.is_null())?;
             let entry: Option<unsafe extern "C" fn(*mut ModuleEntry) -> c_int> =
                 std::mem::transmute(libc::dlsym(module, name.as_ptr()));
             entry?(entries);
-            (module.into(), (*entries).connect.replace(connect))
+            (Bodies::of(module), (*entries).connect.replace(connect))
         };
-        let watch = Watch::default();
-        *lock(&STEWARD) = Some(Steward {
+        *lock(&PROXY) = Some(Proxy {
             job,
             connect,
             physics: None,
             release: None,
             race: None,
-            watch,
-            module,
-            track: Address::default(),
-            director: None,
+            monitor: Monitor::default(),
+            bodies,
+            track: Identity::default(),
+            stager: None,
         });
         Some(())
     });
@@ -73,10 +72,10 @@ unsafe extern "C" fn unstuck_steward(entries: *mut ModuleEntry) -> c_int {
 
 unsafe extern "C" fn connect(index: c_int, table: *mut c_void) -> c_int {
     // SAFETY: the game passes its table for a physics module.
-    let connected = with_steward(|steward| unsafe {
-        steward.connect?(index, table);
+    let connected = with_proxy(|proxy| unsafe {
+        proxy.connect?(index, table);
         let physics = table.cast::<TorcsPhysics>().as_mut()?;
-        steward.physics = Some(*physics);
+        proxy.physics = Some(*physics);
         physics.start = Some(start);
         physics.add_car = Some(add_car);
         physics.step = Some(step);
@@ -87,30 +86,35 @@ unsafe extern "C" fn connect(index: c_int, table: *mut c_void) -> c_int {
 }
 
 unsafe extern "C" fn start(cars: c_int, track: *mut c_void, fuel_factor: f32, damage_factor: f32) {
-    with_steward(|steward| {
-        steward.track = track.into();
+    with_proxy(|proxy| {
         // SAFETY: the game passes what the real module expects.
-        unsafe { steward.physics?.start?(cars, track, fuel_factor, damage_factor) };
+        unsafe {
+            proxy.track = Address::lent(&track).identity();
+            proxy.physics?.start?(cars, track, fuel_factor, damage_factor);
+        }
         Some(())
     });
 }
 
 unsafe extern "C" fn add_car(car: *mut c_void, engine: *mut c_void) {
-    with_steward(|steward| {
-        let Some(release) = steward.release.or_else(|| identify(car.into())) else {
+    with_proxy(|proxy| {
+        let track = proxy.track.pointer();
+        // SAFETY: the game passes a car, and keeps the track for the whole race.
+        let (address, track) = unsafe { (Address::lent(&car), Address::lent(&track)) };
+        let Some(release) = proxy.release.or_else(|| identify(address)) else {
             log::error!("{UNKNOWN}");
-            steward.job.end_game()
+            proxy.job.end_game()
         };
-        steward.release = Some(release);
+        proxy.release = Some(release);
         // SAFETY: the game passes a car, and its release is known.
         unsafe {
-            let entered = RaceCar::new(car.into(), release)?;
-            entered.block.set(release.layout.car_level, steward.job.level);
-            if let (Task::Mishap(mishap), None) = (&steward.job.task, &steward.director) {
-                steward.director = Director::new(*mishap, steward.track, steward.module, release);
+            let entered = RaceCar::new(address, release)?;
+            entered.block.set(release.layout.car_level, proxy.job.level);
+            if let (Task::Mishap(mishap), None) = (&proxy.job.task, &proxy.stager) {
+                proxy.stager = Stager::new(*mishap, track, proxy.bodies, release);
             }
-            steward.director.as_ref().inspect(|director| director.line_up(entered));
-            steward.physics?.add_car?(car, engine);
+            proxy.stager.as_ref().inspect(|stager| stager.line_up(entered));
+            proxy.physics?.add_car?(car, engine);
         }
         Some(())
     });
@@ -118,7 +122,7 @@ unsafe extern "C" fn add_car(car: *mut c_void, engine: *mut c_void) {
 
 /// The release whose table finds a robot's callbacks at the far end of a car.
 fn identify(car: Address) -> Option<&'static Release> {
-    let memory = Readable::now().ok()?;
+    let memory = Readable::during(car).ok()?;
     known_releases(Game::Torcs).find(|Release { layout, .. }| {
         let car = memory.block(car, layout.car_size);
         let callbacks = car.and_then(|car| memory.block(car.get(layout.car_callbacks), 8));
@@ -127,16 +131,17 @@ fn identify(car: Address) -> Option<&'static Release> {
 }
 
 unsafe extern "C" fn step(race: *mut c_void, seconds: f64, telemetry_car: c_int) {
-    with_steward(|steward| {
-        steward.race = Some(race.into());
+    with_proxy(|proxy| {
         // SAFETY: the game passes the race, and what the real module expects.
         unsafe {
-            steward.observe();
-            if let Some(director) = &mut steward.director {
-                director.direct(Race::new(race.into(), steward.release?)?, &steward.job);
+            let address = Address::lent(&race);
+            proxy.race = Some(address.identity());
+            proxy.observe();
+            if let Some(stager) = &mut proxy.stager {
+                stager.before_step(Race::new(address, proxy.release?)?, &proxy.job);
             }
-            let step = steward.physics?.step?;
-            steward.watch.physics.time(|| {
+            let step = proxy.physics?.step?;
+            proxy.monitor.physics.time(|| {
                 step(race, seconds, telemetry_car);
                 seconds
             });
@@ -147,24 +152,25 @@ unsafe extern "C" fn step(race: *mut c_void, seconds: f64, telemetry_car: c_int)
 
 unsafe extern "C" fn shutdown() {
     // SAFETY: the game shuts its physics down before it frees the race.
-    with_steward(|steward| unsafe {
-        steward.observe();
-        steward.watch.deliver(&steward.job);
-        steward.director.as_ref().inspect(|director| director.deliver(None, &steward.job));
-        steward.physics?.shutdown?();
+    with_proxy(|proxy| unsafe {
+        proxy.observe();
+        proxy.monitor.deliver(&proxy.job);
+        proxy.stager.as_ref().inspect(|stager| stager.deliver(None, &proxy.job));
+        proxy.physics?.shutdown?();
         Some(())
     });
 }
 
-impl Steward {
+impl Proxy {
     /// Looks at what the last step, and the rules after it, have made of the race.
     ///
     /// # Safety
     /// The race must still exist.
     unsafe fn observe(&mut self) -> Option<()> {
+        let race = self.race?.pointer();
         // SAFETY: as the caller promises.
-        let race = unsafe { Race::new(self.race?, self.release?) }?;
-        self.watch.observe(race, |car| car.block.get(car.release.layout.car_step_collisions));
+        let race = unsafe { Race::new(Address::lent(&race), self.release?) }?;
+        self.monitor.observe(race, |car| car.block.get(car.release.layout.car_step_collisions));
         Some(())
     }
 }

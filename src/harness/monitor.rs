@@ -1,16 +1,18 @@
 //! Follows every car of a race, for what the games' own results leave out.
 
 use super::job::{CarReport, Job, REPORT, Report};
-use super::memory::Address;
-use super::race::{Race, RaceCar, state};
 use super::stopwatch::Stopwatch;
+use crate::plugin::memory::Identity;
+use crate::plugin::race::{Race, RaceCar, state};
 
+/// The bits of a car's state for wrecked, out of fuel and eliminated.
+const RETIRED: i32 = 0xe02;
 pub const HIT_BARRIER: i32 = 0x2;
 /// The games flag a pit wall as a car.
 pub const HIT_CAR_OR_PIT_WALL: i32 = 0x4;
 
 #[derive(Default)]
-pub struct Watch {
+pub struct Monitor {
     /// In the order of the grid.
     cars: Vec<Watched>,
     pub physics: Stopwatch,
@@ -22,12 +24,12 @@ struct Watched {
     lap: i32,
     lap_is_valid: bool,
     damage: i32,
-    penalty: Address,
+    penalty: Identity,
     is_done: bool,
     collisions: i32,
 }
 
-impl Watch {
+impl Monitor {
     /// `collisions` gives a car's collision flags.
     pub fn observe(&mut self, race: Race, collisions: impl Fn(RaceCar) -> i32) {
         let in_contact = race.cars().filter(|&car| collisions(car) & HIT_CAR_OR_PIT_WALL != 0);
@@ -71,12 +73,12 @@ impl Watched {
         report.cut_s = block.get(at.car_penalty_time).into();
         report.damage += (damage - self.damage).max(0) as u32;
         report.pit_stops = block.get(at.car_pit_stops) as u32;
-        report.penalties += u32::from(!penalty.is_null() && penalty != self.penalty);
+        report.penalties += u32::from(!penalty.is_null() && penalty.identity() != self.penalty);
         // In the end the games flag every car as finished, wherever it stands.
         self.is_done = car.is(state::FINISHED);
-        if self.is_done && crossed_line && !car.is(state::RETIRED) {
+        if self.is_done && crossed_line && !car.is(RETIRED) {
             report.finish_s = Some(time);
         }
-        (self.lap, self.damage, self.penalty) = (lap, damage, penalty);
+        (self.lap, self.damage, self.penalty) = (lap, damage, penalty.identity());
     }
 }

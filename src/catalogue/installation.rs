@@ -10,23 +10,6 @@ use crate::plugin::{Game, MODULE};
 
 const USUAL_PREFIXES: [&str; 2] = ["/usr/local", "/usr"];
 
-/// The options by which a command picks its game.
-#[derive(Clone, Debug, clap::Args)]
-pub struct Choice {
-    /// The game to run
-    #[arg(long)]
-    pub game: Game,
-    /// Where the game is installed, such as /usr/local [default: found from PATH]
-    #[arg(long, value_name = "DIR")]
-    pub prefix: Option<PathBuf>,
-}
-
-impl Choice {
-    pub fn find(&self) -> Result<Installation> {
-        Installation::find(self.game, self.prefix.as_deref())
-    }
-}
-
 #[derive(Clone, Debug)]
 pub struct Installation {
     pub game: Game,
@@ -122,7 +105,7 @@ impl Installation {
         self.check("car", name, &self.cars())
     }
 
-    pub(super) fn check(&self, kind: &str, name: &str, known: &[String]) -> Result<()> {
+    pub fn check(&self, kind: &str, name: &str, known: &[String]) -> Result<()> {
         if known.iter().any(|each| each == name) {
             return Ok(());
         }

@@ -1,38 +1,25 @@
-//! Stages a mishap in TORCS, for any robot: the steward moves the cars inside the physics module.
+//! Stages a mishap in TORCS, for any robot: it moves the cars inside the physics module.
 
 use std::ffi::{c_int, c_void};
 use std::sync::Mutex;
 
 use glam::Vec2;
 
-use super::bindings::{FloatAt, OnCar, PointerAt, TorcsCallbacks};
-use super::game::function;
-use super::guard::lock;
 use super::job::{Job, VERDICT};
-use super::memory::{Address, Block, Readable};
-use super::race::{Race, RaceCar};
-use super::release::Release;
-use super::track::Reader;
-use super::watch::{HIT_BARRIER, HIT_CAR_OR_PIT_WALL};
+use super::monitor::{HIT_BARRIER, HIT_CAR_OR_PIT_WALL};
+use super::simuv2::{Bodies, Body, set_floats};
 use crate::car::Controls;
 use crate::geometry::{Pose, wrap_angle};
 use crate::mishap::{Cue, Mishap, Placing, Staging, Verdict};
+use crate::plugin::bindings::{OnCar, TorcsCallbacks};
+use crate::plugin::guard::lock;
+use crate::plugin::memory::{Address, Identity, Readable};
+use crate::plugin::os::function;
+use crate::plugin::race::{Race, RaceCar};
+use crate::plugin::release::Release;
+use crate::plugin::track::Reader;
 use crate::track::{Place, Track};
 
-/// Where TORCS 1.3.7's physics keeps a car, in bytes. A motion is a pose, a velocity and an
-/// acceleration of six numbers each; a wheel's spin is followed by that of the step before.
-mod body {
-    pub const SIZE: i32 = 3472;
-    pub const LOCAL_MOTION: i32 = 2700;
-    pub const WORLD_MOTION: i32 = 2772;
-    pub const MOTION_BEFORE: i32 = 2868;
-    pub const PLACE: i32 = 2944;
-    pub const FIRST_WHEEL_SPIN: i32 = 548;
-    pub const WHEEL_SIZE: i32 = 384;
-}
-const FLOAT_BYTES: i32 = 4;
-/// Near enough for any car, in metres: the wheels soon find their own speed.
-const WHEEL_RADIUS: f32 = 0.33;
 /// A car starts this far above the ground, in metres.
 const DROP_HEIGHT: f32 = 0.25;
 
@@ -42,41 +29,38 @@ type Locate = unsafe extern "C" fn(*mut c_void, f32, f32, *mut c_void, c_int);
 /// The tested robot's own drive callback, and its slowest call so far in microseconds.
 static TIMED: Mutex<(OnCar, f64)> = Mutex::new((None, 0.0));
 
-pub struct Director {
+pub struct Stager {
     staging: Staging,
     track: Track,
     /// The game's own segments, in the same order.
-    segments: Vec<Address>,
+    segments: Vec<Identity>,
     locate: Locate,
-    /// Of the variable that points to the physics' cars.
-    bodies: Address,
+    bodies: Bodies,
     verdict: Verdict,
     damage_before: f32,
 }
 
-impl Director {
+impl Stager {
     /// # Safety
-    /// `track` must be the running game's, and `module` the handle of its physics.
+    /// `track` must be the running game's, and outlast the result.
     pub unsafe fn new(
         mishap: Mishap,
         track: Address,
-        module: Address,
+        bodies: Bodies,
         release: &Release,
-    ) -> Option<Director> {
-        let (memory, at) = (Readable::now().ok()?, &release.layout);
+    ) -> Option<Stager> {
+        let (memory, at) = (Readable::during(track).ok()?, &release.layout);
         let last = memory.block(track, at.track_size)?.get(at.track_last_segment);
         let track = Track::try_from(Reader::new(&memory, at, track)?.layout()?).ok()?;
         let next =
-            |&segment: &Address| Some(memory.block(segment, at.segment_size)?.get(at.segment_next));
+            |segment: &_| Some(memory.block(*segment, at.segment_size)?.get(at.segment_next));
         let segments = std::iter::successors(Some(last), next).skip(1).take(track.segments().len());
-        // SAFETY: the name states the function's type, and the caller vouches for the handle.
-        let (locate, bodies) = unsafe {
-            let locate = function(&[c"_Z19RtTrackGlobal2LocalP8trackSegffP10tTrkLocPosi"]).ok()?;
-            (locate, Address::from(libc::dlsym(module.pointer(), c"SimCarTable".as_ptr())))
-        };
+        // SAFETY: the name states the function's type.
+        let locate = unsafe { function(&[c"_Z19RtTrackGlobal2LocalP8trackSegffP10tTrkLocPosi"]) };
+        let locate = locate.ok()?;
         let (segments, staging, verdict) =
-            (segments.collect(), Staging::new(mishap), Verdict::default());
-        Some(Director { staging, track, segments, locate, bodies, verdict, damage_before: 0.0 })
+            (segments.map(Address::identity).collect(), Staging::new(mishap), Verdict::default());
+        Some(Stager { staging, track, segments, locate, bodies, verdict, damage_before: 0.0 })
     }
 
     /// Moves a car from the grid to the start of its run-up, before the physics first sees it.
@@ -86,7 +70,7 @@ impl Director {
         // SAFETY: the car has this layout, in which its x begins its pose and its segment its place.
         unsafe {
             set_floats(car.block, at.car_x.offset, self.lying_at(place, 0.0, DROP_HEIGHT));
-            self.set_place(car.block, at.car_segment.offset, place);
+            self.set_place(car.block.element(1, at.car_segment.offset).address(), place);
             let callbacks = car.block.get(at.car_callbacks).pointer().cast::<TorcsCallbacks>();
             if let Some(callbacks) = callbacks.as_mut().filter(|_| car.index() == 0) {
                 *lock(&TIMED) = (callbacks.drive.replace(timed_drive), 0.0);
@@ -94,8 +78,8 @@ impl Director {
         }
     }
 
-    /// Comes before each step of the physics. It ends the game once there is a verdict.
-    pub fn direct(&mut self, race: Race, job: &Job) -> Option<()> {
+    /// It ends the game once there is a verdict.
+    pub fn before_step(&mut self, race: Race, job: &Job) -> Option<()> {
         let car = |index: usize| race.cars().find(|car| car.index() == index);
         let (tested, parked) = (car(0)?, car(1));
         let (at, state) = (&tested.release.layout, tested.state());
@@ -109,7 +93,10 @@ impl Director {
                     Vec2::new(tested.block.get(at.car_length), tested.block.get(at.car_width));
                 let placings = self.staging.mishap.placings(&self.track, size);
                 for (car, placing) in [tested].into_iter().chain(parked).zip(placings) {
-                    self.set_down(car, placing)?;
+                    if self.set_down(car, placing).is_none() {
+                        log::error!("no mishap can be staged: the physics is not TORCS 1.3.7's");
+                        job.end_game()
+                    }
                 }
                 (self.verdict, self.damage_before) = (Verdict::default(), state.damage);
             }
@@ -141,42 +128,17 @@ impl Director {
         if speed == 0.0 {
             park(car);
         }
-        // SAFETY: the physics has an array of its cars, laid out as `body` says.
-        unsafe {
-            let first = Block::new(self.bodies, size_of::<Address>() as i32)?.pointer_at(0);
-            let block = Block::new(first.element(car.index(), body::SIZE), body::SIZE)?;
-            let pose = self.lying_at(place, angle, self.ride_height(block));
-            let velocity = speed * Vec2::from_angle(pose[5]);
-            let motions = [
-                (body::WORLD_MOTION, velocity),
-                (body::MOTION_BEFORE, velocity),
-                (body::LOCAL_MOTION, speed * Vec2::X),
-            ];
-            for (offset, velocity) in motions {
-                set_floats(
-                    block,
-                    offset,
-                    pose.into_iter().chain(velocity.to_array()).chain([0.0; 10]),
-                );
-            }
-            self.set_place(block, body::PLACE, place);
-            for wheel in 0..4 {
-                set_floats(
-                    block,
-                    body::FIRST_WHEEL_SPIN + wheel * body::WHEEL_SIZE,
-                    [speed / WHEEL_RADIUS; 2],
-                );
-            }
-        }
-        Some(())
+        self.bodies.with_body(car, |body| {
+            body.set_motion(self.lying_at(place, angle, self.ride_height(body)), speed);
+            // SAFETY: that is one of the game's places.
+            unsafe { self.set_place(body.place(), place) };
+        })
     }
 
     /// How high a body is above the ground now.
-    fn ride_height(&self, block: Block) -> f32 {
-        let [x, y, z] =
-            [0, 1, 2].map(|axis| block.get(FloatAt::from(body::WORLD_MOTION + axis * FLOAT_BYTES)));
-        let segment = block.get(PointerAt::from(body::PLACE));
-        let near = self.segments.iter().position(|&each| each == segment).unwrap_or(0);
+    fn ride_height(&self, body: Body) -> f32 {
+        let [x, y, z] = body.position();
+        let near = self.segments.iter().position(|&each| each == body.segment()).unwrap_or(0);
         z - self.track.ground(self.track.locate(Vec2::new(x, y), near)).height()
     }
 
@@ -202,9 +164,9 @@ impl Director {
     }
 
     /// # Safety
-    /// One of the game's places must lie at that offset in the block.
-    unsafe fn set_place(&self, block: Block, offset: i32, place: Place) {
-        let (point, target) = (self.track.pose(place).position, block.address().element(1, offset));
+    /// One of the game's places must lie at the target.
+    unsafe fn set_place(&self, target: Address, place: Place) {
+        let point = self.track.pose(place).position;
         // SAFETY: as the caller promises, and the segment is the game's.
         unsafe {
             (self.locate)(
@@ -221,15 +183,6 @@ impl Director {
 fn park(car: RaceCar) {
     let gear = car.block.get(car.release.layout.control_gear);
     car.set_controls(Controls { gear, ..Controls::PARKED });
-}
-
-/// # Safety
-/// That many numbers must lie at that offset in the block.
-unsafe fn set_floats(block: Block, offset: i32, values: impl IntoIterator<Item = f32>) {
-    for (value, index) in values.into_iter().zip(0..) {
-        // SAFETY: as the caller promises.
-        unsafe { block.set(FloatAt::from(offset + index * FLOAT_BYTES), value) }
-    }
 }
 
 unsafe extern "C" fn timed_drive(slot: c_int, car: *mut c_void, race: *mut c_void) {

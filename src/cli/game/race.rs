@@ -1,0 +1,147 @@
+//! A race as the program asks a game for it.
+
+use std::path::PathBuf;
+
+use crate::car::Level;
+use crate::cli::robot::{self, Entry};
+use crate::cli::xml::Section;
+use crate::harness::job::Task;
+use crate::plugin::{Game, MODULE};
+use crate::telemetry::Destination;
+
+#[derive(Clone, Debug)]
+pub struct Race {
+    /// The name of an installed track, or the path of a track's XML file.
+    pub track: String,
+    /// From pole position backwards.
+    pub grid: Vec<Entrant>,
+    pub length: Length,
+    /// The same for every car, since it changes grip and damage.
+    pub level: Level,
+    pub rain: Rain,
+    /// A tuning file for our cars.
+    pub tuning: Option<PathBuf>,
+    pub task: Task,
+    /// With absolute paths, since the game works in another folder.
+    pub telemetry: Destination,
+}
+
+#[derive(Clone, Debug)]
+pub struct Entrant {
+    /// An installed robot's name, or [`MODULE`]: our cars take our slots in turn.
+    pub robot: String,
+    /// A TORCS robot that has no driver for this car takes one of its own.
+    pub car: String,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Length {
+    Laps(u32),
+    /// The games round it up to whole laps.
+    Km(u32),
+}
+
+/// Only Speed Dreams has weather.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Rain {
+    #[default]
+    None,
+    Little,
+    Medium,
+    Heavy,
+}
+
+/// An entrant as the game knows it.
+pub struct Starter {
+    pub robot: String,
+    pub slot: i32,
+    pub name: String,
+    pub car: String,
+}
+
+impl Entrant {
+    pub fn ours(car: &str) -> Entrant {
+        Entrant { robot: MODULE.to_owned(), car: car.to_owned() }
+    }
+
+    pub(super) fn is_ours(&self) -> bool {
+        self.robot == MODULE
+    }
+}
+
+impl Race {
+    /// Our first driver alone, in the dry and at the games' usual level.
+    pub fn alone(track: &str, car: &str, laps: u32) -> Race {
+        Race {
+            track: track.to_owned(),
+            grid: vec![Entrant::ours(car)],
+            length: Length::Laps(laps),
+            level: Level::default(),
+            rain: Rain::None,
+            tuning: None,
+            task: Task::Race,
+            telemetry: Destination::default(),
+        }
+    }
+
+    pub fn track_name(&self) -> &str {
+        self.track.rsplit('/').next().unwrap_or(&self.track).trim_end_matches(".xml")
+    }
+
+    /// Our drivers in this race.
+    pub(super) fn entries(&self, game: Game) -> Vec<Entry> {
+        let level = game.level_names()[game.level_number(self.level) as usize];
+        let ours = self.grid.iter().filter(|entrant| entrant.is_ours()).enumerate();
+        ours.map(|(slot, it)| Entry { car: it.car.clone(), level, ..robot::entry(game, slot) })
+            .collect()
+    }
+
+    /// The race manager's file. `session` is the section of the race itself, with the settings
+    /// that only one game has.
+    pub(super) fn manager(
+        &self,
+        track: Section,
+        session: Section,
+        starters: &[Starter],
+    ) -> Section {
+        let (laps, km) = match self.length {
+            Length::Laps(laps) => (laps, 0),
+            Length::Km(km) => (0, km),
+        };
+        // As in both games' quick race.
+        let grid = Section::new("Starting Grid")
+            .number("rows", 2)
+            .number("distance to start", 25)
+            .number("distance between columns", 20)
+            .number("offset within a column", 10)
+            .number("initial speed", 0)
+            .number("initial height", 0.2);
+        let session = session
+            .text("type", "race")
+            .text("starting order", "drivers list")
+            .number("laps", laps)
+            .quantity("distance", km, "km")
+            .with(grid);
+        let drivers = starters.iter().zip(1..).map(|(starter, place)| {
+            let driver = Section::new(place).text("module", &starter.robot);
+            driver.number("idx", starter.slot).text("driver name", &starter.name)
+        });
+        Section::new(SESSION)
+            .with(Section::new("Header").text("name", SESSION).text("type", "Quick"))
+            .with(Section::new("Tracks").number("maximum number", 1).with(track))
+            .with(Section::new("Races").with(Section::new(1).text("name", SESSION)))
+            .with(session)
+            .with(
+                Section::new("Drivers").number("maximum number", starters.len()).with_all(drivers),
+            )
+    }
+}
+
+/// The name of the race in the games' files.
+pub const SESSION: &str = "Quick Race";
+
+/// The starter for one of our entries.
+pub fn our_starter(slot: usize, entry: &Entry) -> Starter {
+    let (name, car) = (entry.name.clone(), entry.car.clone());
+    Starter { robot: MODULE.to_owned(), slot: slot as i32, name, car }
+}

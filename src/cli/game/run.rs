@@ -1,0 +1,39 @@
+//! Runs a race in whichever game is installed.
+
+use anyhow::{Context, Result, ensure};
+
+use super::race::{Race, Starter};
+use super::scratch::Scratch;
+use super::{outcome, speed_dreams, torcs};
+use crate::catalogue::installation::Installation;
+use crate::cli::results::RaceResult;
+use crate::plugin::Game;
+
+impl Installation {
+    /// Runs a race to its end.
+    pub fn race(&self, race: &Race) -> Result<RaceResult> {
+        let (scratch, starters) = self.start(race)?;
+        let cars = match self.game {
+            Game::Torcs => torcs::results(&scratch, &starters),
+            Game::SpeedDreams => speed_dreams::results(race, &scratch, &starters),
+        };
+        let cars = cars.with_context(|| format!("the race on {} gave no result", race.track))?;
+        Ok(outcome::race_result(race, cars))
+    }
+
+    /// Runs the game for a task that leaves its own files; see [`Scratch::delivered`].
+    pub fn run(&self, race: &Race) -> Result<Scratch> {
+        Ok(self.start(race)?.0)
+    }
+
+    fn start(&self, race: &Race) -> Result<(Scratch, Vec<Starter>)> {
+        ensure!(!race.grid.is_empty(), "a race needs a car");
+        race.grid.iter().try_for_each(|entrant| self.check_car(&entrant.car))?;
+        let scratch = Scratch::new(self, race)?;
+        let starters = match self.game {
+            Game::Torcs => torcs::run(self, race, &scratch),
+            Game::SpeedDreams => speed_dreams::run(self, race, &scratch),
+        }?;
+        Ok((scratch, starters))
+    }
+}

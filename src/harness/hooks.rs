@@ -1,0 +1,100 @@
+//! What a seat does besides racing, in a game that the program has started for a [`Job`].
+
+use std::sync::Mutex;
+
+use super::job::{self, Job, Task};
+use super::monitor::Monitor;
+use crate::car::{Car, Controls};
+use crate::driver::View;
+use crate::plugin::Game;
+use crate::plugin::entry::{Library, export};
+use crate::plugin::guard::lock;
+use crate::plugin::hooks::Hooks;
+use crate::plugin::memory::{Address, Identity};
+use crate::plugin::race::Race;
+use crate::plugin::release::Release;
+use crate::recording::Recorded;
+use crate::telemetry::Destination;
+use crate::track::Track;
+
+/// Speed Dreams has no physics proxy, so our cars watch its races: all of them, as any may retire.
+static MONITOR: Mutex<Option<Monitor>> = Mutex::new(None);
+
+struct JobHooks {
+    job: Job,
+    game: Game,
+    slot: i32,
+    trace: String,
+    /// The race that this seat has been watching.
+    watched: Option<(Identity, &'static Release)>,
+}
+
+export!(JobHooks);
+
+impl Library for JobHooks {
+    fn hooks(game: Game, slot: i32) -> Option<Box<dyn Hooks>> {
+        let job = Job::current()?;
+        Some(Box::new(JobHooks { job, game, slot, trace: String::new(), watched: None }))
+    }
+}
+
+impl Hooks for JobHooks {
+    fn on_new_track(&self, track: &Track, car: &Car) {
+        if let Task::Record = self.job.task {
+            self.job.deliver(job::TRACK, track.to_recording());
+            self.job.deliver(job::CAR, car.to_recording());
+            self.job.end_game();
+        }
+    }
+
+    fn keeps_stock_setup(&self) -> bool {
+        matches!(self.job.task, Task::Trace(_))
+    }
+
+    fn telemetry(&self) -> Destination {
+        let Destination { file, folder } = self.job.telemetry.clone();
+        Destination { file: file.filter(|_| self.slot == 0), folder }
+    }
+
+    fn on_grid(&self, release: &Release) {
+        if let Task::Identify = self.job.task {
+            self.job.deliver(job::LAYOUT, Ok(release.name.into()));
+            self.job.end_game();
+        }
+    }
+
+    fn on_tick(&mut self, race: Race, view: &View) -> Option<Controls> {
+        if self.game == Game::SpeedDreams {
+            observe(lock(&MONITOR).get_or_insert_default(), race);
+            self.watched = Some((race.block.address().identity(), race.release));
+        }
+        match &self.job.task {
+            Task::Trace(script) => script.play(view, &mut self.trace).or_else(|| {
+                self.job.deliver(job::TRACE, Ok(self.trace.clone().into_bytes()));
+                self.job.end_game()
+            }),
+            &Task::PanicAt(time) if view.time >= time => {
+                self.job.task = Task::Race;
+                panic!("a drill, as the job asked");
+            }
+            _ => None,
+        }
+    }
+
+    /// No tick follows the last car's finish, so this takes the last look.
+    unsafe fn on_shutdown(&self) {
+        let Some((race, release)) = self.watched else { return };
+        let race = race.pointer();
+        // SAFETY: the caller promises that the race still exists.
+        let race = unsafe { Race::new(Address::lent(&race), release) };
+        if let Some((mut monitor, race)) = lock(&MONITOR).take().zip(race) {
+            observe(&mut monitor, race);
+            monitor.deliver(&self.job);
+        }
+    }
+}
+
+fn observe(monitor: &mut Monitor, race: Race) {
+    // Without graphics, nothing ever clears these flags.
+    monitor.observe(race, |car| car.block.get(car.release.layout.car_collisions));
+}

@@ -1,0 +1,29 @@
+//! Where the harness joins in a seat's race. A player's library has no hooks.
+
+use super::Game;
+use super::race::Race;
+use super::release::Release;
+use crate::car::{Car, Controls};
+use crate::driver::View;
+use crate::telemetry::Destination;
+use crate::track::Track;
+
+/// Gives the hooks for a slot.
+pub type Attach = fn(Game, i32) -> Option<Box<dyn Hooks>>;
+
+pub trait Hooks: Send {
+    fn on_new_track(&self, track: &Track, car: &Car);
+
+    fn keeps_stock_setup(&self) -> bool;
+
+    fn telemetry(&self) -> Destination;
+
+    fn on_grid(&self, release: &Release);
+
+    /// Gives controls where they are not to come from the driver.
+    fn on_tick(&mut self, race: Race, view: &View) -> Option<Controls>;
+
+    /// # Safety
+    /// The race of the last tick must still exist.
+    unsafe fn on_shutdown(&self);
+}
