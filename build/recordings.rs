@@ -4,7 +4,14 @@ use std::fs;
 use std::path::Path;
 
 pub fn list(out: &Path) {
-    let code = table("TRACKS", "track-data/tracks") + &table("CARS", "track-data/cars");
+    let code = [
+        ("TRACKS", "track-data/tracks"),
+        ("CARS", "track-data/cars"),
+        ("SPEED_DREAMS_TRACKS", "track-data/speed-dreams/tracks"),
+        ("SPEED_DREAMS_CARS", "track-data/speed-dreams/cars"),
+    ]
+    .map(|(constant, folder)| table(constant, folder))
+    .concat();
     fs::write(out.join("builtin.rs"), code).expect("OUT_DIR is writable");
 }
 

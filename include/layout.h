@@ -31,6 +31,7 @@ typedef struct {
     PointerAt track_last_segment;
     IntAt track_rain;
     FloatAt track_air_pressure;
+    FloatAt track_air_temperature;
     IntAt pits_kind;
     IntAt pits_side;
     IntAt pits_box_count;
@@ -135,6 +136,7 @@ typedef struct {
     IntAt car_gear;
     FloatAt car_fuel;
     FloatAt car_engine_speed;
+    FloatAt car_engine_temperature;
     FloatAt car_rev_limit;
     IntAt car_collisions;
     IntAt car_step_collisions;
@@ -153,6 +155,11 @@ typedef struct {
     FloatAt control_throttle;
     FloatAt control_brake;
     FloatAt control_clutch;
+    FloatAt control_brake_front_right;
+    FloatAt control_brake_front_left;
+    FloatAt control_brake_rear_right;
+    FloatAt control_brake_rear_left;
+    IntAt control_wheel_brakes;
     IntAt control_gear;
     IntAt control_pit_request;
     FloatAt service_fuel;

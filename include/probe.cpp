@@ -74,6 +74,7 @@ int main() {
     FIELD(track_last_segment, tTrack, seg);
     OPTIONAL(track_rain, tTrack, local.rain);
     OPTIONAL(track_air_pressure, tTrack, local.airpressure);
+    OPTIONAL(track_air_temperature, tTrack, local.airtemperature);
     FIELD(pits_kind, tTrack, pits.type);
     FIELD(pits_side, tTrack, pits.side);
     FIELD(pits_box_count, tTrack, pits.nMaxPits);
@@ -172,6 +173,7 @@ int main() {
     FIELD(car_gear, tCarElt, priv.gear);
     FIELD(car_fuel, tCarElt, priv.fuel);
     FIELD(car_engine_speed, tCarElt, priv.enginerpm);
+    OPTIONAL(car_engine_temperature, tCarElt, priv.engineTempWater);
     FIELD(car_rev_limit, tCarElt, priv.enginerpmRedLine);
     FIELD(car_collisions, tCarElt, priv.collision);
     FIELD(car_step_collisions, tCarElt, priv.simcollision);
@@ -188,6 +190,11 @@ int main() {
     FIELD(control_throttle, tCarElt, ctrl.accelCmd);
     FIELD(control_brake, tCarElt, ctrl.brakeCmd);
     FIELD(control_clutch, tCarElt, ctrl.clutchCmd);
+    OPTIONAL(control_brake_front_right, tCarElt, ctrl.brakeFrontRightCmd);
+    OPTIONAL(control_brake_front_left, tCarElt, ctrl.brakeFrontLeftCmd);
+    OPTIONAL(control_brake_rear_right, tCarElt, ctrl.brakeRearRightCmd);
+    OPTIONAL(control_brake_rear_left, tCarElt, ctrl.brakeRearLeftCmd);
+    OPTIONAL(control_wheel_brakes, tCarElt, ctrl.singleWheelBrakeMode);
     FIELD(control_gear, tCarElt, ctrl.gear);
     FIELD(control_pit_request, tCarElt, ctrl.raceCmd);
     FIELD(service_fuel, tCarElt, pitcmd.fuel);

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use proptest::test_runner::{Config, RngSeed};
 
 use crate::car::{Car, Conditions, Level};
-use crate::driver::{Briefing, Driver, Event, Tuning};
+use crate::driver::{Briefing, Driver, Tuning};
+use crate::race::{Event, Rules};
 use crate::recording::Recorded;
 use crate::sim::Race;
 use crate::track::Track;
@@ -50,7 +51,7 @@ pub fn briefing(track: &Arc<Track>, car: Car, laps: u32) -> Briefing {
         track: Arc::clone(track),
         car,
         conditions,
-        event: Event::race(laps),
+        event: Event::race(laps, Rules::TORCS),
         tuning: Tuning::default(),
     }
 }

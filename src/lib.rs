@@ -23,6 +23,8 @@ mod car;
 mod mishap;
 mod physics;
 
+mod race;
+
 mod driver;
 
 mod telemetry;

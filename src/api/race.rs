@@ -1,9 +1,11 @@
+use crate::physics;
 use std::sync::Arc;
 
 use super::{Pilot, View};
 use crate::car::{Conditions, Controls, Level, Spec};
 use crate::catalogue;
-use crate::driver::{self, Briefing, Driver, Event, Service, Tuning};
+use crate::driver::{Briefing, Driver, Tuning};
+use crate::race::{Event, Rules, Service};
 use crate::sim::{self, Outcome};
 use crate::track::Track;
 
@@ -39,13 +41,13 @@ impl<'a> Race<'a> {
     /// `track` is a built-in track's name, or the path of a track's XML file or of a recording.
     pub fn new(track: &str, laps: u32) -> Result<Race<'a>, Error> {
         let track = catalogue::track(track, None).map_err(Error::with_causes)?;
-        Ok(Race(sim::Race::new(Arc::new(track), Event::race(laps))))
+        Ok(Race(sim::Race::new(Arc::new(track), Event::race(laps, Rules::TORCS))))
     }
 
     /// Adds your pilot, in a car as it comes. `car` is a name or a path, like the track.
     pub fn enter(&mut self, car: &str, pilot: impl Pilot + 'a) -> Result<(), Error> {
         let Briefing { track, car, conditions, .. } = self.briefing(car)?;
-        let spec = Arc::new(Spec::new(&car, conditions).map_err(Error)?);
+        let spec = Arc::new(physics::spec(&car, conditions).map_err(Error)?);
         self.0.enter(Seat::Guest { pilot: Box::new(pilot), track, spec: Arc::clone(&spec) }, spec);
         Ok(())
     }
@@ -83,18 +85,18 @@ impl<'a> Race<'a> {
 }
 
 impl sim::Pilot for Seat<'_> {
-    fn drive(&mut self, seen: &driver::View) -> Controls {
+    fn drive(&mut self, seen: &crate::race::View) -> Controls {
         match self {
             Seat::Ours(driver) => driver.drive(seen),
             Seat::Guest { pilot, track, spec } => {
                 let super::Controls { steer, throttle, brake, clutch, gear } =
                     pilot.drive(&View::new(seen, track, spec));
-                Controls { steer, throttle, brake, clutch, gear, wants_pit: false }
+                Controls { steer, throttle, brake, clutch, gear, ..Controls::default() }
             }
         }
     }
 
-    fn pit_service(&mut self, seen: &driver::View) -> Service {
+    fn pit_service(&mut self, seen: &crate::race::View) -> Service {
         match self {
             Seat::Ours(driver) => driver.pit_service(seen),
             Seat::Guest { .. } => Service::default(),

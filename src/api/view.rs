@@ -1,7 +1,7 @@
 //! What a [`Pilot`](super::Pilot) sees, and what it answers.
 
 use crate::car::Spec;
-use crate::driver;
+
 use crate::geometry::wrap_angle;
 use crate::track::{Place, Track};
 
@@ -28,14 +28,18 @@ pub struct Controls {
 /// centre of gravity. Angles, offsets and curvatures are positive to the left.
 #[derive(Clone, Copy)]
 pub struct View<'a> {
-    seen: &'a driver::View<'a>,
+    seen: &'a crate::race::View<'a>,
     track: &'a Track,
     spec: &'a Spec,
     place: Place,
 }
 
 impl<'a> View<'a> {
-    pub(super) fn new(seen: &'a driver::View<'a>, track: &'a Track, spec: &'a Spec) -> View<'a> {
+    pub(super) fn new(
+        seen: &'a crate::race::View<'a>,
+        track: &'a Track,
+        spec: &'a Spec,
+    ) -> View<'a> {
         let place =
             track.locate(seen.car.pose.position, track.place(seen.car.distance, 0.0).segment);
         View { seen, track, spec, place }

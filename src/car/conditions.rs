@@ -1,30 +1,30 @@
-/// What the game and the race's settings do to a car.
+//! What the game and the race's settings do to a car.
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Conditions {
-    /// Whose formulas turn the car's figures into forces.
-    pub formulas: Formulas,
-    /// The extra grip of a sliding tyre, per unit of slip, that the lower skill levels give.
-    pub slide_grip: f32,
-    /// In Speed Dreams, what the lower skill levels multiply downforce by.
-    pub downforce_factor: f32,
-    /// Multiplies all damage.
-    pub damage_factor: f32,
+    pub model: Model,
+    pub level: Level,
+    pub weather: Weather,
     /// Multiplies the fuel that the engine burns.
     pub fuel_factor: f32,
-    /// From 0, dry, to 1, heavy rain. The track's surfaces show its effect on friction already.
-    pub rain: f32,
 }
 
+/// A game's physics, by the game's own name for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Formulas {
-    Torcs,
-    SpeedDreams,
+pub enum Model {
+    /// TORCS's.
+    Simuv2,
+    /// Speed Dreams'.
+    Simuv5,
 }
 
-/// TORCS's skill levels, which change grip, damage and the pit rules.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// The skill levels, which change grip, downforce, heat, damage and the pit rules.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Level {
+    // TORCS races these two as rookie.
+    Arcade,
+    SemiRookie,
     Rookie,
     Amateur,
     #[default]
@@ -32,22 +32,40 @@ pub enum Level {
     Pro,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Weather {
+    /// From 0, dry, to 1, heavy rain. The track's surfaces show its effect on friction already.
+    pub rain: f32,
+    /// In °C.
+    pub air_temperature: f32,
+}
+
+impl Level {
+    pub const ALL: [Level; 6] = [
+        Level::Arcade,
+        Level::SemiRookie,
+        Level::Rookie,
+        Level::Amateur,
+        Level::SemiPro,
+        Level::Pro,
+    ];
+
+    /// As the games' files have it.
+    pub fn name(self) -> &'static str {
+        ["arcade", "semi-rookie", "rookie", "amateur", "semi-pro", "pro"][self as usize]
+    }
+}
+
+impl Default for Weather {
+    /// A dry summer's afternoon.
+    fn default() -> Weather {
+        Weather { rain: 0.0, air_temperature: 25.0 }
+    }
+}
+
 impl Conditions {
     /// A dry TORCS race with the usual settings.
     pub fn torcs(level: Level) -> Conditions {
-        let (slide_grip, damage_factor) = match level {
-            Level::Rookie => (0.4, 0.0),
-            Level::Amateur => (0.35, 0.5),
-            Level::SemiPro => (0.3, 0.8),
-            Level::Pro => (0.0, 1.0),
-        };
-        Conditions {
-            formulas: Formulas::Torcs,
-            slide_grip,
-            downforce_factor: 1.0,
-            damage_factor,
-            fuel_factor: 1.0,
-            rain: 0.0,
-        }
+        Conditions { model: Model::Simuv2, level, weather: Weather::default(), fuel_factor: 1.0 }
     }
 }

@@ -7,6 +7,9 @@ pub struct Controls {
     pub throttle: f32,
     /// From 0 to 1.
     pub brake: f32,
+    /// In place of the pedal, where the car has [wheel brakes](super::Features::wheel_brakes): each
+    /// wheel's share of the whole brake pressure, from 0 to 1.
+    pub wheel_brakes: Option<[f32; 4]>,
     /// From 0, engaged, to 1, open.
     pub clutch: f32,
     /// -1 is reverse and 0 neutral.
@@ -17,8 +20,15 @@ pub struct Controls {
 
 impl Controls {
     /// On the brakes, in neutral.
-    pub const PARKED: Controls =
-        Controls { steer: 0.0, throttle: 0.0, brake: 1.0, clutch: 1.0, gear: 0, wants_pit: false };
+    pub const PARKED: Controls = Controls {
+        steer: 0.0,
+        throttle: 0.0,
+        brake: 1.0,
+        wheel_brakes: None,
+        clutch: 1.0,
+        gear: 0,
+        wants_pit: false,
+    };
 
     /// Each control within its range, and 0 where it was not a number.
     #[must_use]
@@ -29,6 +39,7 @@ impl Controls {
             steer: limit(self.steer, -1.0),
             throttle: limit(self.throttle, 0.0),
             brake: limit(self.brake, 0.0),
+            wheel_brakes: self.wheel_brakes.map(|shares| shares.map(|share| limit(share, 0.0))),
             clutch: limit(self.clutch, 0.0),
             ..self
         }

@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use super::{Car, Formulas, Part};
-
-const MOST_FORWARD_GEARS: i32 = 8;
+use super::setting::MOST_GEARS;
+use super::{Car, Component, End, Part};
 
 #[derive(Clone, Debug)]
 pub struct Drivetrain {
@@ -14,6 +13,8 @@ pub struct Drivetrain {
     pub shift_time: f32,
     /// Whether a shift passes through neutral, whatever the clutch does.
     pub shifts_through_neutral: bool,
+    /// The share of the gearbox's torque that the differentials pass on.
+    pub efficiency: f32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -31,8 +32,9 @@ pub struct Gear {
     pub torque_share: f32,
     /// What multiplies the inertia of the driven wheels.
     pub inertia_factor: f32,
-    /// What the gearbox, and in Speed Dreams the engine, add to that inertia.
+    /// What the gearbox adds to that inertia, and what the engine does through a closed clutch.
     pub inertia: f32,
+    pub engine_inertia: f32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -54,6 +56,13 @@ pub enum Coupling {
         driving_lock: f32,
         braking_lock: f32,
     },
+    /// Up to `bias` of the torque moves to the slower shaft, or `coast_bias` of it when the engine
+    /// brakes; less while the torque is not well above `preload`.
+    TorqueSensing {
+        bias: f32,
+        coast_bias: f32,
+        preload: f32,
+    },
     /// The first shaft's share of torque grows from `least_share` to `most_share` as it falls behind.
     Viscous {
         least_share: f32,
@@ -63,38 +72,54 @@ pub enum Coupling {
 }
 
 impl Drivetrain {
-    pub(super) fn read(car: &Car, engine_inertia: f32, formulas: Formulas) -> Drivetrain {
-        let [front, rear, centre] =
-            ["Front Differential", "Rear Differential", "Central Differential"]
-                .map(|name| Differential::read(car.part(name)));
+    /// What the games agree on, with gears that lose nothing. `coupling` reads a differential's
+    /// section, and `gear` finishes a gear that has an efficiency.
+    pub fn read(
+        car: &Car,
+        coupling: fn(Part) -> Coupling,
+        gear: impl Fn(Gear, f32) -> Gear,
+    ) -> Drivetrain {
+        let sections = [
+            Component::Differential(End::Front),
+            Component::Differential(End::Rear),
+            Component::CentralDifferential,
+        ]
+        .map(Component::section);
+        let [front, rear, centre] = sections.each_ref().map(|section| {
+            let part = car.part(section);
+            Differential {
+                ratio: part.number("ratio", 1.0),
+                inertia: part.number("inertia", 0.1),
+                efficiency: part.number("efficiency", 1.0),
+                coupling: coupling(part),
+            }
+        });
         let (drive, final_ratio) = match car.text("Drivetrain", "type") {
             Some("FWD") => (Drive::Front(front), front.ratio),
             Some("4WD") => (Drive::All { centre, axles: [front, rear] }, centre.ratio),
             _ => (Drive::Rear(rear), rear.ratio),
         };
         let read_gear = |number: i32| {
-            let section = gear_section(number);
-            let gear = car.part(&section);
-            let ratio = gear.number("ratio", 0.0) * final_ratio;
-            let efficiency = gear.number("efficiency", 1.0).clamp(0.01, 1.0);
-            let (torque_share, inertia_factor, engine) = match formulas {
-                Formulas::Torcs => (1.0, efficiency.recip(), 0.0),
-                Formulas::SpeedDreams => (efficiency, 1.0, engine_inertia),
-            };
-            Gear {
+            let section = Component::Gear(number).section();
+            let part = car.part(&section);
+            let ratio = part.number("ratio", 0.0) * final_ratio;
+            let inertia = part.number("inertia", 0.0) * ratio * ratio;
+            let lossless = Gear {
                 ratio,
-                torque_share,
-                inertia_factor,
-                inertia: (gear.number("inertia", 0.0) + engine) * ratio * ratio,
-            }
+                torque_share: 1.0,
+                inertia_factor: 1.0,
+                inertia,
+                engine_inertia: 0.0,
+            };
+            gear(lossless, part.number("efficiency", 1.0).clamp(0.01, 1.0))
         };
-        let forward = (1..=MOST_FORWARD_GEARS).map(read_gear).take_while(|gear| gear.ratio > 0.0);
+        let forward = (1..=MOST_GEARS).map(read_gear).take_while(|gear| gear.ratio > 0.0);
         Drivetrain {
             drive,
             gears: [read_gear(-1), read_gear(0)].into_iter().chain(forward).collect(),
             shift_time: car.part("Gearbox").number("shift time", 0.2),
-            shifts_through_neutral: formulas == Formulas::SpeedDreams
-                && car.has_feature("realistic gear change"),
+            shifts_through_neutral: false,
+            efficiency: 1.0,
         }
     }
 
@@ -117,45 +142,6 @@ impl Drivetrain {
             Drive::Front(_) => 0..2,
             Drive::Rear(_) => 2..4,
             Drive::All { .. } => 0..4,
-        }
-    }
-}
-
-/// The section of a car's file that describes a gear.
-pub fn gear_section(number: i32) -> String {
-    match number {
-        -1 => "Gearbox/gears/r".to_owned(),
-        0 => "Gearbox/gears/n".to_owned(),
-        _ => format!("Gearbox/gears/{number}"),
-    }
-}
-
-impl Differential {
-    fn read(part: Part) -> Differential {
-        let driving_lock = part.number("locking input torque", 3000.0);
-        let coupling = match part.text("type") {
-            Some("SPOOL") => Coupling::Spool,
-            Some("FREE" | "NONE") | None => Coupling::Free,
-            Some("VISCOUS COUPLER") => {
-                let least_share = part.number("min torque bias", 0.05);
-                let most_share = part.number("max torque bias", 0.8).max(least_share);
-                Coupling::Viscous {
-                    least_share,
-                    most_share,
-                    viscosity: part.number("viscosity factor", 1.0),
-                }
-            }
-            Some(_) => Coupling::LimitedSlip {
-                most_slip: part.number("max slip bias", 0.03),
-                driving_lock,
-                braking_lock: part.number("locking brake input torque", 0.33 * driving_lock),
-            },
-        };
-        Differential {
-            ratio: part.number("ratio", 1.0),
-            inertia: part.number("inertia", 0.1),
-            efficiency: part.number("efficiency", 1.0),
-            coupling,
         }
     }
 }

@@ -1,62 +1,66 @@
 use super::curve::Curve;
-use super::{Car, Conditions, Formulas};
+use super::{Car, Cooling};
 use crate::geometry::{lerp, ramp};
-
-/// Litres per joule, at a consumption factor of 1.
-const FUEL_PER_WORK: f32 = 1e-7;
-/// Speed Dreams burns this share of what TORCS does for the same work.
-const SPEED_DREAMS_THIRST: f32 = 0.75;
 
 /// Speeds are in rad/s.
 #[derive(Clone, Debug)]
 pub struct Engine {
     pub idle: f32,
-    /// Above this it gives no torque.
+    /// Above this the ignition is cut, and stays so for `cut_time` seconds.
     pub limiter: f32,
+    pub cut_time: f32,
     /// It holds the wheels back rather than turn faster than this.
     pub top_speed: f32,
     pub inertia: f32,
     /// Litres per joule.
     pub thirst: f32,
-    full_torque: Curve,
-    braking_torque: Curve,
+    pub full_torque: Curve,
+    /// What holds it back with the throttle barely open, and what a closed throttle adds to that.
+    pub braking_torque: Curve,
+    pub closed_friction: f32,
+    /// None where it cannot overheat.
+    pub cooling: Option<Cooling>,
 }
 
-impl Engine {
-    pub(super) fn read(car: &Car, conditions: &Conditions) -> Engine {
-        let engine = car.part("Engine");
-        let (idle, top_speed) =
-            (engine.number("tickover", 150.0), engine.number("revs maxi", 1000.0));
+/// The speed and torque at each point of the full-load curve in a car's file.
+pub struct TorqueCurve(pub Vec<(f32, f32)>);
+
+impl TorqueCurve {
+    pub fn read(car: &Car) -> TorqueCurve {
         let point = |index: u32| {
             let section = format!("Engine/data points/{index}");
             Some((car.number(&section, "rpm")?, car.number(&section, "Tq").unwrap_or(0.0)))
         };
-        let points: Vec<(f32, f32)> = (1..).map_while(point).collect();
-        let full = |speed: f32| match points.windows(2).find(|pair| speed < pair[1].0) {
+        TorqueCurve((1..).map_while(point).collect())
+    }
+
+    pub fn at(&self, speed: f32) -> f32 {
+        match self.0.windows(2).find(|pair| speed < pair[1].0) {
             Some(&[from, to]) => lerp([from.1, to.1], ramp(speed, [from.0, to.0])),
-            _ => points.last().map_or(0.0, |last| last.1),
-        };
-        let peak = points.iter().fold(0.0, |peak: f32, point| peak.max(point.1));
-        let is_torcs = conditions.formulas == Formulas::Torcs;
-        let friction = engine.number("brake coefficient", if is_torcs { 0.33 } else { 0.03 });
-        let friction_per_speed = engine.number("brake linear coefficient", 0.03);
-        let braking = |speed: f32| match conditions.formulas {
-            Formulas::Torcs => full(speed) * friction * ramp(speed, [idle, top_speed]),
-            Formulas::SpeedDreams if speed <= idle => 0.0,
-            Formulas::SpeedDreams => speed * friction_per_speed + peak * friction,
-        };
-        let game = if is_torcs { 1.0 } else { SPEED_DREAMS_THIRST };
+            _ => self.0.last().map_or(0.0, |last| last.1),
+        }
+    }
+}
+
+impl Engine {
+    /// The least throttle that counts as open.
+    pub const BARELY_OPEN: f32 = 2e-6;
+
+    /// What the games agree on: an engine with no friction, which burns `thirst` times the usual fuel.
+    pub fn read(car: &Car, curve: &TorqueCurve, top_speed: f32, thirst: f32) -> Engine {
+        const LITRES_PER_JOULE: f32 = 1e-7;
+        let engine = car.part("Engine");
         Engine {
-            idle,
+            idle: engine.number("tickover", 150.0),
             limiter: engine.number("revs limiter", 800.0).min(top_speed),
+            cut_time: 0.0,
             top_speed,
             inertia: engine.number("inertia", 0.2423),
-            thirst: FUEL_PER_WORK
-                * engine.number("fuel cons factor", 0.0622)
-                * conditions.fuel_factor
-                * game,
-            full_torque: Curve::sample(0.0..=top_speed, full),
-            braking_torque: Curve::sample(0.0..=top_speed, braking),
+            thirst: LITRES_PER_JOULE * engine.number("fuel cons factor", 0.0622) * thirst,
+            full_torque: Curve::sample(0.0..=top_speed, |speed| curve.at(speed)),
+            braking_torque: Curve::sample(0.0..=top_speed, |_| 0.0),
+            closed_friction: 0.0,
+            cooling: None,
         }
     }
 
@@ -70,6 +74,7 @@ impl Engine {
     /// The torque below the limiter, which is negative with the throttle closed.
     #[inline]
     pub fn torque(&self, speed: f32, throttle: f32) -> f32 {
-        lerp([-self.braking_torque.at(speed), self.full_torque.at(speed)], throttle)
+        let friction = if throttle < Engine::BARELY_OPEN { self.closed_friction } else { 0.0 };
+        lerp([-self.braking_torque.at(speed), self.full_torque.at(speed)], throttle) - friction
     }
 }

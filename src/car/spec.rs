@@ -2,19 +2,18 @@
 
 use glam::{Vec2, Vec3};
 
-use super::{Aero, Car, Conditions, Drive, Drivetrain, Engine, Formulas, Suspension, Tyre};
+use super::{Aero, Car, Component, Conditions, Drivetrain, End, Engine, Suspension, Tyre};
 use crate::geometry::{Pose, Rectangle};
 
 pub const GRAVITY: f32 = 9.806_65;
-/// How the sections of a car's file name the wheels, in the order of all arrays of four.
-pub const WHEEL_NAMES: [&str; 4] = ["Front Right", "Front Left", "Rear Right", "Rear Left"];
-/// Speed Dreams' tyre compounds; their numbers start at 1.
-const COMPOUNDS: [&str; 5] = ["soft", "medium", "hard", "wet", "extrem wet"];
 
 /// A car, set up, under given conditions. Positions are measured from its centre of gravity.
 #[derive(Clone, Debug)]
 pub struct Spec {
     pub conditions: Conditions,
+    /// Multiplies all damage.
+    pub damage_factor: f32,
+    pub features: Features,
     /// Without fuel.
     pub mass: f32,
     /// In roll, pitch and yaw.
@@ -28,6 +27,8 @@ pub struct Spec {
     /// Of the centre of gravity above the floor.
     pub gravity_height: f32,
     pub tank: f32,
+    /// In kg per litre.
+    pub fuel_density: f32,
     pub starting_fuel: f32,
     /// The largest angle of the inner front wheel.
     pub steer_lock: f32,
@@ -48,8 +49,12 @@ pub struct Wheel {
     /// With its half of the axle.
     pub inertia: f32,
     pub toe: f32,
-    /// With the pedal fully down.
+    pub camber: f32,
+    /// With the pedal fully down, and with the whole pressure on this wheel alone.
     pub brake_torque: f32,
+    pub own_brake_torque: f32,
+    /// Whether the game eases its brake when it slips.
+    pub has_abs: bool,
     pub tyre: Tyre,
     pub suspension: Suspension,
 }
@@ -63,54 +68,112 @@ pub struct Axle {
     pub anti_roll: f32,
     /// A third spring that both wheels press together.
     pub heave: Option<Suspension>,
+    /// Where its floor settles at rest, and the newtons for each metre that it sinks from there.
+    pub ride_height: f32,
+    pub heave_rate: f32,
+}
+
+/// What a car does beyond the basics. It has none of these unless its game and its file say so.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Features {
+    /// Each brake can be worked on its own.
+    pub wheel_brakes: bool,
+    /// The game brakes a spinning wheel, and also cuts the engine for it.
+    pub traction_brake: bool,
+    pub traction_cut: bool,
+    /// The game brakes one side of a sliding car. It also ties the two rear wheel brakes together.
+    pub stability_control: bool,
+    /// Tyres hold a car that is at rest.
+    pub static_friction: bool,
+    /// The anti-roll bar and the heave spring move a free wheel too, not only its own spring.
+    pub axle_moves_wheels: bool,
+}
+
+/// Where a car's weight lies.
+#[derive(Clone, Copy, Debug)]
+pub struct Balance {
+    pub mass: f32,
+    /// The body's length and width.
+    pub size: Vec2,
+    /// The share on the front axle, and each axle's share on its right wheel.
+    pub on_front: f32,
+    pub on_right: [f32; 2],
+    /// The centre of gravity, from the middle of the body.
+    pub centre: Vec2,
+    /// What its length, width and height each add to the moments of inertia of an even block.
+    pub spread: Vec3,
+}
+
+/// The parts of a car that each physics model reads in its own way.
+pub struct Parts {
+    pub damage_factor: f32,
+    pub features: Features,
+    pub fuel_density: f32,
+    pub inertia: Vec3,
+    pub wheels: [Wheel; 4],
+    pub axles: [Axle; 2],
+    pub aero: Aero,
+    pub engine: Engine,
+    pub drivetrain: Drivetrain,
 }
 
 impl Spec {
     /// Fails, with the cause, on figures that no car could drive with.
-    pub fn new(car: &Car, conditions: Conditions) -> Result<Spec, String> {
+    pub fn assemble(
+        car: &Car,
+        conditions: Conditions,
+        balance: &Balance,
+        parts: Parts,
+    ) -> Result<Spec, String> {
+        let Parts {
+            damage_factor,
+            features,
+            fuel_density,
+            inertia,
+            wheels,
+            axles,
+            aero,
+            engine,
+            drivetrain,
+        } = parts;
         let body = car.part("Car");
-        let size = Vec2::new(body.number("body length", 4.7), body.number("body width", 1.9));
-        let mass = body.number("mass", 1500.0);
-        let on_front = body.number("front-rear weight repartition", 0.5);
-        let on_right = ["front", "rear"]
-            .map(|end| body.number(&format!("{end} right-left weight repartition"), 0.5));
-        let shares = [on_right[0], 1.0 - on_right[0]].map(|side| on_front * side);
-        let shares = [
-            shares[0],
-            shares[1],
-            (1.0 - on_front) * on_right[1],
-            (1.0 - on_front) * (1.0 - on_right[1]),
-        ];
-        let [front, rear] =
-            ["Front Axle", "Rear Axle"].map(|axle| car.part(axle).number("xpos", 0.0));
-        let centre = Vec2::new(
-            front * on_front + rear * (1.0 - on_front),
-            size.y * (0.5 - shares[0] - shares[2]),
-        );
-        let engine = Engine::read(car, &conditions);
         let tank = body.number("fuel tank", 80.0);
         let spec = Spec {
             conditions,
-            mass,
-            inertia: inertia(car, mass, size, conditions.formulas),
-            size,
-            overall_width: body.number("overall width", size.y),
-            body_centre: -centre,
+            damage_factor,
+            features,
+            mass: balance.mass,
+            inertia,
+            size: balance.size,
+            overall_width: body.number("overall width", balance.size.y),
+            body_centre: -balance.centre,
             gravity_height: body.number("GC height", 0.5),
             tank,
+            fuel_density,
             starting_fuel: body.number("initial fuel", 80.0).min(tank),
             steer_lock: car.part("Steer").number("steer lock", 0.43),
             steer_rate: car.part("Steer").number("max steer speed", 1.0),
-            wheels: std::array::from_fn(|i| {
-                Wheel::read(car, i, centre, shares[i] * mass * GRAVITY, &conditions)
-            }),
-            axles: ["Front", "Rear"].map(|end| Axle::read(car, end, centre.x, conditions.formulas)),
-            aero: Aero::read(car, centre.x, &conditions),
-            drivetrain: Drivetrain::read(car, engine.inertia, conditions.formulas),
+            wheels,
+            axles,
+            aero,
             engine,
+            drivetrain,
         };
         spec.check().map_err(|cause| format!("car {}: {cause}", car.name))?;
         Ok(spec)
+    }
+
+    /// Fits the compound of that number, if there is one.
+    pub fn fit_compound(&mut self, number: u8) {
+        for Wheel { tyre, .. } in &mut self.wheels {
+            tyre.compound =
+                *tyre.compounds.get(usize::from(number).wrapping_sub(1)).unwrap_or(&tyre.compound);
+        }
+    }
+
+    #[inline]
+    pub fn mass_with(&self, fuel: f32) -> f32 {
+        self.mass + self.fuel_density * fuel
     }
 
     #[inline]
@@ -136,13 +199,7 @@ impl Spec {
     #[inline]
     pub fn force_per_torque(&self, gear: i32) -> f32 {
         let gear = self.drivetrain.gear(gear);
-        // The games charge the road's resistance to the central differential and to the axles alike.
-        let lost = if let Drive::All { centre, .. } = self.drivetrain.drive {
-            centre.ratio.recip()
-        } else {
-            0.0
-        };
-        gear.ratio.abs() * gear.torque_share / (self.driven_radius() * (1.0 + lost))
+        gear.ratio.abs() * gear.torque_share * self.drivetrain.efficiency / self.driven_radius()
     }
 
     /// The force at full throttle in a gear. In first, a slipping clutch keeps the engine's speed up.
@@ -215,84 +272,75 @@ impl Spec {
     }
 }
 
-fn inertia(car: &Car, mass: f32, size: Vec2, formulas: Formulas) -> Vec3 {
-    let body = car.part("Car");
-    let [length, width, height] =
-        [size.x, size.y, body.number("body height", 1.2)].map(|side| side * side * mass / 12.0);
-    let spread = body.number("mass repartition coefficient", 1.0).powi(2);
-    match formulas {
-        Formulas::Torcs => Vec3::new(width + height, length + height, width + spread * length),
-        Formulas::SpeedDreams => Vec3::new(
-            body.number("roll rotational inertia", spread * (width + height)),
-            body.number("pitch rotational inertia", spread * (length + height)),
-            body.number("yaw rotational inertia", spread * (width + length)),
-        ),
+impl Balance {
+    pub fn read(car: &Car) -> Balance {
+        let body = car.part("Car");
+        let size = Vec2::new(body.number("body length", 4.7), body.number("body width", 1.9));
+        let mass = body.number("mass", 1500.0);
+        let on_front = body.number("front-rear weight repartition", 0.5);
+        let on_right = ["front", "rear"]
+            .map(|end| body.number(&format!("{end} right-left weight repartition"), 0.5));
+        let [front, rear] = End::BOTH.map(|end| axle_position(car, end));
+        let centre = Vec2::new(
+            front * on_front + rear * (1.0 - on_front),
+            size.y * (0.5 - on_front * on_right[0] - (1.0 - on_front) * on_right[1]),
+        );
+        let sides = size.extend(body.number("body height", 1.2));
+        Balance { mass, size, on_front, on_right, centre, spread: sides * sides * mass / 12.0 }
+    }
+
+    /// The weight on an axle.
+    pub fn axle_load(&self, end: End) -> f32 {
+        self.mass * GRAVITY * [self.on_front, 1.0 - self.on_front][end as usize]
+    }
+
+    /// How far an axle is ahead of the centre of gravity.
+    pub fn axle_ahead(&self, car: &Car, end: End) -> f32 {
+        axle_position(car, end) - self.centre.x
     }
 }
 
+fn axle_position(car: &Car, end: End) -> f32 {
+    car.part(&Component::Axle(end).section()).number("xpos", 0.0)
+}
+
 impl Wheel {
-    fn read(
+    pub fn read(
         car: &Car,
         index: usize,
-        centre: Vec2,
-        static_load: f32,
-        conditions: &Conditions,
+        balance: &Balance,
+        tyre: Tyre,
+        suspension: Suspension,
     ) -> Wheel {
-        let sections =
-            ["Wheel", "Suspension", "Brake"].map(|part| format!("{} {part}", WHEEL_NAMES[index]));
-        let [wheel, suspension, brake] = sections.each_ref().map(|section| car.part(section));
-        let is_front = index < 2;
-        let axle = car.part(if is_front { "Front Axle" } else { "Rear Axle" });
+        let end = End::BOTH[index / 2];
+        let sections = [
+            Component::Wheel(index).section(),
+            Component::brake_section(index),
+            Component::Axle(end).section(),
+        ];
+        let [wheel, brake, axle] = sections.each_ref().map(|section| car.part(section));
         let sidewall =
             wheel.number("tire width", 0.145) * wheel.number("tire height-width ratio", 0.75);
         let brakes = car.part("Brake System");
         let on_front = brakes.number("front-rear brake repartition", 0.5);
-        let pressure =
-            brakes.number("max pressure", 1e6) * if is_front { on_front } else { 1.0 - on_front };
-        let pad_force = pressure * brake.number("piston area", 0.002) * brake.number("mu", 0.3);
-        let compound = (car.has_feature("tire compounds"))
-            .then(|| {
-                COMPOUNDS.get(
-                    (car.part("Tires Set").number("compound set", 5.0) as usize).wrapping_sub(1),
-                )
-            })
-            .flatten()
-            .map(|name| format!("{}/Compounds/{name}", sections[0]));
+        let pad_force = brakes.number("max pressure", 1e6)
+            * brake.number("piston area", 0.002)
+            * brake.number("mu", 0.3);
+        let own_brake_torque = pad_force * 0.5 * brake.number("disk diameter", 0.2);
         Wheel {
-            position: Vec2::new(axle.number("xpos", 0.0), wheel.number("ypos", 0.0)) - centre,
+            position: Vec2::new(axle.number("xpos", 0.0), wheel.number("ypos", 0.0))
+                - balance.centre,
             radius: 0.5 * wheel.number("rim diameter", 0.33)
                 + wheel.number("tire height", sidewall),
             mass: wheel.number("mass", 20.0),
             inertia: wheel.number("inertia", 1.5) + 0.5 * axle.number("inertia", 0.15),
             toe: wheel.number("toe", 0.0),
-            brake_torque: pad_force * 0.5 * brake.number("disk diameter", 0.2),
-            tyre: Tyre::read(
-                wheel,
-                compound.as_deref().map(|section| car.part(section)),
-                static_load,
-                conditions,
-            ),
-            suspension: Suspension::read(suspension, wheel.number("ride height", 0.2), static_load),
-        }
-    }
-}
-
-impl Axle {
-    fn read(car: &Car, end: &str, centre: f32, formulas: Formulas) -> Axle {
-        let (section, bar) = (format!("{end} Axle"), format!("{end} Anti-Roll Bar"));
-        let axle = car.part(&section);
-        let course = axle.number("suspension course", 0.0);
-        Axle {
-            ahead: axle.number("xpos", 0.0) - centre,
-            roll_lever: match formulas {
-                Formulas::Torcs => axle.number("roll center height", 0.15),
-                Formulas::SpeedDreams => {
-                    car.part("Car").number("GC height", 0.5)
-                        + car.part(&format!("{end} Left Wheel")).number("ride height", 0.2)
-                }
-            },
-            anti_roll: car.part(&bar).number("spring", 0.0),
-            heave: (course > 0.0).then(|| Suspension::read(axle, course, 0.0)),
+            camber: wheel.number("camber", 0.0),
+            brake_torque: own_brake_torque * [on_front, 1.0 - on_front][end as usize],
+            own_brake_torque,
+            has_abs: false,
+            tyre,
+            suspension,
         }
     }
 }

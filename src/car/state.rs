@@ -18,7 +18,9 @@ pub struct CarState {
     pub gear: i32,
     /// In rad/s.
     pub engine_speed: f32,
-    /// In litres, which weigh 1 kg each.
+    /// Of the engine's water, in °C; 0 where the game has no such thing.
+    pub engine_temperature: f32,
+    /// In litres.
     pub fuel: f32,
     /// In the games' points.
     pub damage: f32,

@@ -28,16 +28,20 @@ struct Damper {
 }
 
 impl Suspension {
-    pub(super) fn read(part: Part, ride_height: f32, static_load: f32) -> Suspension {
+    /// `knee_key` names the speed at which a stroke's damper turns fast, and `fast_share` is the
+    /// share of the slow rate that holds beyond it unless the car says otherwise.
+    pub fn read(
+        part: Part,
+        ride_height: f32,
+        static_load: f32,
+        knee_key: fn(&str) -> String,
+        fast_share: f32,
+    ) -> Suspension {
         let bellcrank = part.number("bellcrank", 1.0);
         let damper = |stroke: &str| {
             let slow = part.number(&format!("slow {stroke}"), 0.0);
-            // The first name is TORCS's, the second Speed Dreams'.
-            let knee = part.number(
-                &format!("fast {stroke} threshold"),
-                part.number(&format!("{stroke} limit velocity"), 0.5),
-            );
-            Damper { slow, fast: part.number(&format!("fast {stroke}"), slow), knee }
+            let fast = part.number(&format!("fast {stroke}"), fast_share * slow);
+            Damper { slow, fast, knee: part.number(&knee_key(stroke), 0.5) }
         };
         Suspension {
             stiffness: part.number("spring", 175_000.0),
@@ -51,7 +55,7 @@ impl Suspension {
         }
     }
 
-    /// The force at the wheel. `closing` is how fast the spring shortens.
+    /// The force at the wheel, which a damper can make negative. `closing` is how fast the spring shortens.
     #[inline]
     pub fn force(&self, length: f32, closing: f32) -> f32 {
         let spring = (self.rest_force + self.stiffness * (self.rest_length - length)).max(0.0);
@@ -59,7 +63,7 @@ impl Suspension {
         let speed = closing.abs().min(FASTEST_STROKE);
         let slow_part = speed.min(damper.knee);
         let damping = damper.slow * slow_part + damper.fast * (speed - slow_part);
-        (spring + damping.copysign(closing)).max(0.0) * self.bellcrank
+        (spring + damping.copysign(closing)) * self.bellcrank
     }
 
     /// From the ground to the floor, with the car at rest.

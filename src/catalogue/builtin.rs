@@ -1,5 +1,7 @@
 //! The tracks and cars that the crate carries.
 
+#[cfg(feature = "cli")]
+use crate::race::Game;
 use std::path::Path;
 
 use crate::car::Car;
@@ -31,4 +33,13 @@ pub fn cars() -> Vec<Car> {
     CARS.iter()
         .filter_map(|(name, bytes)| Car::from_recording(bytes, Path::new(name)).ok())
         .collect()
+}
+
+/// The car for a race in which none is named.
+#[cfg(feature = "cli")]
+pub fn default_car(game: Game) -> &'static str {
+    match game {
+        Game::Torcs => "car1-trb1",
+        Game::SpeedDreams => "sc-cavallo-360",
+    }
 }

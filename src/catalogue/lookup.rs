@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
-use super::builtin::{CARS, TRACKS};
+use super::builtin::{CARS, SPEED_DREAMS_CARS, SPEED_DREAMS_TRACKS, TRACKS};
 use super::import::{GameFile, with_warnings};
 use crate::car::Car;
 use crate::params::nearest_name;
@@ -18,14 +18,14 @@ const MOST_RECORDING_BYTES: u64 = 65 << 20;
 
 /// `data` is a game's data folder, for an XML file that lies outside one.
 pub fn track(name_or_file: &str, data: Option<&Path>) -> Result<Track> {
-    find("track", TRACKS, name_or_file, |file| {
+    find("track", &[TRACKS, SPEED_DREAMS_TRACKS].concat(), name_or_file, |file| {
         let file = GameFile::read(file, data)?;
         Ok(with_warnings(|inspector| file.track(inspector))?.track)
     })
 }
 
 pub fn car(name_or_file: &str, data: Option<&Path>) -> Result<Car> {
-    find("car", CARS, name_or_file, |file| {
+    find("car", &[CARS, SPEED_DREAMS_CARS].concat(), name_or_file, |file| {
         let file = GameFile::read(file, data)?;
         with_warnings(|inspector| file.car(inspector))
     })

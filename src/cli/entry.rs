@@ -7,9 +7,10 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::results::{CarResult, LapResult, RaceResult, to_ms};
-use crate::car::{Car, Conditions, Controls, Level};
+use crate::car::{Car, Conditions, Controls, Level, Weather};
 use crate::catalogue::{self, builtin};
-use crate::driver::{Briefing, Driver, Event, Service, Tuning, View};
+use crate::driver::{Briefing, Driver, Tuning};
+use crate::race::{Event, Game, Rain, Service, View};
 use crate::sim::{Entrant, Outcome, Pilot, Race};
 use crate::telemetry::{self, Destination, Recorder};
 use crate::track::Track;
@@ -18,9 +19,15 @@ use crate::tuning_files::{self, Layer};
 #[derive(Clone, Debug, clap::Args)]
 #[group(skip)]
 pub struct Entry {
-    /// A built-in car, a car's XML file or a recording
-    #[arg(long, value_name = "NAME|FILE", default_value = builtin::DEFAULT_CAR)]
-    pub car: String,
+    /// A built-in car, a car's XML file or a recording [default: the game's usual one]
+    #[arg(long, value_name = "NAME|FILE")]
+    pub car: Option<String>,
+    /// The game whose physics and rules apply [default: the one that car and track were made for]
+    #[arg(long)]
+    pub game: Option<Game>,
+    /// Speed Dreams only
+    #[arg(long, value_enum, default_value_t)]
+    pub rain: Rain,
     /// A tuning file to lay over the defaults
     #[arg(long, value_name = "FILE")]
     pub params: Option<PathBuf>,
@@ -76,12 +83,26 @@ impl Pilot for Logged {
 }
 
 impl Entry {
-    pub fn car(&self) -> Result<Car> {
-        catalogue::car(&self.car, self.data.as_deref())
+    /// The game, as named or as the files tell, and the car.
+    pub fn game_and_car(&self, tracks: &[String]) -> Result<(Game, Car)> {
+        let load = |name: &str| catalogue::car(name, self.data.as_deref());
+        let car = self.car.as_deref().map(load).transpose()?;
+        let game = self.game.unwrap_or_else(|| catalogue::game_of(car.as_ref(), tracks));
+        ensure!(game == Game::SpeedDreams || self.rain == Rain::None, "TORCS has no rain");
+        Ok((game, car.map_or_else(|| load(builtin::default_car(game)), Ok)?))
+    }
+
+    pub fn car_name(&self, game: Game) -> &str {
+        self.car.as_deref().unwrap_or(builtin::default_car(game))
+    }
+
+    pub fn conditions(&self, game: Game) -> Conditions {
+        game.conditions(self.level, Weather { rain: self.rain.strength(), ..Weather::default() })
     }
 
     pub fn track(&self, name_or_file: &str) -> Result<Arc<Track>> {
-        catalogue::track(name_or_file, self.data.as_deref()).map(Arc::new)
+        let dry = catalogue::track(name_or_file, self.data.as_deref())?;
+        self.rain.soak(&dry).map(Arc::new).map_err(|cause| anyhow!("{name_or_file}: {cause}"))
     }
 
     /// Anything wrong with the tuning file is an error.
@@ -96,14 +117,14 @@ impl Entry {
 
     /// One briefing for each of the tracks.
     pub fn briefings(&self, tracks: &[String], laps: u32) -> Result<Vec<Briefing>> {
-        let car = self.car()?;
+        let (game, car) = self.game_and_car(tracks)?;
         let tuning = self.tuning(&car)?;
         let brief = |name| {
             Ok(Briefing {
                 track: self.track(name)?,
                 car: car.clone(),
-                conditions: Conditions::torcs(self.level),
-                event: Event::race(laps),
+                conditions: self.conditions(game),
+                event: Event::race(laps, game.rules()),
                 tuning: tuning.clone(),
             })
         };

@@ -8,9 +8,9 @@ use serde::Serialize;
 
 use super::picture::{Ink, Picture};
 use super::sim::Args;
-use crate::car::Conditions;
-use crate::driver::{Briefing, Event};
+use crate::driver::Briefing;
 use crate::params::nearest_name;
+use crate::race::{Event, Rain};
 use crate::sim::scenes::{SCENES, Scene, Take};
 
 #[derive(Serialize)]
@@ -34,10 +34,11 @@ pub fn run(name: &str, args: &Args) -> Result<()> {
         SCENES.iter().map(|scene| format!("  {:20}{}", scene.name, scene.about)).collect();
     ensure!(!scenes.is_empty(), "there is no scene \"{name}\"{hint}\n{}", list.join("\n"));
     ensure!(scenes.len() == 1 || args.picture.is_none(), "--picture takes one scene");
-    let car = args.entry.car()?;
-    let (tuning, conditions) = (args.entry.tuning(&car)?, Conditions::torcs(args.entry.level));
+    let (game, car) = args.entry.game_and_car(&[])?;
+    ensure!(args.entry.rain == Rain::None, "scenes are played in the dry");
+    let (tuning, conditions) = (args.entry.tuning(&car)?, args.entry.conditions(game));
     let results = super::progress::in_parallel(&scenes, |scene| {
-        let (track, event) = (scene.track(), Event::race(args.laps));
+        let (track, event) = (scene.track(), Event::race(args.laps, game.rules()));
         let briefing =
             Briefing { track, car: car.clone(), conditions, event, tuning: tuning.clone() };
         let take = scene.play(briefing).map_err(|cause| anyhow!(cause));
@@ -54,8 +55,8 @@ pub fn run(name: &str, args: &Args) -> Result<()> {
 fn result(scene: &Scene, Take { verdict, film, .. }: &Take) -> SceneResult {
     let mut modes = Vec::new();
     for &(_, mode) in &film.modes {
-        if !modes.contains(&mode) {
-            modes.push(mode);
+        if !modes.contains(&mode.name()) {
+            modes.push(mode.name());
         }
     }
     SceneResult {

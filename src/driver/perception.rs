@@ -1,8 +1,8 @@
 //! Keeps a host's nonsense away from the driver: numbers that are none, a clock that jumps, cars
 //! that are nowhere.
 
-use super::{OtherCar, View};
 use crate::car::CarState;
+use crate::race::{OtherCar, View};
 
 /// Nothing on a track is this far out, in metres, nor this fast, in m/s or rad/s.
 const FURTHEST: f32 = 2e6;

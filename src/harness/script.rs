@@ -5,7 +5,7 @@ use std::fmt::Write;
 use serde::{Deserialize, Serialize};
 
 use crate::car::Controls;
-use crate::driver::View;
+use crate::race::View;
 
 /// The columns of a trace: a tick's state, then the controls that hold until the next.
 #[cfg(feature = "cli")]

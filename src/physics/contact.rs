@@ -1,9 +1,9 @@
-//! Hitting things: the ground, barriers, pit walls and other cars. The rules are the game's
+//! Hitting things: barriers, pit walls and other cars. The rules are the game's
 //! rather than nature's, since they are what the driver has to live with.
 
 use std::f32::consts::FRAC_PI_3;
 
-use glam::{Vec2, Vec3};
+use glam::Vec2;
 
 use super::Vehicle;
 use crate::geometry::{Overlap, Side};
@@ -12,7 +12,6 @@ use crate::track::{Place, Track};
 /// Radians per second of yaw, per metre of lever and m/s of friction against a barrier.
 const BARRIER_KICK: f32 = 0.1;
 const FASTEST_SPIN_OFF_BARRIER: f32 = 6.0;
-const FASTEST_SPIN_OFF_SOLID: f32 = 3.0;
 /// How far, in metres, one step moves a car out of another or out of a pit wall.
 const LEAST_PIT_WALL_PUSH: f32 = 0.02;
 const MOST_PUSH: f32 = 0.05;
@@ -21,41 +20,7 @@ const DAMAGE_PER_CAR_IMPULSE: f32 = 0.1;
 const DAMAGE_PER_PIT_WALL_IMPULSE_SQUARED: f32 = 2e-6;
 const FRONTAL_DAMAGE_FACTOR: f32 = 1.5;
 
-/// What a car touched.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Touches {
-    pub barrier: bool,
-    pub pit_wall: bool,
-    pub car: bool,
-}
-
-impl Touches {
-    #[cfg(feature = "sim")]
-    pub fn wall(self) -> bool {
-        self.barrier || self.pit_wall
-    }
-}
-
 impl Vehicle {
-    /// Stops a car that has run out of suspension from sinking further.
-    pub(super) fn touch_ground(&mut self, track: &Track) {
-        for index in 0..4 {
-            let corner = &self.corners[index];
-            let sunk = self.spec.wheels[index].suspension.packers - corner.ride_height;
-            if sunk <= 0.0 {
-                continue;
-            }
-            let (normal, surface) =
-                (ground_normal(track, corner.place), track.ground(corner.place).surface);
-            let body = &mut self.body;
-            let impact = (-body.velocity.extend(body.climb).dot(normal) * surface.rebound).max(0.0);
-            body.height += sunk;
-            body.velocity += impact * normal.truncate();
-            body.climb += impact * normal.z;
-            self.suffer(surface.damage * impact);
-        }
-    }
-
     pub(super) fn touch_walls(&mut self, track: &Track) {
         let place = self.body.place;
         let reach = 0.5 * (self.spec.size.x + self.spec.overall_width);
@@ -95,8 +60,9 @@ impl Vehicle {
             (body.turn_rates.z + kick).clamp(-FASTEST_SPIN_OFF_BARRIER, FASTEST_SPIN_OFF_BARRIER);
         if closing > 0.0 {
             self.touches.barrier = true;
-            let scrape = 0.005 * (1.0 - head_on) * speed;
-            self.suffer(surface.damage * (0.5 * (head_on * head_on * speed).powi(2) + scrape));
+            let scrape = self.running_gear().contact_law().scrape * (1.0 - head_on) * speed;
+            let damage = surface.damage * (0.5 * (head_on * head_on * speed).powi(2) + scrape);
+            self.damage += (damage * self.spec.damage_factor).floor();
         }
     }
 
@@ -118,7 +84,9 @@ impl Vehicle {
         if closing > 0.0 {
             let impulse = 2.0 * closing / self.give(point, normal);
             self.bounce(point, normal, impulse, 0.5);
-            self.suffer_at(point, DAMAGE_PER_PIT_WALL_IMPULSE_SQUARED * impulse * impulse);
+            self.damage += self
+                .severity(point, DAMAGE_PER_PIT_WALL_IMPULSE_SQUARED * impulse * impulse)
+                .floor();
         }
     }
 
@@ -133,21 +101,18 @@ impl Vehicle {
     }
 
     fn bounce(&mut self, point: Vec2, normal: Vec2, impulse: f32, spin_share: f32) {
+        let fastest = self.running_gear().contact_law().fastest_spin;
         let (lever, body) = (point - self.body.position, &mut self.body);
         body.velocity += normal * impulse / self.spec.mass;
         let kick =
             spin_share * impulse * normal.dot(lever) * normal.perp_dot(lever) / self.spec.inertia.z;
-        body.turn_rates.z =
-            (body.turn_rates.z + kick).clamp(-FASTEST_SPIN_OFF_SOLID, FASTEST_SPIN_OFF_SOLID);
+        body.turn_rates.z = (body.turn_rates.z + kick).clamp(-fastest, fastest);
     }
 
-    fn suffer_at(&mut self, point: Vec2, damage: f32) {
+    /// The points that a hit at a point is worth, at this skill level.
+    fn severity(&self, point: Vec2, damage: f32) -> f32 {
         let is_frontal = self.pose().to_local(point).to_angle().abs() < FRAC_PI_3;
-        self.suffer(if is_frontal { FRONTAL_DAMAGE_FACTOR * damage } else { damage });
-    }
-
-    fn suffer(&mut self, damage: f32) {
-        self.damage += (damage * self.spec.conditions.damage_factor).floor();
+        self.spec.damage_factor * if is_frontal { FRONTAL_DAMAGE_FACTOR * damage } else { damage }
     }
 }
 
@@ -168,7 +133,8 @@ pub fn collide(one: &mut Vehicle, other: &mut Vehicle) {
     for (car, away) in [(one, normal), (other, -normal)] {
         car.touches.car = true;
         car.bounce(point, away, impulse, 1.0);
-        car.suffer_at(point, DAMAGE_PER_CAR_IMPULSE * impulse);
+        let severity = car.severity(point, DAMAGE_PER_CAR_IMPULSE * impulse);
+        car.damage += (car.running_gear().contact_law().car_damage)(severity).floor();
         if !car.touches.wall() {
             car.body.position += away * depth.min(MOST_PUSH);
         }
@@ -182,16 +148,4 @@ fn barrier_normal(track: &Track, place: Place, side: Side) -> Vec2 {
         track.pose(Place { offset: side.sign() * track.to_barrier(end, side), ..end }).position
     });
     -side.sign() * (to - from).normalize_or(Vec2::from_angle(track.heading(place))).perp()
-}
-
-/// Points straight out of the ground.
-fn ground_normal(track: &Track, place: Place) -> Vec3 {
-    const SPAN_M: f32 = 0.05;
-    let level = |place| track.ground(place).level;
-    let ahead = level(Place { along: place.along + SPAN_M, ..place }) - level(place);
-    let left = level(Place { offset: place.offset + SPAN_M, ..place }) - level(place);
-    Vec2::from_angle(track.heading(place))
-        .rotate(Vec2::new(-ahead, -left))
-        .extend(SPAN_M)
-        .normalize()
 }

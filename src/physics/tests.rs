@@ -1,10 +1,14 @@
 //! The model against traces from TORCS, and in the cases that recovery depends on.
 
+use std::sync::Arc;
+
+use glam::Vec2;
 use serde::Deserialize;
 
 use super::*;
-use crate::car::{Conditions, Level};
+use crate::car::{Conditions, Controls, Level, Spec};
 use crate::fixtures;
+use crate::track::Track;
 
 /// The tyre law has no static friction, so a standing car trembles by this much, in rad/s.
 const STANDSTILL_JITTER: f32 = 0.08;
@@ -27,7 +31,7 @@ struct Row {
 }
 
 fn stock_spec(car: &str) -> Arc<Spec> {
-    Arc::new(Spec::new(&fixtures::car(car), Conditions::torcs(Level::SemiPro)).unwrap())
+    Arc::new(spec(&fixtures::car(car), Conditions::torcs(Level::SemiPro)).unwrap())
 }
 
 /// Drives a trace's controls blind, and asserts that the car stays with the game's all the way.
@@ -42,7 +46,7 @@ fn assert_follows(car: &str, manoeuvre: &str) {
     let mut driven = 0.0;
     for [row, next] in rows.windows(2).map(|pair| [&pair[0], &pair[1]]) {
         let Row { steer, throttle, brake, clutch, gear, .. } = *row;
-        let controls = Controls { steer, throttle, brake, clutch, gear, wants_pit: false };
+        let controls = Controls { steer, throttle, brake, clutch, gear, ..Controls::default() };
         for step in 0..((next.time_s - row.time_s) / STEP).round() as u32 {
             if row.time_s + step as f32 * STEP < -0.5 * STEP {
                 vehicle.idle(&controls);

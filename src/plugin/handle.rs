@@ -62,9 +62,9 @@ impl Functions {
         let mut empty = *b"<?xml version=\"1.0\"?>\n<params name=\"setup\"></params>\n\0";
         // SAFETY: the buffer holds a C string.
         let raw = unsafe { (self.parse)(empty.as_mut_ptr().cast()) };
-        for (section, key, value) in setup.iter().take_while(|_| !raw.is_null()) {
-            let (min, max) = car.range(section, key).unwrap_or(value..=value).into_inner();
-            let (section, key) = (c_text(section), c_text(key));
+        for (setting, value) in setup.iter().take_while(|_| !raw.is_null()) {
+            let (min, max) = car.range_of(setting).unwrap_or(value..=value).into_inner();
+            let (section, key) = (c_text(&setting.section()), c_text(setting.key()));
             // SAFETY: the handle is the game's, and a null unit means SI.
             unsafe {
                 (self.set_number)(raw, section.as_ptr(), key.as_ptr(), ptr::null(), value, min, max)

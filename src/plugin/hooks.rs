@@ -4,7 +4,7 @@ use super::Game;
 use super::race::Race;
 use super::release::Release;
 use crate::car::{Car, Controls};
-use crate::driver::View;
+use crate::race::View;
 use crate::telemetry::Destination;
 use crate::track::Track;
 

@@ -20,4 +20,6 @@ mod settings;
 mod survey;
 pub mod track;
 
-pub use game::{Game, MODULE};
+pub use game::MODULE;
+
+pub use crate::race::Game;

@@ -10,13 +10,11 @@ use super::race::{Race, RaceCar};
 use super::release::{Expected, Release, UNKNOWN};
 use super::survey::{Candidate, Survey};
 use super::{Game, roster, settings, track};
-use crate::car::{Controls, Level};
-use crate::driver::{Briefing, Driver, OtherCar, Service, View};
+use crate::car::Controls;
+use crate::driver::{Briefing, Driver};
+use crate::race::{OtherCar, Service, View};
 use crate::telemetry::{self, Recorder};
 use crate::track::Track;
-
-/// How often a driver that has panicked is replaced by a fresh one, which may take seconds.
-const MOST_FRESH_DRIVERS: u32 = 3;
 
 /// What is known of a slot before it has a track.
 #[derive(Clone, Copy)]
@@ -38,7 +36,7 @@ pub struct Seat {
     /// The one that has made sense of the car too. Without it, nothing is written to the game.
     release: Option<&'static Release>,
     others: Vec<OtherCar>,
-    fresh_drivers: u32,
+
     hooks: Option<Box<dyn Hooks>>,
     recorder: Option<Recorder>,
 }
@@ -69,11 +67,10 @@ impl Seat {
         let hooks = (connection.attach)(game, connection.slot);
         hooks.as_ref().inspect(|hooks| hooks.on_new_track(&copy, &car));
         let level = slot.level.as_ref().and_then(|name| game.level_named(name));
-        let level = level.unwrap_or(game.level_number(Level::default()));
-        let rain = survey.candidates.iter().find_map(|candidate| candidate.rain);
+        let weather = survey.candidates.iter().find_map(|candidate| candidate.weather);
         let briefing = Briefing {
             tuning: settings::tuning(game, &game.folders(), &slot, &car, copy.name()),
-            conditions: game.conditions(level, rain.unwrap_or(0.0)),
+            conditions: game.conditions(level.unwrap_or_default(), weather.unwrap_or_default()),
             event: survey.event,
             track: Arc::new(copy),
             car,
@@ -97,7 +94,7 @@ impl Seat {
             candidates: survey.candidates,
             release: None,
             others: Vec::new(),
-            fresh_drivers: 0,
+
             hooks,
         };
         Ok((seat, setup))
@@ -120,13 +117,14 @@ impl Seat {
         // Smallest first, so that no more is read than the car holds.
         self.candidates.sort_by_key(|candidate| candidate.release.layout.car_size);
         let fitting = self.candidates.iter().find(|it| it.release.fits(&memory, &expected, race));
-        let Candidate { release, rain } = *fitting.ok_or(UNKNOWN)?;
+        let Candidate { release, weather } = *fitting.ok_or(UNKNOWN)?;
         log::info!("the game has the layout {}", release.name);
         self.hooks.as_ref().inspect(|hooks| hooks.on_grid(release));
 
         let at = &release.layout;
         let level = memory.block(car, at.car_size).ok_or(UNKNOWN)?.get(at.car_level);
-        self.driver.start(self.connection.game.conditions(level, rain.unwrap_or(0.0)));
+        let game = self.connection.game;
+        self.driver.start(game.conditions(game.level(level), weather.unwrap_or_default()));
         self.release = Some(release);
         Ok(())
     }
@@ -145,7 +143,7 @@ impl Seat {
         car.set_controls(controls);
     }
 
-    /// Brakes for this tick, and replaces the driver, whose state can no longer be trusted.
+    /// Brakes for this tick, and resets the driver, whose state can no longer be trusted.
     ///
     /// # Safety
     /// As for [`Seat::drive`].
@@ -153,15 +151,7 @@ impl Seat {
         // SAFETY: as the caller promises.
         let Some((car, _)) = (unsafe { self.open(car, race) }) else { return };
         car.set_controls(Controls::PARKED);
-        if self.fresh_drivers < MOST_FRESH_DRIVERS {
-            self.fresh_drivers += 1;
-            if let Ok(driver) = Driver::new(self.briefing.clone()) {
-                self.driver = driver;
-                let level = car.block.get(car.release.layout.car_level);
-                let rain = self.briefing.conditions.rain;
-                self.driver.start(self.connection.game.conditions(level, rain));
-            }
-        }
+        self.driver.reset();
     }
 
     /// # Safety

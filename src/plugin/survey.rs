@@ -3,7 +3,8 @@
 use super::memory::{Address, Identity, Readable};
 use super::release::{Release, UNKNOWN, known_releases};
 use super::{Game, race, track};
-use crate::driver::Event;
+use crate::car::Weather;
+use crate::race::Event;
 use crate::track::Layout;
 
 /// What the releases that can read the track make of it.
@@ -20,7 +21,7 @@ pub struct Survey<'call> {
 #[derive(Clone, Copy)]
 pub struct Candidate {
     pub release: &'static Release,
-    pub rain: Option<f32>,
+    pub weather: Option<Weather>,
 }
 
 impl<'call> Survey<'call> {
@@ -31,9 +32,9 @@ impl<'call> Survey<'call> {
             let mut reader = track::Reader::new(&memory, at, track)?;
             let block = memory.block(track, at.track_size)?;
             Some(Survey {
-                candidates: vec![Candidate { release, rain: reader.rain() }],
+                candidates: vec![Candidate { release, weather: reader.weather() }],
                 layout: reader.layout()?,
-                event: race::event(memory.block(race, at.race_size)?, at)?,
+                event: race::event(memory.block(race, at.race_size)?, at, game.rules())?,
                 params: block.get(at.track_params),
                 first_box: block.get(at.pits_boxes).identity(),
             })

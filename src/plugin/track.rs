@@ -1,5 +1,6 @@
 //! Copies the game's track. This comes before any car exists, so it is also a table's first test.
 
+use crate::car::Weather;
 use glam::Vec2;
 
 use super::bindings::Layout as Offsets;
@@ -67,12 +68,14 @@ impl<'a> Reader<'a> {
         })
     }
 
-    /// From 0 to 1. Releases that agree on the rest of a track differ here, so it is none unless
+    /// Releases that agree on the rest of a track differ here, so it is none unless
     /// the air pressure beside it makes sense.
-    pub fn rain(&self) -> Option<f32> {
+    pub fn weather(&self) -> Option<Weather> {
         let pressure_pa = self.track.get_if_present(self.at.track_air_pressure)?;
         let rain = self.track.get_if_present(self.at.track_rain)? as f32 / HEAVY_RAIN;
-        ((3e4..2e5).contains(&pressure_pa) && (0.0..=1.0).contains(&rain)).then_some(rain)
+        let air_temperature = self.track.get_if_present(self.at.track_air_temperature)?;
+        let makes_sense = (3e4..2e5).contains(&pressure_pa) && (0.0..=1.0).contains(&rain);
+        makes_sense.then_some(Weather { rain, air_temperature })
     }
 
     fn segment_at(&self, address: Address<'a>) -> Option<Block<'a>> {

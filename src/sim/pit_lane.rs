@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
-use crate::driver::{Penalty, Service};
 use crate::physics::Vehicle;
+use crate::race::{Penalty, Rules, Service};
 use crate::track::{PitBox, Pits, Track};
 
 /// A car is served only while it is slower than this, in m/s, both ahead and sideways.
@@ -79,12 +79,19 @@ impl PitRecord {
     }
 
     /// Does the work at once, and holds the car for as long as it takes.
-    pub(super) fn serve(&mut self, service: Service, vehicle: &mut Vehicle, time: f64) {
+    pub(super) fn serve(
+        &mut self,
+        service: Service,
+        vehicle: &mut Vehicle,
+        rules: &Rules,
+        time: f64,
+    ) {
         if !service.stop_and_go {
             vehicle.fuel = (vehicle.fuel + service.fuel.max(0.0)).min(vehicle.spec().tank);
             vehicle.damage = (vehicle.damage - service.repair.max(0.0).floor()).max(0.0);
+            vehicle.service(service.new_tyres, service.compound);
         }
-        self.served_until = Some(time + f64::from(service.seconds()));
+        self.served_until = Some(time + f64::from(rules.crew.seconds(&service)));
         self.visit.last_stop = Some(service);
         self.stops.push(service);
     }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::{Outcome, Pilot, PitRecord, Timing, grid, slipstream};
 use crate::car::{Controls, Spec};
-use crate::driver::{Event, OtherCar, Standing, View};
 use crate::physics::{self, Vehicle};
+use crate::race::{Event, OtherCar, Standing, View};
 use crate::track::Track;
 
 /// The physics' step as the game's clock counts it. Its rounding makes ticks of 20 and 22 ms.
@@ -169,7 +169,7 @@ impl<P: Pilot> Race<P> {
         *controls = pilot.drive(&view).limited();
         if controls.wants_pit && !standing.pit_box_taken && pits.stands_in_box(vehicle, &self.track)
         {
-            pits.serve(pilot.pit_service(&view), vehicle, self.time);
+            pits.serve(pilot.pit_service(&view), vehicle, &self.event.rules, self.time);
             hold(vehicle, &self.track);
         }
     }
@@ -252,8 +252,9 @@ impl<P: Pilot> Race<P> {
 
     fn apply_pit_rules(&mut self) {
         for Entrant { vehicle, timing, pits, .. } in &mut self.entrants {
-            // Only the pro level has pit rules, and it alone gives a sliding tyre no help.
-            if vehicle.spec().conditions.slide_grip == 0.0 && timing.outcome.is_none() {
+            if vehicle.spec().conditions.level >= self.event.rules.pit_penalties_from
+                && timing.outcome.is_none()
+            {
                 pits.judge(vehicle, &self.track, timing.lap());
             }
             if pits.has_ignored_a_penalty(timing.lap()) {

@@ -1,7 +1,7 @@
 //! One car's laps, and the rules that void a lap or end its race.
 
-use crate::driver::{Event, Standing, longest_lap};
 use crate::physics::Vehicle;
+use crate::race::{Event, Standing};
 use crate::track::{CUTTING_LIMIT_WIDTHS, Track};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -94,11 +94,13 @@ impl Timing {
             if (self.lap > event.laps && is_time_up) || flag_is_out {
                 self.outcome = Some(Outcome::Finished);
             }
-        } else if event.damage_limit.is_some_and(|limit| vehicle.damage > limit) {
+        } else if event.damage_limit.is_some_and(|limit| vehicle.damage > limit)
+            || vehicle.is_broken()
+        {
             self.outcome = Some(Outcome::Wrecked);
         } else if vehicle.fuel <= 0.0 && vehicle.velocity().length() < 1.0 {
             self.outcome = Some(Outcome::OutOfFuel);
-        } else if time - self.lap_began > f64::from(longest_lap(track)) {
+        } else if time - self.lap_began > f64::from(event.rules.longest_lap(track)) {
             self.outcome = Some(Outcome::Eliminated);
         }
     }

@@ -9,8 +9,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{FORMULA_STARTS, TEXT_MARK, VERSION};
 use crate::car::Controls;
-use crate::driver::{Briefing, Driver, View};
+use crate::driver::{Briefing, Driver};
 use crate::geometry::{Side, wrap_angle};
+use crate::race::View;
 use crate::track::Track;
 
 /// The folder for the recordings that the tuning switches on.
@@ -163,7 +164,7 @@ impl Recorder {
             range_front_m: coarse(front),
             range_right_m: coarse(right),
             range_rear_m: coarse(rear),
-            mode: driver.mode(),
+            mode: driver.mode().name(),
             recovering: driver.is_recovering().into(),
             steer: fine(controls.steer),
             throttle: fine(controls.throttle),

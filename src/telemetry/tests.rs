@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::*;
 use crate::car::Controls;
-use crate::driver::{Briefing, Driver, View};
+use crate::driver::{Briefing, Driver};
 use crate::fixtures;
+use crate::race::View;
 use crate::sim::Race;
 
 const TICKS: usize = 200;

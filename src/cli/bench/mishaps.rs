@@ -20,12 +20,10 @@ use crate::sim::scenes::play_mishap;
 
 /// The length of the race that the robot is told of.
 const LAPS: u32 = 3;
-/// The robot and car that stand in the way. Its driver's controls are overruled.
-const PARKED: (&str, &str) = ("bt", "car2-trb1");
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Ours, or any robot that is installed in TORCS
+    /// Ours, or any robot that is installed in the game
     #[arg(long, value_name = "NAME", default_value = MODULE, conflicts_with = "offline")]
     robot: String,
     /// The tracks that the mishaps are spread over
@@ -51,7 +49,7 @@ pub struct Args {
     /// Draw that mishap
     #[arg(long, value_name = "FILE.svg", requires_all = ["offline", "mishap"])]
     picture: Option<PathBuf>,
-    /// The folder that TORCS is installed under
+    /// The folder that the game is installed under
     #[arg(long, value_name = "DIR", conflicts_with = "offline")]
     prefix: Option<PathBuf>,
     /// Print the figures, and every case, as JSON
@@ -115,29 +113,28 @@ fn draw_cases(args: &Args, tracks: &[String]) -> Result<Vec<Case>> {
 }
 
 fn run_in_game(args: &Args) -> Result<Vec<Case>> {
-    let installed = Installation::find(Game::Torcs, args.prefix.as_deref())?;
+    let game = args.entry.game.unwrap_or(Game::Torcs);
+    let installed = Installation::find(game, args.prefix.as_deref())?;
+    let car = args.entry.car_name(game);
     ensure!(
         args.robot == MODULE || args.entry.params.is_none(),
         "--params tunes our own robot only"
     );
     if args.entry.params.is_some() {
-        args.entry.tuning(&args.entry.car()?)?;
+        args.entry.tuning(&args.entry.game_and_car(&[])?.1)?;
     }
     in_parallel(&draw_cases(args, &installed.select_tracks(&args.track)?)?, |case| {
         let entrant =
             |(robot, car): (&str, &str)| Entrant { robot: robot.to_owned(), car: car.to_owned() };
-        let parked = case.mishap.kind.has_parked_car().then_some(PARKED);
+        let parked = case.mishap.kind.has_parked_car().then_some(parked_in(game));
         let scratch = installed.run(&Race {
-            grid: [(args.robot.as_str(), args.entry.car.as_str())]
-                .into_iter()
-                .chain(parked)
-                .map(entrant)
-                .collect(),
+            grid: [(args.robot.as_str(), car)].into_iter().chain(parked).map(entrant).collect(),
             length: Length::Laps(LAPS),
             level: args.entry.level,
+            rain: args.entry.rain,
             tuning: args.entry.params.clone(),
             task: Task::Mishap(case.mishap),
-            ..Race::alone(&case.track, &args.entry.car, LAPS)
+            ..Race::alone(&case.track, car, LAPS)
         })?;
         Ok(Case { verdict: serde_json::from_slice(&scratch.delivered(VERDICT)?)?, ..case.clone() })
     })
@@ -210,4 +207,12 @@ fn table(cases: &[Case], summaries: &[Summary]) -> String {
         lines.push(format!("{kind:9}{cases:7}{recovered:11}{mean_s:8.2}{mean_damage:13.0}{hit_wall:10}{hit_car:9}{tick:>22}"));
     }
     lines.join("\n")
+}
+
+/// The robot and car that stand in the way. Its driver's controls are overruled.
+fn parked_in(game: Game) -> (&'static str, &'static str) {
+    match game {
+        Game::Torcs => ("bt", "car2-trb1"),
+        Game::SpeedDreams => ("simplix", "sc-cavallo-360"),
+    }
 }

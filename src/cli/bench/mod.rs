@@ -10,7 +10,7 @@ use anyhow::Result;
 
 #[derive(clap::Subcommand)]
 pub enum Benchmark {
-    /// How well a robot gets out of seeded mishaps, in TORCS or offline
+    /// How well a robot gets out of seeded mishaps, in a game or offline
     Mishaps(mishaps::Args),
     /// The offline model's physics against TORCS's, over the same races
     Physics(physics::Args),

@@ -9,8 +9,9 @@ use crate::cli::game::{Choice, Entrant, Installation, Race};
 use crate::cli::progress::in_parallel;
 use crate::cli::results::CarResult;
 use crate::cli::{entry, robot};
-use crate::driver::{Briefing, Event, Tuning};
+use crate::driver::{Briefing, Tuning};
 use crate::plugin::Game;
+use crate::race::{Event, Rules};
 
 const LAPS: u32 = 3;
 /// The offline model agrees with the game when their best laps differ by less than this share.
@@ -89,7 +90,7 @@ fn best_lap_offline(track: &str, car: &str, level: Level) -> Result<Option<f64>>
         track: catalogue::track(track, None)?.into(),
         car: catalogue::car(car, None)?,
         conditions: Conditions::torcs(level),
-        event: Event::race(LAPS),
+        event: Event::race(LAPS, Rules::TORCS),
         tuning: Tuning::default(),
     };
     let mut race = entry::line_up(&briefing, 1)?;

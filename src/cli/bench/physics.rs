@@ -10,9 +10,10 @@ use crate::car::{Conditions, Level};
 use crate::catalogue::{self, builtin};
 use crate::cli::game::{Installation, Race};
 use crate::cli::{entry, robot};
-use crate::driver::{Briefing, Event, Tuning};
+use crate::driver::{Briefing, Tuning};
 use crate::harness::stopwatch::Stopwatch;
 use crate::plugin::Game;
+use crate::race::{Event, Rules};
 
 const LAPS: u32 = 3;
 
@@ -51,7 +52,7 @@ fn race_offline(track: &str, car: &str) -> Result<Stopwatch> {
         track: Arc::new(catalogue::track(track, None)?),
         car: catalogue::car(car, None)?,
         conditions: Conditions::torcs(Level::default()),
-        event: Event::race(LAPS),
+        event: Event::race(LAPS, Rules::TORCS),
         tuning: Tuning::default(),
     };
     let mut race = entry::line_up(&briefing, 1)?;

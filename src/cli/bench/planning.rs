@@ -9,7 +9,8 @@ use anyhow::{Context, Result, anyhow};
 
 use crate::car::{Conditions, Level};
 use crate::catalogue::{self, builtin};
-use crate::driver::{Briefing, Driver, Event, Tuning};
+use crate::driver::{Briefing, Driver, Tuning};
+use crate::race::{Event, Rules};
 use crate::track::Track;
 
 const LENGTHS_KM: [f32; 5] = [7.5, 15.0, 22.0, 45.0, 60.0];
@@ -35,7 +36,7 @@ pub fn run(args: &Args) -> Result<()> {
             track: Arc::new(repeated(&lap, repeats)?),
             car: car.clone(),
             conditions: Conditions::torcs(Level::default()),
-            event: Event::race(3),
+            event: Event::race(3, Rules::TORCS),
             tuning: Tuning::default(),
         };
         let (km, start) = (briefing.track.length() / 1e3, Instant::now());

@@ -8,7 +8,8 @@ use clap::value_parser;
 
 use crate::car::Controls;
 use crate::cli::entry::Entry;
-use crate::driver::{Briefing, Driver, Service, View};
+use crate::driver::{Briefing, Driver};
+use crate::race::{Service, View};
 use crate::sim::{Outcome, Pilot, Race};
 
 /// From the front of the grid to its back, so that there is passing all race long.

@@ -2,6 +2,7 @@
 
 mod corners;
 
+use crate::physics;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
@@ -90,7 +91,7 @@ fn check(path: &Path, args: &Args, car: &Car, inspector: &Inspector) -> Result<(
 }
 
 fn spec(car: &Car) -> Result<Spec, String> {
-    Spec::new(car, Conditions::torcs(Level::default()))
+    physics::spec(car, Conditions::torcs(Level::default()))
 }
 
 /// Unless a car was asked for, the file is for the one that its folder is named after, or else for

@@ -11,7 +11,8 @@ mod scratch;
 mod speed_dreams;
 mod torcs;
 
+pub use crate::race::Rain;
 pub use choice::Choice;
-pub use race::{Entrant, Length, Race, Rain};
+pub use race::{Entrant, Length, Race};
 
 pub use crate::catalogue::installation::{Installation, expand_all, folder_name, names_in};

@@ -1,5 +1,6 @@
 //! A race as the program asks a game for it.
 
+use crate::race::Rain;
 use std::path::PathBuf;
 
 use crate::car::Level;
@@ -41,16 +42,6 @@ pub enum Length {
     Km(u32),
 }
 
-/// Only Speed Dreams has weather.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Rain {
-    #[default]
-    None,
-    Little,
-    Medium,
-    Heavy,
-}
-
 /// An entrant as the game knows it.
 pub struct Starter {
     pub robot: String,
@@ -90,7 +81,7 @@ impl Race {
 
     /// Our drivers in this race.
     pub(super) fn entries(&self, game: Game) -> Vec<Entry> {
-        let level = game.level_names()[game.level_number(self.level) as usize];
+        let level = game.level(game.level_number(self.level)).name();
         let ours = self.grid.iter().filter(|entrant| entrant.is_ours()).enumerate();
         ours.map(|(slot, it)| Entry { car: it.car.clone(), level, ..robot::entry(game, slot) })
             .collect()

@@ -1,11 +1,12 @@
 //! A race in TORCS's console mode, with the harness standing in for its physics module.
 
+use crate::race::Rain;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
 use super::outcome;
-use super::race::{Entrant, Race, Rain, SESSION, Starter, our_starter};
+use super::race::{Entrant, Race, SESSION, Starter, our_starter};
 use super::scratch::Scratch;
 use crate::catalogue::installation::Installation;
 use crate::cli::results::CarResult;

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use anyhow::{Result, bail};
 
-use crate::car::{Car, Setup};
+use crate::car::{Car, Setting};
 use crate::cli::xml::Section;
 use crate::driver::{FORMAT_VERSION, Tuning};
 use crate::params::{Document, Unit, nearest_name};
@@ -94,9 +94,9 @@ fn constants(tuning: &Tuning) -> Vec<Knob> {
 fn setup_values(car: &Car) -> impl Iterator<Item = Knob> {
     car.numbers.iter().filter_map(|(path, figure)| {
         let (section, key) = path.rsplit_once('/')?;
-        let key = Setup::keys(section).find(|&known| known == key)?;
+        let setting = Setting::named(section, key)?;
         let range = figure.min..=figure.max;
-        let mut knob = Knob::new(section, key, Setup::unit(section, key)?, figure.value, range);
+        let mut knob = Knob::new(section, setting.key(), setting.unit(), figure.value, range);
         knob.is_setup = true;
         // The two sides toe in with opposite signs.
         if key != "toe" && section.contains(" Right ") {

@@ -51,9 +51,9 @@ pub struct Args {
     /// Another seed gives another search
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
-    /// Race every candidate in the real game, not offline
+    /// With --game, race every candidate in the offline model of that game, not in the game itself
     #[arg(long)]
-    game: Option<Game>,
+    offline: bool,
     /// Where the game is installed, such as /usr/local [default: found from PATH]
     #[arg(long, value_name = "DIR")]
     prefix: Option<PathBuf>,
@@ -108,15 +108,22 @@ pub fn run(args: &Args) -> Result<()> {
     summary.print(args.json)
 }
 
-/// TORCS, whose formulas the offline model has, if it can run the races of an offline search.
+impl Args {
+    /// The real game in which every candidate races, if any.
+    fn real_game(&self) -> Option<Game> {
+        self.entry.game.filter(|_| !self.offline)
+    }
+}
+
+/// The game whose model an offline search races in, if it can run the same races.
 fn game_to_check_in(args: &Args) -> Option<Venue> {
-    if args.game.is_some() {
+    if args.real_game().is_some() {
         return None;
     }
     let venue = || {
-        let torcs = Installation::find(Game::Torcs, args.prefix.as_deref())?;
-        let Entry { car, level, .. } = &args.entry;
-        let venue = Venue::in_game(torcs, &args.track, car, args.laps, *level)?;
+        let (game, _) = args.entry.game_and_car(&args.track)?;
+        let installed = Installation::find(game, args.prefix.as_deref())?;
+        let venue = Venue::in_game(installed, &args.track, &args.entry, args.laps)?;
         ensure!(
             !args.track.iter().any(|it| crate::catalogue::is_recording(it)),
             "a game cannot load a recording"

@@ -1,5 +1,7 @@
 //! The steps of a search.
 
+use crate::car::Model;
+use crate::race::Rain;
 use anyhow::{Result, anyhow};
 
 use super::Args;
@@ -31,10 +33,10 @@ pub struct Task {
 impl Task {
     pub fn new(args: &Args) -> Result<Task> {
         let entry = &args.entry;
-        let venue = match args.game {
+        let venue = match args.real_game() {
             Some(game) => {
                 let installed = Installation::find(game, args.prefix.as_deref())?;
-                Venue::in_game(installed, &args.track, &entry.car, args.laps, entry.level)?
+                Venue::in_game(installed, &args.track, entry, args.laps)?
             }
             None => Venue::Offline(entry.briefings(&args.track, args.laps)?),
         };
@@ -52,21 +54,28 @@ impl Task {
         let base = entry.params.as_deref().map(Document::read).transpose()?;
         let base = base.as_ref().map(Settings::of).unwrap_or_default();
         let mut task = Task { venue, base, knobs, description: String::new() };
-        task.description = task.describe(args);
+        task.description = task.describe(args, &first);
         Ok(task)
     }
 
-    fn describe(&self, args: &Args) -> String {
+    fn describe(&self, args: &Args, first: &Briefing) -> String {
         let names: Vec<&str> = self.knobs.iter().map(|knob| knob.name.as_str()).collect();
+        let mut venue = self.venue.name();
+        if args.offline && first.conditions.model == Model::Simuv5 {
+            venue += " as in Speed Dreams";
+        }
+        if args.entry.rain != Rain::None {
+            venue += &format!(" with --rain {:?}", args.entry.rain);
+        }
         let start = self.xml(&vec![0.0; names.len()]);
         format!(
             "--track {}\n--car {}\n--level {:?}\n--laps {}\n--seed {}\nraces {}\n--vary {}\n{}",
             args.track.join(","),
-            args.entry.car,
+            args.entry.car.as_ref().unwrap_or(&first.car.name),
             args.entry.level,
             args.laps,
             args.seed,
-            self.venue.name(),
+            venue,
             names.join(","),
             String::from_utf8_lossy(&start),
         )

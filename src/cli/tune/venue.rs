@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
-use crate::car::{Car, Level};
-use crate::cli::entry;
+use crate::car::{Car, Weather};
+use crate::cli::entry::{self, Entry};
 use crate::cli::game::{Installation, Race};
 use crate::cli::results::{CarResult, RaceResult};
-use crate::driver::{Briefing, Event, Tuning};
+use crate::driver::{Briefing, Tuning};
 use crate::harness::job::{self, Task};
 use crate::params::Document;
+use crate::race::Event;
 use crate::recording::Recorded;
 use crate::track::Track;
 
@@ -33,11 +34,11 @@ impl Venue {
     pub fn in_game(
         game: Installation,
         tracks: &[String],
-        car: &str,
+        entry: &Entry,
         laps: u32,
-        level: Level,
     ) -> Result<Venue> {
-        let race = |track: &String| Race { level, ..Race::alone(track, car, laps) };
+        let (car, level, rain) = (entry.car_name(game.game), entry.level, entry.rain);
+        let race = |track: &String| Race { level, rain, ..Race::alone(track, car, laps) };
         let races = game.select_tracks(tracks)?.iter().map(race).collect();
         Ok(Venue::Game(game, races))
     }
@@ -60,8 +61,11 @@ impl Venue {
         Ok(Briefing {
             track: Arc::new(Track::from_recording(&scratch.delivered(job::TRACK)?, source)?),
             car: Car::from_recording(&scratch.delivered(job::CAR)?, source)?,
-            conditions: game.conditions(game.level_number(race.level), 0.0),
-            event: Event::race(super::USUAL_LAPS),
+            conditions: game.conditions(
+                race.level,
+                Weather { rain: race.rain.strength(), ..Weather::default() },
+            ),
+            event: Event::race(super::USUAL_LAPS, game.rules()),
             tuning: Tuning::default(),
         })
     }

@@ -12,34 +12,6 @@ use super::envelope::Spot;
 use super::{Aim, Situation};
 use crate::car::{Controls, GRAVITY};
 use crate::geometry::{lerp, ramp};
-use crate::params::tunables;
-
-tunables! {
-    pub struct ControlTuning {
-        "Steering" {
-            /// The share of its distance from the line that the car closes in a second. More holds the line better, and can weave.
-            line_gain: "line gain" = 1.6 "/s", 0.2..=6.0;
-            /// How fast it corrects its direction of travel. Keep it about three times the line gain.
-            course_gain: "course gain" = 5.0 "/s", 1.0..=15.0;
-            /// How fast it corrects its rate of turn. Too much shakes the wheel.
-            yaw_gain: "yaw gain" = 20.0 "/s", 2.0..=60.0;
-            /// How hard it steers against a sliding tail.
-            slide_gain: "slide gain" = 5.0 "/s", 0.0..=20.0;
-        }
-        "Pedals" {
-            /// The slip at which the tyres are to work at the limit, unless their force peaks sooner.
-            most_slip: "most slip" = 20.0 "%", 5.0..=50.0;
-            /// The slip that traction control holds, as a share of that.
-            drive_slip: "drive slip" = 100.0 "%", 20.0..=300.0;
-            /// The slip that ABS holds at the front, as a share of that.
-            front_brake_slip: "front brake slip" = 130.0 "%", 20.0..=300.0;
-            /// The same at the rear. Less keeps the tail steadier under braking.
-            rear_brake_slip: "rear brake slip" = 90.0 "%", 20.0..=300.0;
-            /// How fast it corrects its speed.
-            speed_gain: "speed gain" = 6.0 "/s", 1.0..=20.0;
-        }
-    }
-}
 
 /// The share of the limiter's speed at which the engine waits for the start.
 const START_REVS: f32 = 0.7;
@@ -103,7 +75,7 @@ impl Control {
         }
         let (throttle, brake) =
             pedals::press(now, &self.tyres, gear, self.wanted_force(now, aim, curvature));
-        Controls { steer, throttle, brake, clutch, gear, wants_pit: false }
+        Controls { steer, throttle, brake, clutch, gear, ..Controls::default() }
     }
 
     /// Drives slowly on an arc, whose curvature is positive when its centre lies to the car's left.
@@ -120,7 +92,7 @@ impl Control {
         let force = loss
             + now.envelope.mass * now.briefing.tuning.control.speed_gain * (speed.abs() - along);
         let (throttle, brake) = pedals::press(now, &self.tyres, gear, force);
-        Controls { steer, throttle, brake, clutch, gear, wants_pit: false }
+        Controls { steer, throttle, brake, clutch, gear, ..Controls::default() }
     }
 
     /// The force ahead that holds the aim's speed, and leaves the tyres enough for the turn.

@@ -2,8 +2,8 @@
 
 use glam::DVec2;
 
-use super::LineTuning;
 use crate::car::Spec;
+use crate::driver::tuning::LineTuning;
 use crate::geometry::Side;
 use crate::track::{CUTTING_LIMIT_WIDTHS, Place, Strip, Style, Track};
 

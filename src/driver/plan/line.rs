@@ -2,7 +2,8 @@
 
 use glam::{DVec2, Vec2};
 
-use super::{Corridor, blur};
+use super::Corridor;
+use super::smoothing::blur;
 use crate::car::Spec;
 use crate::driver::envelope::Spot;
 use crate::geometry::{lerp, wrap_angle};

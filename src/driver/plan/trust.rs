@@ -16,7 +16,7 @@ pub struct Trust {
     pub grip: f32,
     pub speed_limit: f32,
     /// At which the car last came by.
-    pub(super) last_speed: f32,
+    pub last_speed: f32,
     grip_range: [f32; 2],
     least_speed: f32,
 }
@@ -33,7 +33,7 @@ impl Trust {
     }
 
     /// Ends the rehearsal, in which the car came by at `speed`. The race begins with `caution` times its grip.
-    pub(super) fn begin_race(&mut self, speed: f32, caution: f32) {
+    pub fn begin_race(&mut self, speed: f32, caution: f32) {
         // Where the rehearsal had to take grip away, the limit has been found already.
         let most = if self.grip < self.grip_range[1] { 1.0 } else { RACE_GRIP[1] };
         self.grip_range = [RACE_GRIP[0], most].map(|share| share * self.grip);
@@ -42,17 +42,17 @@ impl Trust {
     }
 
     /// Half of the cut can be won back.
-    pub(super) fn lower_grip(&mut self, cut: f32) {
+    pub fn lower_grip(&mut self, cut: f32) {
         let least = self.grip_range[0];
         self.grip_range[1] = (self.grip * (1.0 - 0.5 * cut)).max(least);
         self.grip = (self.grip * (1.0 - cut)).max(least);
     }
 
-    pub(super) fn raise_grip(&mut self, gain: f32) {
+    pub fn raise_grip(&mut self, gain: f32) {
         self.grip = (self.grip + gain).min(self.grip_range[1]);
     }
 
-    pub(super) fn lower_speed(&mut self, cut: f32) {
+    pub fn lower_speed(&mut self, cut: f32) {
         self.speed_limit =
             (self.speed_limit.min(self.last_speed) * (1.0 - cut)).max(self.least_speed);
     }

@@ -3,17 +3,12 @@
 mod garage;
 mod moment;
 mod rehearsal;
-#[cfg(test)]
-mod tests;
-mod upkeep;
 
 use garage::Garage;
 use rehearsal::Rehearsal;
 
-use super::envelope::Envelope;
-use super::plan::{Corridor, Learner, Line, LineSearch, Route};
-use super::{Briefing, Situation, View};
-use crate::car::{Formulas, Setup};
+use super::Briefing;
+use super::plan::{Corridor, Line, LineSearch, Plan};
 
 /// Until a rehearsal has measured them: litres, and m/s.
 const GUESSED_FUEL_PER_METRE: f32 = 7e-4;
@@ -26,71 +21,42 @@ const FURTHEST_AWAY: f32 = 0.7;
 /// The last rehearsal covers this many metres, within this range of laps.
 const REHEARSED_DISTANCE: f32 = 15_000.0;
 const REHEARSED_LAPS: [f32; 2] = [2.05, 6.0];
-/// Our physics is TORCS's and only like Speed Dreams', so there the race starts with this share of
-/// the rehearsed grip and earns the rest.
-const SPEED_DREAMS_CAUTION: f32 = 0.98;
 /// The suspensions to try, from the one that grips best to the one that lands best.
 const FIRMNESSES: [f32; 4] = [0.0, 0.25, 0.55, 1.0];
 /// In choosing among them, a point of damage in a one-lap race counts as this many seconds.
 const SECONDS_PER_DAMAGE: f32 = 0.003;
 
-/// The car as it is set up, and the plan for it, which is kept up to date during the race.
-#[derive(Clone, Debug)]
-pub struct Plan {
-    pub setup: Setup,
-    pub envelope: Envelope,
-    pub corridor: Corridor,
-    pub route: Route,
-    /// Litres, at racing speed.
-    pub fuel_per_lap: f32,
-    learner: Learner,
-    /// The station whose ceiling was revised last.
-    last_revised: usize,
-}
+/// Fails on a car whose figures make no sense.
+pub fn prepare(briefing: &Briefing) -> Result<Plan, String> {
+    let track = &*briefing.track;
+    let mut garage = Garage::new(briefing);
+    garage.fill_up(track.length() * GUESSED_FUEL_PER_METRE, track.length() / GUESSED_SPEED);
 
-impl Plan {
-    pub fn new(briefing: &Briefing) -> Result<Plan, String> {
-        let track = &*briefing.track;
-        let mut garage = Garage::new(briefing);
-        garage.fill_up(track.length() * GUESSED_FUEL_PER_METRE, track.length() / GUESSED_SPEED);
+    // A rough line is enough to choose wings and gears by, and those then shape the line.
+    let envelope = garage.envelope()?;
+    let mut search =
+        LineSearch::new(track, Corridor::new(track, &envelope.spec, &briefing.tuning.line));
+    garage.fit(&search.refine(&envelope, ROUNDS[0]))?;
+    let line = search.refine(&garage.envelope()?, ROUNDS[1]);
 
-        // A rough line is enough to choose wings and gears by, and those then shape the line.
-        let envelope = garage.envelope()?;
-        let mut search =
-            LineSearch::new(track, Corridor::new(track, &envelope.spec, &briefing.tuning.line));
-        garage.fit(&search.refine(&envelope, ROUNDS[0]))?;
-        let line = search.refine(&garage.envelope()?, ROUNDS[1]);
-
-        // Trial laps choose the suspension, and show where the line needs more room.
-        let (mut garage, trial) = try_suspensions(briefing, &garage, &line)?;
-        garage.fill_up(trial.fuel_per_lap, trial.lap_time);
-        for (gate, side, near_misses) in trial.tight_spots() {
-            search.keep_away(gate, side, (STEP_AWAY * near_misses as f32).min(FURTHEST_AWAY));
-        }
-        let envelope = garage.envelope()?;
-        let line = search.refine(&envelope, ROUNDS[2]);
-
-        // The last rehearsal settles the speeds. A lower pace only takes away from them.
-        let laps =
-            (REHEARSED_DISTANCE / track.length()).clamp(REHEARSED_LAPS[0], REHEARSED_LAPS[1]);
-        let Rehearsal { mut route, fuel_per_lap, lap_time, .. } =
-            Rehearsal::drive(briefing, &envelope, line, laps);
-        garage.fill_up(fuel_per_lap, lap_time);
-        let mut envelope = garage.envelope()?;
-        envelope.effort = briefing.tuning.driver.pace;
-        let caution = if briefing.conditions.formulas == Formulas::Torcs {
-            1.0
-        } else {
-            SPEED_DREAMS_CAUTION
-        };
-        route.speeds.begin_race(&route.line, &envelope, caution);
-        let (setup, corridor, learner) = (garage.setup, search.corridor, Learner::default());
-        Ok(Plan { setup, envelope, corridor, route, fuel_per_lap, learner, last_revised: 0 })
+    // Trial laps choose the suspension, and show where the line needs more room.
+    let (mut garage, trial) = try_suspensions(briefing, &garage, &line)?;
+    garage.fill_up(trial.fuel_per_lap, trial.lap_time);
+    for (gate, side, near_misses) in trial.tight_spots() {
+        search.keep_away(gate, side, (STEP_AWAY * near_misses as f32).min(FURTHEST_AWAY));
     }
+    let envelope = garage.envelope()?;
+    let line = search.refine(&envelope, ROUNDS[2]);
 
-    pub fn situation<'a>(&'a self, view: &'a View<'a>, briefing: &'a Briefing) -> Situation<'a> {
-        Situation::new(view, briefing, &self.envelope, &self.route)
-    }
+    // The last rehearsal settles the speeds. A lower pace only takes away from them.
+    let laps = (REHEARSED_DISTANCE / track.length()).clamp(REHEARSED_LAPS[0], REHEARSED_LAPS[1]);
+    let Rehearsal { mut route, fuel_per_lap, lap_time, .. } =
+        Rehearsal::drive(briefing, &envelope, line, laps);
+    garage.fill_up(fuel_per_lap, lap_time);
+    let mut envelope = garage.envelope()?;
+    envelope.effort = briefing.tuning.driver.pace;
+    route.speeds.begin_race(&route.line, &envelope, 1.0);
+    Ok(Plan { setup: garage.setup, envelope, corridor: search.corridor, route, fuel_per_lap })
 }
 
 /// Rehearses a lap on ever firmer springs, for as long as the car bottoms, and keeps the best.

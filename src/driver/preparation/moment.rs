@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use crate::driver::control::Control;
 use crate::driver::envelope::Envelope;
-use crate::driver::plan::{Learner, Observation, Route};
-use crate::driver::{Briefing, Situation, Standing, View};
+use crate::driver::estimate::{Learner, Observation};
+use crate::driver::plan::Route;
+use crate::driver::{Briefing, Situation};
 use crate::geometry::wrap_angle;
 use crate::physics::{STEP, Vehicle};
+use crate::race::{Standing, View};
 
 /// Lap after lap goes through what a race does: ticks of ten and of eleven steps, and these shares
 /// of the starting fuel.

@@ -6,7 +6,8 @@ use std::collections::VecDeque;
 use super::moment::Moment;
 use crate::driver::Briefing;
 use crate::driver::envelope::Envelope;
-use crate::driver::plan::{Cause, Line, Observation, Route, Speeds, Trust};
+use crate::driver::estimate::{Cause, Observation};
+use crate::driver::plan::{Line, Route, Speeds, Trust};
 use crate::geometry::Side;
 
 /// Moments to go back to are kept this many seconds apart.
@@ -55,7 +56,7 @@ struct Practice<'a> {
 impl Rehearsal {
     pub fn drive(briefing: &Briefing, envelope: &Envelope, line: Line, laps: f32) -> Rehearsal {
         let trust = vec![Trust::new(briefing.tuning.learning.boldness); line.stations.len()];
-        let route = Route { speeds: Speeds::with_trust(&line, envelope, trust), line };
+        let route = Route { speeds: Speeds::with_trust(&line, envelope, trust), line: line.into() };
         let now = Moment::new(briefing, envelope, &route);
         let earlier = VecDeque::from([now.clone()]);
         let mut practice = Practice {

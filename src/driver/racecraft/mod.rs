@@ -2,23 +2,19 @@
 //! changing the aim; only the last metres into the pit box take the controls.
 
 mod pit;
-mod rules;
 mod strategy;
 mod traffic;
-mod tuning;
 
 use pit::PitStop;
-#[cfg(feature = "sim")]
-pub use rules::longest_lap;
 use strategy::Strategy;
 pub use strategy::{starting_compound, starting_fuel};
 use traffic::{Course, Traffic, Way};
-pub use tuning::RacecraftTuning;
 
-use super::preparation::Plan;
+use super::plan::Plan;
 use super::recovery::Recovery;
-use super::{Aim, Briefing, Control, Service, Situation, View};
+use super::{Aim, Briefing, Control, Mode, Situation};
 use crate::car::Controls;
+use crate::race::{Service, View};
 
 #[derive(Clone, Debug)]
 pub struct Racecraft {
@@ -28,7 +24,7 @@ pub struct Racecraft {
     strategy: Strategy,
     /// None on a track without pits.
     pit_stop: Option<PitStop>,
-    mode: Option<&'static str>,
+    mode: Option<Mode>,
 }
 
 impl Racecraft {
@@ -69,8 +65,11 @@ impl Racecraft {
         // Lifting sheds speed for nothing, where braking would waste it.
         top_speed.inspect(|&speed| aim.slow_for(0.0, speed.max(now.car.velocity.x - 0.3), 0.0));
 
-        let modes =
-            [(pit_way.is_some(), "pit"), (is_in_traffic, "traffic"), (top_speed.is_some(), "save")];
+        let modes = [
+            (pit_way.is_some(), Mode::Pit),
+            (is_in_traffic, Mode::Traffic),
+            (top_speed.is_some(), Mode::Save),
+        ];
         self.mode = modes.into_iter().find_map(|(applies, mode)| applies.then_some(mode));
         aim
     }
@@ -95,8 +94,8 @@ impl Racecraft {
         self.strategy.service(now)
     }
 
-    /// What kept the car from the racing line or its speeds in the last tick, in a word.
-    pub fn mode(&self) -> Option<&'static str> {
+    /// What kept the car from the racing line or its speeds in the last tick.
+    pub fn mode(&self) -> Option<Mode> {
         self.mode
     }
 }

@@ -5,8 +5,9 @@ use super::chassis::Direction;
 use super::leg::Roll;
 use super::senses::StallSensor;
 use super::surroundings::outline;
-use crate::driver::{Aim, Control, OtherCar, Situation};
+use crate::driver::{Aim, Control, Situation};
 use crate::geometry::{Pose, wrap_angle};
+use crate::race::OtherCar;
 
 /// An aim that is slower than this, in m/s, means that standing still is intended.
 const INTENDED_STOP: f32 = 1.0;

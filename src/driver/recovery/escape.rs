@@ -107,7 +107,7 @@ impl Escape {
             (!self.has_had_its_turn(kind)).then(|| Some((now, offer(&case)?))).flatten()
         });
         self.current = offered.map(|(made, chosen)| {
-            log::debug!("{} at {:.1} s", chosen.name(), around.now.view.time);
+            log::debug!("{} at {:.1} s", chosen.mode().name(), around.now.view.time);
             self.tries[made.kind] += 1;
             remember(&mut self.recent, made);
             chosen

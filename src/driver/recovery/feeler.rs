@@ -108,8 +108,8 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::car::{Conditions, Level, Spec};
-    use crate::fixtures;
+    use crate::car::{Conditions, Level};
+    use crate::{fixtures, physics};
 
     /// The turning radius and the step of a Robocode tank, for which the feeler was invented.
     const R: f32 = 114.545;
@@ -161,7 +161,7 @@ mod tests {
 
     static CHASSIS: std::sync::LazyLock<Chassis> = std::sync::LazyLock::new(|| {
         Chassis::new(
-            &Spec::new(&fixtures::car("car1-trb1"), Conditions::torcs(Level::Pro)).unwrap(),
+            &physics::spec(&fixtures::car("car1-trb1"), Conditions::torcs(Level::Pro)).unwrap(),
         )
     });
 

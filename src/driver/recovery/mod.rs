@@ -9,7 +9,6 @@ mod chassis;
 mod lane;
 mod senses;
 mod surroundings;
-mod tuning;
 mod walls;
 
 // While the racing controller drives.
@@ -34,10 +33,9 @@ use escape::Escape;
 pub use go_to_pose::{GoToPose, Report, Tolerance};
 pub use senses::Reading;
 pub use surroundings::Surroundings;
-pub use tuning::RecoveryTuning;
 use walls::Walls;
 
-use super::{Aim, Control, Situation};
+use super::{Aim, Control, Mode, Situation};
 use crate::car::Controls;
 use crate::geometry::{Pose, Side};
 use crate::track::Track;
@@ -115,14 +113,16 @@ impl Recovery {
         self.state != State::Racing
     }
 
-    /// What it did in the last tick, in a word; none if it left the car alone.
-    pub fn mode(&self) -> Option<&'static str> {
+    /// What it did in the last tick; none if it left the car alone.
+    pub fn mode(&self) -> Option<Mode> {
         match self.state {
             State::Racing => None,
-            State::AvoidingWall(_) => Some("avoid_wall"),
-            State::Rejoining => Some("rejoin"),
-            State::Escaping if self.escape.is_waiting() => Some("give_way"),
-            State::Escaping => Some(self.escape.current().map_or("halt", |current| current.name())),
+            State::AvoidingWall(_) => Some(Mode::AvoidWall),
+            State::Rejoining => Some(Mode::Rejoin),
+            State::Escaping if self.escape.is_waiting() => Some(Mode::GiveWay),
+            State::Escaping => {
+                Some(self.escape.current().map_or(Mode::Halt, |current| current.mode()))
+            }
         }
     }
 

@@ -4,7 +4,8 @@ use std::f32::consts::FRAC_PI_2;
 
 use glam::Vec2;
 
-use super::{RecoveryTuning, Surroundings};
+use super::Surroundings;
+use crate::driver::tuning::RecoveryTuning;
 use crate::geometry::{Edge, Pose, Side};
 
 /// What one range sensor sees.

@@ -2,8 +2,9 @@
 
 use super::chassis::{Chassis, Direction};
 use super::walls::{Wall, Walls};
-use crate::driver::{OtherCar, Situation};
+use crate::driver::Situation;
 use crate::geometry::{Circle, Edge, Pose, Rectangle};
+use crate::race::OtherCar;
 
 /// Room beyond this, in metres, is not measured.
 pub const AMPLE_ROOM: f32 = 1.5;

@@ -10,10 +10,11 @@ use super::leg::Leg;
 use super::search::{Field, Outcome, Search};
 use super::*;
 use crate::car::CarState;
-use crate::driver::{Driver, Event, OtherCar, Standing, View};
+use crate::driver::Driver;
 use crate::fixtures;
 use crate::geometry::wrap_angle;
 use crate::physics::Vehicle;
+use crate::race::{Event, OtherCar, Rules, Standing, View};
 use crate::sim::Race;
 use crate::sim::scenes::SCENES;
 
@@ -45,9 +46,10 @@ fn look<T>(
 ) -> T {
     let car = CarState { pose, distance: pose.position.x, ..CarState::default() };
     let view = View { time: 10.0, dt: 0.02, car, standing: Standing::default(), others };
-    let (now, mut control) = (driver.plan.situation(&view, &driver.briefing), Control::default());
+    let (now, mut control) =
+        (driver.state.estimate.situation(&view, &driver.prepared.briefing), Control::default());
     control.observe(&now);
-    work(&driver.recovery.surroundings(&now), &control)
+    work(&driver.state.recovery.surroundings(&now), &control)
 }
 
 #[test]
@@ -67,12 +69,12 @@ fn range_sensors_see_cars_and_both_faces_of_the_pit_wall() {
     assert_eq!(front(&PITS, pose(50.0, 0.0, 0.0), &[]), None);
 
     let mut tuned = PITS.clone();
-    let tuning = &mut tuned.briefing.tuning.recovery;
+    let tuning = &mut Arc::make_mut(&mut tuned.prepared).briefing.tuning.recovery;
     (tuning.front_ahead, tuning.front_direction) = (0.0, 90f32.to_radians());
     assert!(
         front(&tuned, pose(150.0, 0.0, 0.0), &[]).unwrap().abs_diff_eq(Vec2::new(150.0, 6.0), 0.2)
     );
-    tuned.briefing.tuning.recovery.front_reach = 5.0;
+    Arc::make_mut(&mut tuned.prepared).briefing.tuning.recovery.front_reach = 5.0;
     assert_eq!(front(&tuned, pose(150.0, 0.0, 0.0), &[]), None);
 }
 
@@ -105,7 +107,7 @@ fn trouble_is_noticed_where_the_rule_is_blind() {
 #[test]
 fn the_rule_takes_two_seconds_and_a_nose_that_points_outwards() {
     let mut driver = SAND.clone();
-    driver.briefing.tuning.recovery.stall_time = 5.0;
+    Arc::make_mut(&mut driver.prepared).briefing.tuning.recovery.stall_time = 5.0;
     let trouble = |at| first_trouble(&driver, at, &[], 30.0);
     assert_eq!(trouble(pose(50.0, 4.0, 25.0)), Some((Trouble::NoseOut, 2.0)));
     assert_eq!(trouble(pose(50.0, -4.0, -25.0)), Some((Trouble::NoseOut, 2.0)));
@@ -201,15 +203,15 @@ fn go(
     direction: Direction,
     flag_at: f64,
 ) -> (Report, Pose, u32) {
-    let (track, mut control) = (&driver.briefing.track, Control::default());
+    let (track, mut control) = (&driver.prepared.briefing.track, Control::default());
     let (mut machine, mut reversals, mut gear) = (None, 0, direction.sign() as i32);
     let report = std::cell::Cell::new(Report::Driving(Controls::PARKED));
-    let mut race = Race::new(Arc::clone(track), Event::race(9));
+    let mut race = Race::new(Arc::clone(track), Event::race(9, Rules::TORCS));
     let pilot = |view: &View| {
         let view =
             View { standing: Standing { finished: view.time > flag_at, ..view.standing }, ..*view };
-        let now = driver.plan.situation(&view, &driver.briefing);
-        let around = driver.recovery.surroundings(&now);
+        let now = driver.state.estimate.situation(&view, &driver.prepared.briefing);
+        let around = driver.state.recovery.surroundings(&now);
         control.observe(&now);
         let machine =
             machine.get_or_insert_with(|| GoToPose::new(&around, goal, direction, TOLERANCE, 4.0));

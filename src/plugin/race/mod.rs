@@ -7,8 +7,8 @@ use super::bindings::Layout;
 use super::memory::{Address, Block, Identity, POINTER_BYTES};
 use super::release::Release;
 use crate::car::{CarState, Controls, WheelState};
-use crate::driver::{Event, EventKind, OtherCar, Penalty, Service, Standing};
 use crate::geometry::Pose;
+use crate::race::{Event, EventKind, OtherCar, Penalty, Rules, Service, Standing};
 
 /// Bits of a car's state.
 pub mod state {
@@ -24,7 +24,7 @@ const DRIVE_THROUGH: i32 = 1;
 const STOP_AND_GO: [i32; 2] = [2, 3];
 
 /// The kind and length of the race that is about to start; none if the table makes no sense of it.
-pub fn event(race: Block, at: &Layout) -> Option<Event> {
+pub fn event(race: Block, at: &Layout, rules: Rules) -> Option<Event> {
     let kinds = [EventKind::Practice, EventKind::Qualifying, EventKind::Race];
     let damage_limit = u32::try_from(race.get(at.race_damage_limit)).ok()?;
     Some(Event {
@@ -32,6 +32,7 @@ pub fn event(race: Block, at: &Layout) -> Option<Event> {
         laps: race.get(at.race_laps).max(0) as u32,
         duration: race.get_if_present(at.race_duration).filter(|&s| s > 0.0).map(|s| s as f32),
         damage_limit: (damage_limit > 0).then_some(damage_limit as f32),
+        rules,
     })
 }
 
@@ -110,6 +111,7 @@ impl<'call> RaceCar<'call> {
             wheels: std::array::from_fn(|index| self.wheel(index)),
             gear: car.get(at.car_gear),
             engine_speed: car.get(at.car_engine_speed),
+            engine_temperature: car.get_if_present(at.car_engine_temperature).unwrap_or(0.0),
             fuel: car.get(at.car_fuel),
             damage: car.get(at.car_damage) as f32,
         }
@@ -134,11 +136,22 @@ impl<'call> RaceCar<'call> {
 
     pub fn set_controls(self, controls: Controls) {
         let (car, at, controls) = (self.block, &self.release.layout, controls.limited());
+        let wheels = [
+            at.control_brake_front_right,
+            at.control_brake_front_left,
+            at.control_brake_rear_right,
+            at.control_brake_rear_left,
+        ];
         // SAFETY: the car has this layout.
         unsafe {
             car.set(at.control_steer, controls.steer);
             car.set(at.control_throttle, controls.throttle);
             car.set(at.control_brake, controls.brake);
+            car.set(at.control_wheel_brakes, controls.wheel_brakes.is_some().into());
+            for (field, share) in wheels.into_iter().zip(controls.wheel_brakes.unwrap_or_default())
+            {
+                car.set(field, share);
+            }
             car.set(at.control_clutch, controls.clutch);
             car.set(at.control_gear, controls.gear);
             car.set(at.control_pit_request, controls.wants_pit.into());

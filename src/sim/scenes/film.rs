@@ -2,8 +2,9 @@
 
 use glam::Vec2;
 
-use crate::driver::{Driver, View};
+use crate::driver::{Driver, Mode};
 use crate::geometry::{Edge, Pose, Rectangle};
+use crate::race::View;
 
 /// The car's outline and rays are kept whenever it changes gear or mode, and this often in metres.
 const STILL_EVERY: f32 = 12.0;
@@ -13,7 +14,7 @@ pub struct Film {
     /// The centre of gravity and the speed, in each tick.
     pub trail: Vec<(Vec2, f32)>,
     /// Each of the driver's modes in turn, with the time at which it began.
-    pub modes: Vec<(f64, &'static str)>,
+    pub modes: Vec<(f64, Mode)>,
     /// Each escape plan, as the rear axle's way.
     pub plans: Vec<Vec<Pose>>,
     pub stills: Vec<(Rectangle, [Edge; 4])>,
@@ -50,6 +51,6 @@ impl Film {
 
     #[cfg(test)]
     pub fn used(&self, mode: &str) -> bool {
-        self.modes.iter().any(|&(_, each)| each == mode)
+        self.modes.iter().any(|&(_, each)| each.name() == mode)
     }
 }

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use super::Film;
 use crate::car::{Controls, Spec};
-use crate::driver::{Driver, Event, OtherCar, View};
+use crate::driver::Driver;
 use crate::geometry::{Rectangle, wrap_angle};
 use crate::mishap::{self, Cue, Mishap, Placing, Staging, Verdict};
 use crate::physics::Vehicle;
+use crate::race::{Event, OtherCar, Rules, View};
 use crate::sim::{Pilot, Race};
 use crate::track::Track;
 
@@ -93,7 +94,7 @@ pub struct Stage {
 impl Stage {
     pub fn new(track: &Arc<Track>, driver: &Driver, cast: &[(Role, Placing)]) -> Stage {
         const QUEUE_SPEED: f32 = 20.0;
-        let mut race = Race::new(Arc::clone(track), Event::race(LAPS));
+        let mut race = Race::new(Arc::clone(track), Event::race(LAPS, Rules::TORCS));
         let hidden: Vec<_> = (0..cast.len()).filter(|&id| cast[id].0 == Role::Hidden).collect();
         for &(role, Placing { place, angle, speed }) in cast {
             let actor = if role == Role::Ours {

@@ -5,10 +5,11 @@ use glam::Vec2;
 
 use super::stage::{Role, Stage};
 use super::{SCENES, Scene, Take, play_mishap};
-use crate::driver::{Driver, Event};
+use crate::driver::Driver;
 use crate::fixtures;
 use crate::geometry::{Pose, Rectangle, Side, lerp};
 use crate::mishap::{Kind, Mishap, PATIENCE, Placing};
+use crate::race::{Event, Rules};
 use crate::sim::Race;
 use crate::track::{Place, Track};
 
@@ -192,13 +193,13 @@ fn every_car_gets_out_of_a_pile_up() {
 
 /// Where recovery first steps in, and how, in a lap alone from the grid.
 fn first_alarm(track: &Arc<Track>, driver: &Driver) -> Option<(f32, &'static str)> {
-    let mut race = Race::new(Arc::clone(track), Event::race(1));
+    let mut race = Race::new(Arc::clone(track), Event::race(1, Rules::TORCS));
     race.enter(driver.clone(), driver.spec());
     while !race.is_over() {
         race.tick();
         let ours = &race.entrants[0];
-        if !["race", "save"].contains(&ours.pilot.mode()) {
-            return Some((track.distance(ours.vehicle.place()), ours.pilot.mode()));
+        if !["race", "save"].contains(&ours.pilot.mode().name()) {
+            return Some((track.distance(ours.vehicle.place()), ours.pilot.mode().name()));
         }
     }
     None

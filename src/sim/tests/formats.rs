@@ -1,7 +1,7 @@
 //! Kinds of event, and easy opponents.
 
 use super::*;
-use crate::driver::{Event, EventKind};
+use crate::race::{Event, EventKind};
 
 #[test]
 fn it_practises_and_qualifies_on_little_fuel_and_without_a_stop() {

@@ -2,15 +2,17 @@
 
 mod formats;
 mod pit_stops;
+mod solo;
 mod traffic;
 
 use std::sync::Arc;
 
 use super::{Entrant, Outcome, Pilot, Race};
 use crate::car::{Conditions, Controls, Level};
-use crate::driver::{Briefing, Driver, Service, View};
+use crate::driver::{Briefing, Driver};
 use crate::fixtures;
 use crate::physics::Vehicle;
+use crate::race::{Service, View};
 use crate::track::Track;
 
 /// Our driver, unless a test has taken the controls from it.

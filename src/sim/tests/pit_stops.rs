@@ -1,7 +1,7 @@
 //! Pit stops, and all that goes wrong with them.
 
 use super::*;
-use crate::driver::Penalty;
+use crate::race::Penalty;
 use crate::track::{PitBox, Pits};
 
 /// A short lap, whose pits span the start line.
@@ -145,7 +145,12 @@ fn it_puts_off_a_repair_while_its_box_is_taken() {
     let PitBox { distance, offset } = own_box(&race);
     let mate = race.set_down(parked(&seat), distance, offset, 0.0);
     mate.pits.own_box = Some(3);
-    mate.pits.serve(Service { repair: 3000.0, ..Service::default() }, &mut mate.vehicle, 0.0);
+    mate.pits.serve(
+        Service { repair: 3000.0, ..Service::default() },
+        &mut mate.vehicle,
+        &briefing.event.rules,
+        0.0,
+    );
     race.run_until(25.0, |race| race.past(0, distance) > 0.0);
     assert!(race.entrants[0].vehicle.velocity().length() > 30.0);
     race.entrants.pop();

@@ -1,7 +1,8 @@
 //! Gear ratios: a first gear to launch with, a top gear for the fastest straight, and even steps between.
 
 use super::Garage;
-use crate::car::{Drive, gear_section};
+use crate::car::Adjustment::Ratio;
+use crate::car::{Component, Drive, End, Setting};
 use crate::driver::envelope::{Envelope, Spot};
 use crate::driver::plan::{Line, Speeds};
 
@@ -18,23 +19,24 @@ pub fn fit(garage: &mut Garage, envelope: &Envelope, line: &Line) {
     let spec = &*envelope.spec;
     let ratios = wanted_ratios(envelope, line);
     let (top_gear, top) = (spec.drivetrain.top_gear(), ratios[ratios.len() - 1]);
-    let in_the_box =
-        |garage: &Garage, gear: i32| garage.get(&gear_section(gear), "ratio").unwrap_or(1.0);
+    let in_the_box = |garage: &Garage, gear: i32| {
+        garage.get(Setting(Component::Gear(gear), Ratio)).unwrap_or(1.0)
+    };
     let mut final_ratio = spec.drivetrain.gear(1).ratio / in_the_box(garage, 1);
-    garage.set(&gear_section(top_gear), "ratio", top / final_ratio);
+    garage.set(Setting(Component::Gear(top_gear), Ratio), top / final_ratio);
     // The final drive makes up what top gear cannot. A central differential's ratio also decides
     // how much of the torque arrives, so that one stays.
     let differential = match spec.drivetrain.drive {
-        Drive::Front(_) => Some("Front Differential"),
-        Drive::Rear(_) => Some("Rear Differential"),
+        Drive::Front(_) => Some(Setting(Component::Differential(End::Front), Ratio)),
+        Drive::Rear(_) => Some(Setting(Component::Differential(End::Rear), Ratio)),
         Drive::All { .. } => None,
     };
     if let Some(differential) = differential {
-        garage.set(differential, "ratio", top / in_the_box(garage, top_gear));
-        final_ratio = garage.get(differential, "ratio").unwrap_or(final_ratio);
+        garage.set(differential, top / in_the_box(garage, top_gear));
+        final_ratio = garage.get(differential).unwrap_or(final_ratio);
     }
     for (gear, ratio) in (1..top_gear).zip(ratios) {
-        garage.set(&gear_section(gear), "ratio", ratio / final_ratio);
+        garage.set(Setting(Component::Gear(gear), Ratio), ratio / final_ratio);
     }
 }
 

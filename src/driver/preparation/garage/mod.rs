@@ -2,28 +2,21 @@
 
 mod chassis;
 mod gearing;
+mod sheet;
 
-use std::sync::Arc;
+use crate::car::Adjustment::{Angle, BrakeBalance, Compound, Fuel};
+use crate::car::Component::{Brakes, Car, Tyres, Wing};
+use crate::car::{End, Setting};
+pub use sheet::Garage;
 
-use crate::car::{Setup, Spec};
-use crate::driver::envelope::Envelope;
 use crate::driver::plan::{Line, Speeds};
 use crate::driver::{Briefing, racecraft};
 
-/// A setup in the making. What the user has set stays as it is.
-#[derive(Clone)]
-pub struct Garage<'a> {
-    briefing: &'a Briefing,
-    pub setup: Setup,
-}
-
-/// A figure whose best value is found by trying: its section and key.
-type Lever = (&'static str, &'static str);
-
-const LEVERS: [Lever; 3] = [
-    ("Front Wing", "angle"),
-    ("Rear Wing", "angle"),
-    ("Brake System", "front-rear brake repartition"),
+/// The figures whose best values are found by trying.
+const LEVERS: [Setting; 3] = [
+    Setting(Wing(End::Front), Angle),
+    Setting(Wing(End::Rear), Angle),
+    Setting(Brakes, BrakeBalance),
 ];
 /// The share of a lever's range by which each pass of the search moves it.
 const STRIDES: [f32; 4] = [0.3, 0.15, 0.07, 0.035];
@@ -36,15 +29,9 @@ impl<'a> Garage<'a> {
         let mut garage = Garage { briefing, setup: briefing.tuning.setup.clone() };
         chassis::prepare(&mut garage);
         if let Some(compound) = racecraft::starting_compound(briefing) {
-            garage.set("Tires Set", "compound set", compound.into());
+            garage.set(Setting(Tyres, Compound), compound.into());
         }
         garage
-    }
-
-    /// The limits of the car as it is set up so far.
-    pub fn envelope(&self) -> Result<Envelope, String> {
-        let spec = Spec::new(&self.briefing.car.with_setup(&self.setup), self.briefing.conditions)?;
-        Ok(Envelope::new(Arc::new(spec), self.briefing.tuning.control.most_slip))
     }
 
     /// Fits wings, brakes and gears to a line.
@@ -87,43 +74,19 @@ impl<'a> Garage<'a> {
     /// Puts in the fuel for the race, or its first stint, given the litres and seconds that a lap takes.
     pub fn fill_up(&mut self, fuel_per_lap: f32, lap_time: f32) {
         self.set(
-            "Car",
-            "initial fuel",
+            Setting(Car, Fuel),
             racecraft::starting_fuel(self.briefing, fuel_per_lap, lap_time),
         );
-    }
-
-    /// Sets a figure as near to a value as the car allows, unless the user has set it.
-    fn set(&mut self, section: &str, key: &str, value: f32) {
-        if self.briefing.tuning.setup.get(section, key).is_none() {
-            self.setup.set(&self.briefing.car, section, key, value);
-        }
-    }
-
-    fn get(&self, section: &str, key: &str) -> Option<f32> {
-        self.setup.get(section, key).or_else(|| self.briefing.car.number(section, key))
-    }
-
-    /// Sets a figure to a share of the way through its range.
-    fn set_share(&mut self, section: &str, key: &str, share: f32) {
-        if let Some(range) = self.briefing.car.range(section, key) {
-            self.set(section, key, range.start() + share * (range.end() - range.start()));
-        }
     }
 
     /// This setup with its levers moved; none if they cannot move that way.
     fn moved(&self, direction: [f32; 3], stride: f32) -> Option<Garage<'a>> {
         let mut trial = self.clone();
-        for ((section, key), weight) in LEVERS.into_iter().zip(direction) {
-            if let Some((value, range)) =
-                self.get(section, key).zip(self.briefing.car.range(section, key))
-            {
-                trial.set(section, key, value + weight * stride * (range.end() - range.start()));
+        for (lever, weight) in LEVERS.into_iter().zip(direction) {
+            if let Some((value, range)) = self.get(lever).zip(self.briefing.car.range_of(lever)) {
+                trial.set(lever, value + weight * stride * (range.end() - range.start()));
             }
         }
-        LEVERS
-            .iter()
-            .any(|(section, key)| trial.get(section, key) != self.get(section, key))
-            .then_some(trial)
+        LEVERS.iter().any(|&lever| trial.get(lever) != self.get(lever)).then_some(trial)
     }
 }

@@ -2,8 +2,7 @@
 //! after the exit. A stop swings from it into the box.
 
 use crate::driver::envelope::Envelope;
-use crate::driver::plan::{Corridor, Line, Route, Trust, quickest_offsets};
-use crate::driver::preparation::Plan;
+use crate::driver::plan::{Corridor, Line, Plan, Route, Trust, quickest_offsets};
 use crate::driver::racecraft::traffic::{Course, Way};
 use crate::driver::{Briefing, Situation};
 use crate::geometry::{Pose, lerp, ramp};
@@ -62,7 +61,7 @@ impl PitLane {
         let [legal, narrow] = corridors(track, pits, plan, [fork + FORK_LENGTH, join]);
         let line = smoothest(track, &narrow, envelope);
         let course = Course::with_parallels(&line, &legal, SWERVE);
-        let route = Route { speeds: plan.route.speeds.clone(), line };
+        let route = Route { speeds: plan.route.speeds.clone(), line: line.into() };
         let mut lane = PitLane { route, course, fork, join, loss: 0.0 };
         lane.revise(briefing, pits, &plan.route, envelope);
         lane.route.speeds.plan(&lane.route.line, envelope);

@@ -7,9 +7,10 @@ use lane::{FORK_LENGTH, PitLane, is_between};
 use super::strategy::{Errand, Opportunity, Strategy};
 use super::traffic::{Traffic, Way, straight_braking};
 use crate::car::Controls;
-use crate::driver::preparation::Plan;
+use crate::driver::plan::Plan;
 use crate::driver::recovery::{Direction, GoToPose, Recovery, Report, Tolerance};
-use crate::driver::{Aim, Briefing, Control, OtherCar, Situation};
+use crate::driver::{Aim, Briefing, Control, Situation};
+use crate::race::OtherCar;
 use crate::track::Pits;
 
 /// The swing into the box takes this many metres, unless the box before is in use.

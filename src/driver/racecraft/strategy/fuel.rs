@@ -1,6 +1,6 @@
 //! How much fuel the car uses, how much to take on, and how to make it last.
 
-use crate::driver::preparation::Plan;
+use crate::driver::plan::Plan;
 use crate::driver::{Briefing, Situation};
 use crate::geometry::{lerp, ramp};
 

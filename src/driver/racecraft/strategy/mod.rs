@@ -1,18 +1,17 @@
 //! When to stop, and what for: fuel, repairs, tyres and penalties.
 
 mod fuel;
-#[cfg(test)]
-mod tests;
+
 mod tyres;
 
 use fuel::Fuel;
 pub use fuel::starting_fuel;
 use tyres::{Compound, Tyres};
 
-use super::rules::{SECONDS_PER_REPAIRED_POINT, longest_lap};
-use crate::driver::preparation::Plan;
-use crate::driver::{Briefing, EventKind, Penalty, Service, Situation};
+use crate::driver::plan::Plan;
+use crate::driver::{Briefing, Situation};
 use crate::geometry::lerp;
+use crate::race::{EventKind, Penalty, Service};
 
 /// A shortfall of fuel up to this share is saved, which costs less than a stop.
 const WORTH_SAVING: f32 = 0.04;
@@ -66,7 +65,7 @@ pub fn starting_compound(briefing: &Briefing) -> Option<u8> {
     let distance = briefing.event.laps as f32 * briefing.track.length();
     let is_long = distance > SPRINT || briefing.event.duration.is_some();
     let fastest_wear = compounds.iter().map(|compound| compound.wear).fold(0.0, f32::max);
-    let is_careful = is_long && briefing.conditions.rain == 0.0;
+    let is_careful = is_long && briefing.conditions.weather.rain == 0.0;
     let most_wear = if is_careful { fastest_wear.next_down() } else { fastest_wear };
     tyres::best(&compounds, most_wear).map(|compound| compound.number)
 }
@@ -162,7 +161,7 @@ impl Strategy {
         let load = fuel::load(briefing, self.fuel.per_lap, stint).min(now.spec.tank);
         let fuel = (load - car.fuel).max(0.0);
         let service = Service { fuel, new_tyres, compound, ..Service::default() };
-        Service { repair: self.repair(now, service.seconds()), ..service }
+        Service { repair: self.repair(now, briefing.event.rules.crew.seconds(&service)), ..service }
     }
 
     /// The share of its first tyres' grip that the car's present ones have.
@@ -186,10 +185,12 @@ impl Strategy {
         // If it stops for fuel anyway, an earlier repair gains only until then.
         let on_fuel =
             if self.can_finish_on_fuel(now) { to_flag } else { car.fuel / self.fuel.per_lap };
-        let repair_time = if on_fuel < to_flag { 0.0 } else { SECONDS_PER_REPAIRED_POINT };
+        let rules = &now.briefing.event.rules;
+        let repair_time =
+            if on_fuel < to_flag { 0.0 } else { rules.crew.seconds_per_repaired_point };
         let gain = car.damage * (self.slowing_per_damage * self.lap_time * on_fuel - repair_time);
         let pays = now.briefing.event.kind == EventKind::Race
-            && gain > next.loss + Service::default().seconds();
+            && gain > next.loss + rules.crew.seconds_per_stop;
         (is_frail || pays).then_some(false)
     }
 
@@ -197,9 +198,9 @@ impl Strategy {
     fn repair(&self, now: &Situation, other_work: f32) -> f32 {
         /// In seconds, beyond the rest of the lap at racing speed: for leaving the pits, and for luck.
         const SPARE: f32 = 25.0;
-        let damage = now.car.damage;
+        let (damage, rules) = (now.car.damage, &now.briefing.event.rules);
         let gain_per_point = self.slowing_per_damage * self.lap_time * self.laps_to_go(now);
-        let pays = gain_per_point > SECONDS_PER_REPAIRED_POINT
+        let pays = gain_per_point > rules.crew.seconds_per_repaired_point
             || now.briefing.event.kind != EventKind::Race;
         // Well below the mark that calls for a stop, or the next scratch would bring it in again.
         let bearable = self.most_damage(now).map_or(damage, |most| 0.4 * most);
@@ -207,8 +208,8 @@ impl Strategy {
         let rest_of_lap = self.lap_time * (1.0 - now.car.distance / now.track.length());
         let lap_so_far = (now.view.time - self.lap_began) as f32;
         let time_left =
-            longest_lap(now.track) - lap_so_far - 1.2 * rest_of_lap - other_work - SPARE;
-        wanted.min(time_left.max(0.0) / SECONDS_PER_REPAIRED_POINT)
+            rules.longest_lap(now.track) - lap_so_far - 1.2 * rest_of_lap - other_work - SPARE;
+        wanted.min(time_left.max(0.0) / rules.crew.seconds_per_repaired_point)
     }
 
     /// Picks the compound with the most grip that lasts some laps, where there is a choice.

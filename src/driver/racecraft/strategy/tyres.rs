@@ -67,7 +67,7 @@ pub fn compounds(briefing: &Briefing) -> Vec<Compound> {
         car.range("Tires Set", "compound set").filter(|_| car.has_feature("tire compounds"));
     let on_offer =
         |&(number, _): &(u8, &str)| range.as_ref().is_some_and(|it| it.contains(&number.into()));
-    let read = |(number, name)| compound(car, number, name, briefing.conditions.rain);
+    let read = |(number, name)| compound(car, number, name, briefing.conditions.weather.rain);
     (1..).zip(COMPOUNDS).filter(on_offer).map(read).collect()
 }
 

@@ -1,9 +1,9 @@
 //! The paths that are tried against the one that the car is on.
 
-use super::Frame;
 use super::course::Bearing;
+use super::ego::Frame;
+use super::horizon::Outlook;
 use super::path::{Lane, PEAK_BEND, Path};
-use super::trial::Outlook;
 
 /// Side and pull of the lanes that are always on offer.
 const LANES: [(f32, f32); 11] = [

@@ -1,9 +1,8 @@
 //! How the other cars bear on one path: the room beside them, and the speed that stays behind them.
 
-use super::STEPS;
-use super::forecast::Forecast;
-use super::rivals::STANDING;
-use super::trial::{Outlook, Trace, price};
+use super::ego::STEPS;
+use super::forecast::{Forecast, STANDING};
+use super::horizon::{Outlook, Trace, price};
 use crate::car::GRAVITY;
 use crate::geometry::{lerp, ramp};
 

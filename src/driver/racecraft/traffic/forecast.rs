@@ -4,13 +4,16 @@
 use glam::Vec2;
 
 use super::course::stretch;
-use super::rivals::STANDING;
-use super::trails::{Print, Trail};
-use super::{Frame, STEPS};
-use crate::driver::plan::{Line, Mark};
-use crate::driver::{OtherCar, Situation};
-use crate::geometry::{lerp, ramp, wrap_angle};
 
+use super::ego::{Frame, STEPS};
+use super::trails::{Print, Trail};
+use crate::driver::Situation;
+use crate::driver::plan::{Line, Mark};
+use crate::geometry::{lerp, ramp, wrap_angle};
+use crate::race::OtherCar;
+
+/// Below this speed, in m/s, a car is an obstacle rather than traffic.
+pub const STANDING: f32 = 2.0;
 /// In seconds, how long these are believed: a measured acceleration, a sideways drift, and a speed
 /// above the usual one.
 const ACCELERATION_LASTS: f32 = 0.8;

@@ -2,14 +2,13 @@
 
 use glam::Vec2;
 
-use super::forecast::{Forecast, Habits};
+use super::ego::{Frame, MOST_FORECASTS};
+use super::forecast::{Forecast, Habits, STANDING};
 use super::trails::{Footing, Trail};
-use super::{Frame, MOST_FORECASTS};
-use crate::driver::{OtherCar, Situation};
+use crate::driver::Situation;
 use crate::geometry::lerp;
+use crate::race::OtherCar;
 
-/// Below this speed, in m/s, a car is an obstacle rather than traffic.
-pub const STANDING: f32 = 2.0;
 /// In seconds: rates are smoothed over the first, and a car's pace over the second.
 const SMOOTHING: f32 = 0.05;
 const PACE_LASTS: f32 = 4.0;

@@ -1,9 +1,10 @@
 //! Where and how fast the other cars have driven. Drivers repeat themselves, and resemble each
 //! other, so this is the best guide to what they will do next.
 
+use crate::driver::Situation;
 use crate::driver::plan::Mark;
-use crate::driver::{OtherCar, Situation};
 use crate::geometry::lerp;
+use crate::race::OtherCar;
 
 /// A trail has a print for every so many stations of the racing line.
 const STATIONS_PER_PRINT: usize = 2;

@@ -1,11 +1,11 @@
 //! Searches for a way out while standing, and drives it leg by leg with the go-to-pose machine.
 
 use super::{Case, Move, Step};
-use crate::driver::Control;
 use crate::driver::recovery::chassis::Direction;
 use crate::driver::recovery::leg::{Leg, Roll};
 use crate::driver::recovery::search::{Field, Outcome, Search};
 use crate::driver::recovery::{GoToPose, Report, Surroundings, Tolerance};
+use crate::driver::{Control, Mode};
 use crate::geometry::Pose;
 
 /// Further off than this at the end of a leg, the rest of the plan is not worth trying.
@@ -47,10 +47,10 @@ impl FollowPlan {
 }
 
 impl Move for FollowPlan {
-    fn name(&self) -> &'static str {
+    fn mode(&self) -> Mode {
         match self {
-            FollowPlan::Searching(_) => "search",
-            FollowPlan::Driving { .. } => "follow_plan",
+            FollowPlan::Searching(_) => Mode::Search,
+            FollowPlan::Driving { .. } => Mode::FollowPlan,
         }
     }
 

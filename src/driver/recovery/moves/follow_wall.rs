@@ -1,12 +1,12 @@
 //! With no plan: keeps a wall on one hand by the range sensors, and backs off where it cannot go on.
 
 use super::{Case, Move, Step};
-use crate::driver::Control;
 use crate::driver::recovery::Surroundings;
 use crate::driver::recovery::chassis::Direction;
 use crate::driver::recovery::lane::Goal;
 use crate::driver::recovery::leg::Roll;
 use crate::driver::recovery::senses::{StallSensor, read_ranges};
+use crate::driver::{Control, Mode};
 use crate::geometry::Side;
 
 const SPEED: f32 = 5.0;
@@ -105,8 +105,8 @@ impl FollowWall {
 }
 
 impl Move for FollowWall {
-    fn name(&self) -> &'static str {
-        "follow_wall"
+    fn mode(&self) -> Mode {
+        Mode::FollowWall
     }
 
     fn step(&mut self, around: &Surroundings, control: &Control) -> Step {

@@ -1,10 +1,10 @@
 //! Stops a car that spins, rolls backwards or drives the wrong way, before anything else is tried.
 
 use super::{Case, Move, Step};
-use crate::driver::Control;
 use crate::driver::recovery::chassis::Direction;
 use crate::driver::recovery::leg::Roll;
 use crate::driver::recovery::{Surroundings, guard};
+use crate::driver::{Control, Mode};
 use crate::geometry::Side;
 
 /// The speed, in m/s, from which the other moves can begin.
@@ -25,8 +25,8 @@ pub fn offer(case: &Case) -> Option<Box<dyn Move>> {
 }
 
 impl Move for Halt {
-    fn name(&self) -> &'static str {
-        "halt"
+    fn mode(&self) -> Mode {
+        Mode::Halt
     }
 
     fn step(&mut self, around: &Surroundings, control: &Control) -> Step {

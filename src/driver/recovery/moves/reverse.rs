@@ -1,10 +1,10 @@
 //! The simple move, from the TORCS robot tutorial: reverse, and steer the nose towards the road.
 
 use super::{Case, Move, Step};
-use crate::driver::Control;
 use crate::driver::recovery::chassis::Direction;
 use crate::driver::recovery::leg::Roll;
 use crate::driver::recovery::{Surroundings, detect};
+use crate::driver::{Control, Mode};
 use crate::geometry::{Pose, wrap_angle};
 
 /// It is tried for these lengths, in metres.
@@ -56,8 +56,8 @@ fn steer(around: &Surroundings, axle: Pose, direction: Direction) -> f32 {
 }
 
 impl Move for Reverse {
-    fn name(&self) -> &'static str {
-        "reverse"
+    fn mode(&self) -> Mode {
+        Mode::Reverse
     }
 
     fn step(&mut self, around: &Surroundings, control: &Control) -> Step {

@@ -2,10 +2,10 @@
 //! whatever is in the way, and differently every time.
 
 use super::{Case, Move, Step};
-use crate::driver::Control;
 use crate::driver::recovery::Surroundings;
 use crate::driver::recovery::chassis::Direction;
 use crate::driver::recovery::leg::Roll;
+use crate::driver::{Control, Mode};
 
 /// Steps by this share of a range never meet the same value twice, and soon cover the range.
 const GOLDEN_SHARE: f32 = 0.618_034;
@@ -37,8 +37,8 @@ pub fn offer(case: &Case) -> Option<Box<dyn Move>> {
 }
 
 impl Move for Rock {
-    fn name(&self) -> &'static str {
-        "rock"
+    fn mode(&self) -> Mode {
+        Mode::Rock
     }
 
     fn step(&mut self, around: &Surroundings, _control: &Control) -> Step {

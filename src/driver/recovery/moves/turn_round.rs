@@ -3,8 +3,8 @@
 use std::f32::consts::FRAC_PI_2;
 
 use super::{Case, Move, Step};
-use crate::driver::Control;
 use crate::driver::recovery::{Direction, GoToPose, Report, Surroundings, Tolerance};
+use crate::driver::{Control, Mode};
 use crate::track::Place;
 
 /// It makes for the middle of its lane this many metres down the road, at up to this speed.
@@ -34,8 +34,8 @@ pub fn offer(case: &Case) -> Option<Box<dyn Move>> {
 }
 
 impl Move for TurnRound {
-    fn name(&self) -> &'static str {
-        "turn_round"
+    fn mode(&self) -> Mode {
+        Mode::TurnRound
     }
 
     fn step(&mut self, around: &Surroundings, control: &Control) -> Step {

@@ -1,10 +1,10 @@
 //! Gives the cars that close every way some time to move on.
 
 use super::{Case, Move, Step};
-use crate::driver::Control;
 use crate::driver::recovery::Surroundings;
 use crate::driver::recovery::chassis::Direction;
 use crate::driver::recovery::leg::Roll;
+use crate::driver::{Control, Mode};
 
 /// Cars within this many metres may be the cause.
 const NEAR: f32 = 15.0;
@@ -26,8 +26,8 @@ pub fn offer(case: &Case) -> Option<Box<dyn Move>> {
 }
 
 impl Move for Wait {
-    fn name(&self) -> &'static str {
-        "wait"
+    fn mode(&self) -> Mode {
+        Mode::Wait
     }
 
     fn step(&mut self, around: &Surroundings, _control: &Control) -> Step {

@@ -1,33 +1,9 @@
 //! Learning from how the car copes: a near miss slows the stretch that led to it, and a stretch that
 //! leaves grip to spare gets faster.
 
-use super::Route;
-use super::strain::{Cause, Observation};
+use super::near_miss::{Cause, Observation};
 use crate::driver::envelope::Envelope;
-use crate::params::tunables;
-
-tunables! {
-    pub struct LearningTuning {
-        "Learning" {
-            /// The share of the tyres' modelled grip with which the rehearsal begins. It only ever takes away from that.
-            boldness: "boldness" = 100.0 "%", 70.0..=120.0;
-            /// Straying this far from the line is a near miss.
-            most_miss: "most miss" = 1.2 "m", 0.2..=3.0;
-            /// So is moving this fast across the line.
-            most_drift: "most drift" = 3.5 "m/s", 1.0..=10.0;
-            /// So is coming this near to a wall.
-            least_wall_gap: "least wall gap" = 0.25 "m", 0.0..=2.0;
-            /// So is coming this near to cutting a corner.
-            least_cutting_gap: "least cutting gap" = 0.1 "m", 0.0..=2.0;
-            /// So is a tail that slides this much, as a share of the slip at the limit.
-            most_slide: "most slide" = 180.0 "%", 100.0..=400.0;
-            /// The damage that bottoming at any one spot may do in the whole race.
-            bottoming: "bottoming damage" = 20.0 "", 0.0..=2000.0;
-            /// The grip that a stretch gains with each lap on which it had some to spare.
-            gain_per_lap: "gain per lap" = 0.7 "%", 0.0..=5.0;
-        }
-    }
-}
+use crate::driver::plan::Route;
 
 /// A near miss is blamed on this many seconds before it, and the stretch goes on for so many after.
 const BLAMED_BEFORE: f32 = 2.0;

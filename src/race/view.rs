@@ -1,56 +1,9 @@
-//! All that passes between a driver and its host, be it a game or the offline model.
-
-use std::sync::Arc;
+//! What a driver sees in a tick, and what it asks of its crew.
 
 use glam::Vec2;
 
-use super::Tuning;
-use crate::car::{Car, CarState, Conditions};
+use crate::car::CarState;
 use crate::geometry::Pose;
-use crate::track::Track;
-
-/// What a driver is told before the race, when it chooses its setup.
-#[derive(Clone, Debug)]
-pub struct Briefing {
-    pub track: Arc<Track>,
-    /// The car as it comes, before any setup.
-    pub car: Car,
-    pub conditions: Conditions,
-    pub event: Event,
-    pub tuning: Tuning,
-}
-
-/// The kind, length and rules of a race.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Event {
-    pub kind: EventKind,
-    /// In a timed race, the laps that are driven at least.
-    pub laps: u32,
-    /// How long a timed race lasts.
-    pub duration: Option<f32>,
-    /// The damage at which a car is taken out.
-    pub damage_limit: Option<f32>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum EventKind {
-    Practice,
-    Qualifying,
-    Race,
-}
-
-impl Event {
-    /// How many laps it will have, at least one, when a lap takes `lap_time`.
-    pub fn expected_laps(&self, lap_time: f32) -> f32 {
-        let timed = self.duration.map_or(0.0, |duration| (duration / lap_time).ceil() + 1.0);
-        timed.max(self.laps.max(1) as f32)
-    }
-
-    /// A race with the games' usual rules.
-    pub fn race(laps: u32) -> Event {
-        Event { kind: EventKind::Race, laps, duration: None, damage_limit: Some(10_000.0) }
-    }
-}
 
 /// What a driver sees in one tick.
 #[derive(Clone, Copy, Debug)]

@@ -1,9 +1,16 @@
-//! Keeping the plan true during the race.
+//! What changes in the race: the car's limits as they are now, and the speeds that follow from them.
 
-use super::Plan;
-use crate::driver::control::Control;
-use crate::driver::plan::{Observation, Route};
-use crate::driver::{Briefing, View};
+mod learning;
+mod near_miss;
+
+pub use learning::Learner;
+pub use near_miss::{Cause, Observation};
+
+use super::control::Control;
+use super::envelope::Envelope;
+use super::plan::{Plan, Route};
+use super::{Briefing, Situation};
+use crate::race::View;
 
 /// With another car this near, in metres, a near miss may well be that car's doing.
 const CROWDED: f32 = 8.0;
@@ -11,7 +18,26 @@ const CROWDED: f32 = 8.0;
 const STATIONS_PER_TICK: usize = 4;
 const STATIONS_AHEAD: usize = 200;
 
-impl Plan {
+#[derive(Clone, Debug)]
+pub struct Estimate {
+    pub envelope: Envelope,
+    pub route: Route,
+    learner: Learner,
+    /// The station whose ceiling was revised last.
+    last_revised: usize,
+}
+
+impl Estimate {
+    /// Until the race shows otherwise, all is as planned.
+    pub fn new(plan: &Plan) -> Estimate {
+        let (envelope, route) = (plan.envelope.clone(), plan.route.clone());
+        Estimate { envelope, route, learner: Learner::default(), last_revised: 0 }
+    }
+
+    pub fn situation<'a>(&'a self, view: &'a View<'a>, briefing: &'a Briefing) -> Situation<'a> {
+        Situation::new(view, briefing, &self.envelope, &self.route)
+    }
+
     /// Follows the car's fuel, damage and tyres, and learns from how it drives. `is_on_route` says
     /// that nothing kept it from the racing line and its speeds in this tick.
     pub fn update(

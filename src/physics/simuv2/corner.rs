@@ -2,24 +2,20 @@
 
 use glam::Vec2;
 
-use super::{Body, STEP};
 use crate::car::{Axle, Wheel, WheelState};
-use crate::track::{Place, Track};
+use crate::physics::body::{Body, Patch, STEP, small_turn};
+use crate::track::Place;
 
 /// Below this speed, in m/s, a wheel's direction of travel means nothing.
 const AT_REST: f32 = 1e-6;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Corner {
-    pub place: Place,
-    pub ground_height: f32,
-    /// From the ground to the floor.
-    pub ride_height: f32,
+    pub patch: Patch,
     pub spin: f32,
     /// The torque with which the ground holds the wheel back.
     pub ground_torque: f32,
-    friction: f32,
-    rolling_resistance: f32,
+
     spring_length: f32,
     /// How fast the spring shortens.
     closing: f32,
@@ -35,13 +31,12 @@ pub struct Corner {
 impl Corner {
     pub fn new(wheel: &Wheel, place: Place, speed: f32) -> Corner {
         let (spin, spring) = (speed / wheel.radius, &wheel.suspension);
-        let ride_height = spring.ride_height();
+        let patch = Patch { place, ride_height: spring.ride_height(), ..Patch::default() };
         Corner {
-            place,
+            patch,
             spin,
             last_spin: spin,
             spring_length: spring.rest_length,
-            ride_height,
             ..Corner::default()
         }
     }
@@ -50,23 +45,14 @@ impl Corner {
         WheelState { spin: self.spin, load: self.load, ..WheelState::default() }
     }
 
-    /// Finds the ground under the wheel, and lets the spring follow it.
+    /// Lets the spring follow the ground.
     #[inline]
-    pub fn meet_ground(&mut self, wheel: &Wheel, body: &Body, gravity_height: f32, track: &Track) {
-        self.place =
-            track.locate(body.position + body.forward.rotate(wheel.position), self.place.segment);
-        let ground = track.ground(self.place);
-        self.ground_height = ground.height();
-        self.friction = ground.surface.friction;
-        self.rolling_resistance = ground.surface.rolling_resistance;
-        let tilt = wheel.position.y * small_turn(body.attitude.x).y
-            - wheel.position.x * small_turn(body.attitude.y).y;
-        self.ride_height = body.height - gravity_height + tilt - self.ground_height;
-
+    pub fn meet_ground(&mut self, wheel: &Wheel, patch: Patch) {
+        self.patch = patch;
         let spring = &wheel.suspension;
         let free = self.spring_length - self.free_rise * STEP * spring.bellcrank;
         let (on_ground, shortest) =
-            (self.ride_height * spring.bellcrank, spring.packers * spring.bellcrank);
+            (self.patch.ride_height * spring.bellcrank, spring.packers * spring.bellcrank);
         if on_ground < free || free < shortest {
             self.free_rise = 0.0;
         }
@@ -83,7 +69,7 @@ impl Corner {
         let lift = if self.is_hanging && self.free_rise <= 0.0 {
             self.free_rise * wheel.mass / STEP
         } else {
-            from_axle + wheel.suspension.force(self.spring_length, self.closing)
+            from_axle + wheel.suspension.force(self.spring_length, self.closing).max(0.0)
         };
         self.free_rise = if self.is_hanging && self.free_rise <= 0.0 {
             0.0
@@ -108,7 +94,7 @@ impl Corner {
             Vec2::new(ahead - tread_speed, direction.perp_dot(velocity))
                 / Vec2::new(ahead.abs().max(AT_REST), speed)
         };
-        let force = wheel.tyre.force(slip, wheel.tyre.grip(self.load) * self.friction);
+        let force = wheel.tyre.force(slip, wheel.tyre.grip(self.load) * self.patch.friction);
         let calmed = force.midpoint(std::mem::replace(&mut self.last_force, force));
         self.ground_torque = calmed.x * wheel.radius;
         direction.rotate(calmed)
@@ -121,7 +107,7 @@ impl Corner {
 
     #[inline]
     pub fn rolling_drag(&self) -> f32 {
-        self.load * self.rolling_resistance
+        self.load * self.patch.rolling_resistance
     }
 }
 
@@ -132,19 +118,9 @@ pub fn axle_forces(axle: &Axle, right: &Corner, left: &Corner) -> [f32; 2] {
     let length = 0.5 * (left.spring_length + right.spring_length);
     let heave = match &axle.heave {
         Some(spring) if length < spring.longest => {
-            0.5 * spring.force(length, 0.5 * (left.closing + right.closing))
+            0.5 * spring.force(length, 0.5 * (left.closing + right.closing)).max(0.0)
         }
         _ => 0.0,
     };
     [heave + bar, heave - bar]
-}
-
-/// Cosine and sine of an angle of up to about a radian, by their series.
-#[inline]
-pub fn small_turn(angle: f32) -> Vec2 {
-    let squared = angle * angle;
-    Vec2::new(
-        1.0 - squared * (0.5 - squared * (1.0 / 24.0)),
-        angle * (1.0 - squared * (1.0 / 6.0 - squared * (1.0 / 120.0))),
-    )
 }

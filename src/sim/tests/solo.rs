@@ -5,11 +5,13 @@ use std::sync::Arc;
 use glam::Vec2;
 use proptest::prelude::*;
 
-use crate::car::{Conditions, Controls, Level, Setup};
-use crate::driver::{Briefing, Driver, OtherCar, Standing, View};
+use crate::car::Adjustment::{Angle, Ratio, Spring};
+use crate::car::Component::{Gear, Suspension, Wing};
+use crate::car::{Conditions, Controls, End, Level, Setting};
+use crate::driver::{Briefing, Driver};
 use crate::fixtures::{self, briefing, solo_race};
-use crate::sim::{Outcome, Race};
-use crate::track::Track;
+use crate::race::{OtherCar, Standing, View};
+use crate::sim::Outcome;
 
 /// Races to the flag, asserts that every lap was clean, and returns the best.
 fn assert_clean(briefing: Briefing) -> f64 {
@@ -77,32 +79,30 @@ fn every_setup_is_fair() {
     for car in fixtures::cars() {
         let driver = Driver::new(briefing(&track, car.clone(), 3)).unwrap();
         assert!(driver.setup().iter().count() > 10, "{}", car.name);
-        for (section, key, value) in driver.setup().iter() {
-            let is_fair = Setup::unit(section, key).is_some()
-                && car.range(section, key).unwrap().contains(&value);
-            assert!(is_fair, "{}: {section}/{key} = {value}", car.name);
+        for (setting, value) in driver.setup().iter() {
+            assert!(
+                car.range_of(setting).unwrap().contains(&value),
+                "{}: {setting:?} = {value}",
+                car.name
+            );
         }
     }
 }
 
 #[test]
 fn the_setup_suits_the_track_but_a_users_value_stays() {
+    const REAR_WING: Setting = Setting(Wing(End::Rear), Angle);
     let car = fixtures::car("car1-trb1");
     let setup = |track: &str, wing: Option<f32>| {
         let mut briefing = briefing(&fixtures::track(track), car.clone(), 3);
-        wing.and_then(|angle| briefing.tuning.setup.set(&car, "Rear Wing", "angle", angle));
+        wing.and_then(|angle| briefing.tuning.setup.set(&car, REAR_WING, angle));
         Driver::new(briefing).unwrap().setup().clone()
     };
     let (oval, dirt) = (setup("d-speedway", None), setup("dirt-3", None));
-    for (section, key) in
-        [("Rear Wing", "angle"), ("Gearbox/gears/6", "ratio"), ("Front Left Suspension", "spring")]
-    {
-        assert!(
-            oval.get(section, key).unwrap() < dirt.get(section, key).unwrap(),
-            "{section}/{key}"
-        );
+    for setting in [REAR_WING, Setting(Gear(6), Ratio), Setting(Suspension(1), Spring)] {
+        assert!(oval.get(setting).unwrap() < dirt.get(setting).unwrap(), "{setting:?}");
     }
-    assert_eq!(setup("d-speedway", Some(0.3)).get("Rear Wing", "angle"), Some(0.3));
+    assert_eq!(setup("d-speedway", Some(0.3)).get(REAR_WING), Some(0.3));
 }
 
 #[test]
@@ -121,22 +121,6 @@ fn stretches_with_grip_to_spare_get_faster_from_lap_to_lap() {
         assert_clean(briefing)
     });
     assert!(learning < 0.996 * fixed, "{learning} s against {fixed} s");
-}
-
-#[test]
-fn near_misses_slow_it_on_a_track_that_is_more_slippery_than_it_was_told() {
-    let told = fixtures::track("e-track-5");
-    let mut layout = told.layout().clone();
-    layout.surfaces.iter_mut().for_each(|surface| surface.friction *= 0.88);
-    let mut race = solo_race(briefing(&told, fixtures::car("p406"), 8));
-    race.track = Arc::new(Track::try_from(layout).unwrap());
-    let trust = |race: &Race<Driver>| race.entrants[0].pilot.plan.route.speeds.trust.clone();
-    let before = trust(&race);
-    race.run();
-    let slowed =
-        trust(&race).iter().zip(before).filter(|(now, then)| now.grip < then.grip - 0.01).count();
-    assert!(slowed > 20, "{slowed} stations");
-    assert!(race.entrants[0].timing.laps[7].is_valid);
 }
 
 #[test]

@@ -1,3 +1,5 @@
+//! The constants of traffic and pit stops that a user may tune.
+
 use crate::params::tunables;
 
 tunables! {

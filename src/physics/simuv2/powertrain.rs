@@ -1,15 +1,14 @@
 //! Engine, clutch and gearbox in motion.
 
-use super::STEP;
 use super::corner::Corner;
-use super::differential::{self, Shaft};
+use super::differential;
 use crate::car::{Controls, Differential, Drive, Gear, Spec};
+use crate::physics::STEP;
+use crate::physics::shaft::Shaft;
 
-/// While a shift lasts, the games work the clutch for a driver who does not, and ease the throttle to this.
+/// While a shift lasts, the game works the clutch for a driver who does not, and eases the throttle to this.
 const SHIFTING_THROTTLE: f32 = 0.1;
 const CLUTCH_UNTOUCHED: f32 = 0.01;
-/// The share of the shift time that a gearbox which passes through neutral spends there.
-const NEUTRAL_SHARE: f32 = 0.67;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Powertrain {
@@ -52,15 +51,9 @@ impl Powertrain {
         let exists = (-1..=gearbox.top_gear()).contains(&wanted);
         if self.shift_time_left > 0.0 {
             self.shift_time_left -= STEP;
-            if gearbox.shifts_through_neutral && self.shift_time_left <= 0.0 && exists {
-                self.gear = wanted;
-            }
         } else if wanted != self.gear && exists {
-            (self.gear, self.shift_time_left) = match wanted {
-                0 => (0, 0.0),
-                _ if gearbox.shifts_through_neutral => (0, NEUTRAL_SHARE * gearbox.shift_time),
-                _ => (wanted, gearbox.shift_time),
-            };
+            (self.gear, self.shift_time_left) =
+                (wanted, if wanted == 0 { 0.0 } else { gearbox.shift_time });
         }
         self.shift_time_left > 0.0
     }
@@ -69,8 +62,7 @@ impl Powertrain {
     #[inline]
     pub fn turn_wheels(&mut self, spec: &Spec, corners: &mut [Corner; 4], brake: f32) {
         let gear = spec.drivetrain.gear(self.gear);
-        let torque =
-            self.torque * gear.ratio * gear.torque_share * (3.0 * self.engagement).min(1.0);
+        let torque = self.torque * gear.ratio * (3.0 * self.engagement).min(1.0);
         let wheel = |index: usize| Shaft {
             spin: corners[index].spin,
             ground_torque: corners[index].ground_torque,

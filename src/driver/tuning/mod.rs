@@ -1,30 +1,22 @@
 //! All tunable constants, and how a tuning file changes them.
 
+mod driving;
+mod racecraft;
+mod recovery;
+
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
-use super::control::ControlTuning;
-use super::plan::{LearningTuning, LineTuning};
-use super::racecraft::RacecraftTuning;
-use super::recovery::RecoveryTuning;
-use crate::car::{Car, Setup, is_car_section};
-use crate::params::{
-    Attribute, Document, Key, MOST_PROBLEMS, Problem, Unit, nearest_name, tunables,
-};
+pub use driving::LineTuning;
+use driving::{ControlTuning, DriverTuning, LearningTuning};
+use racecraft::RacecraftTuning;
+pub use recovery::RecoveryTuning;
+
+use crate::car::{Car, Setting, Setup, is_car_section};
+use crate::params::{Attribute, Document, Key, MOST_PROBLEMS, Problem, Unit, nearest_name};
 
 /// The version of the tuning format, which a file may state on its `params` element.
 pub const FORMAT_VERSION: &str = "1";
-
-tunables! {
-    pub struct DriverTuning {
-        "Driver" {
-            /// The share of full cornering and braking effort. A slot's own pace and the game's skill settings multiply it.
-            pace: "pace" = 100.0 "%", 50.0..=100.0;
-            /// 1 records every tick of a race, in unstuck-telemetry/ in the user's game folder.
-            telemetry: "telemetry" = 0.0 "", 0.0..=1.0;
-        }
-    }
-}
 
 /// The constants of every part of the driver, and the user's own changes to the car.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -110,17 +102,17 @@ impl Tuning {
         car: Option<&Car>,
     ) -> Result<(), String> {
         let name = &attribute.name;
-        let Some(unit) = Setup::unit(section, name) else {
-            let hint = nearest_name(name, Setup::keys(section));
+        let Some(setting) = Setting::named(section, name) else {
+            let hint = nearest_name(name, Setting::all_in(section).map(Setting::key));
             return Err(format!(
                 "\"{name}\" in \"{section}\" is nothing that a setup may change{hint}"
             ));
         };
-        let Some(car) = car else { return attribute.quantity(unit).map(drop) };
+        let Some(car) = car else { return attribute.quantity(setting.unit()).map(drop) };
         let range = car
             .range(section, name)
             .ok_or_else(|| format!("{} has no \"{name}\" in \"{section}\"", car.name))?;
-        self.setup.set(car, section, name, in_range(attribute, unit, range)?);
+        self.setup.set(car, setting, in_range(attribute, setting.unit(), range)?);
         Ok(())
     }
 }

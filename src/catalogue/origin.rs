@@ -1,0 +1,28 @@
+//! Which game a car or a track was made for.
+
+use std::path::Path;
+
+use super::builtin::SPEED_DREAMS_TRACKS;
+use crate::car::Car;
+use crate::race::Game;
+
+/// A car tells by figures that only Speed Dreams reads. A track tells only where no car does,
+/// since the games share their format: by its name if it is built in, or else by its folder.
+pub fn game_of(car: Option<&Car>, tracks: &[impl AsRef<str>]) -> Game {
+    let is_speed_dreams = car.is_some_and(has_speed_dreams_figures)
+        || (car.is_none() && tracks.iter().any(|track| lies_in_speed_dreams(track.as_ref())));
+    if is_speed_dreams { Game::SpeedDreams } else { Game::Torcs }
+}
+
+fn has_speed_dreams_figures(car: &Car) -> bool {
+    const MARKS: [&str; 1] = ["Features/"];
+    let mut keys = car.numbers.keys().chain(car.texts.keys());
+    keys.any(|key| MARKS.iter().any(|mark| key.starts_with(mark)))
+}
+
+fn lies_in_speed_dreams(track: &str) -> bool {
+    let is_its_folder =
+        |path: &Path| path.iter().any(|it| it.to_string_lossy().contains("speed-dreams"));
+    SPEED_DREAMS_TRACKS.iter().any(|&(name, _)| name == track)
+        || Path::new(track).canonicalize().is_ok_and(|path| is_its_folder(&path))
+}

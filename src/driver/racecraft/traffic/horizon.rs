@@ -1,0 +1,106 @@
+//! The planning horizon: the road ahead at evenly spaced nodes, and the weights of the cost function.
+
+use std::cell::OnceCell;
+
+use super::course::{Bearing, Slice};
+use super::ego::Frame;
+use super::forecast::Forecast;
+use crate::driver::Situation;
+
+/// The points ahead at which paths are compared.
+pub const NODES: usize = 26;
+/// The share of the car's braking that it plans with in traffic.
+const BRAKING_SHARE: f32 = 0.8;
+
+/// The stretch of the course that lies ahead, at evenly spaced nodes.
+pub struct Outlook<'a> {
+    pub now: &'a Situation<'a>,
+    pub frame: &'a Frame<'a>,
+    pub forecasts: &'a [Forecast],
+    pub slices: [Slice; NODES],
+    pub spacing: f32,
+    /// When a flying lap of the route reaches each node.
+    pub times: [f32; NODES],
+}
+
+/// A path at the nodes.
+pub struct Trace {
+    pub bearings: [Bearing; NODES],
+    pub ceilings: [f32; NODES],
+    /// The curvature that the change of lane adds.
+    pub swerves: [f32; NODES],
+    /// The sum of the decelerations that the car can reach at the nodes before each.
+    pub braking: OnceCell<[f32; NODES]>,
+}
+
+/// What things other than time cost, in seconds.
+pub mod price {
+    /// A second without any room beside another car, now; later ones cost less.
+    pub const CROWDING: f32 = 6.0;
+    /// A metre beyond the room of the course, at one node.
+    pub const OFF_COURSE: f32 = 3.0;
+    /// A second of swerving with all the car's grip, or of turning the wheel as fast as it goes.
+    pub const SWERVING: f32 = 1.0;
+    /// Being too fast to stay behind a car, by the square of each m/s.
+    pub const LATE_BRAKING: f32 = 0.02;
+    /// Coming too fast for the path, by the square of each per cent.
+    pub const TOO_FAST: f32 = 0.04;
+    /// Being a metre from the route all the way.
+    pub const DETOUR: f32 = 0.012;
+    /// Not keeping to one side, ahead of a car that is to be let by.
+    pub const BLOCKING: f32 = 1.2;
+    /// Being still behind a slower car at the end of the forecast.
+    pub const STILL_BEHIND: f32 = 0.5;
+    /// Lacking all of the usual speed at the end of the forecast.
+    pub const SLOW_END: f32 = 1.5;
+}
+
+impl<'a> Outlook<'a> {
+    pub fn new(now: &'a Situation, frame: &'a Frame, forecasts: &'a [Forecast]) -> Outlook<'a> {
+        let spacing = frame.reach / (NODES - 1) as f32;
+        let (mut slices, mut times) = ([Slice::default(); NODES], [0.0; NODES]);
+        let (mut mark, mut time) = (frame.mark, 0.0);
+        for (slice, reached) in slices.iter_mut().zip(&mut times) {
+            (*slice, *reached) = (frame.course.slice(frame.route, mark), time);
+            time += spacing / slice.expected;
+            mark = frame.route.line.advance(mark, spacing);
+        }
+        Outlook { now, frame, forecasts, slices, spacing, times }
+    }
+
+    /// Where the car is.
+    pub fn here(&self) -> &Slice {
+        &self.slices[0]
+    }
+
+    pub fn is_making_way(&self) -> bool {
+        self.forecasts.iter().any(|other| other.has_right_of_way)
+    }
+
+    /// The mean deceleration that the car can count on between two distances ahead.
+    pub fn braking(&self, trace: &Trace, from: f32, to: f32) -> f32 {
+        /// It will be this much below its present speed, and the path's highest, as it brakes.
+        const SLOWED: f32 = 0.9;
+        let sums = trace.braking.get_or_init(|| {
+            let mut sum = 0.0;
+            std::array::from_fn(|node| {
+                let speed = SLOWED * self.frame.speed.min(trace.ceilings[node]);
+                let passage = self.now.envelope.passage(&trace.bearings[node].spot, speed);
+                let before = sum;
+                sum += passage.deceleration().clamp(0.1 * self.frame.braking, self.frame.braking);
+                before
+            })
+        });
+        let first = self.node(from).0;
+        let last = self.node(to).0.max(first) + 1;
+        BRAKING_SHARE * (sums[last] - sums[first]) / (last - first) as f32
+    }
+
+    /// The node before a distance ahead, and the share of the way to the next.
+    #[inline]
+    pub fn node(&self, ahead: f32) -> (usize, f32) {
+        let nodes = (ahead / self.spacing).clamp(0.0, NODES as f32 - 1.001);
+        let node = nodes as usize;
+        (node, nodes - node as f32)
+    }
+}

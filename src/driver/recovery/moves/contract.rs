@@ -1,0 +1,62 @@
+//! What a move is told, and what it answers.
+
+use std::fmt::Debug;
+
+use crate::driver::recovery::Surroundings;
+use crate::driver::recovery::lane::Goal;
+use crate::driver::recovery::leg::Roll;
+
+use crate::driver::{Control, Mode};
+use crate::geometry::{Pose, Rectangle};
+
+/// What a move is told when it is asked. One that has been tried has to differ, or decline.
+pub struct Case<'a> {
+    pub around: &'a Surroundings<'a>,
+    pub goal: Goal,
+    /// How often it has been tried since the car last got away.
+    pub tries: usize,
+    /// How many of those tries began with everything where it is now.
+    pub tries_here: usize,
+    /// Where the car was held although nothing was seen there.
+    pub snags: &'a [Rectangle],
+}
+
+/// One way of getting out. Whatever it asks for is checked against traffic, and a stall ends it.
+pub trait Move: CloneMove + Debug + Send + Sync {
+    fn mode(&self) -> Mode;
+
+    fn step(&mut self, around: &Surroundings, control: &Control) -> Step;
+
+    /// The poses of the rear axle that it means to drive through.
+    fn plan(&self) -> Vec<Pose> {
+        Vec::new()
+    }
+}
+
+/// A move's answer to one tick.
+pub enum Step {
+    Roll(Roll),
+    /// As `Roll`, at full throttle.
+    Push(Roll),
+    /// The racing controller can take over.
+    Done,
+    /// It is the next move's turn.
+    Failed,
+}
+
+/// Lets a driver be cloned in the middle of a move.
+pub trait CloneMove {
+    fn boxed(&self) -> Box<dyn Move>;
+}
+
+impl<M: Move + Clone + 'static> CloneMove for M {
+    fn boxed(&self) -> Box<dyn Move> {
+        Box::new(self.clone())
+    }
+}
+
+impl Clone for Box<dyn Move> {
+    fn clone(&self) -> Box<dyn Move> {
+        (**self).boxed()
+    }
+}

@@ -1,0 +1,16 @@
+//! All that passes between a driver and its host, be it a game or the offline model, and each
+//! game's rules.
+
+mod event;
+mod game;
+#[cfg(feature = "cli")]
+mod rain;
+mod rules;
+mod view;
+
+pub use event::{Event, EventKind};
+pub use game::Game;
+#[cfg(feature = "cli")]
+pub use rain::Rain;
+pub use rules::Rules;
+pub use view::{OtherCar, Penalty, Service, Standing, View};
