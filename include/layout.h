@@ -148,6 +148,7 @@ typedef struct {
     FloatAt wheel_spin;
     FloatAt wheel_condition;
     FloatAt wheel_tread;
+    FloatAt wheel_temperature;
     FloatAt wheel_load;
 
     /* A car's controls and its orders to the pit crew: all that the robot ever writes. */

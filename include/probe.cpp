@@ -184,6 +184,7 @@ int main() {
     FIELD(wheel_spin, tCarElt, priv.wheel[0].spinVel);
     FIELD(wheel_condition, tCarElt, priv.wheel[0].condition);
     OPTIONAL(wheel_tread, tCarElt, priv.wheel[0].treadDepth);
+    OPTIONAL(wheel_temperature, tCarElt, priv.wheel[0].temp_mid);
     FIELD(wheel_load, tCarElt, priv.reaction[0]);
 
     FIELD(control_steer, tCarElt, ctrl.steer);

@@ -13,14 +13,17 @@ use crate::geometry::{Side, wrap_angle};
 use crate::track::{Place, Track};
 
 /// The car starts this far before the mishap, in metres, and has this many seconds to get there.
-const RUN_UP: (f32, f64) = (40.0, 8.0);
+const RUN_UP_LENGTH: f32 = 40.0;
+const RUN_UP_TIME: f64 = 8.0;
 /// A car that is set down at rest is held this long, in seconds, until its springs have settled.
 const HOLD: f64 = 0.5;
 /// A car that has not recovered after this many seconds is stuck.
 pub const PATIENCE: f64 = 60.0;
 /// A car has recovered once it is this many metres on, on the road, faster than this and pointing
 /// within this angle of the road's direction.
-const RECOVERED: (f32, f32, f32) = (50.0, 5.0, 0.555);
+const RECOVERED_DISTANCE: f32 = 50.0;
+const RECOVERED_SPEED: f32 = 5.0;
+const RECOVERED_ANGLE: f32 = 0.555;
 const VEER_SPEED: f32 = 20.0;
 /// From the body to the wall that it is set down beside, in metres.
 const WALL_GAP: f32 = 0.25;
@@ -111,7 +114,7 @@ impl Mishap {
 
     /// Where the tested car (0) and the parked car (1) start.
     pub fn start(&self, track: &Track, car: usize) -> Place {
-        track.place(self.distance(track) - RUN_UP.0 * (1 + car) as f32, 0.0)
+        track.place(self.distance(track) - RUN_UP_LENGTH * (1 + car) as f32, 0.0)
     }
 
     /// The tested car, of that length and width, and the parked car if there is one.
@@ -160,10 +163,10 @@ pub fn room_beside(track: &Track, distance: f32, side: Side) -> f32 {
 /// Whether a car is racing again, well beyond a distance from the start line.
 pub fn has_recovered(track: &Track, car: &CarState, beyond: f32) -> bool {
     let place = track.locate(car.pose.position, track.place(car.distance, 0.0).segment);
-    track.gap(beyond, car.distance) > RECOVERED.0
+    track.gap(beyond, car.distance) > RECOVERED_DISTANCE
         && place.offset.abs() < track.segment(place).half_width()
-        && car.velocity.x > RECOVERED.1
-        && wrap_angle(track.heading(place) - car.pose.heading).abs() < RECOVERED.2
+        && car.velocity.x > RECOVERED_SPEED
+        && wrap_angle(track.heading(place) - car.pose.heading).abs() < RECOVERED_ANGLE
 }
 
 /// What the host has to do now.
@@ -192,7 +195,9 @@ impl Staging {
     pub fn cue(&mut self, track: &Track, time: f64, car: &CarState) -> Cue {
         let distance = self.mishap.distance(track);
         match self.released {
-            None if time > RUN_UP.1 || (time > 0.0 && track.gap(distance, car.distance) >= 0.0) => {
+            None if time > RUN_UP_TIME
+                || (time > 0.0 && track.gap(distance, car.distance) >= 0.0) =>
+            {
                 self.released =
                     Some(time + if self.mishap.kind == Kind::Veer { 0.0 } else { HOLD });
                 Cue::SetDown

@@ -36,10 +36,12 @@ pub struct WheelState {
     pub condition: f32,
     /// What is left of the tread, from 1 to 0.
     pub tread: f32,
+    /// Of the tyre, in °C; 0 where the game has no such thing.
+    pub temperature: f32,
 }
 
 impl Default for WheelState {
     fn default() -> WheelState {
-        WheelState { spin: 0.0, load: 0.0, condition: 1.0, tread: 1.0 }
+        WheelState { spin: 0.0, load: 0.0, condition: 1.0, tread: 1.0, temperature: 0.0 }
     }
 }

@@ -12,9 +12,9 @@ const LEAST_WEIGHT_SHARE: f32 = 0.15;
 /// The share by which grip grows with load: less than all, since friction falls.
 const GRIP_PER_LOAD: f32 = 0.72;
 
-/// One spot on a path, as far as it bears on grip.
+/// One point on a path, as far as it bears on grip.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Spot {
+pub struct PathPoint {
     pub curvature: f32,
     /// How the curvature grows per metre.
     pub tightening: f32,
@@ -55,7 +55,7 @@ pub struct Envelope {
     roll_transfer: f32,
 }
 
-/// What one axle has to give at a spot, and what the turn takes of that.
+/// What one axle has to give at a point, and what the turn takes of that.
 #[derive(Clone, Copy, Debug)]
 struct AxleWork {
     capacity: f32,
@@ -64,9 +64,9 @@ struct AxleWork {
     per_push: f32,
 }
 
-/// The forces on a car that passes a spot at some speed.
+/// The forces on a car that passes a point at some speed.
 #[derive(Clone, Copy, Debug)]
-pub struct Passage<'a> {
+pub struct OperatingPoint<'a> {
     envelope: &'a Envelope,
     speed: f32,
     axles: [AxleWork; 2],
@@ -158,17 +158,17 @@ impl Envelope {
     }
 
     #[inline]
-    pub fn passage(&self, spot: &Spot, speed: f32) -> Passage<'_> {
+    pub fn operating_point(&self, point: &PathPoint, speed: f32) -> OperatingPoint<'_> {
         let (spec, squared) = (&*self.spec, speed * speed);
-        let loads = self.axle_loads(speed, spot.dip);
-        let side_force = self.mass * (squared * spot.curvature + GRAVITY * spot.bank);
-        let turning_in = spec.inertia.z * squared * spot.tightening / spec.wheelbase();
+        let loads = self.axle_loads(speed, point.dip);
+        let side_force = self.mass * (squared * point.curvature + GRAVITY * point.bank);
+        let turning_in = spec.inertia.z * squared * point.tightening / spec.wheelbase();
         let axles = [0, 1].map(|axle| {
             let (tyre, half) = (&spec.wheels[2 * axle].tyre, 0.5 * loads[axle]);
             let across = (side_force.abs() * self.roll_transfer).min(half);
             let capacity = (tyre.grip(half + across) + tyre.grip(half - across))
                 * self.peaks[axle]
-                * spot.friction
+                * point.friction
                 * self.effort;
             let rearwards = if axle == 0 { -1.0 } else { 1.0 };
             AxleWork {
@@ -177,20 +177,20 @@ impl Envelope {
                 per_push: rearwards * self.pitch_transfer * GRIP_PER_LOAD * capacity / loads[axle],
             }
         });
-        let rolling = (loads[0] + loads[1]) * spot.rolling_resistance;
-        Passage {
+        let rolling = (loads[0] + loads[1]) * point.rolling_resistance;
+        OperatingPoint {
             envelope: self,
             speed,
             axles,
-            resistance: self.drag * squared + rolling + self.mass * GRAVITY * spot.grade,
+            resistance: self.drag * squared + rolling + self.mass * GRAVITY * point.grade,
         }
     }
 
-    /// The highest speed at which the car holds its path through a spot, if that is below `enough`.
-    pub fn cornering_speed(&self, spot: &Spot, enough: f32) -> f32 {
+    /// The highest speed at which the car holds its path through a point, if that is below `enough`.
+    pub fn cornering_speed(&self, point: &PathPoint, enough: f32) -> f32 {
         const REFINEMENTS: usize = 6;
         // Nearly straight in the squared speed, so false position closes in quickly.
-        let excess = |squared: f32| self.passage(spot, squared.sqrt()).excess_side_force();
+        let excess = |squared: f32| self.operating_point(point, squared.sqrt()).excess_side_force();
         let mut high = (enough * enough, excess(enough * enough));
         if high.1 <= 0.0 {
             return enough;
@@ -215,7 +215,7 @@ impl Envelope {
     }
 }
 
-impl Passage<'_> {
+impl OperatingPoint<'_> {
     /// The share of its grip that the turn takes on the busier axle; above 1 the car cannot hold it.
     pub fn cornering_share(&self) -> f32 {
         let [front, rear] = self.axles.map(|axle| axle.side_force / axle.capacity);
@@ -243,6 +243,10 @@ impl Passage<'_> {
     #[inline]
     pub fn braking_force(&self) -> f32 {
         self.spare(self.envelope.brake_shares, -1.0).min(self.envelope.full_braking)
+    }
+
+    pub fn is_traction_limited(&self) -> bool {
+        self.traction() < self.envelope.thrust.at(self.speed)
     }
 
     /// The greatest acceleration.

@@ -4,6 +4,8 @@ mod briefing;
 mod control;
 mod envelope;
 mod estimate;
+#[allow(dead_code, reason = "only the program shows a plan")]
+mod explain;
 mod mode;
 mod perception;
 mod plan;
@@ -25,7 +27,7 @@ use plan::Plan;
 use racecraft::Racecraft;
 pub use recovery::Reading;
 use recovery::Recovery;
-use reference::Aim;
+use reference::Reference;
 use situation::Situation;
 #[cfg(feature = "cli")]
 pub use tuning::FORMAT_VERSION;
@@ -58,6 +60,8 @@ struct State {
     racecraft: Racecraft,
     recovery: Recovery,
     control: Control,
+    /// What the controller was last to hold.
+    reference: Reference,
 }
 
 impl Driver {
@@ -70,6 +74,7 @@ impl Driver {
             racecraft: Racecraft::new(&briefing, &plan),
             recovery: Recovery::new(&briefing.track),
             control: Control::default(),
+            reference: Reference::default(),
         };
         let prepared = Arc::new(Prepared { briefing, plan, on_the_grid: state.clone() });
         Ok(Driver { prepared, state })
@@ -105,7 +110,8 @@ impl Driver {
 
     /// Answers one tick.
     pub fn drive(&mut self, view: &View) -> Controls {
-        let State { perception, estimate, racecraft, recovery, control } = &mut self.state;
+        let State { perception, estimate, racecraft, recovery, control, reference } =
+            &mut self.state;
         let briefing = &self.prepared.briefing;
 
         // See.
@@ -115,13 +121,13 @@ impl Driver {
         control.observe(&now);
 
         // Choose a path and a speed: the racing line's, unless traffic or the pits want another.
-        let mut aim = racecraft.aim(&now, recovery.has_controls());
+        *reference = racecraft.reference(&now, recovery.has_controls());
 
         // Drive. The first that has a use for the controls gets them.
         let controls = racecraft
             .park(&now, recovery, control)
-            .or_else(|| recovery.drive(&now, &mut aim, control))
-            .unwrap_or_else(|| control.follow(&now, &aim));
+            .or_else(|| recovery.drive(&now, reference, control))
+            .unwrap_or_else(|| control.follow(&now, reference));
         let controls = Controls { wants_pit: racecraft.wants_service(), ..controls.limited() };
         control.commit(&controls);
 

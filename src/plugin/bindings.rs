@@ -264,6 +264,7 @@ pub struct Layout {
     pub wheel_spin: FloatAt,
     pub wheel_condition: FloatAt,
     pub wheel_tread: FloatAt,
+    pub wheel_temperature: FloatAt,
     pub wheel_load: FloatAt,
     #[doc = " A car's controls and its orders to the pit crew: all that the robot ever writes."]
     pub control_steer: FloatAt,

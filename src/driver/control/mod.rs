@@ -1,4 +1,4 @@
-//! From an aim to the controls that hold it, up to the limit of the tyres.
+//! From a reference to the controls that hold it, up to the limit of the tyres.
 
 mod gearbox;
 mod pedals;
@@ -8,8 +8,8 @@ mod tyres;
 use gearbox::Gearbox;
 pub use tyres::Tyres;
 
-use super::envelope::Spot;
-use super::{Aim, Situation};
+use super::envelope::PathPoint;
+use super::{Reference, Situation};
 use crate::car::{Controls, GRAVITY};
 use crate::geometry::{lerp, ramp};
 
@@ -35,6 +35,7 @@ pub struct Control {
     /// The steering command that the wheels have reached, and the one that they are turning to.
     steered: f32,
     steering_to: f32,
+    throttle: f32,
 }
 
 impl Control {
@@ -47,7 +48,7 @@ impl Control {
 
     /// Notes what was sent to the car in the end. It comes last in every tick.
     pub fn commit(&mut self, controls: &Controls) {
-        self.steering_to = controls.steer;
+        (self.steering_to, self.throttle) = (controls.steer, controls.throttle);
     }
 
     /// The steering command that the wheels have reached.
@@ -55,26 +56,32 @@ impl Control {
         self.steered
     }
 
+    pub fn is_flat_out(&self) -> bool {
+        self.throttle >= 1.0
+    }
+
     pub fn tyres(&self) -> &Tyres {
         &self.tyres
     }
 
-    /// Drives forwards along an aim.
-    pub fn follow(&mut self, now: &Situation, aim: &Aim) -> Controls {
-        let curvature = steering::wanted_curvature(now, aim, &self.tyres);
-        let steer =
-            steering::command(now.spec, steering::wheel_angle(now, aim, &self.tyres, curvature));
+    /// Drives forwards along a reference.
+    pub fn follow(&mut self, now: &Situation, reference: &Reference) -> Controls {
+        let curvature = steering::wanted_curvature(now, reference, &self.tyres);
+        let steer = steering::command(
+            now.spec,
+            steering::wheel_angle(now, reference, &self.tyres, curvature),
+        );
         let (gear, clutch) = self.gearbox.shift(now, false);
         if now.view.time < 0.0 {
             let throttle =
                 if now.car.engine_speed < START_REVS * now.spec.engine.limiter { 1.0 } else { 0.0 };
             return Controls { steer, throttle, gear, ..Controls::PARKED };
         }
-        if aim.speed < STANDING && now.car.velocity.x < STANDING {
+        if reference.speed < STANDING && now.car.velocity.x < STANDING {
             return Controls { steer, gear, ..Controls::PARKED };
         }
         let (throttle, brake) =
-            pedals::press(now, &self.tyres, gear, self.wanted_force(now, aim, curvature));
+            pedals::press(now, &self.tyres, gear, self.wanted_force(now, reference, curvature));
         Controls { steer, throttle, brake, clutch, gear, ..Controls::default() }
     }
 
@@ -95,23 +102,26 @@ impl Control {
         Controls { steer, throttle, brake, clutch, gear, ..Controls::default() }
     }
 
-    /// The force ahead that holds the aim's speed, and leaves the tyres enough for the turn.
-    fn wanted_force(&self, now: &Situation, aim: &Aim, curvature: f32) -> f32 {
+    /// The force ahead that holds the reference's speed, and leaves the tyres enough for the turn.
+    fn wanted_force(&self, now: &Situation, reference: &Reference, curvature: f32) -> f32 {
         let (envelope, speed) =
             (now.envelope, now.car.velocity.length().copysign(now.car.velocity.x));
         let gain = now.briefing.tuning.control.speed_gain;
-        let spot = Spot {
-            curvature: lerp([aim.spot.curvature, curvature], CORRECTION_SHARE),
-            friction: aim.spot.friction.min(PATCH_ALLOWANCE * self.tyres.friction),
-            ..aim.spot
+        let point = PathPoint {
+            curvature: lerp([reference.point.curvature, curvature], CORRECTION_SHARE),
+            friction: reference.point.friction.min(PATCH_ALLOWANCE * self.tyres.friction),
+            ..reference.point
         };
-        let passage = envelope.passage(&spot, speed.abs());
-        let to_hold =
-            envelope.mass * (aim.acceleration + gain * (aim.speed - speed)) + passage.resistance();
+        let operating_point = envelope.operating_point(&point, speed.abs());
+        let to_hold = envelope.mass * (reference.acceleration + gain * (reference.speed - speed))
+            + operating_point.resistance();
         let traction = envelope
-            .passage(&Spot { friction: TRACTION_ALLOWANCE * spot.friction, ..spot }, speed.abs())
+            .operating_point(
+                &PathPoint { friction: TRACTION_ALLOWANCE * point.friction, ..point },
+                speed.abs(),
+            )
             .traction();
-        let easing = HARDEST_EASING * ramp(passage.cornering_share(), TOO_TIGHT);
+        let easing = HARDEST_EASING * ramp(operating_point.cornering_share(), TOO_TIGHT);
         to_hold.min(traction - envelope.mass * easing)
     }
 }

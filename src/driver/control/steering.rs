@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::Tyres;
 use crate::car::{GRAVITY, Spec};
-use crate::driver::{Aim, Situation};
+use crate::driver::{Reference, Situation};
 use crate::geometry::{lerp, ramp, wrap_angle};
 
 /// Between these speeds, in m/s, steering changes from geometry alone to the tyre model.
@@ -29,26 +29,27 @@ const FRONT: usize = 0;
 const REAR: usize = 1;
 
 /// The curvature that brings the car onto its path and keeps it there.
-pub fn wanted_curvature(now: &Situation, aim: &Aim, tyres: &Tyres) -> f32 {
+pub fn wanted_curvature(now: &Situation, reference: &Reference, tyres: &Tyres) -> f32 {
     let tuning = &now.briefing.tuning.control;
     let (velocity, speed) =
         (now.car.velocity, now.car.velocity.length().max(LEAST_CORRECTING_SPEED));
     let sideslip = velocity.y.atan2(velocity.x.abs().max(GEOMETRY_TO_TYRES[0]));
-    let course_error = wrap_angle(now.car.pose.heading + sideslip - aim.heading);
-    let gap = aim.miss.abs();
+    let course_error = wrap_angle(now.car.pose.heading + sideslip - reference.heading);
+    let gap = reference.cross_track_error.abs();
     let unhurried = (2.0 * RETURN_GRIP_SHARE * tyres.friction * GRAVITY * gap).sqrt();
     let closing = (gap * tuning.line_gain).min(unhurried);
-    let return_angle = (closing / speed).min(STEEPEST_RETURN).copysign(-aim.miss);
-    aim.spot.curvature + tuning.course_gain * (return_angle - course_error) / speed
+    let return_angle =
+        (closing / speed).min(STEEPEST_RETURN).copysign(-reference.cross_track_error);
+    reference.point.curvature + tuning.course_gain * (return_angle - course_error) / speed
 }
 
 /// The mean angle of the front wheels that gives a curvature.
-pub fn wheel_angle(now: &Situation, aim: &Aim, tyres: &Tyres, curvature: f32) -> f32 {
+pub fn wheel_angle(now: &Situation, reference: &Reference, tyres: &Tyres, curvature: f32) -> f32 {
     let by_geometry = (curvature * now.spec.wheelbase()).atan();
     match ramp(now.car.velocity.x, GEOMETRY_TO_TYRES) {
         0.0 => by_geometry,
         share => lerp(
-            [by_geometry, angle_for(now, tyres, front_force(now, aim, tyres, curvature))],
+            [by_geometry, angle_for(now, tyres, front_force(now, reference, tyres, curvature))],
             share,
         ),
     }
@@ -56,7 +57,7 @@ pub fn wheel_angle(now: &Situation, aim: &Aim, tyres: &Tyres, curvature: f32) ->
 
 /// The side force that the front axle must give: its share of the turn, and what it takes to bring
 /// the tail to the slip at which that gives its own share.
-fn front_force(now: &Situation, aim: &Aim, tyres: &Tyres, curvature: f32) -> f32 {
+fn front_force(now: &Situation, reference: &Reference, tyres: &Tyres, curvature: f32) -> f32 {
     let (spec, mass, tuning) = (now.spec, now.envelope.mass, &now.briefing.tuning.control);
     let (speed, wheelbase) = (now.car.velocity.length(), spec.wheelbase());
     let on_rear = spec.axles[FRONT].ahead / wheelbase;
@@ -68,8 +69,8 @@ fn front_force(now: &Situation, aim: &Aim, tyres: &Tyres, curvature: f32) -> f32
     let footing = tyres.footing(REAR);
     let slide = -tyres.side_slip(REAR) - footing * slip_for(now, tyres, REAR, side_force * on_rear);
     let yaw_rate = footing * (side_force - from_bank) / (mass * speed) - tuning.slide_gain * slide;
-    let yaw_acceleration =
-        tuning.yaw_gain * (yaw_rate - now.car.yaw_rate) + speed * speed * aim.spot.tightening;
+    let yaw_acceleration = tuning.yaw_gain * (yaw_rate - now.car.yaw_rate)
+        + speed * speed * reference.point.tightening;
     let uneven_push: f32 = tyres
         .each
         .iter()

@@ -8,7 +8,7 @@ use crate::driver::plan::Route;
 /// A near miss is blamed on this many seconds before it, and the stretch goes on for so many after.
 const BLAMED_BEFORE: f32 = 2.0;
 const BLAMED_AFTER: f32 = 0.7;
-/// Under this strain there is grip to spare.
+/// Under this severity there is grip to spare.
 const CALM: f32 = 0.5;
 /// The first attempt slows by this share; each further one by so much more, up to the last figure.
 const FIRST_CUT: f32 = 0.02;
@@ -21,7 +21,7 @@ const ATTEMPTS_ON_GRIP: u32 = 4;
 const LEAST_FLIGHT: f64 = 0.12;
 const UNSETTLED_FOR: f64 = 1.0;
 const BOUNCE_WITHIN: f64 = 0.3;
-/// A car this far above its ceiling, in m/s, has failed to brake as planned.
+/// A car this far above its speed limit, in m/s, has failed to brake as planned.
 const TOO_FAST_BY: f32 = 1.5;
 /// A speed limit begins this many seconds before the trouble did, and so many more with each attempt.
 const RUN_UP: f32 = 0.25;
@@ -44,7 +44,7 @@ pub struct Learner {
     in_air_since: Option<Happening>,
     /// Where the last jump began, and when it ended.
     jump: Option<Happening>,
-    /// Where the car got above its ceiling, if it still is.
+    /// Where the car got above its speed limit, if it still is.
     too_fast_from: Option<usize>,
     /// Whether the car has been on its route without a break since it was last calm.
     is_settled: bool,
@@ -59,10 +59,10 @@ impl Learner {
     pub fn watch(&mut self, seen: &Observation, route: &mut Route) {
         // A tick may pass a station by, so the one before is noted too.
         for station in [route.line.previous(seen.station), seen.station] {
-            route.speeds.trust[station].last_speed = seen.speed;
+            route.profile.corrections[station].last_speed = seen.speed;
         }
         let is_too_fast =
-            seen.speed > route.speeds.ceiling[route.line.previous(seen.station)] + TOO_FAST_BY;
+            seen.speed > route.profile.speed_limit[route.line.previous(seen.station)] + TOO_FAST_BY;
         self.too_fast_from = is_too_fast.then(|| self.too_fast_from.unwrap_or(seen.station));
         if !seen.is_flying {
             self.in_air_since = None;
@@ -89,12 +89,12 @@ impl Learner {
     ) {
         if !self.is_settled {
             // After a start or a detour, the car is far from its line for no fault of the plan.
-            (self.is_settled, self.calm_since, self.answers) = (seen.strain < CALM, seen.time, 0);
-        } else if seen.strain > (self.answers + 1) as f32 && self.answers < MOST_ANSWERS {
+            (self.is_settled, self.calm_since, self.answers) = (seen.severity < CALM, seen.time, 0);
+        } else if seen.severity > (self.answers + 1) as f32 && self.answers < MOST_ANSWERS {
             self.slow_down(seen, route, envelope, self.answers);
             self.answers += 1;
         }
-        if seen.strain >= CALM {
+        if seen.severity >= CALM {
             self.calm_since = seen.time;
         } else if seen.time - self.calm_since > f64::from(BLAMED_BEFORE + BLAMED_AFTER) {
             self.answers = 0;
@@ -131,8 +131,8 @@ impl Learner {
             route
                 .line
                 .stretch(first, last)
-                .for_each(|station| route.speeds.trust[station].lower_grip(cut));
-            route.speeds.revise_stretch(&route.line, envelope, first, last);
+                .for_each(|station| route.profile.corrections[station].lower_grip(cut));
+            route.profile.revise_stretch(&route.line, envelope, first, last);
         }
         if began.is_some() || !lacks_grip {
             let began = began.unwrap_or(seen.station);
@@ -150,8 +150,8 @@ impl Learner {
             route
                 .line
                 .stretch(first, last)
-                .for_each(|station| route.speeds.trust[station].lower_speed(cut));
-            route.speeds.revise_stretch(&route.line, envelope, first, last);
+                .for_each(|station| route.profile.corrections[station].lower_speed(cut));
+            route.profile.revise_stretch(&route.line, envelope, first, last);
         }
     }
 
@@ -163,7 +163,7 @@ impl Learner {
         let fresh = route.line.steps(self.last_raised, station);
         if fresh < count - MOST_PER_TICK {
             (0..fresh.min(MOST_PER_TICK)).for_each(|back| {
-                route.speeds.trust[(station + count - back) % count].raise_grip(gain)
+                route.profile.corrections[(station + count - back) % count].raise_grip(gain)
             });
             self.last_raised = station;
         }

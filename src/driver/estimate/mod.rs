@@ -14,7 +14,7 @@ use crate::race::View;
 
 /// With another car this near, in metres, a near miss may well be that car's doing.
 const CROWDED: f32 = 8.0;
-/// So many ceilings are revised in each tick, from this many stations ahead back to the car.
+/// So many speed limits are revised in each tick, from this many stations ahead back to the car.
 const STATIONS_PER_TICK: usize = 4;
 const STATIONS_AHEAD: usize = 200;
 
@@ -23,7 +23,7 @@ pub struct Estimate {
     pub envelope: Envelope,
     pub route: Route,
     learner: Learner,
-    /// The station whose ceiling was revised last.
+    /// The station whose speed limit was revised last.
     last_revised: usize,
 }
 
@@ -32,6 +32,11 @@ impl Estimate {
     pub fn new(plan: &Plan) -> Estimate {
         let (envelope, route) = (plan.envelope.clone(), plan.route.clone());
         Estimate { envelope, route, learner: Learner::default(), last_revised: 0 }
+    }
+
+    /// The grip that the car has, as a share of that which the plan was made for.
+    pub fn grip(&self) -> f32 {
+        self.envelope.effort
     }
 
     pub fn situation<'a>(&'a self, view: &'a View<'a>, briefing: &'a Briefing) -> Situation<'a> {
@@ -72,7 +77,7 @@ impl Estimate {
 
     /// Spreads the work of planning the speeds again evenly over the ticks.
     fn revise_ahead(&mut self, station: usize) {
-        let Route { line, speeds } = &mut self.route;
+        let Route { line, profile } = &mut self.route;
         let reach = STATIONS_AHEAD.min(line.stations.len() - 1);
         for _ in 0..STATIONS_PER_TICK {
             let is_ahead = line.steps(station, self.last_revised) <= reach;
@@ -81,7 +86,7 @@ impl Estimate {
             } else {
                 (station + reach) % line.stations.len()
             };
-            speeds.revise_ceiling(line, &self.envelope, self.last_revised);
+            profile.revise_limit(line, &self.envelope, self.last_revised);
         }
     }
 }

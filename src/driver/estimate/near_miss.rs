@@ -10,7 +10,7 @@ use crate::track::CUTTING_LIMIT_WIDTHS;
 const FLYING_LOAD_SHARE: f32 = 0.12;
 /// Up to this share of the slip at the limit, a tyre has plenty in hand.
 const STEADY_SLIP_SHARE: f32 = 0.5;
-/// Being this share over the ceiling is a near miss.
+/// Being this share over the speed limit is a near miss.
 const MOST_OVERSPEED: f32 = 0.2;
 /// Off the road, ground with less than this share of the planned friction is poor.
 const POOR_GROUND: f32 = 0.75;
@@ -23,7 +23,7 @@ const LEAST_MARGIN: f32 = 0.1;
 pub enum Cause {
     Straying,
     Sliding,
-    /// Above the ceiling: it could not brake as planned.
+    /// Above the speed limit: it could not brake as planned.
     TooFast,
     /// A wall, poor ground or the corner-cutting limit, on that side.
     Edge(Side),
@@ -35,7 +35,7 @@ pub enum Cause {
 pub struct Observation {
     pub station: usize,
     /// 0 as planned, and 1 at a near miss.
-    pub strain: f32,
+    pub severity: f32,
     pub cause: Cause,
     pub time: f64,
     pub speed: f32,
@@ -44,13 +44,13 @@ pub struct Observation {
 
 impl Observation {
     pub fn new(now: &Situation, tyres: &Tyres) -> Observation {
-        let (tuning, line, ceiling) =
-            (&now.briefing.tuning.learning, &now.route.line, &now.route.speeds.ceiling);
-        let (mark, miss) = line.nearest(now.car.pose.position, now.car.distance);
+        let (tuning, line, speed_limit) =
+            (&now.briefing.tuning.learning, &now.route.line, &now.route.profile.speed_limit);
+        let (mark, cross_track_error) = line.nearest(now.car.pose.position, now.car.distance);
         let load: f32 = now.car.wheels.iter().map(|wheel| wheel.load).sum();
         let mut seen = Observation {
             station: mark.index,
-            strain: miss.abs() / tuning.most_miss,
+            severity: cross_track_error.abs() / tuning.most_miss,
             cause: Cause::Straying,
             time: now.view.time,
             speed: now.car.velocity.length(),
@@ -64,17 +64,17 @@ impl Observation {
             Cause::Sliding,
             (slide - STEADY_SLIP_SHARE) / (tuning.most_slide - STEADY_SLIP_SHARE),
         );
-        let allowed = ceiling[line.previous(mark.index)].max(ceiling[mark.index]);
+        let allowed = speed_limit[line.previous(mark.index)].max(speed_limit[mark.index]);
         seen.consider(Cause::TooFast, (seen.speed / allowed - 1.0) / MOST_OVERSPEED);
         seen.consider_limits(now);
         seen.consider_ground(now, tyres);
         seen
     }
 
-    /// Keeps the greater strain.
-    pub fn consider(&mut self, cause: Cause, strain: f32) {
-        if strain > self.strain {
-            (self.cause, self.strain) = (cause, strain);
+    /// Keeps the greater severity.
+    pub fn consider(&mut self, cause: Cause, severity: f32) {
+        if severity > self.severity {
+            (self.cause, self.severity) = (cause, severity);
         }
     }
 
@@ -112,9 +112,9 @@ impl Observation {
     fn consider_ground(&mut self, now: &Situation, tyres: &Tyres) {
         let line = &now.route.line;
         let planned = line.stations[self.station]
-            .spot
+            .point
             .friction
-            .min(line.stations[line.next(self.station)].spot.friction);
+            .min(line.stations[line.next(self.station)].point.friction);
         let poor = (POOR_GROUND * planned)
             .min(now.track.surface(now.track.segment(now.place).road.surface).friction);
         let slip = tyres
@@ -123,7 +123,7 @@ impl Observation {
             .filter(|tyre| tyre.friction < poor)
             .map(|tyre| tyre.slip.length())
             .fold(0.0, f32::max);
-        let strain = slip / (STEADY_SLIP_SHARE * now.envelope.best_slip);
-        self.consider(Cause::Edge(Side::of(now.place.offset)), strain.min(JUST_A_NEAR_MISS));
+        let severity = slip / (STEADY_SLIP_SHARE * now.envelope.best_slip);
+        self.consider(Cause::Edge(Side::of(now.place.offset)), severity.min(JUST_A_NEAR_MISS));
     }
 }

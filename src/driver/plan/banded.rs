@@ -61,12 +61,12 @@ impl Quadratic {
             if gap < FINAL_GAP {
                 break;
             }
-            let aim = 0.15 * gap;
+            let reference = 0.15 * gap;
             matrix.copy_from_slice(&self.hessian);
             self.descent(&x, &mut step);
             for ((row, step), [low, high]) in matrix.iter_mut().zip(&mut step).zip(&bounds) {
                 row[0] += low.push / low.slack + high.push / high.slack;
-                *step += aim / low.slack - aim / high.slack;
+                *step += reference / low.slack - reference / high.slack;
             }
             solve(&mut matrix, &mut step);
             let worst = step
@@ -76,8 +76,8 @@ impl Quadratic {
             let share = (0.98 / worst.fold(0.0, f64::max)).min(1.0);
             for ((x, step), [low, high]) in x.iter_mut().zip(&step).zip(&mut bounds) {
                 *x += share * step;
-                low.advance(*step, share, aim);
-                high.advance(-step, share, aim);
+                low.advance(*step, share, reference);
+                high.advance(-step, share, reference);
             }
         }
         x
@@ -97,8 +97,8 @@ impl Quadratic {
 
 impl Bound {
     /// Takes a share of the step that would widen the slack by `widening`.
-    fn advance(&mut self, widening: f64, share: f64, aim: f64) {
-        self.push = ((aim - self.push * widening) / self.slack).max(0.05 * self.push);
+    fn advance(&mut self, widening: f64, share: f64, reference: f64) {
+        self.push = ((reference - self.push * widening) / self.slack).max(0.05 * self.push);
         self.slack += share * widening;
     }
 }

@@ -5,7 +5,7 @@ use glam::{DVec2, Vec2};
 use super::Corridor;
 use super::smoothing::blur;
 use crate::car::Spec;
-use crate::driver::envelope::Spot;
+use crate::driver::envelope::PathPoint;
 use crate::geometry::{lerp, wrap_angle};
 use crate::track::{Place, Track};
 
@@ -21,7 +21,7 @@ pub struct Station {
     pub offset: f32,
     /// To the next station.
     pub length: f32,
-    pub spot: Spot,
+    pub point: PathPoint,
 }
 
 #[derive(Clone, Debug)]
@@ -63,13 +63,13 @@ impl Line {
                     .to_angle(),
                 offset,
                 length: to.length() as f32,
-                spot: Spot {
+                point: PathPoint {
                     curvature: curvature(from, to) as f32,
                     bank: (left.level - right.level) / spec.track_width(),
                     friction: 0.5 * (right.surface.friction + left.surface.friction),
                     rolling_resistance: 0.5
                         * (right.surface.rolling_resistance + left.surface.rolling_resistance),
-                    ..Spot::default()
+                    ..PathPoint::default()
                 },
             });
         }
@@ -89,10 +89,11 @@ impl Line {
         for index in 0..levels.len() {
             let (before, after) = (self.previous(index), self.next(index));
             let span = self.stations[before].length + self.stations[index].length;
-            let tightening =
-                (self.stations[after].spot.curvature - self.stations[before].spot.curvature) / span;
-            let spot = &mut self.stations[index].spot;
-            (spot.tightening, spot.grade, spot.dip) =
+            let tightening = (self.stations[after].point.curvature
+                - self.stations[before].point.curvature)
+                / span;
+            let point = &mut self.stations[index].point;
+            (point.tightening, point.grade, point.dip) =
                 (tightening, grades[index], 2.0 * (grades[index] - grades[before]) / span);
         }
     }
@@ -135,15 +136,15 @@ impl Line {
         from + mark.share * wrap_angle(self.stations[self.next(mark.index)].heading - from)
     }
 
-    pub fn spot(&self, mark: Mark) -> Spot {
-        let at = |figure: fn(&Spot) -> f32| {
-            self.between(mark, |index| figure(&self.stations[index].spot))
+    pub fn point(&self, mark: Mark) -> PathPoint {
+        let at = |figure: fn(&PathPoint) -> f32| {
+            self.between(mark, |index| figure(&self.stations[index].point))
         };
-        Spot {
-            curvature: at(|spot| spot.curvature),
-            tightening: at(|spot| spot.tightening),
-            dip: at(|spot| spot.dip),
-            ..self.stations[mark.index].spot
+        PathPoint {
+            curvature: at(|point| point.curvature),
+            tightening: at(|point| point.tightening),
+            dip: at(|point| point.dip),
+            ..self.stations[mark.index].point
         }
     }
 
@@ -185,8 +186,11 @@ impl Line {
         }
         let (share, left) = project(index);
         let (mark, station) = (Mark { index, share: share.clamp(0.0, 1.0) }, &self.stations[index]);
-        let bulge =
-            0.5 * station.spot.curvature * station.length.powi(2) * mark.share * (1.0 - mark.share);
+        let bulge = 0.5
+            * station.point.curvature
+            * station.length.powi(2)
+            * mark.share
+            * (1.0 - mark.share);
         (mark, left + bulge)
     }
 }

@@ -1,21 +1,21 @@
 //! Where to drive and how fast, worked out before the race.
 
 mod banded;
+mod corrections;
 mod corridor;
 mod line;
 mod optimise;
+mod profile;
 mod route;
 mod sensitivity;
 mod smoothing;
-mod speeds;
-mod trust;
 
+pub use corrections::Correction;
 pub use corridor::Corridor;
 pub use line::{Line, Mark};
 pub use optimise::{LineSearch, quickest_offsets};
+pub use profile::VelocityProfile;
 pub use route::Route;
-pub use speeds::Speeds;
-pub use trust::Trust;
 
 use super::envelope::Envelope;
 use crate::car::Setup;

@@ -7,7 +7,7 @@ use super::banded::Quadratic;
 use super::line::curvature;
 use super::sensitivity::{self, Cost};
 use super::smoothing::blur;
-use super::{Corridor, Line, Speeds};
+use super::{Corridor, Line, VelocityProfile};
 use crate::car::Spec;
 use crate::driver::envelope::Envelope;
 use crate::geometry::Side;
@@ -82,7 +82,7 @@ impl<'a> LineSearch<'a> {
     pub fn refine(&mut self, envelope: &Envelope, rounds: usize) -> Line {
         for _ in 0..rounds {
             let line = self.line(&envelope.spec);
-            let speeds = Speeds::new(&line, envelope);
+            let speeds = VelocityProfile::new(&line, envelope);
             let costs = sensitivity::costs(&line, &speeds, envelope);
             // The cost of a corner sits on whichever station happens to be its slowest. Spreading it,
             // and averaging it over the rounds, evens the corner out where it would else be chased round.
@@ -116,7 +116,7 @@ impl<'a> LineSearch<'a> {
 }
 
 /// Makes bends dear where the speed passes do not see their harm: in flight, and beyond the steering lock.
-fn surcharge(bending: &mut [f32], line: &Line, speeds: &Speeds, envelope: &Envelope) {
+fn surcharge(bending: &mut [f32], line: &Line, speeds: &VelocityProfile, envelope: &Envelope) {
     /// The wheels hang this far, in metres, before they lose the ground.
     const DROOP: f32 = 0.15;
     /// Per unit of squared speed, since the harm goes with the side force that is missing.
@@ -125,17 +125,17 @@ fn surcharge(bending: &mut [f32], line: &Line, speeds: &Speeds, envelope: &Envel
     const USABLE_LOCK: f32 = 0.7;
     const LOCK_PRICE: f32 = 1e4;
     let usable_curvature = USABLE_LOCK * envelope.spec.tightest_curvature();
-    let (mut height, mut slope) = (0.0, line.stations[0].spot.grade);
+    let (mut height, mut slope) = (0.0, line.stations[0].point.grade);
     for ((bending, station), &speed) in bending.iter_mut().zip(&line.stations).zip(&speeds.expected)
     {
         let [front, rear] = envelope.axle_loads(speed, 0.0);
         slope -= (front + rear) / envelope.mass * station.length / (speed * speed);
-        height += (slope - station.spot.grade) * station.length;
+        height += (slope - station.point.grade) * station.length;
         if height <= 0.0 {
-            (height, slope) = (0.0, station.spot.grade);
+            (height, slope) = (0.0, station.point.grade);
         }
         *bending += FLIGHT_PRICE * speed * speed * (height / DROOP).min(1.0);
-        *bending += LOCK_PRICE * (station.spot.curvature.abs() / usable_curvature - 1.0).max(0.0);
+        *bending += LOCK_PRICE * (station.point.curvature.abs() / usable_curvature - 1.0).max(0.0);
     }
 }
 

@@ -1,10 +1,12 @@
 //! All that happens before the race: setup, line and speeds, each refined with the others.
 
 mod garage;
-mod moment;
+mod ideal;
 mod rehearsal;
+mod snapshot;
 
 use garage::Garage;
+pub use ideal::ideal_lap;
 use rehearsal::Rehearsal;
 
 use super::Briefing;
@@ -55,7 +57,7 @@ pub fn prepare(briefing: &Briefing) -> Result<Plan, String> {
     garage.fill_up(fuel_per_lap, lap_time);
     let mut envelope = garage.envelope()?;
     envelope.effort = briefing.tuning.driver.pace;
-    route.speeds.begin_race(&route.line, &envelope, 1.0);
+    route.profile.begin_race(&route.line, &envelope, 1.0);
     Ok(Plan { setup: garage.setup, envelope, corridor: search.corridor, route, fuel_per_lap })
 }
 

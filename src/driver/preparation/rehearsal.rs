@@ -3,18 +3,18 @@
 
 use std::collections::VecDeque;
 
-use super::moment::Moment;
+use super::snapshot::Snapshot;
 use crate::driver::Briefing;
 use crate::driver::envelope::Envelope;
 use crate::driver::estimate::{Cause, Observation};
-use crate::driver::plan::{Line, Route, Speeds, Trust};
+use crate::driver::plan::{Correction, Line, Route, VelocityProfile};
 use crate::geometry::Side;
 
-/// Moments to go back to are kept this many seconds apart.
-const BETWEEN_MOMENTS: f64 = 1.0;
-const MOMENTS_KEPT: usize = 10;
-/// A near miss goes back so many moments, and one more for every third attempt.
-const LEAST_MOMENTS_BACK: usize = 3;
+/// snapshots to go back to are kept this many seconds apart.
+const BETWEEN_SNAPSHOTS: f64 = 1.0;
+const SNAPSHOTS_KEPT: usize = 10;
+/// A near miss goes back so many snapshots, and one more for every third attempt.
+const LEAST_SNAPSHOTS_BACK: usize = 3;
 /// After this many attempts at one spot, slowing down is evidently no cure, and the car is put past it.
 const MOST_ATTEMPTS: u32 = 16;
 /// Bottoming that so many attempts have not cured is put up with.
@@ -45,9 +45,9 @@ struct Practice<'a> {
     briefing: &'a Briefing,
     envelope: &'a Envelope,
     route: Route,
-    now: Moment,
+    now: Snapshot,
     /// The latest first.
-    earlier: VecDeque<Moment>,
+    earlier: VecDeque<Snapshot>,
     /// The attempts so far at each spot, by its distance from the start line.
     attempts: Vec<(f32, u32)>,
     near_misses: Vec<(usize, Cause)>,
@@ -55,9 +55,13 @@ struct Practice<'a> {
 
 impl Rehearsal {
     pub fn drive(briefing: &Briefing, envelope: &Envelope, line: Line, laps: f32) -> Rehearsal {
-        let trust = vec![Trust::new(briefing.tuning.learning.boldness); line.stations.len()];
-        let route = Route { speeds: Speeds::with_trust(&line, envelope, trust), line: line.into() };
-        let now = Moment::new(briefing, envelope, &route);
+        let corrections =
+            vec![Correction::new(briefing.tuning.learning.boldness); line.stations.len()];
+        let route = Route {
+            profile: VelocityProfile::with_corrections(&line, envelope, corrections),
+            line: line.into(),
+        };
+        let now = Snapshot::new(briefing, envelope, &route);
         let earlier = VecDeque::from([now.clone()]);
         let mut practice = Practice {
             briefing,
@@ -71,7 +75,7 @@ impl Rehearsal {
         practice.run(laps);
 
         let Practice { mut route, now: end, near_misses, .. } = practice;
-        route.speeds.plan(&route.line, envelope);
+        route.profile.plan(&route.line, envelope);
         let laps = end.driven.max(1.0) / briefing.track.length();
         Rehearsal {
             fuel_per_lap: end.burnt / laps,
@@ -114,10 +118,10 @@ impl Practice<'_> {
             {
                 seen.consider(Cause::Bottoming, knock);
             }
-            if seen.strain > 1.0 {
+            if seen.severity > 1.0 {
                 self.answer(&seen, effort);
-            } else if self.now.time - self.earlier[0].time > BETWEEN_MOMENTS {
-                self.earlier.truncate(MOMENTS_KEPT - 1);
+            } else if self.now.time - self.earlier[0].time > BETWEEN_SNAPSHOTS {
+                self.earlier.truncate(SNAPSHOTS_KEPT - 1);
                 self.earlier.push_front(self.now.clone());
             }
         }
@@ -138,7 +142,7 @@ impl Practice<'_> {
         }
         if attempt < MOST_ATTEMPTS && effort < 1.0 {
             self.earlier
-                .drain(..(LEAST_MOMENTS_BACK + attempt as usize / 3).min(self.earlier.len() - 1));
+                .drain(..(LEAST_SNAPSHOTS_BACK + attempt as usize / 3).min(self.earlier.len() - 1));
             self.now = self.earlier[0].clone();
         } else {
             self.now.skip(self.briefing, &self.route, SAME_SPOT);
@@ -152,10 +156,10 @@ impl Practice<'_> {
             .attempts
             .iter()
             .position(|&(at, _)| self.briefing.track.gap(at, distance).abs() < SAME_SPOT);
-        let spot = known.unwrap_or_else(|| {
+        let point = known.unwrap_or_else(|| {
             self.attempts.push((distance, 0));
             self.attempts.len() - 1
         });
-        &mut self.attempts[spot].1
+        &mut self.attempts[point].1
     }
 }

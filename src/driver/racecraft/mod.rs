@@ -1,25 +1,26 @@
 //! Racing among others, and over a distance: traffic, pit stops and strategy. All of it works by
-//! changing the aim; only the last metres into the pit box take the controls.
+//! changing the reference; only the last metres into the pit box take the controls.
 
 mod pit;
 mod strategy;
 mod traffic;
 
+use glam::Vec2;
 use pit::PitStop;
 use strategy::Strategy;
-pub use strategy::{starting_compound, starting_fuel};
-use traffic::{Course, Traffic, Way};
+pub use strategy::{planned_stops, starting_compound, starting_fuel};
+use traffic::{FrenetFrame, Traffic, Way};
 
 use super::plan::Plan;
 use super::recovery::Recovery;
-use super::{Aim, Briefing, Control, Mode, Situation};
+use super::{Briefing, Control, Mode, Reference, Situation};
 use crate::car::Controls;
 use crate::race::{Service, View};
 
 #[derive(Clone, Debug)]
 pub struct Racecraft {
     /// Of the racing route.
-    course: Course,
+    frenet: FrenetFrame,
     traffic: Traffic,
     strategy: Strategy,
     /// None on a track without pits.
@@ -31,7 +32,7 @@ impl Racecraft {
     pub fn new(briefing: &Briefing, plan: &Plan) -> Racecraft {
         let (track, line) = (&briefing.track, &plan.route.line);
         Racecraft {
-            course: Course::with_side_lines(track, line, &plan.corridor, &plan.envelope),
+            frenet: FrenetFrame::with_side_lines(track, line, &plan.corridor, &plan.envelope),
             traffic: Traffic::default(),
             strategy: Strategy::new(briefing, plan),
             pit_stop: PitStop::new(briefing, plan),
@@ -46,7 +47,7 @@ impl Racecraft {
     }
 
     /// The path and speed for this tick. `is_recovering` if recovery had the controls in the last.
-    pub fn aim(&mut self, now: &Situation, is_recovering: bool) -> Aim {
+    pub fn reference(&mut self, now: &Situation, is_recovering: bool) -> Reference {
         self.strategy.observe(now);
         if is_recovering {
             self.traffic.forget();
@@ -56,14 +57,15 @@ impl Racecraft {
         }
         let pit_stop = self.pit_stop.as_ref();
         let pit_way = pit_stop.and_then(PitStop::way);
-        let way = pit_way.unwrap_or(Way { route: now.route, course: &self.course });
-        let mut aim = way.route.aim(now.car);
-        let is_in_traffic = !is_recovering && self.traffic.steer(now, way, &mut aim);
-        pit_stop.inspect(|pit_stop| pit_stop.slow(now, &mut aim));
+        let way = pit_way.unwrap_or(Way { route: now.route, frenet: &self.frenet });
+        let mut reference = way.route.reference(now.car);
+        let is_in_traffic = !is_recovering && self.traffic.steer(now, way, &mut reference);
+        pit_stop.inspect(|pit_stop| pit_stop.slow(now, &mut reference));
         let next_service = pit_stop.and_then(|pit_stop| pit_stop.opportunity(now));
         let top_speed = self.strategy.top_speed(now, next_service);
         // Lifting sheds speed for nothing, where braking would waste it.
-        top_speed.inspect(|&speed| aim.slow_for(0.0, speed.max(now.car.velocity.x - 0.3), 0.0));
+        top_speed
+            .inspect(|&speed| reference.slow_for(0.0, speed.max(now.car.velocity.x - 0.3), 0.0));
 
         let modes = [
             (pit_way.is_some(), Mode::Pit),
@@ -71,7 +73,7 @@ impl Racecraft {
             (top_speed.is_some(), Mode::Save),
         ];
         self.mode = modes.into_iter().find_map(|(applies, mode)| applies.then_some(mode));
-        aim
+        reference
     }
 
     /// Takes over the controls for the last metres into the pit box.
@@ -92,6 +94,17 @@ impl Racecraft {
     pub fn service(&mut self, now: &Situation) -> Service {
         self.pit_stop.iter_mut().for_each(PitStop::note_service);
         self.strategy.service(now)
+    }
+
+    pub fn is_sparing_engine(&self) -> bool {
+        false
+    }
+
+    /// Where its path is some metres ahead.
+    pub fn intended(&self, now: &Situation, metres: f32) -> Vec2 {
+        let pit_way = self.pit_stop.as_ref().and_then(PitStop::way);
+        let way = pit_way.unwrap_or(Way { route: now.route, frenet: &self.frenet });
+        self.traffic.intended(now, way, metres)
     }
 
     /// What kept the car from the racing line or its speeds in the last tick.

@@ -5,7 +5,7 @@ use super::chassis::Direction;
 use super::leg::Roll;
 use super::senses::StallSensor;
 use super::surroundings::outline;
-use crate::driver::{Aim, Control, Situation};
+use crate::driver::{Control, Reference, Situation};
 use crate::geometry::{Pose, wrap_angle};
 use crate::race::OtherCar;
 
@@ -19,7 +19,8 @@ pub const WRONG_WAY: [f32; 2] = [0.9, 1.9];
 /// A car that moves further than this from where it points is spinning.
 const SPIN: f32 = 1.0;
 /// The car has to gain this many metres in this many seconds.
-const PROGRESS: (f32, f32) = (2.0, 4.0);
+const LEAST_PROGRESS: f32 = 2.0;
+const PROGRESS_WITHIN: f32 = 4.0;
 /// A car that is this many metres short of where it was has been put there, or rolled, and starts afresh.
 const MOVED_BACK: f32 = 20.0;
 /// A slow car looks this far along its way, in metres, for walls and for standing cars.
@@ -54,19 +55,21 @@ pub struct Detector {
 }
 
 impl Detector {
-    /// Watches one tick of ordinary driving. It slows the aim for a car that stands in the way.
+    /// Watches one tick of ordinary driving. It slows the reference for a car that stands in the way.
     pub fn watch(
         &mut self,
         around: &Surroundings,
-        aim: &mut Aim,
+        reference: &mut Reference,
         control: &Control,
     ) -> Option<Trouble> {
         let (now, tuning) = (around.now, &around.now.briefing.tuning.recovery);
-        let is_blocked = self.is_blocked(around, aim, control);
+        let is_blocked = self.is_blocked(around, reference, control);
         let (is_slow, is_driving) =
-            (now.car.velocity.length() < tuning.speed, aim.speed >= INTENDED_STOP);
-        let askew =
-            now.angle_to_road().abs().min(wrap_angle(aim.heading - now.car.pose.heading).abs());
+            (now.car.velocity.length() < tuning.speed, reference.speed >= INTENDED_STOP);
+        let askew = now
+            .angle_to_road()
+            .abs()
+            .min(wrap_angle(reference.heading - now.car.pose.heading).abs());
         self.stall.feel(now.car.pose.position, is_driving, now.view.dt);
         let checks = [
             (Trouble::Spinning, is_spinning(now)),
@@ -86,34 +89,41 @@ impl Detector {
 
     fn lacks_progress(&mut self, now: &Situation, is_driving: bool) -> bool {
         let gained = self.furthest.map(|furthest| now.track.gap(furthest, now.car.distance));
-        if !is_driving || gained.is_none_or(|gained| !(-MOVED_BACK..PROGRESS.0).contains(&gained)) {
+        if !is_driving
+            || gained.is_none_or(|gained| !(-MOVED_BACK..LEAST_PROGRESS).contains(&gained))
+        {
             (self.furthest, self.idle_for) = (Some(now.car.distance), 0.0);
         }
         self.idle_for += now.view.dt;
-        self.idle_for > PROGRESS.1
+        self.idle_for > PROGRESS_WITHIN
     }
 
-    fn is_blocked(&mut self, around: &Surroundings, aim: &mut Aim, control: &Control) -> bool {
+    fn is_blocked(
+        &mut self,
+        around: &Surroundings,
+        reference: &mut Reference,
+        control: &Control,
+    ) -> bool {
         let (now, tuning) = (around.now, &around.now.briefing.tuning.recovery);
         let (speed, queued_for) = (now.car.velocity.length(), std::mem::take(&mut self.queued_for));
         if speed > MANOEUVRING {
             return false;
         }
         let minds_walls =
-            speed < tuning.speed && aim.speed >= INTENDED_STOP && !is_on_path(now, aim);
+            speed < tuning.speed && reference.speed >= INTENDED_STOP && !is_on_path(now, reference);
         let reach = match around.obstacles(LOOK_AHEAD[1]).next() {
             Some(_) => LOOK_AHEAD[1],
             None if minds_walls => LOOK_AHEAD[0],
             None => return false,
         };
-        let car = match in_the_way(around, aim, reach) {
+        let car = match in_the_way(around, reference, reach) {
             Some((run, None)) if minds_walls && run < LOOK_AHEAD[0] => return true,
             Some((run, Some(car))) => {
                 let its_speed = car.velocity.dot(now.car.pose.forward()).max(0.0);
-                aim.slow_for(run - QUEUE_GAP, its_speed, Roll::grip(around, control));
+                reference.slow_for(run - QUEUE_GAP, its_speed, Roll::grip(around, control));
                 Some(car)
             }
-            _ => waited_for(around, aim),
+            _ => waited_for(around, reference),
         };
         let Some(car) = car else { return false };
         if car.is_in_pit || car.velocity.length() > INTENDED_STOP || speed > tuning.speed {
@@ -144,16 +154,19 @@ pub fn is_spinning(now: &Situation) -> bool {
     now.car.velocity.length() > CRAWL && now.car.velocity.to_angle().abs() > SPIN
 }
 
-fn is_on_path(now: &Situation, aim: &Aim) -> bool {
-    const NEAR: (f32, f32) = (0.7, 0.2);
-    aim.miss.abs() < NEAR.0 && wrap_angle(aim.heading - now.car.pose.heading).abs() < NEAR.1
+fn is_on_path(now: &Situation, reference: &Reference) -> bool {
+    const NEAR_M: f32 = 0.7;
+    const NEAR_RAD: f32 = 0.2;
+    reference.cross_track_error.abs() < NEAR_M
+        && wrap_angle(reference.heading - now.car.pose.heading).abs() < NEAR_RAD
 }
 
-/// The car that the aim stands still for although it is not quite in the way.
-fn waited_for<'a>(around: &Surroundings<'a>, aim: &Aim) -> Option<&'a OtherCar> {
+/// The car that the reference stands still for although it is not quite in the way.
+fn waited_for<'a>(around: &Surroundings<'a>, reference: &Reference) -> Option<&'a OtherCar> {
     let ahead = |car: &OtherCar| around.now.track.gap(around.now.car.distance, car.distance);
-    let cars =
-        around.obstacles(LOOK_AHEAD[1]).filter(|car| aim.speed < INTENDED_STOP && ahead(car) > 0.0);
+    let cars = around
+        .obstacles(LOOK_AHEAD[1])
+        .filter(|car| reference.speed < INTENDED_STOP && ahead(car) > 0.0);
     cars.min_by(|a, b| ahead(a).total_cmp(&ahead(b)))
 }
 
@@ -161,11 +174,11 @@ fn waited_for<'a>(around: &Surroundings<'a>, aim: &Aim) -> Option<&'a OtherCar> 
 /// it is no wall.
 fn in_the_way<'a>(
     around: &Surroundings<'a>,
-    aim: &Aim,
+    reference: &Reference,
     reach: f32,
 ) -> Option<(f32, Option<&'a OtherCar>)> {
     const MARGIN: f32 = 0.1;
-    let (mut last, steer) = (around.axle, racing_steer(around, aim));
+    let (mut last, steer) = (around.axle, racing_steer(around, reference));
     let run = around.obstruction(around.axle, Direction::Forward, reach, MARGIN, |axle| {
         last = axle;
         steer(axle)
@@ -176,14 +189,14 @@ fn in_the_way<'a>(
 }
 
 /// Roughly how the racing controller steers a slow car back to its path.
-fn racing_steer(around: &Surroundings, aim: &Aim) -> impl Fn(Pose) -> f32 + use<> {
+fn racing_steer(around: &Surroundings, reference: &Reference) -> impl Fn(Pose) -> f32 + use<> {
     /// Radians of approach per metre aside, the steepest approach, and curvature per radian of error.
     const GAINS: [f32; 3] = [0.16, 0.5, 0.5];
-    let path = Pose { position: around.now.car.pose.position, heading: aim.heading };
-    let (miss, bend) = (aim.miss, aim.spot.curvature);
+    let path = Pose { position: around.now.car.pose.position, heading: reference.heading };
+    let (cross_track_error, bend) = (reference.cross_track_error, reference.point.curvature);
     move |axle| {
         let local = path.to_local(axle.position);
-        let aside = miss + local.y - 0.5 * bend * local.x * local.x;
+        let aside = cross_track_error + local.y - 0.5 * bend * local.x * local.x;
         let wanted = path.heading + bend * local.x - (GAINS[0] * aside).clamp(-GAINS[1], GAINS[1]);
         bend + GAINS[2] * wrap_angle(wanted - axle.heading)
     }

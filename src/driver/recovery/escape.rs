@@ -11,13 +11,14 @@ use super::rejoin::GiveWay;
 
 use super::senses::StallSensor;
 use crate::car::Controls;
-use crate::driver::{Aim, Control, Situation};
+use crate::driver::{Control, Reference, Situation};
 use crate::geometry::{Pose, Rectangle, wrap_angle};
 
 /// The car has got away once it is this many metres from where it last needed a move.
 const AWAY: f32 = 25.0;
 /// Within this many metres and radians, things are where they were.
-const SAME_SPOT: (f32, f32) = (0.5, 0.15);
+const SAME_PLACE: f32 = 0.5;
+const SAME_HEADING: f32 = 0.15;
 /// A move that has been tried this often in a row lets a later one have a turn.
 const MOST_IN_A_ROW: usize = 4;
 /// Older tries and snags are forgotten.
@@ -78,16 +79,16 @@ impl Escape {
     pub fn drive(
         &mut self,
         around: &Surroundings,
-        aim: &Aim,
+        reference: &Reference,
         control: &mut Control,
     ) -> Option<Controls> {
         let Some(current) = &mut self.current else {
-            return Some(self.begin(around, aim, control));
+            return Some(self.begin(around, reference, control));
         };
         match current.step(around, control) {
             Step::Roll(roll) => Some(self.apply(roll, false, around, control)),
             Step::Push(roll) => Some(self.apply(roll, true, around, control)),
-            Step::Failed => Some(self.begin(around, aim, control)),
+            Step::Failed => Some(self.begin(around, reference, control)),
             Step::Done => {
                 (self.current, self.is_waiting) = (None, false);
                 None
@@ -96,8 +97,13 @@ impl Escape {
     }
 
     /// Choosing a move is a tick's work, during which the car brakes.
-    fn begin(&mut self, around: &Surroundings, aim: &Aim, control: &mut Control) -> Controls {
-        let goal = Goal::new(around, aim);
+    fn begin(
+        &mut self,
+        around: &Surroundings,
+        reference: &Reference,
+        control: &mut Control,
+    ) -> Controls {
+        let goal = Goal::new(around, reference);
         let cars = around.obstacles(AWAY).map(|car| car.pose.position).sum();
         let offered = MOVES.iter().enumerate().find_map(|(kind, offer)| {
             let now = Try { kind, axle: around.axle, cars };
@@ -151,9 +157,9 @@ impl Escape {
 impl Try {
     fn is_like(&self, other: &Try) -> bool {
         self.kind == other.kind
-            && self.axle.position.distance(other.axle.position) < SAME_SPOT.0
-            && wrap_angle(self.axle.heading - other.axle.heading).abs() < SAME_SPOT.1
-            && self.cars.distance(other.cars) < SAME_SPOT.0
+            && self.axle.position.distance(other.axle.position) < SAME_PLACE
+            && wrap_angle(self.axle.heading - other.axle.heading).abs() < SAME_HEADING
+            && self.cars.distance(other.cars) < SAME_PLACE
     }
 }
 

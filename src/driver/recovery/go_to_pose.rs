@@ -10,7 +10,8 @@ use crate::geometry::Pose;
 /// Below this speed, in m/s, the car is at rest.
 const AT_REST: f32 = 0.3;
 /// A car has lost a planned leg once it is this many metres or radians off it.
-const ASTRAY: (f32, f32) = (3.0, 0.9);
+const MOST_POSITION_ERROR: f32 = 3.0;
+const MOST_HEADING_ERROR: f32 = 0.9;
 /// The way is checked this many metres past the end of a leg that ends at speed.
 const RUN_OUT: f32 = 1.0;
 /// The room, in metres, at which the car stops for whatever is in its way: on a leg, and in a shunt.
@@ -179,7 +180,10 @@ impl GoToPose {
 
     fn approach(&self, around: &Surroundings, control: &Control) -> Step {
         let remaining = self.leg.remaining(self.fix);
-        if self.is_planned && (self.fix.aside.abs() > ASTRAY.0 || self.fix.askew.abs() > ASTRAY.1) {
+        if self.is_planned
+            && (self.fix.aside.abs() > MOST_POSITION_ERROR
+                || self.fix.askew.abs() > MOST_HEADING_ERROR)
+        {
             return Step::Enter(State::Done(End::Missed));
         }
         if self.drives_on && remaining <= 0.0 {

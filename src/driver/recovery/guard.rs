@@ -4,14 +4,16 @@ use super::Surroundings;
 use super::chassis::Direction;
 use super::feeler::{Feeler, Response, Touch};
 use super::senses::fan;
-use crate::driver::{Aim, Control};
+use crate::driver::{Control, Reference};
 use crate::geometry::{Pose, Side, wrap_angle};
 
 /// A car follows its path while it is this near it, in metres, and strays from it no faster than
 /// this, in m/s. The path is known to be safe.
-const ON_PATH: (f32, f32) = (2.0, 4.0);
+const MOST_PATH_ERROR: f32 = 2.0;
+const MOST_DRIFT: f32 = 4.0;
 /// The fan reaches as far as the car goes in this time, in seconds, and at most this far, in metres.
-const REACH: (f32, f32) = (1.5, 40.0);
+const REACH_TIME: f32 = 1.5;
+const MOST_REACH: f32 = 40.0;
 
 /// The direction in which the car moves, or would if it is slow.
 pub fn course(around: &Surroundings) -> f32 {
@@ -21,29 +23,32 @@ pub fn course(around: &Surroundings) -> f32 {
         + car.velocity.y.atan2(car.velocity.x.abs().max(WALKING)) * car.velocity.x.signum()
 }
 
-/// Bends the aim away from a wall that the feeler touches, and slows the car to the speed at which
+/// Bends the reference away from a wall that the feeler touches, and slows the car to the speed at which
 /// it can turn in time. Returns that wall's side. Once it has `begun` on a side, it goes on there until
 /// the feeler is free.
 pub fn steer_clear(
     around: &Surroundings,
-    aim: &mut Aim,
+    reference: &mut Reference,
     control: &Control,
     begun: Option<Side>,
 ) -> Option<Side> {
     let speed = around.now.car.velocity.length();
-    let astray = wrap_angle(course(around) - aim.heading);
-    let strays_to = Some(Side::of(astray))
-        .filter(|side| speed * astray.abs() >= ON_PATH.1 || side.sign() * aim.miss >= ON_PATH.0);
+    let astray = wrap_angle(course(around) - reference.heading);
+    let strays_to = Some(Side::of(astray)).filter(|side| {
+        speed * astray.abs() >= MOST_DRIFT
+            || side.sign() * reference.cross_track_error >= MOST_PATH_ERROR
+    });
     let touch_on = |side| Some((side, feel(around, control, Direction::Forward, side)?));
     let (side, (feeler, touch)) = begun.and_then(touch_on).or_else(|| touch_on(strays_to?))?;
     let grip = speed * speed / feeler.radius;
-    if side.sign() * wrap_angle(touch.course - aim.heading) < 0.0 {
-        aim.heading = touch.course;
+    if side.sign() * wrap_angle(touch.course - reference.heading) < 0.0 {
+        reference.heading = touch.course;
     }
-    aim.miss = side.sign() * (side.sign() * aim.miss).max(0.0);
-    aim.spot.curvature =
-        -side.sign() * (-side.sign() * aim.spot.curvature).max(feeler.radius.recip());
-    aim.slow_for(0.0, (grip * touch.radius).sqrt().max(super::detect::CRAWL), 0.0);
+    reference.cross_track_error =
+        side.sign() * (side.sign() * reference.cross_track_error).max(0.0);
+    reference.point.curvature =
+        -side.sign() * (-side.sign() * reference.point.curvature).max(feeler.radius.recip());
+    reference.slow_for(0.0, (grip * touch.radius).sqrt().max(super::detect::CRAWL), 0.0);
     Some(side)
 }
 
@@ -60,7 +65,7 @@ pub fn feel(
     let grip = tuning.wall_effort * around.chassis.grip * control.tyres().friction;
     let response = Response { grip, lag: tuning.wall_lag, margin: tuning.wall_margin };
     let feeler = Feeler::new(&around.chassis, motion, direction, side, speed, response);
-    let reach = (REACH.0 * speed).min(REACH.1) + 2.0 * around.chassis.half_size.x;
+    let reach = (REACH_TIME * speed).min(MOST_REACH) + 2.0 * around.chassis.half_size.x;
     let walls = || around.walls(reach).iter().map(|wall| wall.edge);
     if !walls().any(|wall| feeler.sweeps(wall)) {
         return None;

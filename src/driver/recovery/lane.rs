@@ -1,7 +1,7 @@
 //! Where the car belongs, which is the road or else the pit lane, and when it is back there.
 
 use super::Surroundings;
-use crate::driver::Aim;
+use crate::driver::Reference;
 use crate::geometry::{Pose, Side, wrap_angle};
 use crate::track::{Place, Track};
 
@@ -60,12 +60,12 @@ pub struct Goal {
 }
 
 impl Goal {
-    pub fn new(around: &Surroundings, aim: &Aim) -> Goal {
+    pub fn new(around: &Surroundings, reference: &Reference) -> Goal {
         /// Cars this near each other along the road, in metres, are passed in one go.
         const CLUSTER: f32 = 25.0;
         const FURTHEST: f32 = 100.0;
         let (track, origin) = (around.now.track, around.now.car.distance);
-        let lane = lane_for(around, aim);
+        let lane = lane_for(around, reference);
         let mut goal = Goal { lane, origin, past: -CLUSTER };
         let ends = || {
             let in_lane = around.obstacles(FURTHEST).filter(|car| {
@@ -101,11 +101,11 @@ impl Goal {
     }
 }
 
-fn lane_for(around: &Surroundings, aim: &Aim) -> Lane {
+fn lane_for(around: &Surroundings, reference: &Reference) -> Lane {
     let (track, place, distance) = (around.now.track, around.now.place, around.now.car.distance);
     let (side, half_width) = (Side::of(place.offset), track.segment(place).half_width());
     let is_pitting = track.is_by_pit_lane(place, side)
-        && side.sign() * (place.offset - aim.miss) > half_width + EDGE_MARGIN
+        && side.sign() * (place.offset - reference.cross_track_error) > half_width + EDGE_MARGIN
         && place.offset.abs() > half_width;
     let is_walled =
         |ahead: f32| track.segment(track.place(distance + ahead, 0.0)).has_pit_wall(side);

@@ -9,7 +9,8 @@ use crate::geometry::{Pose, wrap_angle};
 /// The steepest angle at which the car heads back to a path.
 const STEEPEST_APPROACH: f32 = 0.7;
 /// An error dies away over about this distance, in metres, plus what the car covers in this time.
-const SETTLING: (f32, f32) = (1.2, 0.25);
+const SETTLING_DISTANCE: f32 = 1.2;
+const SETTLING_TIME: f32 = 0.25;
 /// How long the car takes to answer the wheel, in seconds.
 const STEERING_LAG: f32 = 0.08;
 
@@ -80,7 +81,7 @@ impl Leg {
     pub fn steer(&self, fix: Fix, speed: f32, chassis: &Chassis) -> f32 {
         let soon = self.ahead(fix).take_while(|(run, _)| *run <= STEERING_LAG * speed).last();
         let curvature = soon.map_or(&self.waypoints[fix.index], |(_, waypoint)| waypoint).curvature;
-        let settling = SETTLING.0 + SETTLING.1 * speed;
+        let settling = SETTLING_DISTANCE + SETTLING_TIME * speed;
         // It approaches no more steeply than it can straighten out from at half lock.
         let steepest = (chassis.tightest * fix.aside.abs()).sqrt().min(STEEPEST_APPROACH);
         let approach = (0.5 * fix.aside / settling).min(steepest).max(-steepest);

@@ -1,6 +1,6 @@
 //! Staying out of the walls, and getting going again after a mishap.
 //!
-//! In ordinary driving [`detect`] watches for trouble, while [`guard`] and [`rejoin`] bend the aim of
+//! In ordinary driving [`detect`] watches for trouble, while [`guard`] and [`rejoin`] bend the reference of
 //! a car that has left its path. In trouble [`escape`] takes the controls and makes [`moves`] until
 //! one gets the car out.
 
@@ -35,7 +35,7 @@ pub use senses::Reading;
 pub use surroundings::Surroundings;
 use walls::Walls;
 
-use super::{Aim, Control, Mode, Situation};
+use super::{Control, Mode, Reference, Situation};
 use crate::car::Controls;
 use crate::geometry::{Pose, Side};
 use crate::track::Track;
@@ -66,11 +66,11 @@ impl Recovery {
         }
     }
 
-    /// Takes over the controls, or else bends the aim where that is needed.
+    /// Takes over the controls, or else bends the reference where that is needed.
     pub fn drive(
         &mut self,
         now: &Situation,
-        aim: &mut Aim,
+        reference: &mut Reference,
         control: &mut Control,
     ) -> Option<Controls> {
         if now.view.time < 0.0 {
@@ -78,15 +78,15 @@ impl Recovery {
         }
         let around = Surroundings::new(now, &self.walls);
         if self.state == State::Escaping {
-            if let Some(controls) = self.escape.drive(&around, aim, control) {
+            if let Some(controls) = self.escape.drive(&around, reference, control) {
                 return Some(controls);
             }
             self.detector = Detector::default();
         }
         self.escape.forget_if_away(now);
-        let intended = *aim;
-        let is_rejoining = rejoin::lead_back(&around, aim, control);
-        if let Some(trouble) = self.detector.watch(&around, aim, control) {
+        let intended = *reference;
+        let is_rejoining = rejoin::lead_back(&around, reference, control);
+        if let Some(trouble) = self.detector.watch(&around, reference, control) {
             log::debug!("{trouble:?} at {:.0} m, {:.1} s", now.car.distance, now.view.time);
             if matches!(trouble, Trouble::Stalled | Trouble::NoProgress) {
                 self.escape.note_snag(&around, Direction::Forward);
@@ -95,7 +95,7 @@ impl Recovery {
             return self.escape.drive(&around, &intended, control);
         }
         let begun = if let State::AvoidingWall(side) = self.state { Some(side) } else { None };
-        self.state = match guard::steer_clear(&around, aim, control, begun) {
+        self.state = match guard::steer_clear(&around, reference, control, begun) {
             Some(side) => State::AvoidingWall(side),
             None if is_rejoining => State::Rejoining,
             None => State::Racing,
@@ -108,7 +108,7 @@ impl Recovery {
         self.state == State::Escaping
     }
 
-    /// Whether it took the controls or bent the aim in the last tick.
+    /// Whether it took the controls or bent the reference in the last tick.
     pub fn is_active(&self) -> bool {
         self.state != State::Racing
     }

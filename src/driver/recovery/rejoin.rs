@@ -6,7 +6,7 @@ use super::detect::CRAWL;
 use super::lane::{Lane, WALL_PROBE_SPACING, is_behind_pit_wall};
 use super::leg::Roll;
 use super::surroundings::SLOW;
-use crate::driver::{Aim, Control, Situation};
+use crate::driver::{Control, Reference, Situation};
 use crate::geometry::{Pose, Side, wrap_angle};
 use crate::track::Place;
 
@@ -111,56 +111,66 @@ fn meets_traffic(around: &Surroundings, roll: &Roll, control: &Control, waited: 
     })
 }
 
-/// Bends the aim of a car that is far from its path: along a pit wall that is between them, beside
+/// Bends the reference of a car that is far from its path: along a pit wall that is between them, beside
 /// traffic that is coming, and no faster than poor ground bears. Returns whether it did.
-pub fn lead_back(around: &Surroundings, aim: &mut Aim, control: &Control) -> bool {
+pub fn lead_back(around: &Surroundings, reference: &mut Reference, control: &Control) -> bool {
     let (now, track) = (around.now, around.now.track);
     let is_off_road = now.place.offset.abs() > track.segment(now.place).half_width();
-    if aim.miss.abs() < FAR_FROM_PATH {
+    if reference.cross_track_error.abs() < FAR_FROM_PATH {
         return false;
     }
-    let poorness = (control.tyres().friction / aim.spot.friction).min(1.0);
+    let poorness = (control.tyres().friction / reference.point.friction).min(1.0);
     let is_poor = is_off_road && poorness < 0.9;
     if is_poor {
-        aim.slow_for(0.0, (aim.speed * poorness.sqrt()).max(CRAWL.min(aim.speed)), 0.0);
+        reference.slow_for(
+            0.0,
+            (reference.speed * poorness.sqrt()).max(CRAWL.min(reference.speed)),
+            0.0,
+        );
     }
-    let Some(offset) = along_pit_wall(around, aim).or_else(|| beside_traffic(around, aim)) else {
+    let Some(offset) =
+        along_pit_wall(around, reference).or_else(|| beside_traffic(around, reference))
+    else {
         return is_poor;
     };
     let curvature = track.segment(now.place).curvature;
-    aim.miss = now.place.offset - offset;
-    aim.heading = track.heading(now.place);
-    aim.spot.curvature = curvature / (1.0 - curvature * now.place.offset).max(0.2);
-    aim.spot.tightening = 0.0;
+    reference.cross_track_error = now.place.offset - offset;
+    reference.heading = track.heading(now.place);
+    reference.point.curvature = curvature / (1.0 - curvature * now.place.offset).max(0.2);
+    reference.point.tightening = 0.0;
     let grip = around.chassis.grip * control.tyres().friction;
-    aim.slow_for(0.0, (0.8 * grip / aim.spot.curvature.abs()).sqrt(), 0.0);
+    reference.slow_for(0.0, (0.8 * grip / reference.point.curvature.abs()).sqrt(), 0.0);
     true
 }
 
 /// The offset to hold while a pit wall stands, or is about to, between the car and its path.
-fn along_pit_wall(around: &Surroundings, aim: &mut Aim) -> Option<f32> {
+fn along_pit_wall(around: &Surroundings, reference: &mut Reference) -> Option<f32> {
     /// Crossing a wall's line takes this many metres of road, and this many more per metre across.
-    const CROSSING: (f32, f32) = (6.0, 3.0);
+    const CROSSING_LENGTH: f32 = 6.0;
+    const CROSSING_PER_METRE: f32 = 3.0;
     /// The car keeps this far inside a lane's bounds, in metres, and looks this far ahead, in seconds.
     const INSET: f32 = 1.0;
     const PREVIEW: f32 = 1.0;
     let (now, track, offset) = (around.now, around.now.track, around.now.place.offset);
     let ahead = |metres: f32, offset: f32| track.place(now.car.distance + metres, offset);
     let across = (offset.abs() - track.segment(now.place).half_width()).abs();
-    let probes = ((CROSSING.0 + CROSSING.1 * across) / WALL_PROBE_SPACING) as i32;
+    let probes = ((CROSSING_LENGTH + CROSSING_PER_METRE * across) / WALL_PROBE_SPACING) as i32;
     let parts = |place: &Place| {
         is_behind_pit_wall(track, *place)
-            != is_behind_pit_wall(track, Place { offset: offset - aim.miss, ..*place })
+            != is_behind_pit_wall(
+                track,
+                Place { offset: offset - reference.cross_track_error, ..*place },
+            )
     };
     let place =
         (-1..probes).map(|probe| ahead(probe as f32 * WALL_PROBE_SPACING, offset)).find(parts)?;
     if !is_behind_pit_wall(track, place) {
         let [right, left] = Lane::Road.bounds(track, place);
-        return Some((offset - aim.miss).min(left - INSET).max(right + INSET));
+        return Some((offset - reference.cross_track_error).min(left - INSET).max(right + INSET));
     }
     let side = Side::of(offset);
     if let Some(pits) = track.pits().filter(|_| track.is_by_pit_lane(place, side)) {
-        aim.slow_for(0.0, 0.9 * pits.speed_limit, 0.0);
+        reference.slow_for(0.0, 0.9 * pits.speed_limit, 0.0);
     }
     // The boxes are by the barrier, so the way is free beside the wall.
     let [right, left] = Lane::Verge(side).bounds(track, place);
@@ -171,14 +181,16 @@ fn along_pit_wall(around: &Surroundings, aim: &mut Aim) -> Option<f32> {
 }
 
 /// The offset to hold while traffic is about to pass between the car and its path.
-fn beside_traffic(around: &Surroundings, aim: &Aim) -> Option<f32> {
-    /// Only a car that is this much slower than its aim is not racing the others.
+fn beside_traffic(around: &Surroundings, reference: &Reference) -> Option<f32> {
+    /// Only a car that is this much slower than its reference is not racing the others.
     const REJOINING: f32 = 0.6;
     let (now, half_width) = (around.now, around.chassis.half_size.y);
-    if now.car.velocity.x > REJOINING * aim.speed || wrap_angle(now.angle_to_road()).abs() > 1.0 {
+    if now.car.velocity.x > REJOINING * reference.speed
+        || wrap_angle(now.angle_to_road()).abs() > 1.0
+    {
         return None;
     }
-    let (offset, path) = (now.place.offset, now.place.offset - aim.miss);
+    let (offset, path) = (now.place.offset, now.place.offset - reference.cross_track_error);
     let way = [offset.min(path) - half_width, offset.max(path) + half_width];
     let edges =
         traffic(now, now.briefing.tuning.recovery.traffic_gap).filter(|&band| overlap(band, way));

@@ -88,8 +88,12 @@ fn first_trouble(
     look(driver, at, others, |around, control| {
         let mut detector = Detector::default();
         (0..500).find_map(|tick| {
-            let mut aim = Aim { speed, miss: at.position.y, ..Aim::default() };
-            Some((detector.watch(around, &mut aim, control)?, (0.2 * tick as f32).round() / 10.0))
+            let mut reference =
+                Reference { speed, cross_track_error: at.position.y, ..Reference::default() };
+            Some((
+                detector.watch(around, &mut reference, control)?,
+                (0.2 * tick as f32).round() / 10.0,
+            ))
         })
     })
 }
@@ -135,7 +139,7 @@ fn standing_in_a_box_or_a_queue_is_no_trouble() {
 
 /// The plan, if there is one, and the ticks that it took.
 fn search(around: &Surroundings, steps: usize) -> (Option<Vec<Leg>>, usize) {
-    let (now, goal) = (around.now, Goal::new(around, &Aim::default()));
+    let (now, goal) = (around.now, Goal::new(around, &Reference::default()));
     let mut search =
         Search::new(now.track, Field::new(around, &goal, 0.2, &[]), goal, around.axle, now.place);
     let outcome = |tick| match search.advance(now.track, steps) {
@@ -240,10 +244,13 @@ fn go(
 #[track_caller]
 fn arrives(driver: &Driver, from: (Pose, f32), goal: Pose, direction: Direction) -> u32 {
     let (report, end, reversals) = go(driver, from, goal, direction, f64::INFINITY);
-    let (miss, askew) =
+    let (cross_track_error, askew) =
         (goal.to_local(end.position).abs(), wrap_angle(end.heading - goal.heading).abs());
-    assert_eq!(report, Report::Arrived, "{miss} {askew}");
-    assert!(miss.max_element() < 0.4 && askew <= TOLERANCE.angle, "{miss} {askew}");
+    assert_eq!(report, Report::Arrived, "{cross_track_error} {askew}");
+    assert!(
+        cross_track_error.max_element() < 0.4 && askew <= TOLERANCE.angle,
+        "{cross_track_error} {askew}"
+    );
     reversals
 }
 

@@ -47,6 +47,11 @@ impl Tuning {
         .collect()
     }
 
+    /// The share of the tyres' grip that the driver uses.
+    pub fn effort(&self) -> f32 {
+        self.driver.pace
+    }
+
     /// Each constant's declaration.
     pub fn keys() -> Vec<Key> {
         Tuning::default().entries().into_iter().map(|(key, _)| key).collect()

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::tyres::Rubber;
-use crate::car::{Features, Suspension, TyreWork, Wheel, WheelState};
+use crate::car::{Features, Suspension, TyreWork, Wheel, WheelState, ZERO_CELSIUS};
 use crate::physics::body::{Body, Patch, STEP, small_turn};
 use crate::track::Place;
 
@@ -81,8 +81,9 @@ impl Corner {
     }
 
     pub fn state(&self) -> WheelState {
-        let Rubber { condition, worn, .. } = self.rubber;
-        WheelState { spin: self.spin, load: self.load, condition, tread: 1.0 - worn }
+        let Rubber { condition, worn, temperature, .. } = self.rubber;
+        let temperature = if temperature > 0.0 { temperature - ZERO_CELSIUS } else { 0.0 };
+        WheelState { spin: self.spin, load: self.load, condition, tread: 1.0 - worn, temperature }
     }
 
     /// Lets the spring follow the ground, as fast as it can push the wheel down.

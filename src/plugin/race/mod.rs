@@ -6,7 +6,7 @@ use super::Game;
 use super::bindings::Layout;
 use super::memory::{Address, Block, Identity, POINTER_BYTES};
 use super::release::Release;
-use crate::car::{CarState, Controls, WheelState};
+use crate::car::{CarState, Controls, WheelState, ZERO_CELSIUS};
 use crate::geometry::Pose;
 use crate::race::{Event, EventKind, OtherCar, Penalty, Rules, Service, Standing};
 
@@ -181,11 +181,13 @@ impl<'call> RaceCar<'call> {
         let wheel = self.block.element(index, at.wheel_size);
         // TORCS has a field for the tyre's condition too, but its physics never uses it.
         let wears = self.release.game() == Game::SpeedDreams;
+        let kelvin = wheel.get_if_present(at.wheel_temperature).filter(|&it| wears && it > 0.0);
         WheelState {
             spin: wheel.get(at.wheel_spin),
             load: self.block.element(index, size_of::<f32>() as i32).get(at.wheel_load),
             condition: if wears { wheel.get(at.wheel_condition) } else { 1.0 },
             tread: wheel.get_if_present(at.wheel_tread).unwrap_or(1.0),
+            temperature: kelvin.map_or(0.0, |kelvin| kelvin - ZERO_CELSIUS),
         }
     }
 

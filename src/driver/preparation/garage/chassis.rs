@@ -5,7 +5,7 @@ use crate::car::Adjustment::*;
 use crate::car::Component::{Axle, Brakes, Differential, Steer, Suspension, Wheel};
 use crate::car::{Adjustment, End, Setting};
 use crate::driver::envelope::Envelope;
-use crate::driver::plan::{Line, Speeds};
+use crate::driver::plan::{Line, VelocityProfile};
 use crate::geometry::lerp;
 
 /// The camber at which the games' tyres grip best.
@@ -72,8 +72,9 @@ pub fn spring(garage: &mut Garage, firmness: f32, line: &Line) -> Result<(), Str
 fn lower(garage: &mut Garage, clearance: f32, envelope: &Envelope, line: &Line) {
     let at_rest = envelope.axle_loads(0.0, 0.0);
     let mut heaviest = at_rest;
-    for (station, speed) in line.stations.iter().zip(Speeds::new(line, envelope).expected) {
-        let loads = envelope.axle_loads(speed, DIP_SHARE * station.spot.dip);
+    for (station, speed) in line.stations.iter().zip(VelocityProfile::new(line, envelope).expected)
+    {
+        let loads = envelope.axle_loads(speed, DIP_SHARE * station.point.dip);
         heaviest = [heaviest[0].max(loads[0]), heaviest[1].max(loads[1])];
     }
     for index in 0..4 {

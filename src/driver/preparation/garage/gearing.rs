@@ -3,8 +3,8 @@
 use super::Garage;
 use crate::car::Adjustment::Ratio;
 use crate::car::{Component, Drive, End, Setting};
-use crate::driver::envelope::{Envelope, Spot};
-use crate::driver::plan::{Line, Speeds};
+use crate::driver::envelope::{Envelope, PathPoint};
+use crate::driver::plan::{Line, VelocityProfile};
 
 /// Top gear reaches this multiple of the highest planned speed, for slipstreams and wheelspin.
 const TOP_SPEED_MARGIN: f32 = 1.045;
@@ -42,16 +42,17 @@ pub fn fit(garage: &mut Garage, envelope: &Envelope, line: &Line) {
 
 /// Engine turns per wheel turn, from first gear to top.
 fn wanted_ratios(envelope: &Envelope, line: &Line) -> Vec<f32> {
-    let (spec, speeds) = (&*envelope.spec, Speeds::new(line, envelope).expected);
+    let (spec, profile) = (&*envelope.spec, VelocityProfile::new(line, envelope).expected);
     let (gears, best_revs) = (spec.drivetrain.top_gear(), spec.engine.speed_of_most_power());
-    let (slowest, fastest) = speeds
+    let (slowest, fastest) = profile
         .iter()
         .fold((f32::MAX, 0f32), |(low, high), &speed| (low.min(speed), high.max(speed)));
     let ratio_for = |speed: f32, revs: f32| revs * spec.driven_radius() / speed;
     let top = ratio_for(fastest, best_revs.min(spec.engine.limiter / TOP_SPEED_MARGIN));
 
-    let friction = line.stations.iter().map(|station| station.spot.friction).fold(0.0, f32::max);
-    let traction = envelope.passage(&Spot { friction, ..Spot::default() }, 0.0).traction();
+    let friction = line.stations.iter().map(|station| station.point.friction).fold(0.0, f32::max);
+    let traction =
+        envelope.operating_point(&PathPoint { friction, ..PathPoint::default() }, 0.0).traction();
     let shortening = (LAUNCH_MARGIN * traction / spec.thrust(1, 0.0)).min(SHORTEST_FIRST);
     let first = (spec.drivetrain.gear(1).ratio * shortening).max(top * STEPS[0].powi(gears - 1));
 

@@ -9,7 +9,7 @@ use crate::car::Component::{Brakes, Car, Tyres, Wing};
 use crate::car::{End, Setting};
 pub use sheet::Garage;
 
-use crate::driver::plan::{Line, Speeds};
+use crate::driver::plan::{Line, VelocityProfile};
 use crate::driver::{Briefing, racecraft};
 
 /// The figures whose best values are found by trying.
@@ -39,7 +39,7 @@ impl<'a> Garage<'a> {
         // With an ideal gearbox, a wing is judged apart from the gears that would go with it.
         let lap_time = |garage: &Garage| {
             Ok::<_, String>(
-                Speeds::new(line, &garage.envelope()?.with_ideal_gears()).lap_time(line),
+                VelocityProfile::new(line, &garage.envelope()?.with_ideal_gears()).lap_time(line),
             )
         };
         let mut best = lap_time(self)?;

@@ -2,8 +2,8 @@
 //! after the exit. A stop swings from it into the box.
 
 use crate::driver::envelope::Envelope;
-use crate::driver::plan::{Corridor, Line, Plan, Route, Trust, quickest_offsets};
-use crate::driver::racecraft::traffic::{Course, Way};
+use crate::driver::plan::{Correction, Corridor, Line, Plan, Route, quickest_offsets};
+use crate::driver::racecraft::traffic::{FrenetFrame, Way};
 use crate::driver::{Briefing, Situation};
 use crate::geometry::{Pose, lerp, ramp};
 use crate::track::{Pits, Place, Track};
@@ -39,7 +39,7 @@ const GRIP: f32 = 0.8;
 #[derive(Clone, Debug)]
 pub struct PitLane {
     route: Route,
-    course: Course,
+    frenet: FrenetFrame,
     /// Where the driver makes up its mind, and where it is back on the racing line.
     pub fork: f32,
     pub join: f32,
@@ -60,17 +60,17 @@ impl PitLane {
 
         let [legal, narrow] = corridors(track, pits, plan, [fork + FORK_LENGTH, join]);
         let line = smoothest(track, &narrow, envelope);
-        let course = Course::with_parallels(&line, &legal, SWERVE);
-        let route = Route { speeds: plan.route.speeds.clone(), line: line.into() };
-        let mut lane = PitLane { route, course, fork, join, loss: 0.0 };
+        let frenet = FrenetFrame::with_parallels(&line, &legal, SWERVE);
+        let route = Route { profile: plan.route.profile.clone(), line: line.into() };
+        let mut lane = PitLane { route, frenet, fork, join, loss: 0.0 };
         lane.revise(briefing, pits, &plan.route, envelope);
-        lane.route.speeds.plan(&lane.route.line, envelope);
+        lane.route.profile.plan(&lane.route.line, envelope);
         lane.loss = lane.route.lap_time() - plan.route.lap_time() + STOPPING_AND_STARTING;
         lane
     }
 
     pub fn way(&self) -> Way<'_> {
-        Way { route: &self.route, course: &self.course }
+        Way { route: &self.route, frenet: &self.frenet }
     }
 
     /// Brings the speeds up to date with the car, and with what the racing route has learnt.
@@ -81,24 +81,24 @@ impl PitLane {
         racing: &Route,
         envelope: &Envelope,
     ) {
-        let (track, Route { line, speeds }) = (&*briefing.track, &mut self.route);
+        let (track, Route { line, profile }) = (&*briefing.track, &mut self.route);
         let [first, last] = [self.fork, self.join].map(|distance| line.mark(distance).index);
         let limit = (pits.speed_limit - briefing.tuning.racecraft.below_limit).max(1.0);
         for index in line.stretch(first, last) {
-            let learnt = racing.speeds.trust[index];
+            let learnt = racing.profile.corrections[index];
             let apart = (line.stations[index].offset - racing.line.stations[index].offset).abs();
             let distance = index as f32 * line.spacing;
             let is_entering = is_between(track, distance, pits.entry, pits.start);
             let doubt = if is_entering { 1.0 } else { ramp(apart, [0.1, 1.0]) };
-            let mut trust = Trust::new(learnt.grip * lerp([1.0, GRIP], doubt));
-            trust.speed_limit = learnt.speed_limit;
+            let mut corrections = Correction::new(learnt.grip * lerp([1.0, GRIP], doubt));
+            corrections.speed_cap = learnt.speed_cap;
             if is_between(track, distance, pits.start - SLOW_EARLY, pits.end + OVERLAP) {
-                trust.speed_limit = trust.speed_limit.min(limit);
+                corrections.speed_cap = corrections.speed_cap.min(limit);
             }
-            speeds.trust[index] = trust;
+            profile.corrections[index] = corrections;
         }
-        speeds.ceiling.copy_from_slice(&racing.speeds.ceiling);
-        speeds.revise_stretch(line, envelope, first, last);
+        profile.speed_limit.copy_from_slice(&racing.profile.speed_limit);
+        profile.revise_stretch(line, envelope, first, last);
     }
 
     /// Where the car is to stand in the box at a distance, and how far that is to the left of the route.

@@ -4,12 +4,12 @@ mod lane;
 
 use lane::{FORK_LENGTH, PitLane, is_between};
 
-use super::strategy::{Errand, Opportunity, Strategy};
+use super::strategy::{Opportunity, PitCall, Strategy};
 use super::traffic::{Traffic, Way, straight_braking};
 use crate::car::Controls;
 use crate::driver::plan::Plan;
 use crate::driver::recovery::{Direction, GoToPose, Recovery, Report, Tolerance};
-use crate::driver::{Aim, Briefing, Control, Situation};
+use crate::driver::{Briefing, Control, Reference, Situation};
 use crate::race::OtherCar;
 use crate::track::Pits;
 
@@ -18,7 +18,8 @@ const LONGEST_SWING: f32 = 34.0;
 /// The share of its braking with which the car stops.
 const BRAKING_SHARE: f32 = 0.7;
 /// The go-to-pose machine takes over below this speed, in m/s, and this near to the box, in metres.
-const PARKING: (f32, f32) = (3.0, 4.0);
+const PARKING_SPEED: f32 = 3.0;
+const PARKING_DISTANCE: f32 = 4.0;
 /// A car that is no more than this many metres past its box backs up. Otherwise it goes round again.
 const MOST_OVERSHOOT: f32 = 25.0;
 /// A stop is given up after this many seconds at the box without service, and the box after so many stops.
@@ -126,19 +127,19 @@ impl PitStop {
     }
 
     /// Slows for the box, or for a team-mate that is in it.
-    pub fn slow(&self, now: &Situation, aim: &mut Aim) {
+    pub fn slow(&self, now: &Situation, reference: &mut Reference) {
         match self.phase {
             Phase::Approaching | Phase::Swinging | Phase::Parking(_) => {
-                let braking = BRAKING_SHARE * straight_braking(now, &aim.spot, 0.0);
+                let braking = BRAKING_SHARE * straight_braking(now, &reference.point, 0.0);
                 let to_box = self.to_box(now);
                 if now.view.standing.pit_box_taken {
-                    aim.slow_for(to_box - 2.0 * now.spec.size.x, 0.0, braking);
+                    reference.slow_for(to_box - 2.0 * now.spec.size.x, 0.0, braking);
                 } else {
                     // Never quite to a halt, so that recovery still frees a car that is stuck here.
-                    aim.slow_for(to_box, 1.5 * STANDING, braking);
+                    reference.slow_for(to_box, 1.5 * STANDING, braking);
                 }
             }
-            Phase::Waiting => aim.slow_for(0.0, 0.0, 0.0),
+            Phase::Waiting => reference.slow_for(0.0, 0.0, 0.0),
             Phase::Racing | Phase::Leaving => {}
         }
     }
@@ -158,7 +159,8 @@ impl PitStop {
             let along = (0.35 * (self.pits.box_length - now.spec.size.x)).max(0.3);
             let tolerance = Tolerance { along, across: 0.6, angle: 0.6 };
             let around = recovery.surroundings(now);
-            let machine = GoToPose::new(&around, goal, Direction::Forward, tolerance, PARKING.0);
+            let machine =
+                GoToPose::new(&around, goal, Direction::Forward, tolerance, PARKING_SPEED);
             self.phase = Phase::Parking(machine);
         }
         let Phase::Parking(machine) = &mut self.phase else { return None };
@@ -179,13 +181,13 @@ impl PitStop {
 
     fn choose(&mut self, now: &Situation, strategy: &mut Strategy, traffic: &mut Traffic) {
         let to_exit = now.track.ahead(now.car.distance, self.pits.end);
-        let errand = strategy.errand(now, self.opportunity(now), to_exit);
+        let pit_call = strategy.pit_call(now, self.opportunity(now), to_exit);
         self.has_chosen = true;
-        self.is_vital = errand == Some(Errand::Stop { is_vital: true });
-        match errand {
-            Some(Errand::Stop { .. }) if !self.is_vital && self.is_box_busy(now) => {}
-            Some(Errand::Stop { .. }) => self.enter(now, Phase::Approaching, traffic),
-            Some(Errand::DriveThrough) => self.enter(now, Phase::Leaving, traffic),
+        self.is_vital = pit_call == Some(PitCall::Stop { is_vital: true });
+        match pit_call {
+            Some(PitCall::Stop { .. }) if !self.is_vital && self.is_box_busy(now) => {}
+            Some(PitCall::Stop { .. }) => self.enter(now, Phase::Approaching, traffic),
+            Some(PitCall::DriveThrough) => self.enter(now, Phase::Leaving, traffic),
             None => {}
         }
     }
@@ -200,7 +202,7 @@ impl PitStop {
 
     fn approach(&mut self, now: &Situation, traffic: &mut Traffic) {
         let to_box = self.to_box(now);
-        if to_box < PARKING.1 && !now.view.standing.pit_box_taken {
+        if to_box < PARKING_DISTANCE && !now.view.standing.pit_box_taken {
             self.delay += now.view.dt;
         }
         let reach = if self.is_vital { 3.0 } else { 1.0 };
@@ -233,8 +235,8 @@ impl PitStop {
     fn is_ready_to_park(&self, now: &Situation) -> bool {
         let to_box = self.to_box(now);
         !now.view.standing.pit_box_taken
-            && to_box < PARKING.1
-            && (now.car.velocity.x < PARKING.0 || to_box < 0.0)
+            && to_box < PARKING_DISTANCE
+            && (now.car.velocity.x < PARKING_SPEED || to_box < 0.0)
     }
 
     /// Whether the way in is blocked and the stop can wait, or the car has been carried past it.

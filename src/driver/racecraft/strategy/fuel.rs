@@ -103,11 +103,12 @@ impl Fuel {
 /// The joules that the engine gives in a lap, when the car keeps below a speed.
 fn work_per_lap(plan: &Plan, top_speed: f32) -> f32 {
     let (line, envelope) = (&plan.route.line, &plan.envelope);
-    let speed = |index: usize| plan.route.speeds.expected[index].min(top_speed);
+    let speed = |index: usize| plan.route.profile.expected[index].min(top_speed);
     let at_station = |index: usize| {
         let station = &line.stations[index];
         let gained = 0.5 * envelope.mass * (speed(line.next(index)).powi(2) - speed(index).powi(2));
-        (gained + envelope.passage(&station.spot, speed(index)).resistance() * station.length)
+        (gained
+            + envelope.operating_point(&station.point, speed(index)).resistance() * station.length)
             .max(0.0)
     };
     (0..line.stations.len()).map(at_station).sum::<f32>().max(1.0)

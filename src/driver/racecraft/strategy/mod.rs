@@ -29,7 +29,7 @@ pub struct Opportunity {
 
 /// What the car comes into the pits for.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Errand {
+pub enum PitCall {
     /// It is vital if the car may not last another lap.
     Stop {
         is_vital: bool,
@@ -68,6 +68,13 @@ pub fn starting_compound(briefing: &Briefing) -> Option<u8> {
     let is_careful = is_long && briefing.conditions.weather.rain == 0.0;
     let most_wear = if is_careful { fastest_wear.next_down() } else { fastest_wear };
     tyres::best(&compounds, most_wear).map(|compound| compound.number)
+}
+
+/// The stops that the race is expected to take.
+pub fn planned_stops(briefing: &Briefing, plan: &Plan) -> u32 {
+    let laps = briefing.event.expected_laps(plan.route.lap_time());
+    let stint = fuel::stint(briefing, plan.envelope.spec.tank, plan.fuel_per_lap, laps);
+    briefing.track.pits().map_or(0, |_| (laps / stint).ceil() as u32 - 1)
 }
 
 impl Strategy {
@@ -124,22 +131,22 @@ impl Strategy {
     }
 
     /// Decides at the fork. The lane ends `to_lane_end` metres on.
-    pub fn errand(
+    pub fn pit_call(
         &mut self,
         now: &Situation,
         next: Option<Opportunity>,
         to_lane_end: f32,
-    ) -> Option<Errand> {
+    ) -> Option<PitCall> {
         let (length, to_flag) = (now.track.length(), self.laps_to_go(now));
         let next = next.filter(|next| next.distance / length < to_flag - 0.25);
         let penalty = now.view.standing.penalty.filter(|_| to_lane_end / length < to_flag);
         let need = next.and_then(|next| self.need(now, next));
         self.is_stop_and_go = need != Some(true) && penalty == Some(Penalty::StopAndGo);
         match (need, penalty) {
-            (Some(true), _) => Some(Errand::Stop { is_vital: true }),
-            (_, Some(Penalty::DriveThrough)) => Some(Errand::DriveThrough),
-            (Some(false), _) => Some(Errand::Stop { is_vital: false }),
-            (None, Some(Penalty::StopAndGo)) => next.map(|_| Errand::Stop { is_vital: false }),
+            (Some(true), _) => Some(PitCall::Stop { is_vital: true }),
+            (_, Some(Penalty::DriveThrough)) => Some(PitCall::DriveThrough),
+            (Some(false), _) => Some(PitCall::Stop { is_vital: false }),
+            (None, Some(Penalty::StopAndGo)) => next.map(|_| PitCall::Stop { is_vital: false }),
             (None, None) => None,
         }
     }
@@ -249,9 +256,9 @@ impl Strategy {
 
 fn slowing_per_damage(plan: &Plan) -> f32 {
     const DAMAGE: f32 = 3000.0;
-    let (line, mut speeds) = (&plan.route.line, plan.route.speeds.clone());
+    let (line, mut profile) = (&plan.route.line, plan.route.profile.clone());
     let mut envelope = plan.envelope.clone();
     envelope.carry(envelope.spec.starting_fuel, DAMAGE);
-    speeds.plan(line, &envelope);
-    (speeds.lap_time(line) / plan.route.lap_time() - 1.0).max(0.0) / DAMAGE
+    profile.plan(line, &envelope);
+    (profile.lap_time(line) / plan.route.lap_time() - 1.0).max(0.0) / DAMAGE
 }

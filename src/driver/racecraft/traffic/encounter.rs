@@ -2,12 +2,12 @@
 
 use super::ego::STEPS;
 use super::forecast::{Forecast, STANDING};
-use super::horizon::{Outlook, Trace, price};
+use super::horizon::{Horizon, Trace, price};
 use crate::car::GRAVITY;
 use crate::geometry::{lerp, ramp};
 
 /// The car is back on its path after about this many seconds.
-const MISS_LASTS: f32 = 0.8;
+const ERROR_LASTS: f32 = 0.8;
 /// The metres that it keeps behind a moving car beyond the headway, and behind a standing one,
 /// where it needs room to steer round.
 const LEAST_GAP: [f32; 2] = [2.0, 5.0];
@@ -15,7 +15,9 @@ const LEAST_GAP: [f32; 2] = [2.0, 5.0];
 const DROP_BACK: f32 = 4.0;
 /// The room that it wants at the side grows by this many metres a second into the forecast, up to
 /// the second figure, and by the third per m/s of difference in speed.
-const DOUBT: (f32, f32, f32) = (0.15, 0.2, 0.03);
+const DOUBT_GROWTH: f32 = 0.15;
+const MOST_DOUBT: f32 = 0.2;
+const ROOM_PER_SPEED: f32 = 0.03;
 /// Team-mates get this many metres more.
 const COURTESY: f32 = 0.2;
 /// With less than this share of the room that it wants, it stays behind.
@@ -24,7 +26,8 @@ const TOO_TIGHT: f32 = 0.6;
 /// another, and on its inside, where it drifts towards a car that turns in.
 const SLIDING_ROOM: [f32; 2] = [0.7, 1.7];
 /// It keeps this share of its braking for a leader that brakes unexpectedly, for so many seconds.
-const SURPRISE: (f32, f32) = (0.4, 1.2);
+const SURPRISE_SHARE: f32 = 0.4;
+const SURPRISE_LASTS: f32 = 1.2;
 
 /// Another car, as it bears on one path.
 #[derive(Clone, Copy, Default)]
@@ -46,34 +49,36 @@ pub enum Stance {
     PressOn,
 }
 
-impl Outlook<'_> {
+impl Horizon<'_> {
     pub(super) fn measure_room(
         &self,
         trace: &Trace,
-        miss: f32,
+        cross_track_error: f32,
         other: &Forecast,
         encounter: &mut Encounter,
     ) {
         let wanted = self.now.briefing.tuning.racecraft.side_room
-            + DOUBT.2 * (self.frame.speed - other.steps[0].speed).abs()
+            + ROOM_PER_SPEED * (self.ego.speed - other.steps[0].speed).abs()
             + if other.is_team_mate { COURTESY } else { 0.0 };
-        let (mut miss, fading) = (miss, MISS_LASTS / (MISS_LASTS + self.frame.step));
+        let (mut cross_track_error, fading) =
+            (cross_track_error, ERROR_LASTS / (ERROR_LASTS + self.ego.step));
         for (step, seen) in other.steps.iter().enumerate() {
             let (node, share) = self.node(seen.ahead);
-            let (from, to) = (&trace.bearings[node], &trace.bearings[node + 1]);
+            let (from, to) = (&trace.states[node], &trace.states[node + 1]);
             let behind = seen.ahead.min(0.0).max(-other.reach.x) * from.slope;
-            let apart = lerp([from.aside, to.aside], share) + behind + miss - seen.aside;
+            let apart =
+                lerp([from.lateral, to.lateral], share) + behind + cross_track_error - seen.lateral;
             encounter.is_left[step] = apart > 0.0;
             let crossing = (lerp([from.slope, to.slope], share) - seen.slope).abs().min(0.4);
-            let doubt = (DOUBT.0 * step as f32 * self.frame.step).min(DOUBT.1);
-            let speed = trace.ceilings[node].min(self.frame.speed);
-            let weight = (1.0 + from.spot.dip * speed * speed / GRAVITY).clamp(0.2, 1.0);
-            let load = from.spot.curvature * speed * speed / (weight * self.frame.braking);
+            let doubt = (DOUBT_GROWTH * step as f32 * self.ego.step).min(MOST_DOUBT);
+            let speed = trace.speed_limits[node].min(self.ego.speed);
+            let weight = (1.0 + from.point.dip * speed * speed / GRAVITY).clamp(0.2, 1.0);
+            let load = from.point.curvature * speed * speed / (weight * self.ego.braking);
             let sliding = SLIDING_ROOM[usize::from(load * apart > 0.0)] * (load * load).min(1.0);
             let bodies = other.reach.y + 0.5 * crossing * other.reach.x;
             encounter.room[step] =
                 (apart.abs() - seen.spread - bodies) / (wanted + doubt + sliding);
-            miss *= fading;
+            cross_track_error *= fading;
         }
     }
 
@@ -90,7 +95,7 @@ impl Outlook<'_> {
         const REACTION: f32 = 1.6;
         /// The room of a path that goes through a car is less than any other's.
         const THROUGH: f32 = -2.5;
-        let (dt, mut cost) = (self.frame.step, 0.0);
+        let (dt, mut cost) = (self.ego.step, 0.0);
         let time = step as f32 * dt;
         for (index, (encounter, other)) in encounters.iter().zip(self.forecasts).enumerate() {
             let [before, after] = [0, 1].map(|end| other.steps[step + end].ahead - span[end]);
@@ -142,9 +147,9 @@ impl Outlook<'_> {
                 .filter(|&k| k < step + 5 || (STEPS - k) % 2 == 1);
             for later in steps.filter(|&k| encounter.room[k].min(encounter.room[k - 1]) < TOO_TIGHT)
             {
-                let (seen, time) = (&other.steps[later], (later - step) as f32 * self.frame.step);
+                let (seen, time) = (&other.steps[later], (later - step) as f32 * self.ego.step);
                 let braking = self.braking(trace, at, seen.ahead - other.reach.x);
-                let surprise = 0.5 * SURPRISE.0 * braking * time.min(SURPRISE.1).powi(2);
+                let surprise = 0.5 * SURPRISE_SHARE * braking * time.min(SURPRISE_LASTS).powi(2);
                 let free = seen.ahead - behind - surprise.min(0.5 * seen.speed.max(0.0) * time);
                 allowed = allowed.min(speed_to_cover(free, time, braking));
                 // Beyond the forecast the car goes on as it ends.

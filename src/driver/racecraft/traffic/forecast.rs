@@ -3,9 +3,9 @@
 
 use glam::Vec2;
 
-use super::course::stretch;
+use super::frenet::stretch;
 
-use super::ego::{Frame, STEPS};
+use super::ego::{Ego, STEPS};
 use super::trails::{Print, Trail};
 use crate::driver::Situation;
 use crate::driver::plan::{Line, Mark};
@@ -20,7 +20,8 @@ const ACCELERATION_LASTS: f32 = 0.8;
 const DRIFT_LASTS: f32 = 0.6;
 const HASTE_LASTS: f32 = 3.0;
 /// Cars on the grid are taken to leave it with this acceleration, until so many seconds.
-const LAUNCH: (f32, f64) = (5.0, 1.0);
+const LAUNCH_ACCELERATION: f32 = 5.0;
+const LAUNCH_LASTS: f64 = 1.0;
 /// Any car may instead hold its place on the road, or make for the racing line within about so many
 /// seconds. Room is left for a share of either move, less for a car that is known, up to some metres.
 const OFF_LINE_LASTS: f32 = 4.0;
@@ -42,10 +43,10 @@ pub struct Habits {
 
 /// Where a car will be at one step of the forecast.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Sighting {
-    /// Along the course, from where our car is now.
+pub struct Prediction {
+    /// Along the frame, from where our car is now.
     pub ahead: f32,
-    pub aside: f32,
+    pub lateral: f32,
     /// How far to either side of that it may turn out to be.
     pub spread: f32,
     pub slope: f32,
@@ -55,7 +56,7 @@ pub struct Sighting {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Forecast {
-    pub steps: [Sighting; STEPS],
+    pub steps: [Prediction; STEPS],
     /// How far apart, along and across, its centre and ours are when the bodies touch.
     pub reach: Vec2,
     pub is_team_mate: bool,
@@ -79,23 +80,23 @@ impl Default for Habits {
 impl Forecast {
     pub(super) fn new(
         now: &Situation,
-        frame: &Frame,
+        ego: &Ego,
         car: &OtherCar,
         habits: &Habits,
         field: &Trail,
     ) -> Forecast {
-        let line = &frame.route.line;
-        let (mark, aside) = line.nearest(car.pose.position, car.distance);
+        let line = &ego.route.line;
+        let (mark, lateral) = line.nearest(car.pose.position, car.distance);
         let heading = line.heading(mark);
         let velocity = Vec2::from_angle(-heading).rotate(car.velocity);
-        let ahead = frame.course.gap(frame.along, frame.course.along(line, mark));
-        let first = Sighting { ahead, aside, speed: velocity.x, ..Sighting::default() };
-        let mut steps = Guide { now, habits, field }.follow(frame, car, first, mark);
+        let ahead = ego.frenet.gap(ego.along, ego.frenet.along(line, mark));
+        let first = Prediction { ahead, lateral, speed: velocity.x, ..Prediction::default() };
+        let mut steps = Guide { now, habits, field }.follow(ego, car, first, mark);
         add_slopes(&mut steps);
 
         // A moving car's slope accounts for its heading, unless it slides.
-        let course = if velocity.x > STANDING { velocity.to_angle() } else { 0.0 };
-        let turned = Vec2::from_angle(wrap_angle(car.pose.heading - heading - course)).abs();
+        let frenet = if velocity.x > STANDING { velocity.to_angle() } else { 0.0 };
+        let turned = Vec2::from_angle(wrap_angle(car.pose.heading - heading - frenet)).abs();
         let extent = Vec2::new(turned.dot(car.size), turned.dot(Vec2::new(car.size.y, car.size.x)));
         let reach = 0.5 * (extent + now.spec.size);
         Forecast { steps, reach, is_team_mate: car.is_team_mate, has_right_of_way: false }
@@ -106,17 +107,17 @@ impl Guide<'_> {
     /// The steps of a car that is `first` seen at a mark, with its own speed.
     fn follow(
         &self,
-        frame: &Frame,
+        ego: &Ego,
         car: &OtherCar,
-        first: Sighting,
+        first: Prediction,
         mut mark: Mark,
-    ) -> [Sighting; STEPS] {
-        let (line, dt) = (&frame.route.line, frame.step);
-        let Sighting { mut ahead, aside, mut speed, .. } = first;
+    ) -> [Prediction; STEPS] {
+        let (line, dt) = (&ego.route.line, ego.step);
+        let Prediction { mut ahead, lateral, mut speed, .. } = first;
         let half_road = self.now.track.segment(self.now.place).half_width().max(car.offset.abs());
-        let shift = aside - car.offset + offset_of(line, mark);
-        let is_launching = self.now.view.time < LAUNCH.1 && self.now.view.others.len() > 1;
-        let measured = if is_launching { LAUNCH.0 } else { self.habits.acceleration };
+        let shift = lateral - car.offset + offset_of(line, mark);
+        let is_launching = self.now.view.time < LAUNCH_LASTS && self.now.view.others.len() > 1;
+        let measured = if is_launching { LAUNCH_ACCELERATION } else { self.habits.acceleration };
 
         let [here, soon] = self.between(mark, line.advance(mark, speed.max(1.0) * dt));
         // A car that is far below its usual speed is in trouble, and its habits tell nothing.
@@ -138,11 +139,11 @@ impl Guide<'_> {
                 .map(|other| (suspicion * (other - offset)).clamp(-MOST_SPREAD, MOST_SPREAD));
             let (right, left) =
                 (turning_in.min(holding).min(0.0), turning_in.max(holding).max(0.0));
-            let aside = offset + 0.5 * (left + right) - offset_of(line, mark) + shift;
-            let stretch = stretch(line.stations[mark.index].spot.curvature, aside);
-            let seen = Sighting {
+            let lateral = offset + 0.5 * (left + right) - offset_of(line, mark) + shift;
+            let stretch = stretch(line.stations[mark.index].point.curvature, lateral);
+            let seen = Prediction {
                 ahead,
-                aside,
+                lateral,
                 spread: 0.5 * (left - right),
                 slope: 0.0,
                 speed: speed / stretch,
@@ -151,7 +152,7 @@ impl Guide<'_> {
             let [here, next] = self.between(mark, line.advance(mark, seen.speed.max(0.0) * dt));
             let before = speed;
             if speed > -STANDING {
-                let usual = ((next.speed - here.speed) / dt).clamp(0.0, LAUNCH.0);
+                let usual = ((next.speed - here.speed) / dt).clamp(0.0, LAUNCH_ACCELERATION);
                 let acceleration = lerp([measured, usual], routine * (1.0 - belief));
                 speed = (speed + dt * acceleration).min(next.speed * (1.0 + haste)).max(0.0);
             }
@@ -175,8 +176,8 @@ impl Guide<'_> {
         let route = self.now.route;
         let like_ours = |mark: Mark| Print {
             offset: UNKNOWN_SWING * offset_of(&route.line, mark),
-            speed: (self.habits.pace * route.speeds.ceiling[mark.index])
-                .min(route.speeds.expected[mark.index]),
+            speed: (self.habits.pace * route.profile.speed_limit[mark.index])
+                .min(route.profile.expected[mark.index]),
         };
         on(&self.habits.trail)
             .or_else(|| on(self.field))
@@ -189,11 +190,11 @@ fn offset_of(line: &Line, mark: Mark) -> f32 {
     line.between(mark, |index| line.stations[index].offset)
 }
 
-fn add_slopes(steps: &mut [Sighting; STEPS]) {
+fn add_slopes(steps: &mut [Prediction; STEPS]) {
     for index in 0..STEPS {
         let [from, to] = [0, 1].map(|next| steps[index.min(STEPS - 2) + next]);
         if from.speed > STANDING {
-            steps[index].slope = (to.aside - from.aside) / (to.ahead - from.ahead).max(1.0);
+            steps[index].slope = (to.lateral - from.lateral) / (to.ahead - from.ahead).max(1.0);
         }
     }
 }

@@ -2,9 +2,9 @@
 
 use std::cell::OnceCell;
 
-use super::course::{Bearing, Slice};
-use super::ego::Frame;
+use super::ego::Ego;
 use super::forecast::Forecast;
+use super::frenet::{CrossSection, FrenetState};
 use crate::driver::Situation;
 
 /// The points ahead at which paths are compared.
@@ -12,12 +12,12 @@ pub const NODES: usize = 26;
 /// The share of the car's braking that it plans with in traffic.
 const BRAKING_SHARE: f32 = 0.8;
 
-/// The stretch of the course that lies ahead, at evenly spaced nodes.
-pub struct Outlook<'a> {
+/// The stretch of the frame that lies ahead, at evenly spaced nodes.
+pub struct Horizon<'a> {
     pub now: &'a Situation<'a>,
-    pub frame: &'a Frame<'a>,
+    pub ego: &'a Ego<'a>,
     pub forecasts: &'a [Forecast],
-    pub slices: [Slice; NODES],
+    pub sections: [CrossSection; NODES],
     pub spacing: f32,
     /// When a flying lap of the route reaches each node.
     pub times: [f32; NODES],
@@ -25,8 +25,8 @@ pub struct Outlook<'a> {
 
 /// A path at the nodes.
 pub struct Trace {
-    pub bearings: [Bearing; NODES],
-    pub ceilings: [f32; NODES],
+    pub states: [FrenetState; NODES],
+    pub speed_limits: [f32; NODES],
     /// The curvature that the change of lane adds.
     pub swerves: [f32; NODES],
     /// The sum of the decelerations that the car can reach at the nodes before each.
@@ -37,8 +37,8 @@ pub struct Trace {
 pub mod price {
     /// A second without any room beside another car, now; later ones cost less.
     pub const CROWDING: f32 = 6.0;
-    /// A metre beyond the room of the course, at one node.
-    pub const OFF_COURSE: f32 = 3.0;
+    /// A metre beyond the room of the frame, at one node.
+    pub const OFF_ROAD: f32 = 3.0;
     /// A second of swerving with all the car's grip, or of turning the wheel as fast as it goes.
     pub const SWERVING: f32 = 1.0;
     /// Being too fast to stay behind a car, by the square of each m/s.
@@ -55,22 +55,22 @@ pub mod price {
     pub const SLOW_END: f32 = 1.5;
 }
 
-impl<'a> Outlook<'a> {
-    pub fn new(now: &'a Situation, frame: &'a Frame, forecasts: &'a [Forecast]) -> Outlook<'a> {
-        let spacing = frame.reach / (NODES - 1) as f32;
-        let (mut slices, mut times) = ([Slice::default(); NODES], [0.0; NODES]);
-        let (mut mark, mut time) = (frame.mark, 0.0);
-        for (slice, reached) in slices.iter_mut().zip(&mut times) {
-            (*slice, *reached) = (frame.course.slice(frame.route, mark), time);
-            time += spacing / slice.expected;
-            mark = frame.route.line.advance(mark, spacing);
+impl<'a> Horizon<'a> {
+    pub fn new(now: &'a Situation, ego: &'a Ego, forecasts: &'a [Forecast]) -> Horizon<'a> {
+        let spacing = ego.reach / (NODES - 1) as f32;
+        let (mut sections, mut times) = ([CrossSection::default(); NODES], [0.0; NODES]);
+        let (mut mark, mut time) = (ego.mark, 0.0);
+        for (section, reached) in sections.iter_mut().zip(&mut times) {
+            (*section, *reached) = (ego.frenet.section(ego.route, mark), time);
+            time += spacing / section.expected;
+            mark = ego.route.line.advance(mark, spacing);
         }
-        Outlook { now, frame, forecasts, slices, spacing, times }
+        Horizon { now, ego, forecasts, sections, spacing, times }
     }
 
     /// Where the car is.
-    pub fn here(&self) -> &Slice {
-        &self.slices[0]
+    pub fn here(&self) -> &CrossSection {
+        &self.sections[0]
     }
 
     pub fn is_making_way(&self) -> bool {
@@ -84,10 +84,12 @@ impl<'a> Outlook<'a> {
         let sums = trace.braking.get_or_init(|| {
             let mut sum = 0.0;
             std::array::from_fn(|node| {
-                let speed = SLOWED * self.frame.speed.min(trace.ceilings[node]);
-                let passage = self.now.envelope.passage(&trace.bearings[node].spot, speed);
+                let speed = SLOWED * self.ego.speed.min(trace.speed_limits[node]);
+                let operating_point =
+                    self.now.envelope.operating_point(&trace.states[node].point, speed);
                 let before = sum;
-                sum += passage.deceleration().clamp(0.1 * self.frame.braking, self.frame.braking);
+                sum +=
+                    operating_point.deceleration().clamp(0.1 * self.ego.braking, self.ego.braking);
                 before
             })
         });

@@ -3,44 +3,46 @@
 //! steering round a wreck all come of that one choice.
 
 mod choice;
-mod course;
 mod ego;
 mod encounter;
 mod forecast;
+mod frenet;
 mod horizon;
 mod path;
 mod rivals;
+mod rollout;
 mod trails;
-mod trial;
 
-pub use course::Course;
-use course::{Bearing, Slice};
-use ego::Frame;
+use ego::Ego;
 pub use ego::{Way, straight_braking};
-use horizon::Outlook;
+pub use frenet::FrenetFrame;
+use frenet::{CrossSection, FrenetState};
+use glam::Vec2;
+use horizon::Horizon;
 use path::{Lane, Path};
 use rivals::Rivals;
-use trial::Verdict;
+use rollout::Verdict;
 
-use crate::driver::{Aim, Situation};
+use crate::driver::{Reference, Situation};
 use crate::geometry::{lerp, wrap_angle};
 /// It thinks in every so many ticks, and then tries so many other paths.
 const THINK_EVERY: u32 = 4;
 const OPTIONS_AT_A_TIME: usize = 5;
 /// Another path is taken if it saves this many seconds, and this share of the cost: forecasts
 /// waver, and a car that weaves can neither brake nor be foreseen.
-const WORTH_CHANGING: (f32, f32) = (0.04, 0.1);
+const LEAST_SAVING: f32 = 0.04;
+const LEAST_SAVING_SHARE: f32 = 0.1;
 /// When the risk of its path has grown by this many seconds at once, it tries all others.
 const ALARM: f32 = 0.5;
 /// A car that is this many metres from its path needs a new one.
 const LOST: f32 = 1.3;
 /// A car that points further than this from the route is recovery's affair.
-const MOST_ASKEW: f32 = 0.8;
+const MOST_HEADING_ERROR: f32 = 0.8;
 /// The highest speeds along the path are kept for this many points, so many metres apart, and
 /// worked out again after so many of those.
-const CEILINGS: usize = 128;
-const CEILING_SPACING: f32 = 2.5;
-const CEILINGS_LAST: f32 = 10.0;
+const SPEED_LIMITS: usize = 128;
+const LIMIT_SPACING: f32 = 2.5;
+const LIMITS_LAST: f32 = 10.0;
 /// The car answers the wheel after this many seconds, so it aims that far ahead.
 const STEERING_LAG: f32 = 0.06;
 
@@ -57,32 +59,32 @@ pub struct Traffic {
     thought_at: f64,
     ticks: u32,
     next_option: usize,
-    /// The highest speeds on the path, from `ceilings_from` on.
-    ceilings: Vec<f32>,
-    ceilings_from: f32,
+    /// The highest speeds on the path, from `limits_from` on.
+    speed_limits: Vec<f32>,
+    limits_from: f32,
 }
 
 impl Traffic {
-    /// Changes the route's aim to suit the traffic, and says whether it did.
-    pub fn steer(&mut self, now: &Situation, way: Way, aim: &mut Aim) -> bool {
+    /// Changes the route's reference to suit the traffic, and says whether it did.
+    pub fn steer(&mut self, now: &Situation, way: Way, reference: &mut Reference) -> bool {
         if now.view.others.is_empty() && self.path.is_none() && !self.must_restart {
             self.verdict = Verdict::default();
             return false;
         }
-        let frame = Frame::new(now, way, aim);
-        if frame.askew.abs() > MOST_ASKEW {
+        let ego = Ego::new(now, way, reference);
+        if ego.heading_error.abs() > MOST_HEADING_ERROR {
             self.forget();
             return false;
         }
-        self.path = self.path.filter(|path| !path.is_route(frame.driven(path)));
+        self.path = self.path.filter(|path| !path.is_route(ego.driven(path)));
         if self.ticks.is_multiple_of(THINK_EVERY) || self.must_restart {
-            self.think(now, &frame);
+            self.think(now, &ego);
         }
         self.ticks += 1;
         if let Some(path) = self.path {
-            self.follow(now, &frame, path, aim);
+            self.follow(now, &ego, path, reference);
         }
-        self.slow(now, &frame, aim) || self.path.is_some()
+        self.slow(now, &ego, reference) || self.path.is_some()
     }
 
     /// On changing to another way: a car that is off its route begins afresh from where it is.
@@ -100,12 +102,24 @@ impl Traffic {
 
     /// Moves over to `shift` metres left of the route within `length`, and stays there.
     pub fn pull_over(&mut self, now: &Situation, way: Way, shift: f32, length: f32) {
-        let frame = Frame::new(now, way, &way.route.aim(now.car));
-        let slice = way.course.slice(way.route, frame.mark);
+        let ego = Ego::new(now, way, &way.route.reference(now.car));
+        let section = way.frenet.section(way.route, ego.mark);
         let lane = Lane { shift, ..Lane::ROUTE };
-        let start = self.start(&frame, &slice).0;
-        self.take(Path::new(&start, &slice, frame.along, lane, length));
+        let start = self.start(&ego, &section).0;
+        self.take(Path::new(&start, &section, ego.along, lane, length));
         (self.is_pinned, self.must_restart) = (true, false);
+    }
+
+    /// Where its path is some metres ahead.
+    pub fn intended(&self, now: &Situation, Way { route, frenet }: Way, metres: f32) -> Vec2 {
+        let line = &route.line;
+        let mark = line.advance(line.nearest(now.car.pose.position, now.car.distance).0, metres);
+        let lateral = self.path.map_or(0.0, |path| {
+            let driven = frenet.gap(path.from, frenet.along(line, mark));
+            path.state(&frenet.section(route, mark), driven).lateral
+        });
+        let [from, to] = [mark.index, line.next(mark.index)].map(|at| line.stations[at].position);
+        from.lerp(to, mark.share) + lateral * Vec2::from_angle(line.heading(mark)).perp()
     }
 
     pub fn is_pulling_over(&self) -> bool {
@@ -114,47 +128,48 @@ impl Traffic {
 
     fn take(&mut self, path: Path) {
         self.path = Some(path);
-        self.ceilings.clear();
+        self.speed_limits.clear();
     }
 
-    fn think(&mut self, now: &Situation, frame: &Frame) {
+    fn think(&mut self, now: &Situation, ego: &Ego) {
         let mut rivals = std::mem::take(&mut self.rivals);
-        rivals.watch(now, frame);
+        rivals.watch(now, ego);
         let is_heading_home = self.path.is_none_or(|path| path.lane.is_route());
         if rivals.forecasts.is_empty() && is_heading_home && !self.must_restart {
             self.verdict = Verdict::default();
         } else {
-            self.choose(frame, &Outlook::new(now, frame, &rivals.forecasts));
+            self.choose(ego, &Horizon::new(now, ego, &rivals.forecasts));
         }
         (self.rivals, self.thought_at) = (rivals, now.view.time);
     }
 
-    fn choose(&mut self, frame: &Frame, outlook: &Outlook) {
-        let (start, is_new) = self.start(frame, outlook.here());
+    fn choose(&mut self, ego: &Ego, horizon: &Horizon) {
+        let (start, is_new) = self.start(ego, horizon.here());
         let lane = self.path.map_or(Lane::ROUTE, |path| path.lane);
         if is_new && !self.is_pinned {
-            self.take(choice::change(frame, outlook, &start, lane, choice::GENTLE));
+            self.take(choice::change(ego, horizon, &start, lane, choice::GENTLE));
         }
         self.must_restart = false;
-        let (mut best, miss) = (self.path.unwrap_or_default(), frame.aside - start.aside);
+        let (mut best, cross_track_error) =
+            (self.path.unwrap_or_default(), ego.lateral - start.lateral);
         let risk_before = self.verdict.risk;
-        self.verdict = outlook.judge(&best, miss, f32::INFINITY).unwrap_or_default();
+        self.verdict = horizon.judge(&best, cross_track_error, f32::INFINITY).unwrap_or_default();
         let is_unhindered =
             self.path.is_none() && self.verdict.limit.is_none() && self.verdict.risk == 0.0;
-        if self.is_pinned || (is_unhindered && !outlook.is_making_way()) {
+        if self.is_pinned || (is_unhindered && !horizon.is_making_way()) {
             return;
         }
         let is_urgent = is_new || self.verdict.risk > risk_before + ALARM;
         let count = if is_urgent { choice::COUNT } else { OPTIONS_AT_A_TIME };
-        let worth_changing = WORTH_CHANGING.0 + WORTH_CHANGING.1 * self.verdict.cost;
+        let worth_changing = LEAST_SAVING + LEAST_SAVING_SHARE * self.verdict.cost;
         let (mut bar, mut is_changed) = (self.verdict.cost - worth_changing, false);
         // The way back to the route is always tried, and wins a tie.
         let options = (self.next_option..self.next_option + count).map(|n| choice::option(n, lane));
         let home = (!lane.is_route()).then_some((Lane::ROUTE, choice::GENTLE));
         for (lane, briskness) in home.into_iter().chain(options) {
-            let path = choice::change(frame, outlook, &start, lane, briskness);
+            let path = choice::change(ego, horizon, &start, lane, briskness);
             let favour = if Some((lane, briskness)) == home { worth_changing } else { 0.0 };
-            if let Some(verdict) = outlook.judge(&path, miss, bar + favour) {
+            if let Some(verdict) = horizon.judge(&path, cross_track_error, bar + favour) {
                 (best, bar, self.verdict, is_changed) =
                     (path, verdict.cost.min(bar), verdict, true);
             }
@@ -166,88 +181,98 @@ impl Traffic {
     }
 
     /// Where a new path begins: on the present one, or else, with `true`, as near the car as the
-    /// course allows.
-    fn start(&self, frame: &Frame, slice: &Slice) -> (Bearing, bool) {
+    /// frame allows.
+    fn start(&self, ego: &Ego, section: &CrossSection) -> (FrenetState, bool) {
         let path = self.path.unwrap_or_default();
-        let planned = path.bearing(slice, frame.driven(&path));
-        let aside = frame.aside.clamp(slice.room[0], slice.room[1]);
-        if (aside - planned.aside).abs() < LOST && !self.must_restart {
+        let planned = path.state(section, ego.driven(&path));
+        let lateral = ego.lateral.clamp(section.room[0], section.room[1]);
+        if (lateral - planned.lateral).abs() < LOST && !self.must_restart {
             return (planned, false);
         }
-        let slope = if aside == frame.aside { frame.askew.tan() } else { 0.0 };
-        (Bearing { aside, slope, ..planned }, true)
+        let slope = if lateral == ego.lateral { ego.heading_error.tan() } else { 0.0 };
+        (FrenetState { lateral, slope, ..planned }, true)
     }
 
-    /// Puts the aim on the path.
-    fn follow(&mut self, now: &Situation, frame: &Frame, path: Path, aim: &mut Aim) {
+    /// Puts the reference on the path.
+    fn follow(&mut self, now: &Situation, ego: &Ego, path: Path, reference: &mut Reference) {
         let on_path = |ahead: f32| {
-            let slice =
-                frame.course.slice(frame.route, frame.route.line.advance(frame.mark, ahead));
-            trial::trusted(now, &slice, path.bearing(&slice, frame.driven(&path) + ahead))
+            let section = ego.frenet.section(ego.route, ego.route.line.advance(ego.mark, ahead));
+            rollout::trusted(now, &section, path.state(&section, ego.driven(&path) + ahead))
         };
-        let (here, ahead) = (on_path(0.0), on_path(STEERING_LAG * frame.speed));
-        let mut points = frame.course.gap(self.ceilings_from, frame.along) / CEILING_SPACING;
-        if self.ceilings.is_empty() || !(0.0..CEILINGS_LAST).contains(&points) {
-            self.plan_speeds(now, frame, &path);
+        let (here, ahead) = (on_path(0.0), on_path(STEERING_LAG * ego.speed));
+        let mut points = ego.frenet.gap(self.limits_from, ego.along) / LIMIT_SPACING;
+        if self.speed_limits.is_empty() || !(0.0..LIMITS_LAST).contains(&points) {
+            self.plan_speeds(now, ego, &path);
             points = 0.0;
         }
-        let squared = [0, 1].map(|next| self.ceilings[points as usize + next].powi(2));
+        let squared = [0, 1].map(|next| self.speed_limits[points as usize + next].powi(2));
         let speed = lerp(squared, points.fract()).sqrt();
-        if speed < aim.speed {
-            (aim.speed, aim.acceleration) =
-                (speed, 0.5 * (squared[1] - squared[0]) / CEILING_SPACING);
+        if speed < reference.speed {
+            (reference.speed, reference.acceleration) =
+                (speed, 0.5 * (squared[1] - squared[0]) / LIMIT_SPACING);
         }
-        aim.miss = (frame.aside - here.aside) / here.slope.hypot(1.0);
-        aim.heading = wrap_angle(aim.heading + here.slope.atan());
-        aim.spot = ahead.spot;
+        reference.cross_track_error = (ego.lateral - here.lateral) / here.slope.hypot(1.0);
+        reference.heading = wrap_angle(reference.heading + here.slope.atan());
+        reference.point = ahead.point;
         // A lane that is held for long must not lose its start round the lap.
-        if frame.driven(&path) > path.length {
-            self.path = Some(Path::on(path.lane, frame.along));
+        if ego.driven(&path) > path.length {
+            self.path = Some(Path::on(path.lane, ego.along));
         }
     }
 
-    fn plan_speeds(&mut self, now: &Situation, frame: &Frame, path: &Path) {
-        let stopping = 0.5 * frame.speed * frame.speed / (0.7 * frame.braking);
-        let count = ((stopping / CEILING_SPACING + 2.5 * CEILINGS_LAST) as usize).min(CEILINGS);
-        let mut marks = [frame.mark; CEILINGS];
+    fn plan_speeds(&mut self, now: &Situation, ego: &Ego, path: &Path) {
+        let stopping = 0.5 * ego.speed * ego.speed / (0.7 * ego.braking);
+        let count = ((stopping / LIMIT_SPACING + 2.5 * LIMITS_LAST) as usize).min(SPEED_LIMITS);
+        let mut marks = [ego.mark; SPEED_LIMITS];
         for point in 1..count {
-            marks[point] = frame.route.line.advance(marks[point - 1], CEILING_SPACING);
+            marks[point] = ego.route.line.advance(marks[point - 1], LIMIT_SPACING);
         }
-        self.ceilings.resize(CEILINGS, 0.0);
-        self.ceilings_from = frame.along;
-        let mut ceiling = f32::INFINITY;
+        self.speed_limits.resize(SPEED_LIMITS, 0.0);
+        self.limits_from = ego.along;
+        let mut speed_limit = f32::INFINITY;
         for point in (0..count).rev() {
-            let driven = frame.driven(path) + point as f32 * CEILING_SPACING;
-            let slice = frame.course.slice(frame.route, marks[point]);
-            let bearing = trial::trusted(now, &slice, path.bearing(&slice, driven));
-            ceiling = if path.is_route(driven) {
-                slice.ceiling
+            let driven = ego.driven(path) + point as f32 * LIMIT_SPACING;
+            let section = ego.frenet.section(ego.route, marks[point]);
+            let state = rollout::trusted(now, &section, path.state(&section, driven));
+            speed_limit = if path.is_route(driven) {
+                section.speed_limit
             } else {
-                trial::ceiling_before(now.envelope, &slice, &bearing, CEILING_SPACING, ceiling)
+                rollout::speed_limit_before(
+                    now.envelope,
+                    &section,
+                    &state,
+                    LIMIT_SPACING,
+                    speed_limit,
+                )
             };
-            self.ceilings[point] = ceiling;
+            self.speed_limits[point] = speed_limit;
         }
     }
 
     /// Slows for a car ahead, or for one that is being let by, and says whether that holds the car back.
-    fn slow(&self, now: &Situation, frame: &Frame, aim: &mut Aim) -> bool {
+    fn slow(&self, now: &Situation, ego: &Ego, reference: &mut Reference) -> bool {
         /// A car that is let by passes this much faster, in m/s, from so many metres behind.
-        const LIFT: (f32, f32) = (4.0, 25.0);
+        const PASSING_SPEED: f32 = 4.0;
+        const LIFT_WITHIN: f32 = 25.0;
         const LEAST_SPEED_SHARE: f32 = 0.7;
-        let before = aim.speed;
+        let before = reference.speed;
         if let Some((limit, change)) = self.verdict.limit {
             let limit = (limit + change * (now.view.time - self.thought_at) as f32).max(0.0);
-            if limit < aim.speed {
-                (aim.speed, aim.acceleration) = (limit, change);
+            if limit < reference.speed {
+                (reference.speed, reference.acceleration) = (limit, change);
             }
         }
         for other in self.rivals.forecasts.iter().filter(|other| other.has_right_of_way) {
             let seen = &other.steps[0];
-            if seen.ahead > -LIFT.1 && (seen.aside - frame.aside).abs() > other.reach.y {
-                let least = LEAST_SPEED_SHARE * frame.route.speeds.expected[frame.mark.index];
-                aim.slow_for(0.0, (seen.speed - LIFT.0).max(frame.speed - 0.5).max(least), 0.0);
+            if seen.ahead > -LIFT_WITHIN && (seen.lateral - ego.lateral).abs() > other.reach.y {
+                let least = LEAST_SPEED_SHARE * ego.route.profile.expected[ego.mark.index];
+                reference.slow_for(
+                    0.0,
+                    (seen.speed - PASSING_SPEED).max(ego.speed - 0.5).max(least),
+                    0.0,
+                );
             }
         }
-        aim.speed < before.min(frame.speed + LIFT.0)
+        reference.speed < before.min(ego.speed + PASSING_SPEED)
     }
 }

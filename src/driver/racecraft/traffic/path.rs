@@ -1,7 +1,7 @@
-//! A path on a course: a lane, and a smooth change onto it from wherever the car was.
+//! A path on a frame: a lane, and a smooth change onto it from wherever the car was.
 
-use super::course::{Bearing, Slice, stretch};
-use crate::driver::envelope::Spot;
+use super::frenet::{CrossSection, FrenetState, stretch};
+use crate::driver::envelope::PathPoint;
 
 /// A quintic that moves a metre aside within a metre ahead bends by this much at the most.
 pub const PEAK_BEND: f32 = 5.77;
@@ -20,7 +20,7 @@ pub struct Lane {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Path {
     pub lane: Lane,
-    /// Where along the course the change begins, and how long it is.
+    /// Where along the frame the change begins, and how long it is.
     pub from: f32,
     pub length: f32,
     /// How far the path is from the lane, as a polynomial in the share of the change that is done.
@@ -36,6 +36,20 @@ impl Default for Lane {
 impl Lane {
     pub const ROUTE: Lane = Lane { side: 0.5, pull: 0.0, shift: 0.0 };
 
+    /// A share of the way from the route to the right side line.
+    pub const fn right(pull: f32) -> Lane {
+        Lane { side: 0.0, pull, shift: 0.0 }
+    }
+
+    pub const fn left(pull: f32) -> Lane {
+        Lane { side: 1.0, pull, shift: 0.0 }
+    }
+
+    /// A share of the way from the right side line to the left one.
+    pub const fn across(side: f32) -> Lane {
+        Lane { side, pull: 1.0, shift: 0.0 }
+    }
+
     pub fn is_route(&self) -> bool {
         self.pull == 0.0 && self.shift == 0.0
     }
@@ -46,21 +60,27 @@ impl Lane {
 
     /// Without its shift.
     #[inline]
-    pub fn bearing(&self, slice: &Slice) -> Bearing {
-        let route = Bearing { aside: 0.0, slope: 0.0, spot: slice.spot };
-        route.towards(&slice.sides[0].towards(&slice.sides[1], self.side), self.pull)
+    pub fn state(&self, section: &CrossSection) -> FrenetState {
+        let route = FrenetState { lateral: 0.0, slope: 0.0, point: section.point };
+        route.towards(&section.sides[0].towards(&section.sides[1], self.side), self.pull)
     }
 }
 
 impl Path {
-    /// Leaves `start`, which lies at `from` in `slice`, without a jerk, and joins `lane` after `length`.
-    pub fn new(start: &Bearing, slice: &Slice, from: f32, lane: Lane, length: f32) -> Path {
-        let on_lane = lane.bearing(slice);
-        let extra = start.aside - on_lane.aside;
+    /// Leaves `start`, which lies at `from` in `section`, without a jerk, and joins `lane` after `length`.
+    pub fn new(
+        start: &FrenetState,
+        section: &CrossSection,
+        from: f32,
+        lane: Lane,
+        length: f32,
+    ) -> Path {
+        let on_lane = lane.state(section);
+        let extra = start.lateral - on_lane.lateral;
         let (slope, metres) =
-            (start.slope - on_lane.slope, length * stretch(slice.spot.curvature, start.aside));
-        let parallel = on_lane.spot.curvature / stretch(on_lane.spot.curvature, extra);
-        let bend = (start.spot.curvature - parallel) / flattening(slope);
+            (start.slope - on_lane.slope, length * stretch(section.point.curvature, start.lateral));
+        let parallel = on_lane.point.curvature / stretch(on_lane.point.curvature, extra);
+        let bend = (start.point.curvature - parallel) / flattening(slope);
         let [a, b, c] = [extra - lane.shift, slope * metres, 0.5 * bend * metres * metres];
         let apart = [
             a,
@@ -83,19 +103,23 @@ impl Path {
         self.lane.is_route() && driven >= self.length
     }
 
-    /// `driven` metres after `from`, where the course is like `slice`.
+    /// `driven` metres after `from`, where the frame is like `section`.
     #[inline]
-    pub fn bearing(&self, slice: &Slice, driven: f32) -> Bearing {
-        let on_lane = self.lane.bearing(slice);
+    pub fn state(&self, section: &CrossSection, driven: f32) -> FrenetState {
+        let on_lane = self.lane.state(section);
         let [apart, rate, half_bend] =
             if driven < self.length { self.apart(driven.max(0.0) / self.length) } else { [0.0; 3] };
         let extra = self.lane.shift + apart;
-        let aside = on_lane.aside + extra;
-        let per_metre = (self.length.max(1.0) * stretch(slice.spot.curvature, aside)).recip();
+        let lateral = on_lane.lateral + extra;
+        let per_metre = (self.length.max(1.0) * stretch(section.point.curvature, lateral)).recip();
         let slope = rate * per_metre;
-        let curvature = on_lane.spot.curvature / stretch(on_lane.spot.curvature, extra)
+        let curvature = on_lane.point.curvature / stretch(on_lane.point.curvature, extra)
             + 2.0 * half_bend * per_metre * per_metre * flattening(slope);
-        Bearing { aside, slope: on_lane.slope + slope, spot: Spot { curvature, ..on_lane.spot } }
+        FrenetState {
+            lateral,
+            slope: on_lane.slope + slope,
+            point: PathPoint { curvature, ..on_lane.point },
+        }
     }
 
     /// About the curvature that the change of lane adds, `driven` metres after `from`.
@@ -130,13 +154,16 @@ mod tests {
 
     #[test]
     fn a_change_of_lane_starts_where_the_car_is_and_ends_on_the_lane() {
-        let slice = Slice { spot: Spot { curvature: 0.01, ..Spot::default() }, ..Slice::default() };
-        let spot = Spot { curvature: -0.02, ..slice.spot };
-        let start = Bearing { aside: 2.0, slope: 0.2, spot };
-        let path = Path::new(&start, &slice, 0.0, Lane { shift: -3.0, ..Lane::ROUTE }, 50.0);
+        let section = CrossSection {
+            point: PathPoint { curvature: 0.01, ..PathPoint::default() },
+            ..CrossSection::default()
+        };
+        let point = PathPoint { curvature: -0.02, ..section.point };
+        let start = FrenetState { lateral: 2.0, slope: 0.2, point };
+        let path = Path::new(&start, &section, 0.0, Lane { shift: -3.0, ..Lane::ROUTE }, 50.0);
         let figures = |driven| {
-            let Bearing { aside, slope, spot } = path.bearing(&slice, driven);
-            glam::Vec3::new(aside, slope, spot.curvature)
+            let FrenetState { lateral, slope, point } = path.state(&section, driven);
+            glam::Vec3::new(lateral, slope, point.curvature)
         };
         assert!(figures(0.0).abs_diff_eq([2.0, 0.2, -0.02].into(), 1e-5));
         assert!(figures(49.999).abs_diff_eq([-3.0, 0.0, 0.01 / 1.03].into(), 1e-4));

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::ego::{Frame, MOST_FORECASTS};
+use super::ego::{Ego, MOST_FORECASTS};
 use super::forecast::{Forecast, Habits, STANDING};
 use super::trails::{Footing, Trail};
 use crate::driver::Situation;
@@ -39,7 +39,7 @@ pub struct Rivals {
 
 impl Rivals {
     /// Notes how the other cars are driving, and forecasts those that could come near.
-    pub(super) fn watch(&mut self, now: &Situation, frame: &Frame) {
+    pub(super) fn watch(&mut self, now: &Situation, ego: &Ego) {
         self.near.clear();
         self.forecasts.clear();
         self.near.reserve(now.view.others.len());
@@ -51,8 +51,8 @@ impl Rivals {
             let (rival, gap) =
                 (&mut self.by_id[car.id], now.track.gap(now.car.distance, car.distance));
             rival.observe(now, car, gap, &mut self.field);
-            if gap.abs() < 1.5 * frame.reach {
-                let soon = seconds_to_meet(frame, car, gap, rival.has_right_of_way(now, car));
+            if gap.abs() < 1.5 * ego.reach {
+                let soon = seconds_to_meet(ego, car, gap, rival.has_right_of_way(now, car));
                 self.near.extend(soon.map(|seconds| (seconds, index)));
             }
         }
@@ -60,7 +60,7 @@ impl Rivals {
         for &(_, index) in self.near.iter().take(MOST_FORECASTS) {
             let car = &now.view.others[index];
             let rival = &self.by_id[car.id];
-            let forecast = Forecast::new(now, frame, car, &rival.habits, &self.field);
+            let forecast = Forecast::new(now, ego, car, &rival.habits, &self.field);
             self.forecasts
                 .push(Forecast { has_right_of_way: rival.has_right_of_way(now, car), ..forecast });
         }
@@ -68,23 +68,23 @@ impl Rivals {
 }
 
 /// A rough time until a car is in the way, if that can happen within the forecast.
-fn seconds_to_meet(frame: &Frame, car: &OtherCar, gap: f32, has_right_of_way: bool) -> Option<f32> {
+fn seconds_to_meet(ego: &Ego, car: &OtherCar, gap: f32, has_right_of_way: bool) -> Option<f32> {
     /// In m/s: how much faster cars may come to close than they do now, ahead and behind.
     const SURPRISE: [f32; 2] = [18.0, 3.0];
-    /// In metres: a standing car that is this far outside the room of the course is no matter.
+    /// In metres: a standing car that is this far outside the room of the frame is no matter.
     const WELL_CLEAR: f32 = 5.0;
-    let mark = frame.route.line.mark(car.distance);
-    let station = &frame.route.line.stations[mark.index];
-    let ([right, left], aside) = (frame.course.room(mark), car.offset - station.offset);
-    let is_clear =
-        aside < right.min(frame.aside) - WELL_CLEAR || aside > left.max(frame.aside) + WELL_CLEAR;
+    let mark = ego.route.line.mark(car.distance);
+    let station = &ego.route.line.stations[mark.index];
+    let ([right, left], lateral) = (ego.frenet.room(mark), car.offset - station.offset);
+    let is_clear = lateral < right.min(ego.lateral) - WELL_CLEAR
+        || lateral > left.max(ego.lateral) + WELL_CLEAR;
     if is_clear && car.velocity.length() < STANDING {
         return None;
     }
-    let closing = frame.speed - car.velocity.dot(Vec2::from_angle(station.heading));
+    let closing = ego.speed - car.velocity.dot(Vec2::from_angle(station.heading));
     let closing = (closing * gap.signum()).max(0.0) + SURPRISE[usize::from(gap < 0.0)];
     let seconds = (gap.abs() - 2.0 * car.size.x).max(0.1 * gap.abs()) / closing;
-    (seconds < frame.horizon() || has_right_of_way).then_some(seconds)
+    (seconds < ego.horizon() || has_right_of_way).then_some(seconds)
 }
 
 impl Rival {
@@ -110,9 +110,9 @@ impl Rival {
             let fresh = dt / (dt + SMOOTHING);
             habits.acceleration = lerp([habits.acceleration, (speed - self.speed) / dt], fresh);
             habits.drift = lerp([habits.drift, (car.offset - self.offset) / dt], fresh);
-            let (speeds, station) = (&now.route.speeds, now.route.line.mark(car.distance).index);
-            if speeds.expected[station] > 0.95 * speeds.ceiling[station] {
-                let pace = (speed / speeds.ceiling[station]).clamp(0.5, 1.1);
+            let (profile, station) = (&now.route.profile, now.route.line.mark(car.distance).index);
+            if profile.expected[station] > 0.95 * profile.speed_limit[station] {
+                let pace = (speed / profile.speed_limit[station]).clamp(0.5, 1.1);
                 habits.pace = lerp([habits.pace, pace], dt / PACE_LASTS);
             }
             self.note_pressure(now, gap, dt);

@@ -40,7 +40,7 @@ impl Footing {
     pub fn of(now: &Situation, car: &OtherCar) -> Footing {
         let mark = now.route.line.mark(car.distance);
         let (speed, edge) = (car.velocity.length(), now.track.segment(now.place).half_width());
-        let is_racing = speed > LEAST_SPEED_SHARE * now.route.speeds.expected[mark.index]
+        let is_racing = speed > LEAST_SPEED_SHARE * now.route.profile.expected[mark.index]
             && car.offset.abs() < edge + OFF_ROAD;
         let print = Print { offset: car.offset, speed: if is_racing { speed } else { 0.0 } };
         Footing { at: in_prints(mark), print }

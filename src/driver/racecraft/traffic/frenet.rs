@@ -1,15 +1,16 @@
 //! A route as a frame of reference, with a smooth line along either side of the road. Positions in
-//! it are `along`, in metres of the route's own line, and `aside`, in metres to the left of that.
+//! it are `along`, in metres of the route's own line, and `lateral`, in metres to the left of that.
 
 use glam::Vec2;
 
-use crate::driver::envelope::{Envelope, Spot};
+use crate::driver::envelope::{Envelope, PathPoint};
 use crate::driver::plan::{Corridor, Line, Mark, Route, quickest_offsets};
 use crate::geometry::{Side, lerp, wrap_angle};
 use crate::track::Track;
 
 /// A side line may swing over this share of the road, but at least over so many metres.
-const SIDE_BAND: (f32, f32) = (0.12, 1.1);
+const BAND_SHARE: f32 = 0.12;
+const LEAST_BAND: f32 = 1.1;
 /// Side lines are not rehearsed, so they stay this much further from the edges, in metres.
 const EDGE_MARGIN: f32 = 0.3;
 /// A path may go this many metres beyond the outermost of the three lines.
@@ -19,93 +20,94 @@ const STEEPEST: f32 = 0.8;
 
 /// Where a line is, abreast of a point of the route.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Bearing {
-    pub aside: f32,
+pub struct FrenetState {
+    pub lateral: f32,
     /// The tangent of its angle to the route.
     pub slope: f32,
-    pub spot: Spot,
+    pub point: PathPoint,
 }
 
 /// All that is known across the road at one point of the route.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Slice {
-    /// The route's own spot, and the right and left side line.
-    pub spot: Spot,
-    pub sides: [Bearing; 2],
-    /// The least and the greatest `aside` for the centre of gravity.
+pub struct CrossSection {
+    /// The route's own point, and the right and left side line.
+    pub point: PathPoint,
+    pub sides: [FrenetState; 2],
+    /// The least and the greatest `lateral` for the centre of gravity.
     pub room: [f32; 2],
     /// The share of the ground's friction that has been found usable.
-    pub trust: f32,
+    pub grip_factor: f32,
     /// The route's highest speed, and its usual one.
-    pub ceiling: f32,
+    pub speed_limit: f32,
     pub expected: f32,
 }
 
 #[derive(Clone, Debug)]
-pub struct Course {
+pub struct FrenetFrame {
     posts: Vec<Post>,
     length: f32,
 }
 
-/// What a course adds to one station of its route.
+/// What a frame adds to one station of its route.
 #[derive(Clone, Copy, Debug)]
 struct Post {
     along: f32,
-    sides: [Bearing; 2],
+    sides: [FrenetState; 2],
     room: [f32; 2],
 }
 
-impl Course {
+impl FrenetFrame {
     /// With side lines that follow the edges of the road as smoothly as they can.
     pub fn with_side_lines(
         track: &Track,
         line: &Line,
         corridor: &Corridor,
         envelope: &Envelope,
-    ) -> Course {
+    ) -> FrenetFrame {
         let sides = Side::BOTH.map(|side| {
             let band = side_band(track, corridor, side, envelope.spec.size.y);
             Line::new(track, &envelope.spec, &band, &quickest_offsets(track, &band, envelope, 0))
         });
-        Course::new(line, |index| {
-            let sides = sides.each_ref().map(|side| bearing_of(side, line, index));
-            (sides, [sides[0].aside.min(0.0) - LEEWAY, sides[1].aside.max(0.0) + LEEWAY])
+        FrenetFrame::new(line, |index| {
+            let sides = sides.each_ref().map(|side| state_of(side, line, index));
+            (sides, [sides[0].lateral.min(0.0) - LEEWAY, sides[1].lateral.max(0.0) + LEEWAY])
         })
     }
 
     /// With side lines that run parallel to the route, as far as the corridor has room for them.
-    pub fn with_parallels(line: &Line, corridor: &Corridor, apart: f32) -> Course {
+    pub fn with_parallels(line: &Line, corridor: &Corridor, apart: f32) -> FrenetFrame {
         let room = |index: usize| {
             let [right, left] =
                 corridor.gates[index].limits.map(|limit| limit - line.stations[index].offset);
             [right.min(0.0), left.max(0.0)]
         };
         let widths = [0, 1].map(|side| taper(line, |index| room(index)[side].abs().min(apart)));
-        Course::new(line, |index| {
+        FrenetFrame::new(line, |index| {
             let (station, around) =
                 (&line.stations[index], [line.previous(index), index, line.next(index)]);
             let sides = Side::BOTH.map(|side| {
-                let [before, aside, after] =
+                let [before, lateral, after] =
                     around.map(|at| side.sign() * widths[side as usize][at]);
-                let curvature = station.spot.curvature / stretch(station.spot.curvature, aside)
-                    + (before - 2.0 * aside + after) / station.length.powi(2);
+                let curvature = station.point.curvature / stretch(station.point.curvature, lateral)
+                    + (before - 2.0 * lateral + after) / station.length.powi(2);
                 let slope = 0.5 * (after - before) / station.length;
-                Bearing { aside, slope, spot: Spot { curvature, ..station.spot } }
+                FrenetState { lateral, slope, point: PathPoint { curvature, ..station.point } }
             });
             let [right, left] = room(index);
-            (sides, [right.min(sides[0].aside), left.max(sides[1].aside)])
+            (sides, [right.min(sides[0].lateral), left.max(sides[1].lateral)])
         })
     }
 
     /// `across` gives the side lines and the room at each station.
-    fn new(line: &Line, across: impl Fn(usize) -> ([Bearing; 2], [f32; 2])) -> Course {
-        let mut course = Course { posts: Vec::with_capacity(line.stations.len()), length: 0.0 };
+    fn new(line: &Line, across: impl Fn(usize) -> ([FrenetState; 2], [f32; 2])) -> FrenetFrame {
+        let mut frenet =
+            FrenetFrame { posts: Vec::with_capacity(line.stations.len()), length: 0.0 };
         for (index, station) in line.stations.iter().enumerate() {
             let (sides, room) = across(index);
-            course.posts.push(Post { along: course.length, sides, room });
-            course.length += station.length;
+            frenet.posts.push(Post { along: frenet.length, sides, room });
+            frenet.length += station.length;
         }
-        course
+        frenet
     }
 
     pub fn along(&self, line: &Line, mark: Mark) -> f32 {
@@ -121,44 +123,46 @@ impl Course {
         self.posts[mark.index].room
     }
 
-    pub fn slice(&self, route: &Route, mark: Mark) -> Slice {
-        let Route { line, speeds } = route;
+    pub fn section(&self, route: &Route, mark: Mark) -> CrossSection {
+        let Route { line, profile } = route;
         let (here, next) = (&self.posts[mark.index], &self.posts[line.next(mark.index)]);
-        Slice {
-            spot: line.spot(mark),
+        CrossSection {
+            point: line.point(mark),
             sides: [0, 1].map(|side| here.sides[side].towards(&next.sides[side], mark.share)),
             room: [0, 1].map(|side| lerp([here.room[side], next.room[side]], mark.share)),
-            trust: speeds.trust[mark.index].grip,
-            ceiling: line.between(mark, |index| speeds.ceiling[index]),
-            expected: speeds.expected[mark.index],
+            grip_factor: profile.corrections[mark.index].grip,
+            speed_limit: line.between(mark, |index| profile.speed_limit[index]),
+            expected: profile.expected[mark.index],
         }
     }
 }
 
-impl Bearing {
+impl FrenetState {
     /// The line that lies a share of the way from this one to another.
     #[inline]
-    pub fn towards(&self, other: &Bearing, share: f32) -> Bearing {
-        let mix = |figure: fn(&Spot) -> f32| lerp([figure(&self.spot), figure(&other.spot)], share);
-        Bearing {
-            aside: lerp([self.aside, other.aside], share),
+    pub fn towards(&self, other: &FrenetState, share: f32) -> FrenetState {
+        let mix = |figure: fn(&PathPoint) -> f32| {
+            lerp([figure(&self.point), figure(&other.point)], share)
+        };
+        FrenetState {
+            lateral: lerp([self.lateral, other.lateral], share),
             slope: lerp([self.slope, other.slope], share),
-            spot: Spot {
-                curvature: mix(|spot| spot.curvature),
-                tightening: mix(|spot| spot.tightening),
-                dip: mix(|spot| spot.dip),
-                bank: mix(|spot| spot.bank),
-                friction: mix(|spot| spot.friction),
-                ..self.spot
+            point: PathPoint {
+                curvature: mix(|point| point.curvature),
+                tightening: mix(|point| point.tightening),
+                dip: mix(|point| point.dip),
+                bank: mix(|point| point.bank),
+                friction: mix(|point| point.friction),
+                ..self.point
             },
         }
     }
 }
 
-/// The metres driven, `aside` of a line with some curvature, for each metre of that line.
+/// The metres driven, `lateral` of a line with some curvature, for each metre of that line.
 #[inline]
-pub fn stretch(curvature: f32, aside: f32) -> f32 {
-    (1.0 - curvature * aside).clamp(0.4, 2.5)
+pub fn stretch(curvature: f32, lateral: f32) -> f32 {
+    (1.0 - curvature * lateral).clamp(0.4, 2.5)
 }
 
 /// A width at each station that stays about within `most`, and changes gently.
@@ -191,16 +195,20 @@ fn side_band(track: &Track, corridor: &Corridor, side: Side, car_width: f32) -> 
             Side::Right => [-gate.limits[0], -gate.limits[1]],
         };
         let outer = (near - EDGE_MARGIN).min(half_width - 0.5 * car_width).max(far);
-        let inner = (outer - (2.0 * SIDE_BAND.0 * half_width).max(SIDE_BAND.1)).max(far) - 0.01;
+        let inner = (outer - (2.0 * BAND_SHARE * half_width).max(LEAST_BAND)).max(far) - 0.01;
         gate.limits = if side == Side::Left { [inner, outer] } else { [-outer, -inner] };
     }
     band
 }
 
-fn bearing_of(side: &Line, route: &Line, index: usize) -> Bearing {
+fn state_of(side: &Line, route: &Line, index: usize) -> FrenetState {
     let station = &route.stations[index];
-    let (mark, miss) = side.nearest(station.position, index as f32 * route.spacing);
+    let (mark, cross_track_error) = side.nearest(station.position, index as f32 * route.spacing);
     let angle = wrap_angle(side.heading(mark) - station.heading).clamp(-STEEPEST, STEEPEST);
     let direction = Vec2::from_angle(angle);
-    Bearing { aside: -miss / direction.x, slope: direction.y / direction.x, spot: side.spot(mark) }
+    FrenetState {
+        lateral: -cross_track_error / direction.x,
+        slope: direction.y / direction.x,
+        point: side.point(mark),
+    }
 }

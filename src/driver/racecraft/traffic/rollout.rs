@@ -2,13 +2,13 @@
 
 use std::cell::OnceCell;
 
-use super::course::{Bearing, Slice, stretch};
 use super::ego::{MOST_FORECASTS, STEPS};
 use super::encounter::{Encounter, Stance};
-use super::horizon::{NODES, Outlook, Trace, price};
+use super::frenet::{CrossSection, FrenetState, stretch};
+use super::horizon::{Horizon, NODES, Trace, price};
 use super::path::Path;
 use crate::driver::Situation;
-use crate::driver::envelope::{Envelope, Spot};
+use crate::driver::envelope::{Envelope, PathPoint};
 use crate::geometry::{lerp, ramp};
 /// No path is slower than this, in m/s.
 const CRAWL: f32 = 3.0;
@@ -27,9 +27,9 @@ pub struct Verdict {
     pub limit: Option<(f32, f32)>,
 }
 
-impl Outlook<'_> {
-    /// `miss` is how far the car is to the left of the path. None if it costs more than `bar`.
-    pub fn judge(&self, path: &Path, miss: f32, bar: f32) -> Option<Verdict> {
+impl Horizon<'_> {
+    /// `cross_track_error` is how far the car is to the left of the path. None if it costs more than `bar`.
+    pub fn judge(&self, path: &Path, cross_track_error: f32, bar: f32) -> Option<Verdict> {
         let trace = self.trace(path);
         let is_blocking = !path.lane.is_side_line() && self.is_making_way();
         let fixed = self.cost_of_shape(&trace) + if is_blocking { price::BLOCKING } else { 0.0 };
@@ -38,7 +38,7 @@ impl Outlook<'_> {
         }
         let mut encounters = [Encounter::default(); MOST_FORECASTS];
         for (encounter, forecast) in encounters.iter_mut().zip(self.forecasts) {
-            self.measure_room(&trace, miss, forecast, encounter);
+            self.measure_room(&trace, cross_track_error, forecast, encounter);
         }
         let mut verdict = self.settle(&trace, encounters);
         if verdict.risk > TOO_LATE {
@@ -46,7 +46,7 @@ impl Outlook<'_> {
             for (encounter, other) in encounters.iter_mut().zip(self.forecasts) {
                 let (seen, length) = (&other.steps[0], other.reach.x);
                 if seen.ahead < 2.0 * length
-                    && seen.speed < self.frame.speed
+                    && seen.speed < self.ego.speed
                     && encounter.room[0] > 0.0
                 {
                     (encounter.stance, is_different) = (Stance::PressOn, true);
@@ -71,30 +71,30 @@ impl Outlook<'_> {
     }
 
     fn trace(&self, path: &Path) -> Trace {
-        let driven = self.frame.driven(path);
+        let driven = self.ego.driven(path);
         let mut trace = Trace {
-            bearings: [Bearing::default(); NODES],
-            ceilings: [0.0; NODES],
+            states: [FrenetState::default(); NODES],
+            speed_limits: [0.0; NODES],
             swerves: [0.0; NODES],
             braking: OnceCell::new(),
         };
-        let mut ceiling = f32::INFINITY;
-        for (node, slice) in self.slices.iter().enumerate().rev() {
+        let mut speed_limit = f32::INFINITY;
+        for (node, section) in self.sections.iter().enumerate().rev() {
             let driven = driven + node as f32 * self.spacing;
-            trace.bearings[node] = trusted(self.now, slice, path.bearing(slice, driven));
+            trace.states[node] = trusted(self.now, section, path.state(section, driven));
             trace.swerves[node] = path.swerve(driven);
-            ceiling = if path.is_route(driven) {
-                slice.ceiling
+            speed_limit = if path.is_route(driven) {
+                section.speed_limit
             } else {
-                ceiling_before(
+                speed_limit_before(
                     self.now.envelope,
-                    slice,
-                    &trace.bearings[node],
+                    section,
+                    &trace.states[node],
                     self.spacing,
-                    ceiling,
+                    speed_limit,
                 )
             };
-            trace.ceilings[node] = ceiling;
+            trace.speed_limits[node] = speed_limit;
         }
         trace
     }
@@ -102,15 +102,16 @@ impl Outlook<'_> {
     /// What the path costs whatever the traffic does.
     fn cost_of_shape(&self, trace: &Trace) -> f32 {
         let tightest = self.now.spec.tightest_curvature();
-        let at_node = |(bearing, slice): (&Bearing, &Slice)| {
+        let at_node = |(state, section): (&FrenetState, &CrossSection)| {
             let beyond =
-                (slice.room[0] - bearing.aside).max(bearing.aside - slice.room[1]).max(0.0);
-            let too_tight = bearing.spot.curvature.abs() / tightest.max(slice.spot.curvature.abs());
-            price::OFF_COURSE * (beyond + (too_tight - 1.0).max(0.0)) * (1.0 + beyond)
-                + price::DETOUR * bearing.aside.abs() / NODES as f32
+                (section.room[0] - state.lateral).max(state.lateral - section.room[1]).max(0.0);
+            let too_tight =
+                state.point.curvature.abs() / tightest.max(section.point.curvature.abs());
+            price::OFF_ROAD * (beyond + (too_tight - 1.0).max(0.0)) * (1.0 + beyond)
+                + price::DETOUR * state.lateral.abs() / NODES as f32
         };
-        let too_fast = 100.0 * (self.frame.speed / trace.ceilings[0] - 1.0).max(0.0);
-        trace.bearings.iter().zip(&self.slices).map(at_node).sum::<f32>()
+        let too_fast = 100.0 * (self.ego.speed / trace.speed_limits[0] - 1.0).max(0.0);
+        trace.states.iter().zip(&self.sections).map(at_node).sum::<f32>()
             + price::TOO_FAST * too_fast * too_fast
             + price::SWERVING * self.swerving(trace)
     }
@@ -118,9 +119,9 @@ impl Outlook<'_> {
     /// The seconds of a change of lane, weighted by the squared shares that it takes of the car's
     /// grip and of the speed of its steering.
     fn swerving(&self, trace: &Trace) -> f32 {
-        let (spec, speed) = (self.now.spec, self.frame.speed.max(CRAWL));
+        let (spec, speed) = (self.now.spec, self.ego.speed.max(CRAWL));
         let seconds = self.spacing / speed;
-        let of_grip = speed * speed / self.frame.braking;
+        let of_grip = speed * speed / self.ego.braking;
         let of_steering = spec.wheelbase() / (spec.steer_rate * seconds);
         let effort = |pair: &[f32]| {
             (pair[0] * of_grip).powi(2) + ((pair[1] - pair[0]) * of_steering).powi(2)
@@ -131,15 +132,15 @@ impl Outlook<'_> {
     /// Drives as fast as the path and the followed cars allow. It fails on meeting a car that it
     /// could stay behind, and does not follow yet.
     fn drive(&self, trace: &Trace, encounters: &[Encounter]) -> Result<Verdict, usize> {
-        let (dt, mut verdict) = (self.frame.step, Verdict::default());
-        let (mut ahead, mut speed) = (0.0, self.frame.speed);
+        let (dt, mut verdict) = (self.ego.step, Verdict::default());
+        let (mut ahead, mut speed) = (0.0, self.ego.speed);
         let mut flanks = [None; MOST_FORECASTS];
         for step in 0..STEPS - 1 {
             let (node, _) = self.node(ahead);
-            let bearing = &trace.bearings[node];
-            let stretch = stretch(self.slices[node].spot.curvature, bearing.aside);
-            let passage = self.now.envelope.passage(&bearing.spot, speed);
-            let braking = passage.deceleration().max(0.2 * self.frame.braking);
+            let state = &trace.states[node];
+            let stretch = stretch(self.sections[node].point.curvature, state.lateral);
+            let operating_point = self.now.envelope.operating_point(&state.point, speed);
+            let braking = operating_point.deceleration().max(0.2 * self.ego.braking);
             let limit = stretch * self.limit(trace, encounters, step, ahead, speed);
             match (step, &mut verdict.limit) {
                 (0, first) if limit.is_finite() => *first = Some((limit, 0.0)),
@@ -149,10 +150,10 @@ impl Outlook<'_> {
                 _ => {}
             }
             let (next, share) = self.node(ahead + speed * dt / stretch);
-            let ceiling = lerp([trace.ceilings[next], trace.ceilings[next + 1]], share);
-            let push = passage.acceleration() + self.tow(encounters, step, ahead, speed);
+            let speed_limit = lerp([trace.speed_limits[next], trace.speed_limits[next + 1]], share);
+            let push = operating_point.acceleration() + self.tow(encounters, step, ahead, speed);
             let reached =
-                (speed + dt * push).min(ceiling).min(limit).max(speed - dt * braking).max(0.0);
+                (speed + dt * push).min(speed_limit).min(limit).max(speed - dt * braking).max(0.0);
             let moved = 0.5 * (speed + reached) * dt / stretch;
             verdict.risk += self.crowding(encounters, &mut flanks, step, [ahead, ahead + moved])?;
 
@@ -162,40 +163,43 @@ impl Outlook<'_> {
             let lead = other.steps[STEPS - 1].ahead - ahead;
             verdict.cost += price::STILL_BEHIND * ramp(lead / other.reach.x, [-1.0, 3.0]);
         }
-        let late = verdict.limit.map_or(0.0, |(limit, _)| (self.frame.speed - limit).max(0.0));
+        let late = verdict.limit.map_or(0.0, |(limit, _)| (self.ego.speed - limit).max(0.0));
         verdict.cost += price::LATE_BRAKING * late * late;
         let (node, _) = self.node(ahead);
-        let expected = self.slices[node].expected;
+        let expected = self.sections[node].expected;
         let gained = self.times[node] + (ahead - node as f32 * self.spacing) / expected;
         verdict.cost += verdict.risk
-            + (self.frame.horizon() - gained).max(0.0)
+            + (self.ego.horizon() - gained).max(0.0)
             + price::SLOW_END * (1.0 - speed / expected).max(0.0);
         Ok(verdict)
     }
 }
 
-/// A bearing with the friction that the car counts on there.
+/// A Frenet state with the friction that the car counts on there.
 #[inline]
-pub fn trusted(now: &Situation, slice: &Slice, bearing: Bearing) -> Bearing {
+pub fn trusted(now: &Situation, section: &CrossSection, state: FrenetState) -> FrenetState {
     let off_line = now.briefing.tuning.racecraft.off_line_grip;
-    let share = lerp([1.0, off_line], ramp(bearing.aside.abs(), OFF_LINE)) * slice.trust;
-    Bearing { spot: Spot { friction: share * bearing.spot.friction, ..bearing.spot }, ..bearing }
+    let share = lerp([1.0, off_line], ramp(state.lateral.abs(), OFF_LINE)) * section.grip_factor;
+    FrenetState {
+        point: PathPoint { friction: share * state.point.friction, ..state.point },
+        ..state
+    }
 }
 
-/// The highest speed on a bearing, given that `spacing` further along the course.
+/// The highest speed on a Frenet state, given that `spacing` further along the frame.
 #[inline]
-pub fn ceiling_before(
+pub fn speed_limit_before(
     envelope: &Envelope,
-    slice: &Slice,
-    bearing: &Bearing,
+    section: &CrossSection,
+    state: &FrenetState,
     spacing: f32,
     next: f32,
 ) -> f32 {
-    let mut enough = slice.ceiling;
+    let mut enough = section.speed_limit;
     if next < enough {
-        let metres = spacing * stretch(slice.spot.curvature, bearing.aside);
-        let braking = envelope.passage(&bearing.spot, next).deceleration().max(0.0);
+        let metres = spacing * stretch(section.point.curvature, state.lateral);
+        let braking = envelope.operating_point(&state.point, next).deceleration().max(0.0);
         enough = enough.min((next * next + 2.0 * braking * metres).sqrt());
     }
-    envelope.cornering_speed(&bearing.spot, enough).max(CRAWL)
+    envelope.cornering_speed(&state.point, enough).max(CRAWL)
 }

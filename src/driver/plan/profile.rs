@@ -1,57 +1,67 @@
 //! How fast a car can go along a line: a pass backwards for braking, and one forwards for driving.
 
-use super::{Line, Trust};
-use crate::driver::envelope::{Envelope, SPEED_OF_NO_LIMIT, Spot};
+use super::{Correction, Line};
+use crate::driver::envelope::{Envelope, PathPoint, SPEED_OF_NO_LIMIT};
 
 /// No plan is slower than this, in m/s, so that the car always gets on.
 const CRAWL: f32 = 3.0;
 
 /// One value of each kind for every station of a line.
 #[derive(Clone, Debug)]
-pub struct Speeds {
-    pub trust: Vec<Trust>,
+pub struct VelocityProfile {
+    pub corrections: Vec<Correction>,
     /// The highest speed from which all that follows can still be taken.
-    pub ceiling: Vec<f32>,
+    pub speed_limit: Vec<f32>,
     /// The speed on a flying lap.
     pub expected: Vec<f32>,
 }
 
-impl Speeds {
-    pub fn new(line: &Line, envelope: &Envelope) -> Speeds {
-        Speeds::with_trust(line, envelope, vec![Trust::default(); line.stations.len()])
+impl VelocityProfile {
+    pub fn new(line: &Line, envelope: &Envelope) -> VelocityProfile {
+        VelocityProfile::with_corrections(
+            line,
+            envelope,
+            vec![Correction::default(); line.stations.len()],
+        )
     }
 
-    pub fn with_trust(line: &Line, envelope: &Envelope, trust: Vec<Trust>) -> Speeds {
-        let unlimited = vec![SPEED_OF_NO_LIMIT; trust.len()];
-        let mut speeds = Speeds { trust, ceiling: unlimited.clone(), expected: unlimited };
-        speeds.plan(line, envelope);
-        speeds
+    pub fn with_corrections(
+        line: &Line,
+        envelope: &Envelope,
+        corrections: Vec<Correction>,
+    ) -> VelocityProfile {
+        let unlimited = vec![SPEED_OF_NO_LIMIT; corrections.len()];
+        let mut profile =
+            VelocityProfile { corrections, speed_limit: unlimited.clone(), expected: unlimited };
+        profile.plan(line, envelope);
+        profile
     }
 
     /// Ends the rehearsal, and plans for a race that begins with `caution` times the grip that it found.
     pub fn begin_race(&mut self, line: &Line, envelope: &Envelope, caution: f32) {
-        self.trust
+        self.corrections
             .iter_mut()
             .zip(&self.expected)
-            .for_each(|(trust, &speed)| trust.begin_race(speed, caution));
+            .for_each(|(corrections, &speed)| corrections.begin_race(speed, caution));
         self.plan(line, envelope);
     }
 
     /// Works out the whole lap. Each pass goes on over the line until it meets its own result.
     pub fn plan(&mut self, line: &Line, envelope: &Envelope) {
         let count = line.stations.len();
-        self.ceiling[0] = SPEED_OF_NO_LIMIT;
+        self.speed_limit[0] = SPEED_OF_NO_LIMIT;
         for (step, index) in (0..count).rev().cycle().take(2 * count).enumerate() {
-            let before = self.ceiling[index];
-            if self.revise_ceiling(line, envelope, index) == before && step >= count {
+            let before = self.speed_limit[index];
+            if self.revise_limit(line, envelope, index) == before && step >= count {
                 break;
             }
         }
-        self.expected[0] = self.ceiling[0].min(0.5 * SPEED_OF_NO_LIMIT);
+        self.expected[0] = self.speed_limit[0].min(0.5 * SPEED_OF_NO_LIMIT);
         for (step, index) in (0..count).cycle().take(3 * count).enumerate() {
             let next = line.next(index);
-            let reached =
-                self.driven(line, envelope, index, self.expected[index]).min(self.ceiling[next]);
+            let reached = self
+                .driven(line, envelope, index, self.expected[index])
+                .min(self.speed_limit[next]);
             if (std::mem::replace(&mut self.expected[next], reached) - reached).abs() < 1e-3
                 && step >= count
             {
@@ -60,12 +70,12 @@ impl Speeds {
         }
     }
 
-    /// Works out the ceiling from `last` back to `first`, and on for as long as that changes it.
+    /// Works out the speed limit from `last` back to `first`, and on for as long as that changes it.
     pub fn revise_stretch(&mut self, line: &Line, envelope: &Envelope, first: usize, last: usize) {
         let (mut index, mut is_past) = (last, false);
         for _ in 0..line.stations.len() {
-            let before = self.ceiling[index];
-            if (self.revise_ceiling(line, envelope, index) - before).abs() < 0.05 && is_past {
+            let before = self.speed_limit[index];
+            if (self.revise_limit(line, envelope, index) - before).abs() < 0.05 && is_past {
                 break;
             }
             is_past |= index == first;
@@ -73,12 +83,13 @@ impl Speeds {
         }
     }
 
-    /// Works out one station's ceiling again from that of the next, and returns it.
-    pub fn revise_ceiling(&mut self, line: &Line, envelope: &Envelope, index: usize) -> f32 {
-        let braking_from = self.braked(line, envelope, index, self.ceiling[line.next(index)]);
-        let enough = braking_from.min(self.trust[index].speed_limit);
-        self.ceiling[index] = envelope.cornering_speed(&self.spot(line, index), enough).max(CRAWL);
-        self.ceiling[index]
+    /// Works out one station's speed limit again from that of the next, and returns it.
+    pub fn revise_limit(&mut self, line: &Line, envelope: &Envelope, index: usize) -> f32 {
+        let braking_from = self.braked(line, envelope, index, self.speed_limit[line.next(index)]);
+        let enough = braking_from.min(self.corrections[index].speed_cap);
+        self.speed_limit[index] =
+            envelope.cornering_speed(&self.point(line, index), enough).max(CRAWL);
+        self.speed_limit[index]
     }
 
     /// The time of a flying lap.
@@ -90,18 +101,18 @@ impl Speeds {
             .sum()
     }
 
-    /// A station's spot, with the friction that it is trusted to have.
+    /// A station's point, with the friction that it is trusted to have.
     #[inline]
-    pub fn spot(&self, line: &Line, index: usize) -> Spot {
-        let spot = line.stations[index].spot;
-        Spot { friction: spot.friction * self.trust[index].grip, ..spot }
+    pub fn point(&self, line: &Line, index: usize) -> PathPoint {
+        let point = line.stations[index].point;
+        PathPoint { friction: point.friction * self.corrections[index].grip, ..point }
     }
 
     /// The speed at the next station, after driving hard from this one.
     fn driven(&self, line: &Line, envelope: &Envelope, index: usize, speed: f32) -> f32 {
         after(
             speed,
-            envelope.passage(&self.spot(line, index), speed).acceleration(),
+            envelope.operating_point(&self.point(line, index), speed).acceleration(),
             line.stations[index].length,
         )
     }
@@ -110,7 +121,7 @@ impl Speeds {
     fn braked(&self, line: &Line, envelope: &Envelope, index: usize, arrival: f32) -> f32 {
         after(
             arrival,
-            envelope.passage(&self.spot(line, line.next(index)), arrival).deceleration(),
+            envelope.operating_point(&self.point(line, line.next(index)), arrival).deceleration(),
             line.stations[index].length,
         )
     }

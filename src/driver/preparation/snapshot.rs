@@ -17,13 +17,13 @@ const TICK_STEPS: [u32; 2] = [10, 11];
 const FUEL_SHARES: [f32; 5] = [1.0, 0.3, 0.8, 0.5, 0.1];
 /// The share of a knock's damage that still counts a tick later, so that a landing counts as one.
 const KNOCK_MEMORY: f32 = 0.9;
-/// Skipping a spot counts as this many seconds, so that a setup which needs it is not chosen. The
+/// Skipping a point counts as this many seconds, so that a setup which needs it is not chosen. The
 /// car goes on at this share of its speed.
 const SKIPPING_TIME: f64 = 5.0;
 const SKIPPING_SPEED: f32 = 0.7;
 
 #[derive(Clone)]
-pub struct Moment {
+pub struct Snapshot {
     vehicle: Vehicle,
     control: Control,
     pub learner: Learner,
@@ -36,21 +36,21 @@ pub struct Moment {
     pub damage: f32,
 }
 
-impl Moment {
+impl Snapshot {
     /// On the line where the car has the most grip and speed to spare, and so time to settle.
-    pub fn new(briefing: &Briefing, envelope: &Envelope, route: &Route) -> Moment {
-        let (track, speeds) = (&*briefing.track, &route.speeds);
+    pub fn new(briefing: &Briefing, envelope: &Envelope, route: &Route) -> Snapshot {
+        let (track, profile) = (&*briefing.track, &route.profile);
         let demand = |station: usize| {
-            let (spot, speed) = (&route.line.stations[station].spot, speeds.expected[station]);
-            let heave = speed * speed * spot.dip.abs();
-            envelope.passage(spot, speed).cornering_share()
-                + speed / speeds.ceiling[station]
+            let (point, speed) = (&route.line.stations[station].point, profile.expected[station]);
+            let heave = speed * speed * point.dip.abs();
+            envelope.operating_point(point, speed).cornering_share()
+                + speed / profile.speed_limit[station]
                 + heave
         };
-        let start = (0..speeds.expected.len())
+        let start = (0..profile.expected.len())
             .min_by(|&a, &b| demand(a).total_cmp(&demand(b)))
             .unwrap_or(0);
-        let mut moment = Moment {
+        let mut snapshot = Snapshot {
             vehicle: Vehicle::new(Arc::clone(&envelope.spec), track, track.place(0.0, 0.0), 0.0),
             control: Control::default(),
             learner: Learner::default(),
@@ -60,8 +60,8 @@ impl Moment {
             burnt: 0.0,
             damage: 0.0,
         };
-        moment.put_at(briefing, route, start, 1.0);
-        moment
+        snapshot.put_at(briefing, route, start, 1.0);
+        snapshot
     }
 
     pub fn tick(
@@ -84,7 +84,7 @@ impl Moment {
         };
         let now = Situation::new(&view, briefing, envelope, route);
         self.control.observe(&now);
-        let controls = self.control.follow(&now, &route.aim(&car)).limited();
+        let controls = self.control.follow(&now, &route.reference(&car)).limited();
         self.control.commit(&controls);
         let seen = Observation::new(&now, self.control.tyres());
         self.learner.watch(&seen, route);
@@ -110,7 +110,8 @@ impl Moment {
     fn put_at(&mut self, briefing: &Briefing, route: &Route, index: usize, speed_share: f32) {
         let (track, station) = (&*briefing.track, &route.line.stations[index]);
         let place = track.place(index as f32 * route.line.spacing, station.offset);
-        let speed = speed_share * route.speeds.expected[index].min(route.speeds.ceiling[index]);
+        let speed =
+            speed_share * route.profile.expected[index].min(route.profile.speed_limit[index]);
         self.vehicle.put(track, place, wrap_angle(station.heading - track.heading(place)), speed);
     }
 }

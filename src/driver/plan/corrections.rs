@@ -11,24 +11,26 @@ const RACE_GRIP: [f32; 2] = [0.75, 1.02];
 const RACE_LEAST_SPEED: f32 = 0.85;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Trust {
+pub struct Correction {
     /// Multiplies the ground's friction.
     pub grip: f32,
-    pub speed_limit: f32,
+    pub speed_cap: f32,
     /// At which the car last came by.
     pub last_speed: f32,
     grip_range: [f32; 2],
     least_speed: f32,
+    is_margin: bool,
 }
 
-impl Trust {
-    pub fn new(grip: f32) -> Trust {
-        Trust {
+impl Correction {
+    pub fn new(grip: f32) -> Correction {
+        Correction {
             grip,
-            speed_limit: SPEED_OF_NO_LIMIT,
+            speed_cap: SPEED_OF_NO_LIMIT,
             last_speed: SPEED_OF_NO_LIMIT,
             grip_range: [LEAST_GRIP, grip],
             least_speed: LEAST_SPEED,
+            is_margin: false,
         }
     }
 
@@ -41,9 +43,15 @@ impl Trust {
         self.grip *= caution;
     }
 
+    /// Whether a near miss has taken grip away.
+    pub fn is_margin(&self) -> bool {
+        self.is_margin
+    }
+
     /// Half of the cut can be won back.
     pub fn lower_grip(&mut self, cut: f32) {
         let least = self.grip_range[0];
+        self.is_margin = true;
         self.grip_range[1] = (self.grip * (1.0 - 0.5 * cut)).max(least);
         self.grip = (self.grip * (1.0 - cut)).max(least);
     }
@@ -53,13 +61,12 @@ impl Trust {
     }
 
     pub fn lower_speed(&mut self, cut: f32) {
-        self.speed_limit =
-            (self.speed_limit.min(self.last_speed) * (1.0 - cut)).max(self.least_speed);
+        self.speed_cap = (self.speed_cap.min(self.last_speed) * (1.0 - cut)).max(self.least_speed);
     }
 }
 
-impl Default for Trust {
-    fn default() -> Trust {
-        Trust::new(1.0)
+impl Default for Correction {
+    fn default() -> Correction {
+        Correction::new(1.0)
     }
 }

@@ -1,0 +1,188 @@
+//! Why the driver does what it does: in one tick, and over its whole plan.
+
+use glam::Vec2;
+
+use super::plan::Plan;
+use super::{Briefing, Driver, Mode, preparation, racecraft};
+use crate::car::{GRAVITY, Setup};
+use crate::geometry::Side;
+use crate::race::View;
+
+/// The intended path is given at so many points, this many seconds apart.
+const PATH_POINTS: usize = 12;
+const PATH_STEP: f32 = 0.25;
+/// Within this many m/s of its target, a car is held back by the target.
+const AT_TARGET: f32 = 0.7;
+
+/// What keeps the car from going faster.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Limit {
+    Power,
+    /// The driven wheels' grip.
+    Traction,
+    /// A corner, or the braking for one.
+    Corner,
+    /// The same, for a driver that is set to hold back.
+    Pace,
+    Traffic,
+    Pit,
+    Fuel,
+    Heat,
+    Recovery,
+}
+
+/// What sets the planned speed at one station.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reason {
+    Power,
+    Traction,
+    Braking,
+    Grip,
+    Crest,
+    SteeringLock,
+    /// Grip, on a line that a wall keeps from being wider.
+    Wall,
+    /// The rehearsal found that the modelled limit was too much here.
+    Margin,
+}
+
+/// One tick.
+#[derive(Clone, Copy, Debug)]
+pub struct Explanation {
+    pub target_speed: f32,
+    /// From the centre line.
+    pub target_offset: f32,
+    pub limited_by: Limit,
+    /// The grip that the car is found to have, as a share of that which it was told of.
+    pub grip: f32,
+    /// Of each tyre: ahead, positive under braking; and to the left.
+    pub slips: [Vec2; 4],
+    /// Where it means to be in the next seconds.
+    pub path: [Vec2; PATH_POINTS],
+}
+
+/// The plan for a race.
+#[derive(Clone, Debug)]
+pub struct Outline {
+    pub setup: Setup,
+    /// In seconds.
+    pub planned_lap: f32,
+    pub ideal_lap: f32,
+    /// In litres.
+    pub fuel_per_lap: f32,
+    pub starting_fuel: f32,
+    pub stops: u32,
+    pub stations: Vec<Waypoint>,
+}
+
+/// One station of the racing line.
+#[derive(Clone, Copy, Debug)]
+pub struct Waypoint {
+    pub position: Vec2,
+    pub heading: f32,
+    pub curvature: f32,
+    /// Along the centre line, and to its left.
+    pub distance: f32,
+    pub offset: f32,
+    pub speed: f32,
+    pub gear: i32,
+    pub reason: Reason,
+}
+
+impl Limit {
+    pub fn name(self) -> &'static str {
+        ["power", "traction", "corner", "pace", "traffic", "pit", "fuel", "heat", "recovery"]
+            [self as usize]
+    }
+}
+
+impl Reason {
+    pub fn name(self) -> &'static str {
+        ["power", "traction", "braking", "grip", "crest", "steering lock", "wall", "margin"]
+            [self as usize]
+    }
+}
+
+impl Driver {
+    /// Explains its last answer, given the view that it answered. It allocates nothing.
+    pub fn explain(&self, view: &View) -> Explanation {
+        let (state, briefing) = (&self.state, &self.prepared.briefing);
+        let (now, reference) = (state.estimate.situation(view, briefing), state.reference);
+        let is_at_target = view.car.velocity.length() > reference.speed - AT_TARGET;
+        let limited_by = match self.mode() {
+            _ if self.is_recovering() => Limit::Recovery,
+            Mode::Pit => Limit::Pit,
+            Mode::Traffic if is_at_target => Limit::Traffic,
+            Mode::Save if state.racecraft.is_sparing_engine() => Limit::Heat,
+            Mode::Save if is_at_target => Limit::Fuel,
+            _ if state.control.is_flat_out() => Limit::Power,
+            _ if briefing.tuning.effort() < 1.0 => Limit::Pace,
+            _ if is_at_target => Limit::Corner,
+            _ => Limit::Traction,
+        };
+        let step = PATH_STEP * view.car.velocity.length();
+        Explanation {
+            target_speed: reference.speed,
+            target_offset: now.place.offset - reference.cross_track_error,
+            limited_by,
+            grip: state.estimate.grip(),
+            slips: state.control.tyres().each.map(|tyre| tyre.slip),
+            path: std::array::from_fn(|index| state.racecraft.intended(&now, index as f32 * step)),
+        }
+    }
+
+    /// Its plan. Working out the ideal lap takes about as long as the planning did.
+    pub fn outline(&self) -> Outline {
+        let (plan, briefing) = (&self.prepared.plan, &self.prepared.briefing);
+        let (line, spec) = (&plan.route.line, &plan.envelope.spec);
+        let waypoint = |index: usize| {
+            let (station, speed) = (&line.stations[index], plan.route.profile.expected[index]);
+            Waypoint {
+                position: station.position,
+                heading: station.heading,
+                curvature: station.point.curvature,
+                distance: index as f32 * line.spacing,
+                offset: station.offset,
+                speed,
+                gear: spec.best_gear(speed),
+                reason: reason(briefing, plan, index),
+            }
+        };
+        Outline {
+            setup: plan.setup.clone(),
+            planned_lap: plan.route.lap_time(),
+            ideal_lap: preparation::ideal_lap(briefing, plan),
+            fuel_per_lap: plan.fuel_per_lap,
+            starting_fuel: spec.starting_fuel,
+            stops: racecraft::planned_stops(briefing, plan),
+            stations: (0..line.stations.len()).map(waypoint).collect(),
+        }
+    }
+}
+
+fn reason(briefing: &Briefing, plan: &Plan, index: usize) -> Reason {
+    /// A corner takes at least this share of the grip, and a crest this share of the weight.
+    const CORNERING: f32 = 0.97;
+    const CREST: f32 = 0.15;
+    /// The share of the tightest turn from which the tyres' slip uses up the lock.
+    const AT_LOCK: f32 = 0.7;
+    let (profile, station) = (&plan.route.profile, &plan.route.line.stations[index]);
+    let (speed, correction) = (profile.expected[index], &profile.corrections[index]);
+    let (spec, point) = (&plan.envelope.spec, profile.point(&plan.route.line, index));
+    let forces = plan.envelope.operating_point(&point, speed);
+    let (place, side) = (plan.corridor.gates[index].place, Side::of(station.offset));
+    let to_wall =
+        briefing.track.to_wall(place, side) - station.offset.abs() - 0.5 * spec.overall_width;
+    if speed < profile.speed_limit[index] {
+        return if forces.is_traction_limited() { Reason::Traction } else { Reason::Power };
+    }
+    let reasons = [
+        (speed >= correction.speed_cap, Reason::Margin),
+        (forces.cornering_share() < CORNERING, Reason::Braking),
+        (correction.is_margin(), Reason::Margin),
+        (point.curvature.abs() > AT_LOCK * spec.tightest_curvature(), Reason::SteeringLock),
+        (-point.dip * speed * speed > CREST * GRAVITY, Reason::Crest),
+        (to_wall < 1.2 * briefing.tuning.line.wall_margin, Reason::Wall),
+    ];
+    reasons.into_iter().find(|(applies, _)| *applies).map_or(Reason::Grip, |(_, reason)| reason)
+}
