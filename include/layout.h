@@ -53,6 +53,7 @@ typedef struct {
 
     /* A segment of the road, or a strip beside it. */
     int segment_size;
+    PointerAt segment_name;
     IntAt segment_turn;
     IntAt segment_style;
     FloatAt segment_distance;

@@ -94,6 +94,7 @@ int main() {
     FIELD(box_occupant, tTrackOwnPit, pitCarIndex);
 
     SIZE(segment_size, tTrackSeg);
+    FIELD(segment_name, tTrackSeg, name);
     FIELD(segment_turn, tTrackSeg, type);
     FIELD(segment_style, tTrackSeg, style);
     FIELD(segment_distance, tTrackSeg, lgfromstart);

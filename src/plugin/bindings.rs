@@ -174,6 +174,7 @@ pub struct Layout {
     pub box_occupant: IntAt,
     #[doc = " A segment of the road, or a strip beside it."]
     pub segment_size: ::core::ffi::c_int,
+    pub segment_name: PointerAt,
     pub segment_turn: IntAt,
     pub segment_style: IntAt,
     pub segment_distance: FloatAt,

@@ -7,7 +7,9 @@ use super::bindings::Layout as Offsets;
 use super::handle::Handle;
 use super::memory::{Address, Block, Readable};
 use crate::geometry::Side;
-use crate::track::{Grid, Layout, PitBox, Pits, Segment, Strip, Style, Surface, Verge};
+use crate::track::{
+    Grid, Layout, PitBox, Pits, Segment, SegmentName, Strip, Style, Surface, Verge,
+};
 
 const RIGHT: i32 = 1;
 const LEFT: i32 = 2;
@@ -50,8 +52,12 @@ impl<'a> Reader<'a> {
         let count = Some(track.get(at.track_segments)).filter(|&n| n <= MOST_SEGMENTS)?;
         let last = self.segment_at(track.get(at.track_last_segment))?;
         let (mut block, mut segments) = (last, Vec::new());
+        let mut names: Vec<SegmentName> = Vec::new();
         for _ in 0..count {
             block = self.segment_at(block.get(at.segment_next))?;
+            let name = block.get_if_present(at.segment_name).and_then(|it| self.memory.text(it));
+            let name = name.filter(|name| names.last().is_none_or(|last| last.name != *name));
+            names.extend(name.map(|name| SegmentName { name, first: segments.len() }));
             segments.push(self.segment(block)?);
         }
         let length: f32 = segments.iter().map(|segment| segment.length).sum();
@@ -65,6 +71,7 @@ impl<'a> Reader<'a> {
             segments,
             pits: if has_pits { self.pits() } else { None },
             grid: Grid::default(),
+            names,
         })
     }
 

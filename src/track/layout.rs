@@ -17,6 +17,17 @@ pub struct Layout {
     pub pits: Option<Pits>,
     #[serde(default)]
     pub grid: Grid,
+    /// In driving order. Older recordings have none.
+    #[serde(default)]
+    pub names: Vec<SegmentName>,
+}
+
+/// What the track's file calls a run of segments, which lasts up to the next name's first.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SegmentName {
+    pub name: String,
+    /// An index into [`Layout::segments`].
+    pub first: usize,
 }
 
 /// What ground or a barrier is made of.

@@ -11,7 +11,7 @@ mod validate;
 use glam::Vec2;
 #[cfg(feature = "sim")]
 pub use import::{Imported, import};
-pub use layout::{Grid, Layout, PitBox, Pits, Segment, Strip, Style, Surface, Verge};
+pub use layout::{Grid, Layout, PitBox, Pits, Segment, SegmentName, Strip, Style, Surface, Verge};
 use serde::{Deserialize, Serialize, Serializer};
 
 use crate::geometry::{Pose, Side};
@@ -109,6 +109,13 @@ impl Track {
     #[inline]
     pub fn segment(&self, place: Place) -> &Segment {
         &self.layout.segments[place.segment]
+    }
+
+    /// What the track's file calls the segment at a place; empty where that is not known.
+    pub fn segment_name(&self, place: Place) -> &str {
+        let names = &self.layout.names;
+        let begun = names.partition_point(|it| it.first <= place.segment);
+        names[..begun].last().map_or("", |it| &it.name)
     }
 
     #[inline]

@@ -42,6 +42,7 @@ fn circle() -> Layout {
         segments: vec![half(Vec2::ZERO, 0.0), half(Vec2::new(0.0, 100.0), PI)],
         pits: None,
         grid: Grid::default(),
+        names: Vec::new(),
     }
 }
 

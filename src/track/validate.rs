@@ -31,6 +31,10 @@ pub fn layout(layout: &Layout) -> Result<(), String> {
             "it has more than the limit of {MOST_SEGMENTS_PER_METRE} segments in a metre"
         ));
     }
+    let firsts = layout.names.iter().map(|it| it.first).chain([layout.segments.len()]);
+    if !firsts.is_sorted_by(|a, b| a < b) {
+        return Err("its names must each begin at one of its segments, in their order".to_owned());
+    }
     let length = layout.segments.iter().map(|segment| segment.length).sum();
     within("the lap's length", [length], LAP_LENGTHS_M)?;
     layout

@@ -58,8 +58,15 @@ pub fn proving_ground(road_width: f32, beside: fn(f32, Side) -> Beside) -> Arc<T
         }
     }
     let (name, author) = ("proving ground".to_owned(), String::new());
-    let layout =
-        Layout { name, author, surfaces: surfaces(), segments, pits: None, grid: Grid::default() };
+    let layout = Layout {
+        name,
+        author,
+        surfaces: surfaces(),
+        segments,
+        pits: None,
+        grid: Grid::default(),
+        names: Vec::new(),
+    };
     Arc::new(Track::try_from(layout).expect("the proving ground is a sound track"))
 }
 

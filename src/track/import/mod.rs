@@ -15,7 +15,7 @@ use std::ops::Range;
 
 use source::Source;
 
-use super::{Grid, Layout, Track};
+use super::{Grid, Layout, SegmentName, Track};
 use crate::geometry::Side;
 use crate::params::{Document, Fields, Inspector, Problem};
 
@@ -58,7 +58,10 @@ fn build(source: &Source) -> Result<Imported, Problem> {
     let road = road::build(source)?;
     let pits = pits::read(source, &road);
     let name = source.document.file.file_stem().unwrap_or_default();
+    let names = (road.stretches.iter())
+        .map(|it| SegmentName { name: it.section.name.clone(), first: it.segments.start });
     let layout = Layout {
+        names: names.collect(),
         name: name.to_string_lossy().into_owned(),
         author: source.root.child("Header").text("author").unwrap_or("none").to_owned(),
         surfaces: road.surfaces,

@@ -85,6 +85,7 @@ fn assert_agrees(ours: &Track, games: &Track) {
     let agree = our_pits.iter().zip(&their_pits).all(|(a, b)| (a - b).abs() < 0.05);
     assert!(agree && our_pits.len() == their_pits.len(), "{name}: {our_pits:?} {their_pits:?}");
     assert_eq!(ours.layout().grid, games.layout().grid, "{name}");
+    assert_eq!(ours.layout().names, games.layout().names, "{name}");
 }
 
 #[test]
