@@ -11,9 +11,13 @@
 // Each module imports only from those above it.
 mod geometry;
 
+mod input;
+
 mod params;
 #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the program reads and writes"))]
 mod recording;
+#[cfg(feature = "cli")]
+mod table;
 
 mod track;
 

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::params::Problem;
 
 /// Several times the JSON of the longest track that the robot is made for.
-const MOST_BYTES: u64 = 64 << 20;
+pub const MOST_BYTES: u64 = 64 << 20;
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 
 /// Something that can be stored as a recording.

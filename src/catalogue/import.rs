@@ -1,5 +1,6 @@
 //! The games' own XML files, and the data folders that they refer to.
 
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
@@ -60,10 +61,10 @@ pub fn with_warnings<T>(read: impl FnOnce(&Inspector) -> Result<T, Problem>) -> 
     let outcome = read(&inspector);
     let findings = inspector.into_findings();
     for finding in findings.iter().take(MOST_SHOWN) {
-        eprintln!("warning: {}", finding.problem);
+        let _ = writeln!(io::stderr(), "warning: {}", finding.problem);
     }
     if findings.len() > MOST_SHOWN {
-        eprintln!("warning: there is more, which `unstuck check` lists");
+        let _ = writeln!(io::stderr(), "warning: there is more, which `unstuck check` lists");
     }
     Ok(outcome?)
 }

@@ -1,7 +1,5 @@
 //! From a name or a path to a track or a car.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
@@ -9,12 +7,10 @@ use anyhow::{Context, Result, bail};
 use super::builtin::{CARS, SPEED_DREAMS_CARS, SPEED_DREAMS_TRACKS, TRACKS};
 use super::import::{GameFile, with_warnings};
 use crate::car::Car;
+use crate::input;
 use crate::params::nearest_name;
-use crate::recording::Recorded;
+use crate::recording::{self, Recorded};
 use crate::track::Track;
-
-/// More than a recording may hold, so that the reader sees what is too much.
-const MOST_RECORDING_BYTES: u64 = 65 << 20;
 
 /// `data` is a game's data folder, for an XML file that lies outside one.
 pub fn track(name_or_file: &str, data: Option<&Path>) -> Result<Track> {
@@ -49,10 +45,8 @@ fn find<T: Recorded>(
     if !is_recording(wanted) {
         return import(file);
     }
-    let mut bytes = Vec::new();
-    let read =
-        File::open(file).and_then(|it| it.take(MOST_RECORDING_BYTES).read_to_end(&mut bytes));
-    read.with_context(|| wanted.to_owned())?;
+    let bytes =
+        input::read(file, recording::MOST_BYTES as usize).with_context(|| wanted.to_owned())?;
     Ok(T::from_recording(&bytes, file)?)
 }
 

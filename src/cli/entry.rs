@@ -1,11 +1,11 @@
 //! What the offline commands share: the car that is entered, its tuning, and the race itself.
 
-use std::fs::File;
 use std::path::{self, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 
+use super::output::{self, Draft};
 use super::results::{CarResult, LapResult, RaceResult, to_ms};
 use crate::car::{Car, Conditions, Controls, Level, Weather};
 use crate::catalogue::{self, builtin};
@@ -49,6 +49,12 @@ pub struct Telemetry {
     telemetry: Option<PathBuf>,
 }
 
+/// Where a race is being recorded. The user's file appears only when it is kept.
+pub struct Recording {
+    pub destination: Destination,
+    draft: Option<Draft>,
+}
+
 /// Our driver, with whatever records it.
 pub struct Logged {
     driver: Driver,
@@ -56,15 +62,28 @@ pub struct Logged {
 }
 
 impl Telemetry {
-    /// What a tuning file switches on goes below the working folder.
-    pub fn destination(&self, tracks: usize) -> Result<Destination> {
-        let file = self.telemetry.as_ref().map(path::absolute).transpose()?;
-        if let Some(file) = &file {
+    pub fn is_asked_for(&self) -> bool {
+        self.telemetry.is_some()
+    }
+
+    /// Call it once the inputs have been read. What a tuning file switches on goes below the
+    /// working folder.
+    pub fn begin(&self, tracks: usize) -> Result<Recording> {
+        if let Some(file) = &self.telemetry {
             ensure!(tracks == 1, "--telemetry takes one track, and {tracks} are given");
-            // A game would only log this, and race on.
-            File::create(file).with_context(|| format!("cannot write {}", file.display()))?;
+            output::claim(file)?;
         }
-        Ok(Destination { file, folder: Some(path::absolute(telemetry::FOLDER)?) })
+        let draft = self.telemetry.as_deref().map(Draft::new).transpose()?;
+        let file = draft.as_ref().map(|draft| draft.path().to_owned());
+        let folder = Some(path::absolute(telemetry::FOLDER)?);
+        Ok(Recording { destination: Destination { file, folder }, draft })
+    }
+}
+
+impl Recording {
+    /// Call it once every recorder has finished.
+    pub fn keep(self) -> Result<()> {
+        self.draft.map_or(Ok(()), Draft::commit)
     }
 }
 

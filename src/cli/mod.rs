@@ -1,11 +1,18 @@
 //! The command line: one file for each command, and what they share.
 
+// First, since its macros replace the standard ones in all that follow.
+#[macro_use]
+mod console;
+
+mod arguments;
 mod bench;
 mod check;
 mod doctor;
 mod entry;
 mod game;
 mod install;
+mod interrupt;
+mod output;
 mod package;
 mod picture;
 mod progress;
@@ -15,6 +22,7 @@ mod report;
 mod results;
 mod robot;
 mod scene;
+mod script;
 mod sim;
 mod tune;
 mod xml;
@@ -63,7 +71,21 @@ enum Command {
 pub fn cli_main() -> ExitCode {
     let filter = env_logger::Env::new().filter_or("UNSTUCK_LOG", "warn");
     env_logger::Builder::from_env(filter).init();
-    let outcome = match Cli::parse().command {
+    let outcome = match Cli::try_parse_from(arguments::split_tracks(std::env::args_os())) {
+        Ok(cli) => run(cli.command),
+        Err(mistake) if mistake.use_stderr() => mistake.exit(),
+        Err(help) => {
+            console::note(help.print());
+            Ok(())
+        }
+    };
+    let errors: Vec<_> = [outcome, console::finish()].into_iter().filter_map(Result::err).collect();
+    errors.iter().for_each(|error| eprintln!("error: {error:#}"));
+    ExitCode::from(u8::from(!errors.is_empty()))
+}
+
+fn run(command: Command) -> anyhow::Result<()> {
+    match command {
         Command::Sim(args) => sim::run(&args),
         Command::Race(args) => race::run(&args),
         Command::Check(args) => check::run(&args),
@@ -75,9 +97,5 @@ pub fn cli_main() -> ExitCode {
         Command::Uninstall(args) => install::uninstall(&args),
         Command::Doctor(games) => doctor::run(&games),
         Command::Bench(benchmark) => bench::run(&benchmark),
-    };
-    if let Err(error) = &outcome {
-        eprintln!("error: {error:#}");
     }
-    ExitCode::from(u8::from(outcome.is_err()))
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::robot;
+use super::{output, robot};
 use crate::plugin::{Game, MODULE};
 
 #[derive(clap::Args)]
@@ -20,7 +20,8 @@ pub fn run(args: &Args) -> Result<()> {
     let folder = args.dir.join(MODULE);
     let mut files = robot::data_files(args.game, &robot::entries(args.game));
     files.push((robot::library_name().into(), robot::library()?));
-    robot::write_files(&folder, &files)?;
+    files.iter().try_for_each(|(path, _)| output::claim_with_folders(&folder.join(path)))?;
+    files.iter().try_for_each(|(path, contents)| output::write(&folder.join(path), contents))?;
     println!("{}", folder.display());
     Ok(())
 }

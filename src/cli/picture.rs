@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use glam::Vec2;
 use svg::node::element::{Circle, Group, Path as Shape, Rectangle as Panel, Text};
 use svg::{Document, Node};
@@ -163,8 +163,7 @@ impl Picture {
     }
 
     pub fn save(&self, file: &Path) -> Result<()> {
-        std::fs::write(file, self.to_svg())
-            .with_context(|| format!("cannot write {}", file.display()))
+        super::output::write(file, self.to_svg())
     }
 
     /// Path data through the points, less those too close to see; empty if all are out of sight.

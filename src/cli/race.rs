@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::value_parser;
 
 use super::entry::Telemetry;
@@ -19,7 +19,7 @@ pub struct Args {
     #[command(flatten)]
     choice: Choice,
     /// Installed tracks, track files, or `all` [default: g-track-1 or jarama]
-    #[arg(long, value_name = "NAME|FILE", num_args = 1.., value_delimiter = ',')]
+    #[arg(long, value_name = "NAME|FILE", num_args = 1..)]
     track: Vec<String>,
     /// The car that everyone drives [default: car1-trb1 or sc-cavallo-360]
     #[arg(long, value_name = "NAME")]
@@ -53,13 +53,17 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    ensure!(
+        args.cars > 0 || !(args.telemetry.is_asked_for() || args.params.is_some()),
+        "--telemetry and --params are for our drivers, and --cars 0 starts none"
+    );
     args.params.as_deref().map(check_tuning).transpose()?;
     let installed = args.choice.find()?;
     let car = args.car.clone().unwrap_or_else(|| robot::entry(installed.game, 0).car);
     let stock = args.against.iter().map(|robot| Entrant { robot: robot.clone(), car: car.clone() });
     let grid: Vec<_> = stock.chain((0..args.cars).map(|_| Entrant::ours(&car))).collect();
     let tracks = installed.select_tracks(&args.track)?;
-    let telemetry = args.telemetry.destination(tracks.len())?;
+    let recording = args.telemetry.begin(tracks.len())?;
     let results = in_parallel(&tracks, |track| {
         installed.race(&Race {
             track: track.clone(),
@@ -69,16 +73,17 @@ pub fn run(args: &Args) -> Result<()> {
             rain: args.rain,
             tuning: args.params.clone(),
             task: Task::Race,
-            telemetry: telemetry.clone(),
+            telemetry: recording.destination.clone(),
         })
     })?;
-    Ok(results::print(&results, args.json)?)
+    results::print(&results, args.json)?;
+    recording.keep()
 }
 
 /// Setup values can be held against the car only in the game, which reports those.
 fn check_tuning(file: &Path) -> Result<()> {
     let problems = Tuning::default().apply(&Document::read(file)?, None);
     let lines: Vec<_> = problems.iter().map(ToString::to_string).collect();
-    anyhow::ensure!(lines.is_empty(), "{}", lines.join("\n"));
+    ensure!(lines.is_empty(), "{}", lines.join("\n"));
     Ok(())
 }

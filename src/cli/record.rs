@@ -1,17 +1,15 @@
 //! `unstuck record`: captures tracks, cars and scripted drives as the game hands them to the robot.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result};
 
 use super::game::{Choice, Installation, Race, expand_all};
 use super::progress::in_parallel;
-use super::robot;
+use super::{output, robot, script};
 use crate::harness::job::{self, Task};
-use crate::harness::script::{Script, Step, TRACE_COLUMNS};
+use crate::harness::script::TRACE_COLUMNS;
 
-const SCRIPT_HEADING: &str = "# unstuck script 1";
 const TRACE_HEADING: &str = "# unstuck trace 1";
 /// A script ends the race long before these do.
 const LAPS: u32 = 100;
@@ -21,7 +19,7 @@ pub struct Args {
     #[command(flatten)]
     choice: Choice,
     /// Installed tracks, track files, or `all`: each is written to DIR/tracks/NAME.json.gz
-    #[arg(long, value_name = "NAME|FILE", num_args = 1.., value_delimiter = ',')]
+    #[arg(long, value_name = "NAME|FILE", num_args = 1..)]
     track: Vec<String>,
     /// Installed cars, or `all`: each is written to DIR/cars/NAME.json.gz
     #[arg(long, value_name = "NAME", num_args = 1.., value_delimiter = ',')]
@@ -48,11 +46,12 @@ pub fn run(args: &Args) -> Result<()> {
         Some(file) => traces(args, &installed, file)?,
         None => recordings(args, &installed)?,
     };
+    captures.iter().try_for_each(|capture| output::claim_with_folders(&capture.path))?;
     in_parallel(&captures, |Capture { race, delivered, heading, path }| {
         let contents = installed.run(race)?.delivered(delivered);
         let contents =
             contents.with_context(|| format!("nothing was recorded on {}", race.track))?;
-        robot::write_file(path, &[heading.as_bytes(), &contents].concat())
+        output::write(path, [heading.as_bytes(), &contents].concat())
     })?;
     captures.iter().for_each(|capture| println!("{}", capture.path.display()));
     Ok(())
@@ -79,7 +78,7 @@ fn recordings(args: &Args, installed: &Installation) -> Result<Vec<Capture>> {
 }
 
 fn traces(args: &Args, installed: &Installation, file: &Path) -> Result<Vec<Capture>> {
-    let script = read_script(file).with_context(|| file.display().to_string())?;
+    let script = script::read(file)?;
     let [track] = &installed.select_tracks(&args.track)?[..] else {
         anyhow::bail!("a script is driven on one track")
     };
@@ -100,29 +99,4 @@ fn cars(args: &Args, installed: &Installation) -> Vec<String> {
 fn stem(path: impl AsRef<Path>) -> String {
     let name = path.as_ref().file_name().unwrap_or_default().to_string_lossy();
     name.trim_end_matches(".xml").trim_end_matches(".csv").to_owned()
-}
-
-fn read_script(file: &Path) -> Result<Script> {
-    let text = fs::read_to_string(file)?;
-    let text = text.trim_start_matches('\u{feff}');
-    let heading = text.lines().next().unwrap_or_default().trim();
-    ensure!(heading == SCRIPT_HEADING, "its first line must be \"{SCRIPT_HEADING}\"");
-    let mut reader = csv::ReaderBuilder::new()
-        .comment(Some(b'#'))
-        .trim(csv::Trim::All)
-        .from_reader(text.as_bytes());
-    let steps: Vec<Step> =
-        reader.deserialize().collect::<Result<_, _>>().map_err(|it| anyhow!("{it}"))?;
-    ensure!(!steps.is_empty(), "it has no steps");
-    let mut before = f64::NEG_INFINITY;
-    for (number, step) in (1..).zip(&steps) {
-        let controls = step.controls();
-        ensure!(controls == controls.limited(), "step {number} has a control out of its range");
-        ensure!(
-            step.until_s > before && step.until_s.is_finite(),
-            "step {number} does not end after the one before"
-        );
-        before = step.until_s;
-    }
-    Ok(Script(steps))
 }

@@ -1,7 +1,5 @@
 //! The result of a race, in one form whether it was run offline or in a game.
 
-use std::io::{self, Write};
-
 use serde::Serialize;
 
 /// How our first car did on one track.
@@ -65,14 +63,9 @@ pub fn to_ms(seconds: f64) -> f64 {
 const MOST_LAPS_SHOWN: usize = 10;
 
 /// Prints a table, or with `json` a list with one object per track.
-pub fn print(results: &[RaceResult], json: bool) -> io::Result<()> {
-    let mut out = io::stdout().lock();
-    if json {
-        serde_json::to_writer_pretty(&mut out, results)?;
-        writeln!(out)
-    } else {
-        write!(out, "{}", table(results))
-    }
+pub fn print(results: &[RaceResult], json: bool) -> serde_json::Result<()> {
+    print!("{}", if json { serde_json::to_string_pretty(results)? + "\n" } else { table(results) });
+    Ok(())
 }
 
 fn table(results: &[RaceResult]) -> String {

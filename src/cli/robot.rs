@@ -1,7 +1,7 @@
 //! The robot's folder as the games want it: the library, the list of drivers and their tuning.
 
 use std::borrow::Cow;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::{env, fs};
 
 use anyhow::{Context, Result};
@@ -139,27 +139,4 @@ fn describe(game: Game, section: Section, slot: usize, entry: &Entry) -> Section
             .text("nation", "EU")
             .text("features", "penalties;timed session;wet track;real weather"),
     }
-}
-
-/// Writes a file whole or not at all. A game that has the old library open keeps a sound copy.
-pub fn write_file(path: &Path, contents: &[u8]) -> Result<()> {
-    let partial = partial_name(path);
-    let written = fs::create_dir_all(path.parent().unwrap_or(path))
-        .and_then(|()| fs::write(&partial, contents))
-        .and_then(|()| fs::rename(&partial, path));
-    if written.is_err() {
-        let _ = fs::remove_file(&partial);
-    }
-    written.with_context(|| format!("cannot write {}", path.display()))
-}
-
-/// What a file is called until it is complete.
-pub fn partial_name(path: &Path) -> PathBuf {
-    let mut name = path.as_os_str().to_owned();
-    name.push(".partial");
-    name.into()
-}
-
-pub fn write_files(folder: &Path, files: &Files) -> Result<()> {
-    files.iter().try_for_each(|(path, contents)| write_file(&folder.join(path), contents))
 }

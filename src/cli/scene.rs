@@ -1,6 +1,5 @@
 //! `unstuck sim --scene`: plays a named scene, and draws what happened.
 
-use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -37,6 +36,7 @@ pub fn run(name: &str, args: &Args) -> Result<()> {
     let (game, car) = args.entry.game_and_car(&[])?;
     ensure!(args.entry.rain == Rain::None, "scenes are played in the dry");
     let (tuning, conditions) = (args.entry.tuning(&car)?, args.entry.conditions(game));
+    args.picture.as_deref().map(super::output::claim).transpose()?;
     let results = super::progress::in_parallel(&scenes, |scene| {
         let (track, event) = (scene.track(), Event::race(args.laps, game.rules()));
         let briefing =
@@ -49,7 +49,8 @@ pub fn run(name: &str, args: &Args) -> Result<()> {
         Ok(result(scene, &take))
     })?;
     let text = if args.json { serde_json::to_string_pretty(&results)? } else { table(&results) };
-    Ok(writeln!(std::io::stdout(), "{text}")?)
+    println!("{text}");
+    Ok(())
 }
 
 fn result(scene: &Scene, Take { verdict, film, .. }: &Take) -> SceneResult {

@@ -17,7 +17,7 @@ use crate::telemetry::{Destination, Recorder};
 #[derive(Debug, clap::Args)]
 pub struct Args {
     /// Built-in tracks, tracks' XML files or recordings; "all" is every built-in track
-    #[arg(long, value_name = "NAME|FILE", num_args = 1.., value_delimiter = ',', default_value = builtin::DEFAULT_TRACK)]
+    #[arg(long, value_name = "NAME|FILE", num_args = 1.., default_value = builtin::DEFAULT_TRACK)]
     pub track: Vec<String>,
     /// Play a scene of a car in trouble instead of a race, or "all"; an unknown name lists them
     #[arg(long, value_name = "NAME", conflicts_with_all = ["track", "cars", "laps", "telemetry"])]
@@ -50,13 +50,16 @@ pub fn run(args: &Args) -> Result<()> {
         "--picture takes one track, and {} are given",
         briefings.len()
     );
-    let telemetry = args.telemetry.destination(briefings.len())?;
+    args.picture.as_deref().map(super::output::claim).transpose()?;
+    let recording = args.telemetry.begin(briefings.len())?;
+    let telemetry = &recording.destination;
     let progress = ProgressBar::new(briefings.len() as u64 * u64::from(args.laps))
         .with_style(ProgressStyle::with_template("{wide_bar} {pos}/{len} laps, {eta} left")?);
     let results: Result<Vec<_>> =
-        briefings.par_iter().map(|briefing| race(briefing, args, &telemetry, &progress)).collect();
+        briefings.par_iter().map(|briefing| race(briefing, args, telemetry, &progress)).collect();
     progress.finish_and_clear();
-    Ok(results::print(&results?, args.json)?)
+    results::print(&results?, args.json)?;
+    recording.keep()
 }
 
 fn race(
@@ -82,6 +85,9 @@ fn race(
             laps_shown += 1;
             progress.inc(1);
         }
+    }
+    for entrant in &mut race.entrants {
+        entrant.pilot.recorder.take().map(Recorder::finish).transpose()?;
     }
     if let Some(file) = &args.picture {
         let title = format!("{}, {}", briefing.track.name(), briefing.car.name);

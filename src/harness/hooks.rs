@@ -34,6 +34,7 @@ export!(JobHooks);
 impl Library for JobHooks {
     fn hooks(game: Game, slot: i32) -> Option<Box<dyn Hooks>> {
         let job = Job::current()?;
+        job.announce(format!("preparing our car {}", slot + 1));
         Some(Box::new(JobHooks { job, game, slot, trace: String::new(), watched: None }))
     }
 }
@@ -57,6 +58,7 @@ impl Hooks for JobHooks {
     }
 
     fn on_grid(&self, release: &Release) {
+        self.job.announce("lining up the cars".to_owned());
         if let Task::Identify = self.job.task {
             self.job.deliver(job::LAYOUT, Ok(release.name.into()));
             self.job.end_game();
@@ -65,6 +67,7 @@ impl Hooks for JobHooks {
 
     fn on_tick(&mut self, race: Race, view: &View) -> Option<Controls> {
         if self.game == Game::SpeedDreams {
+            self.job.announce_time(view.time);
             observe(lock(&MONITOR).get_or_insert_default(), race);
             self.watched = Some((race.block.address().identity(), race.release));
         }

@@ -2,6 +2,8 @@
 //! Both come from one build, so these files are no stored format.
 
 use std::path::PathBuf;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
 use std::{env, fs, io};
 
 use serde::{Deserialize, Serialize};
@@ -9,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::script::Script;
 use super::stopwatch::Stopwatch;
 use crate::mishap::Mishap;
+use crate::plugin::guard::lock;
 use crate::telemetry::Destination;
 
 /// The environment variable that names the job's folder. A user's race has none.
@@ -24,6 +27,10 @@ pub const CAR: &str = "car.json.gz";
 pub const LAYOUT: &str = "layout.txt";
 pub const VERDICT: &str = "verdict.json";
 pub const TRACE: &str = "trace.csv";
+/// What the game is doing, in words that follow "while".
+pub const PROGRESS: &str = "progress.txt";
+
+const BETWEEN_SIGNS_OF_LIFE: Duration = Duration::from_millis(200);
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -105,9 +112,33 @@ impl Job {
         }
     }
 
+    /// Tells the program what the game does next.
+    pub fn announce(&self, activity: String) {
+        self.deliver(PROGRESS, Ok(activity.into_bytes()));
+    }
+
+    /// Now and then shows the program that the race goes on.
+    pub fn announce_time(&self, race_time_s: f64) {
+        static LAST: Mutex<Option<Instant>> = Mutex::new(None);
+        let mut last = lock(&LAST);
+        if last.is_none_or(|last| last.elapsed() > BETWEEN_SIGNS_OF_LIFE) {
+            *last = Some(Instant::now());
+            self.announce(format!("racing, {:.2} s or more after the start", race_time_s.max(0.0)));
+        }
+    }
+
     /// Ends the game, without the exit handlers that expect it to have wound down.
     pub fn end_game(&self) -> ! {
         // SAFETY: it takes no pointer and does not return.
         unsafe { libc::_exit(0) }
     }
+}
+
+/// Has the system end a game when the thread that starts it is gone, which covers even SIGKILL.
+#[cfg(feature = "cli")]
+pub fn end_with_this_thread(game: &mut std::process::Command) {
+    use rustix::process::{Signal, set_parent_process_death_signal};
+    let bind = || Ok(set_parent_process_death_signal(Some(Signal::KILL))?);
+    // SAFETY: between fork and exec it makes one system call, and allocates nothing.
+    unsafe { std::os::unix::process::CommandExt::pre_exec(game, bind) };
 }

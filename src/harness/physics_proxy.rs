@@ -137,8 +137,10 @@ unsafe extern "C" fn step(race: *mut c_void, seconds: f64, telemetry_car: c_int)
             let address = Address::lent(&race);
             proxy.race = Some(address.identity());
             proxy.observe();
+            let running = Race::new(address, proxy.release?)?;
+            proxy.job.announce_time(running.time());
             if let Some(stager) = &mut proxy.stager {
-                stager.before_step(Race::new(address, proxy.release?)?, &proxy.job);
+                stager.before_step(running, &proxy.job);
             }
             let step = proxy.physics?.step?;
             proxy.monitor.physics.time(|| {

@@ -19,7 +19,7 @@ pub struct Script(pub Vec<Step>);
 
 /// Controls that hold from the end of the step before.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+
 pub struct Step {
     pub until_s: f64,
     pub steer: f32,

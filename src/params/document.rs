@@ -3,8 +3,9 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::entities::read_limited;
+use super::limits::MOST_BYTES;
 use super::{Problem, Unit, parser};
+use crate::input;
 
 /// A parsed file, in file order and with its values as they were typed.
 #[derive(Clone, Debug)]
@@ -66,7 +67,7 @@ impl Document {
 
     /// Reads a file that may also include others from the games' data folders.
     pub fn read_with_data(file: &Path, data_folders: &[PathBuf]) -> Result<Document, Problem> {
-        let bytes = read_limited(file).map_err(|error| Problem::in_file(file, error))?;
+        let bytes = input::read(file, MOST_BYTES).map_err(|error| Problem::in_file(file, error))?;
         parser::parse(&bytes, file, data_folders)
     }
 

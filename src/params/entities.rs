@@ -1,8 +1,7 @@
 //! Entities: what they stand for, where their files may lie, and how much they may add.
 
 use std::collections::HashMap;
-use std::fs::File;
-use std::io::{self, Read};
+
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -22,13 +21,6 @@ pub struct Entities<'a> {
     data_folders: &'a [PathBuf],
     bytes: usize,
     uses: usize,
-}
-
-/// Reads a file, but no more of it than shows that it is over the limit.
-pub fn read_limited(file: &Path) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    File::open(file)?.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    Ok(bytes)
 }
 
 impl<'a> Entities<'a> {

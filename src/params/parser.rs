@@ -7,8 +7,9 @@ use std::sync::Arc;
 use xmlparser::{ElementEnd, EntityDefinition, ExternalId, Token, Tokenizer};
 
 use super::entities::{self, Entities, Entity};
-use super::limits::{MOST_DEPTH, MOST_ELEMENTS, MOST_NAME_BYTES, MOST_PROBLEMS};
+use super::limits::{MOST_BYTES, MOST_DEPTH, MOST_ELEMENTS, MOST_NAME_BYTES, MOST_PROBLEMS};
 use super::{Attribute, Document, Kind, Missing, Problem, Section, text};
+use crate::input;
 
 const XML_ATTRIBUTES: [&str; 7] = ["name", "val", "unit", "min", "max", "in", "version"];
 
@@ -23,7 +24,7 @@ pub fn parse(bytes: &[u8], file: &Path, data_folders: &[PathBuf]) -> Result<Docu
         missing: Vec::new(),
     };
     parser.entities.spend(bytes.len()).map_err(|cause| Problem::in_file(file, cause))?;
-    let text = text::prepare(bytes);
+    let text = text::prepare(bytes, file)?;
     parser.read(Tokenizer::from(text.as_str()), &mut Source::new(file.into(), &text, 1), 0)?;
     let Parser { root, version, oddities, missing, .. } = parser;
     let root = root.ok_or_else(|| Problem::in_file(file, "it holds no <params> element"))?;
@@ -235,9 +236,9 @@ impl Parser<'_> {
                     self.missing.push(Missing { section: section.unwrap_or_default(), problem });
                     return Ok(());
                 };
-                let bytes = entities::read_limited(&file)
+                let bytes = input::read(&file, MOST_BYTES)
                     .map_err(|error| here(format!("cannot read \"{path}\": {error}")))?;
-                (text::prepare(&bytes), file.into(), 1)
+                (text::prepare(&bytes, &file)?, file.into(), 1)
             }
             None => {
                 self.note(here(format!(

@@ -6,7 +6,7 @@ use super::*;
 const CLEAN: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<params>\n<section name=\"Café\">\n\
                      <attnum name=\"a\" unit=\"cm\" val=\"50\"/>\n</section>\n</params>\n";
 
-fn parse(xml: impl AsRef<[u8]>) -> Result<Document, Problem> {
+fn parse<T: AsRef<[u8]>>(xml: T) -> Result<Document, Problem> {
     Document::parse(xml.as_ref(), Path::new("file.xml"))
 }
 
@@ -25,14 +25,12 @@ fn a_file_reads_the_same_however_it_was_saved() {
     let utf16 =
         |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
     let marked = format!("\u{feff}{CLEAN}");
-    let forms: [Vec<u8>; 9] = [
+    let forms: [Vec<u8>; 7] = [
         CLEAN.replace('\n', "\r\n").into(),
         CLEAN.replace('\n', "\r").into(),
         marked.clone().into(),
-        CLEAN.chars().map(|it| it as u8).collect(),
         utf16(&marked, u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
-        utf16(CLEAN, u16::to_le_bytes),
         format!("  {}", CLEAN.replace("\"50\"", "\" 50 \"").replace("val=", "val = ")).into(),
         CLEAN.replace('é', "&#xe9;").into(),
     ];
@@ -41,6 +39,12 @@ fn a_file_reads_the_same_however_it_was_saved() {
         let attribute = root.section("Café").unwrap().attribute("a").unwrap();
         assert_eq!((attribute.quantity("m"), attribute.line), (Ok(0.5), 4));
     }
+    let latin_1: Vec<u8> = CLEAN.chars().map(|it| it as u8).collect();
+    assert_eq!(parse(latin_1).unwrap().root.sections[0].attributes[0].quantity("m"), Ok(0.5));
+    assert_refused(
+        parse::<Vec<u8>>(utf16(CLEAN, u16::to_le_bytes)),
+        "UTF-16 with no byte-order mark",
+    );
 }
 
 #[test]

@@ -8,6 +8,8 @@ mod tests;
 
 #[cfg(feature = "cli")]
 pub use reading::{Run, Tick};
+#[cfg(feature = "cli")]
+pub use recorder::CUT_SHORT;
 pub use recorder::{Destination, FOLDER, Recorder};
 
 /// The version of the format, which each row states.

@@ -16,6 +16,8 @@ use crate::track::Track;
 
 /// The folder for the recordings that the tuning switches on.
 pub const FOLDER: &str = "unstuck-telemetry";
+/// The end of the warning that a write has failed.
+pub const CUT_SHORT: &str = "; the recording ends here";
 /// A second's worth, which is the most that a crash of the game can lose.
 const ROWS_PER_WRITE: u32 = 50;
 /// Holds that many rows, so that the file only ever gets whole ones.
@@ -36,6 +38,8 @@ pub struct Recorder {
     path: PathBuf,
     writer: Option<csv::Writer<WholeRows>>,
     rows: u32,
+    #[cfg(feature = "cli")]
+    failure: Option<io::Error>,
     track: Arc<Track>,
     track_name: String,
     car_name: String,
@@ -114,6 +118,8 @@ impl Recorder {
                 csv::WriterBuilder::new().buffer_capacity(BUFFER_BYTES).from_writer(output),
             ),
             rows: 0,
+            #[cfg(feature = "cli")]
+            failure: None,
             track: Arc::clone(&briefing.track),
             track_name: as_text(briefing.track.name()),
             car_name: as_text(&briefing.car.name),
@@ -133,6 +139,14 @@ impl Recorder {
             Ok(()) => self.writer = Some(writer),
             Err(error) => self.warn(&error),
         }
+    }
+
+    /// Fails unless every tick is in the file.
+    #[cfg(feature = "cli")]
+    pub fn finish(mut self) -> io::Result<()> {
+        let flushed = self.writer.take().map_or(Ok(()), |mut writer| writer.flush());
+        flushed.map_err(|error| cannot_write(&self.path, &error))?;
+        self.failure.take().map_or(Ok(()), Err)
     }
 
     fn row<'a>(&'a self, view: &View, driver: &'a Driver, controls: &Controls) -> Row<'a> {
@@ -185,8 +199,10 @@ impl Recorder {
         }
     }
 
-    fn warn(&self, error: &io::Error) {
-        log::warn!("{}; the recording ends here", cannot_write(&self.path, error));
+    fn warn(&mut self, error: &io::Error) {
+        log::warn!("{}{CUT_SHORT}", cannot_write(&self.path, error));
+        #[cfg(feature = "cli")]
+        self.failure.replace(cannot_write(&self.path, error));
     }
 }
 

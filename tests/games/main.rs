@@ -3,6 +3,7 @@
 #![cfg(feature = "cli")]
 
 mod common;
+mod endings;
 mod host;
 mod install;
 mod racing;

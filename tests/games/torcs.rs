@@ -128,7 +128,7 @@ fn a_bad_script_is_refused() {
         ("until_s\n".to_owned(), "its first line must be"),
         (format!("{columns}1,0,2,0,0,1\n"), "step 1 has a control out of its range"),
         (format!("{columns}2,0,1,0,0,1\n1,0,1,0,0,1\n"), "step 2 does not end after"),
-        (format!("{columns}1,left,1,0,0,1\n"), "invalid float"),
+        (format!("{columns}1,left,1,0,0,1\n"), "script.csv:3: \"steer\" is \"left\""),
     ] {
         put(&file, &text);
         assert_has(&unstuck("record --game torcs --script").arg(&file).exits(1).err, cause);
@@ -177,9 +177,11 @@ fn valgrind_finds_nothing_of_ours_in_a_race() {
     for name in ["games", "share"] {
         symlink(format!("/usr/{name}"), prefix.path().join(name)).unwrap();
     }
-    let arguments =
-        format!("--track dirt-1 --laps 1 --against bt --prefix {}", prefix.path().display());
-    assert_eq!(race(&arguments)[0]["finished"], true);
+    let mut slow =
+        unstuck("race --game torcs --json --track dirt-1 --laps 1 --against bt --prefix");
+    let said = slow.arg(prefix.path()).env("UNSTUCK_PATIENCE", "900").exits(0);
+    assert_eq!(said.err, "");
+    assert_eq!(serde_json::from_str::<Value>(&said.out).unwrap()[0]["finished"], true);
 
     let log = fs::read_to_string(log).unwrap();
     assert_has(&log, "ERROR SUMMARY");

@@ -5,6 +5,7 @@
 mod check;
 #[path = "../games/common.rs"]
 mod common;
+mod outputs;
 mod report;
 mod sim;
 mod tune;

@@ -31,14 +31,6 @@ fn wrong_names_and_tuning_are_errors() {
     assert_has(&unstuck_in(&folder, "sim --params slow.xml").exits(1).err, "slow.xml:3: ");
 }
 
-#[test]
-fn a_full_disk_ends_the_recording_and_not_the_race() {
-    let arguments = "sim --track narrow.xml --laps 1 --json --telemetry /dev/full";
-    let said = unstuck_in(&workshop(), arguments).exits(0);
-    assert_eq!(said.err.matches("the recording ends here").count(), 1);
-    assert_eq!(json(&said.out)[0]["finished"], true);
-}
-
 fn records_by_the_setting(command: &str) {
     let folder = workshop();
     put(&folder.path().join("on.xml"), &one_number("Driver", "telemetry", "", "1"));

@@ -1,6 +1,5 @@
 //! `unstuck bench mishaps`: how well a robot gets out of seeded mishaps.
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, ensure};
@@ -27,7 +26,7 @@ pub struct Args {
     #[arg(long, value_name = "NAME", default_value = MODULE, conflicts_with = "offline")]
     robot: String,
     /// The tracks that the mishaps are spread over
-    #[arg(long, value_name = "NAME|FILE", num_args = 1.., value_delimiter = ',', default_value = "all")]
+    #[arg(long, value_name = "NAME|FILE", num_args = 1.., default_value = "all")]
     track: Vec<String>,
     #[command(flatten)]
     entry: Entry,
@@ -94,7 +93,8 @@ pub fn run(args: &Args) -> Result<()> {
     } else {
         table(&cases, &summaries)
     };
-    Ok(writeln!(std::io::stdout(), "{text}")?)
+    println!("{text}");
+    Ok(())
 }
 
 fn draw_cases(args: &Args, tracks: &[String]) -> Result<Vec<Case>> {
@@ -144,6 +144,7 @@ fn run_in_game(args: &Args) -> Result<Vec<Case>> {
 fn run_offline(args: &Args) -> Result<Vec<Case>> {
     let tracks: Vec<_> = builtin::expand_all(&args.track).into_iter().map(str::to_owned).collect();
     let mut cases = draw_cases(args, &tracks)?;
+    args.picture.as_deref().map(crate::cli::output::claim).transpose()?;
     cases.sort_by(|a, b| a.track.cmp(&b.track));
     let by_track: Vec<_> = cases.chunk_by(|a, b| a.track == b.track).collect();
     let played = in_parallel(&by_track, |cases| {

@@ -22,7 +22,7 @@ pub struct Args {
     #[command(flatten)]
     choice: Choice,
     /// Installed tracks, or `all`
-    #[arg(long, value_name = "NAME", num_args = 1.., value_delimiter = ',', default_value = "all")]
+    #[arg(long, value_name = "NAME", num_args = 1.., default_value = "all")]
     track: Vec<String>,
     /// An installed car [default: that of our first driver]
     #[arg(long, value_name = "NAME")]

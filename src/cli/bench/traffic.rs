@@ -18,7 +18,7 @@ const PACES: [f32; 4] = [0.7, 0.8, 0.9, 1.0];
 #[derive(clap::Args)]
 pub struct Args {
     /// Built-in tracks, track files, or `all`
-    #[arg(long, value_name = "NAME|FILE", num_args = 1.., value_delimiter = ',', default_value = "g-track-2")]
+    #[arg(long, value_name = "NAME|FILE", num_args = 1.., default_value = "g-track-2")]
     track: Vec<String>,
     /// The size of the field
     #[arg(long, value_name = "N", default_value_t = 40, value_parser = value_parser!(u32).range(1..=100))]

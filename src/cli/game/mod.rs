@@ -10,6 +10,7 @@ mod run;
 mod scratch;
 mod speed_dreams;
 mod torcs;
+mod watchdog;
 
 pub use crate::race::Rain;
 pub use choice::Choice;

@@ -6,37 +6,40 @@ use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use anyhow::{Context, Result, bail, ensure};
-use tempfile::TempDir;
+use anyhow::{Context, Result, bail};
 
 use super::race::Race;
+use super::watchdog;
 use crate::catalogue::installation::{Installation, names_in};
+use crate::cli::interrupt::Temporary;
 use crate::cli::robot;
 use crate::cli::xml::Section;
 use crate::harness::job::{self, Job, Report};
 use crate::params::Document;
 use crate::plugin::{Game, MODULE};
+use crate::telemetry::CUT_SHORT;
 
 const LOG: &str = "game.log";
 const LAST_WORDS_LINES: usize = 8;
 
 /// It is removed when dropped.
 pub struct Scratch {
-    root: TempDir,
+    root: Temporary,
 }
 
 impl Scratch {
     /// Lays out what both games need, with our robot in it.
     pub(super) fn new(installed: &Installation, race: &Race) -> Result<Scratch> {
-        let root = tempfile::Builder::new().prefix("unstuck-").tempdir();
-        let scratch = Scratch { root: root.context("cannot make a scratch folder")? };
+        let scratch =
+            Scratch { root: Temporary::folder().context("cannot make a scratch folder")? };
         scratch.link_all_but("data", &installed.data, &["drivers", "tracks"])?;
         scratch.link_all_but("lib", &installed.lib, &["drivers", "modules"])?;
         scratch.link_all_but("lib/modules", &installed.lib.join("modules"), &["simu"])?;
         scratch.link_all_but("lib/modules/simu", &installed.lib.join("modules/simu"), &[])?;
         scratch.write(&Scratch::library(), &robot::harness()?)?;
-        let files = robot::data_files(installed.game, &race.entries(installed.game));
-        robot::write_files(&scratch.path(&format!("data/drivers/{MODULE}")), &files)?;
+        for (file, contents) in robot::data_files(installed.game, &race.entries(installed.game)) {
+            scratch.write(&format!("data/drivers/{MODULE}/{}", file.display()), &contents)?;
+        }
         if let Some(file) = &race.tuning {
             let tuning =
                 fs::read(file).with_context(|| format!("cannot read {}", file.display()))?;
@@ -47,9 +50,7 @@ impl Scratch {
 
     /// A file that the job was to leave.
     pub fn delivered(&self, name: &str) -> Result<Vec<u8>> {
-        fs::read(self.path(name))
-            .ok()
-            .with_context(|| format!("the game said:\n{}", self.last_words()))
+        fs::read(self.path(name)).ok().with_context(|| self.last_words())
     }
 
     pub fn report(&self) -> Result<Report> {
@@ -69,7 +70,12 @@ impl Scratch {
     }
 
     pub(super) fn write(&self, within: &str, contents: &[u8]) -> Result<()> {
-        robot::write_file(&self.path(within), contents)
+        let path = self.path(within);
+        // A link in its place leads into the installed game.
+        let _ = fs::remove_file(&path);
+        let written =
+            fs::create_dir_all(path.with_file_name("")).and_then(|()| fs::write(&path, contents));
+        written.with_context(|| format!("cannot write {}", path.display()))
     }
 
     /// Does nothing where there is a file or a link already.
@@ -123,20 +129,25 @@ impl Scratch {
             .stdout(log.try_clone()?)
             .stderr(log);
         game.env("HOME", self.root.path()).env(job::VARIABLE, self.root.path());
-        let program = game.get_program().display().to_string();
-        let status = game.status().with_context(|| format!("cannot run {program}"))?;
+        let failure = watchdog::run(&mut game, &self.path(job::PROGRESS), &self.path(LOG))?;
         self.relay_log(race)?;
-        let track = &race.track;
-        ensure!(status.success(), "the game failed on {track} ({status}):\n{}", self.last_words());
-        Ok(())
+        let Some(failure) = failure else { return Ok(()) };
+        let activity = fs::read_to_string(self.path(job::PROGRESS));
+        let activity = activity.as_deref().unwrap_or("starting, or loading the track and the cars");
+        bail!("the game {failure} on {}, while {activity}. {}", race.track, self.last_words())
     }
 
-    /// In the game a flaw in the tuning file is a warning, but here it is an error.
+    /// In the game a flaw in the tuning file or a full disk is a warning, but here it is an error.
     fn relay_log(&self, race: &Race) -> Result<()> {
         let copy = self.path(&Scratch::tuning()).display().to_string();
         let log = self.log();
         let tag = format!(" {MODULE}::");
         for line in log.lines().filter(|line| line.starts_with('[') && line.contains(&tag)) {
+            if let Some((_, failure)) =
+                line.strip_suffix(CUT_SHORT).and_then(|it| it.split_once("] "))
+            {
+                bail!("{failure}");
+            }
             match (line.split_once(&format!("] {copy}")), &race.tuning) {
                 (Some((_, problem)), Some(file)) => bail!("{}{problem}", file.display()),
                 _ => eprintln!("{line}"),
@@ -151,8 +162,11 @@ impl Scratch {
 
     pub(super) fn last_words(&self) -> String {
         let log = self.log();
-        let lines: Vec<_> = log.lines().collect();
-        lines[lines.len().saturating_sub(LAST_WORDS_LINES)..].join("\n")
+        let lines: Vec<_> = log.lines().filter(|line| !line.trim().is_empty()).collect();
+        match &lines[lines.len().saturating_sub(LAST_WORDS_LINES)..] {
+            [] => "The game said nothing.".to_owned(),
+            last => format!("The game's last words:\n  {}", last.join("\n  ")),
+        }
     }
 }
 

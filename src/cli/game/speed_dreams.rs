@@ -116,7 +116,7 @@ fn full_skill() -> Vec<u8> {
 /// The game's own results, with what our robot saw of the race where it took part.
 pub fn results(race: &Race, scratch: &Scratch, starters: &[Starter]) -> Result<Vec<CarResult>> {
     let folder = scratch.path("home/results/quickrace");
-    let no_result = || format!("the game said:\n{}", scratch.last_words());
+    let no_result = || scratch.last_words();
     let document = Document::read(&folder.join(names_in(&folder).pop().with_context(no_result)?))?;
     let mut tracks = document.root.sections.iter();
     let results = tracks.find_map(|track| track.section(&format!("Results/{SESSION}")));

@@ -46,7 +46,7 @@ pub fn run(installed: &Installation, race: &Race, scratch: &Scratch) -> Result<V
 
 pub fn results(scratch: &Scratch, starters: &[Starter]) -> Result<Vec<CarResult>> {
     let reports = scratch.report()?.cars;
-    ensure!(reports.len() == starters.len(), "not all cars started:\n{}", scratch.last_words());
+    ensure!(reports.len() == starters.len(), "not all cars started. {}", scratch.last_words());
     let mut cars: Vec<_> =
         starters.iter().zip(&reports).map(|(it, report)| outcome::car_result(it, report)).collect();
     outcome::rank(&mut cars);

@@ -97,7 +97,7 @@ fn allow(path: &Path, mode: u32) -> io::Result<()> {
 }
 
 fn staged(path: &Path) -> PathBuf {
-    crate::cli::robot::partial_name(path)
+    path.with_file_name(format!(".{}.partial", path.file_name().unwrap_or_default().display()))
 }
 
 fn failed(verb: &str, path: &Path) -> String {

@@ -118,7 +118,7 @@ fn removal(site: &Site, item: &Item) -> Option<Change> {
 
 fn carry_out(changes: &[Change], dry_run: bool) -> Result<()> {
     if !dry_run {
-        change::apply(changes)?;
+        super::interrupt::held_off(|| change::apply(changes))?;
     }
     changes
         .iter()

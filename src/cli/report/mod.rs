@@ -6,10 +6,9 @@ mod map;
 mod page;
 mod recoveries;
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use crate::telemetry::Run;
 use lap::Lap;
@@ -42,7 +41,7 @@ struct Subject {
 
 pub fn run(args: &Args) -> Result<()> {
     let files = std::iter::once(&args.first).chain(&args.second);
-    let subjects = files.clone().zip([('A', "#0b57d0"), ('B', "#d95f02")]);
+    let subjects = files.zip([('A', "#0b57d0"), ('B', "#d95f02")]);
     let subjects = subjects.map(|(file, (letter, colour))| Subject::read(file, letter, colour));
     let subjects = subjects.collect::<Result<Vec<_>>>()?;
     if let [Subject { run: a, .. }, Subject { run: b, .. }] = subjects.as_slice() {
@@ -56,13 +55,7 @@ pub fn run(args: &Args) -> Result<()> {
         );
     }
     let out = args.out.clone().unwrap_or_else(|| args.first.with_extension("html"));
-    ensure!(
-        files.into_iter().all(|file| file.canonicalize().ok() != out.canonicalize().ok()),
-        "the page would overwrite {}; --out names another file",
-        out.display()
-    );
-    fs::write(&out, page::html(&subjects))
-        .with_context(|| format!("cannot write {}", out.display()))?;
+    super::output::write(&out, page::html(&subjects))?;
     println!("wrote {}", out.display());
     Ok(())
 }

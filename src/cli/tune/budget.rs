@@ -1,16 +1,11 @@
 //! When a search ends, and the bar that shows how near that is.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
-use signal_hook::consts::{SIGINT, SIGTERM};
-use signal_hook::flag;
 
-/// As a shell reports a program that Ctrl-C has ended.
-const INTERRUPTED_STATUS: i32 = 130;
+use crate::cli::interrupt;
 
 #[derive(Clone, Copy)]
 pub enum Limit {
@@ -21,33 +16,25 @@ pub enum Limit {
 pub struct Budget {
     limit: Limit,
     began: Instant,
-    is_interrupted: Arc<AtomicBool>,
+
     pub bar: ProgressBar,
 }
 
 impl Budget {
     /// From now on Ctrl-C ends the search, and only a second one the program.
     pub fn begin(limit: Limit) -> Result<Budget> {
-        let is_interrupted = Arc::new(AtomicBool::new(false));
-        for signal in [SIGINT, SIGTERM] {
-            flag::register_conditional_shutdown(
-                signal,
-                INTERRUPTED_STATUS,
-                Arc::clone(&is_interrupted),
-            )?;
-            flag::register(signal, Arc::clone(&is_interrupted))?;
-        }
+        interrupt::defer();
         let length = match limit {
             Limit::Time(time) => time.as_secs(),
             Limit::Evaluations(count) => count as u64,
         };
         let style = ProgressStyle::with_template("{wide_bar} {eta} left, {msg}")?;
         let bar = ProgressBar::new(length).with_style(style);
-        Ok(Budget { limit, began: Instant::now(), is_interrupted, bar })
+        Ok(Budget { limit, began: Instant::now(), bar })
     }
 
     pub fn is_interrupted(&self) -> bool {
-        self.is_interrupted.load(Ordering::Relaxed)
+        interrupt::is_requested()
     }
 
     /// Whether no further evaluation is to begin, whatever their count.

@@ -31,7 +31,7 @@ const USUAL_LAPS: u32 = 3;
 #[derive(clap::Args)]
 pub struct Args {
     /// The tracks to be quick on: names, files, or `all`
-    #[arg(long, value_name = "NAME|FILE", num_args = 1.., value_delimiter = ',', default_value = builtin::DEFAULT_TRACK)]
+    #[arg(long, value_name = "NAME|FILE", num_args = 1.., default_value = builtin::DEFAULT_TRACK)]
     track: Vec<String>,
     #[command(flatten)]
     entry: Entry,
@@ -76,8 +76,8 @@ fn minutes(text: &str) -> Result<Duration> {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let mut output = Output::claim(&args.out, args.resume, args.force)?;
     let task = Task::new(args)?;
+    let mut output = Output::claim(&args.out, args.resume, args.force)?;
     let stored =
         args.resume.then(|| output.resume(&task.description, task.knobs.len())).transpose()?;
     let before = task.venue.race(&task.xml(&[]))?;

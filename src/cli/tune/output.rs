@@ -1,13 +1,13 @@
 //! The tuning file that a search writes, and the stored search beside it.
 
 use std::fs;
-use std::io::Write;
-use std::os::unix::fs::PermissionsExt;
+
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
 use super::search::Search;
+use crate::cli::output;
 use crate::recording::Recorded;
 
 pub struct Output {
@@ -25,6 +25,7 @@ impl Output {
         let output =
             Output { tuning: tuning.to_owned(), search: search.into(), may_overwrite: force };
         for file in [&output.tuning, &output.search] {
+            output::claim(file)?;
             ensure!(
                 force || is_resuming || file.symlink_metadata().is_err(),
                 "{} exists: --resume goes on with its search, --force overwrites it, and --out names another file",
@@ -60,20 +61,8 @@ impl Output {
             "{} has been changed since the search wrote it; --resume --force overwrites it",
             self.tuning.display()
         );
-        replace(&self.tuning, &xml)?;
+        output::write(&self.tuning, &xml)?;
         search.written = Some(String::from_utf8(xml)?);
-        replace(&self.search, &search.to_recording()?)
+        output::write(&self.search, search.to_recording()?)
     }
-}
-
-/// The file holds either its old contents or the new, whenever the program is stopped.
-fn replace(file: &Path, contents: &[u8]) -> Result<()> {
-    let write = || {
-        let folder = std::path::absolute(file)?.with_file_name("");
-        let readable = fs::Permissions::from_mode(0o666);
-        let mut draft = tempfile::Builder::new().permissions(readable).tempfile_in(folder)?;
-        draft.write_all(contents)?;
-        draft.persist(file).map(drop).map_err(|failure| failure.error)
-    };
-    write().with_context(|| format!("cannot write {}", file.display()))
 }

@@ -130,11 +130,7 @@ impl Task {
         if budget.is_cut_off() {
             return Ok(None);
         }
-        let results = match self.venue.race(&self.xml(point)) {
-            // Ctrl-C ends the games too.
-            Err(_) if budget.is_interrupted() => return Ok(None),
-            results => results?,
-        };
+        let results = self.venue.race(&self.xml(point))?;
         budget.count_evaluation();
         let excess = self.knobs.iter().zip(point).map(|(knob, &at)| knob.excess(at).powi(2));
         Ok(Some(Verdict {

@@ -8,6 +8,7 @@ use anyhow::{Result, bail};
 use crate::car::{Car, Weather};
 use crate::cli::entry::{self, Entry};
 use crate::cli::game::{Installation, Race};
+use crate::cli::interrupt::Temporary;
 use crate::cli::results::{CarResult, RaceResult};
 use crate::driver::{Briefing, Tuning};
 use crate::harness::job::{self, Task};
@@ -75,9 +76,10 @@ impl Venue {
         match self {
             Venue::Offline(briefings) => briefings.iter().map(|it| race_offline(it, xml)).collect(),
             Venue::Game(installed, races) => {
-                let file = tempfile::NamedTempFile::new()?;
+                let folder = Temporary::folder()?;
+                let file = folder.path().join("candidate.xml");
                 std::fs::write(&file, xml)?;
-                let tuning = Some(file.path().to_owned());
+                let tuning = Some(file);
                 races
                     .iter()
                     .map(|it| installed.race(&Race { tuning: tuning.clone(), ..it.clone() }))

@@ -1,0 +1,36 @@
+//! Lists of tracks may have commas between them, and a file's name may hold one.
+
+use std::ffi::OsString;
+use std::path::Path;
+
+const TRACK: &str = "--track";
+
+/// The command line with each track as an argument of its own. A path that exists stays whole.
+pub fn split_tracks(arguments: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
+    let (mut split, mut is_track) = (Vec::new(), false);
+    for argument in arguments {
+        let text = argument.to_str().unwrap_or("-");
+        if let Some(list) = text.strip_prefix(TRACK).and_then(|rest| rest.strip_prefix('=')) {
+            split.extend(tracks(list).iter().map(|track| format!("{TRACK}={track}").into()));
+            is_track = false;
+        } else if is_track && !text.starts_with('-') {
+            split.extend(tracks(text).into_iter().map(OsString::from));
+        } else {
+            is_track = text == TRACK;
+            split.push(argument);
+        }
+    }
+    split
+}
+
+fn tracks(list: &str) -> Vec<String> {
+    let pieces: Vec<&str> = list.split(',').collect();
+    let (mut rest, mut tracks) = (&pieces[..], Vec::new());
+    while !rest.is_empty() {
+        let is_path = |&count: &usize| Path::new(&rest[..count].join(",")).exists();
+        let (track, after) = rest.split_at((2..=rest.len()).rfind(is_path).unwrap_or(1));
+        tracks.push(track.join(","));
+        rest = after;
+    }
+    tracks
+}

@@ -1,0 +1,139 @@
+//! CSV as we write it, and as people and spreadsheets save it: with any of three delimiters,
+//! decimal commas, quotes, other letter case, titles, comments and empty rows.
+
+use std::borrow::Cow;
+use std::cell::Cell;
+use std::path::Path;
+
+use csv::StringRecord;
+
+use crate::params::{Problem, decode};
+
+/// No real figure comes near it, and sums of such figures stay finite.
+const LARGEST_NUMBER: f64 = 1e7;
+const DELIMITERS: [char; 3] = [',', ';', '\t'];
+
+pub struct Table<'a> {
+    file: &'a Path,
+    text: Cow<'a, str>,
+    /// Where the row of column names begins, in bytes.
+    start: usize,
+    names: &'a [&'a str],
+}
+
+/// One row, whose cells are numbered as the names that were asked for.
+pub struct Row<'a> {
+    record: &'a StringRecord,
+    names: &'a [&'a str],
+    columns: &'a [usize],
+    /// The file's decimal mark, once a number has shown it.
+    mark: &'a Cell<Option<char>>,
+}
+
+impl<'a> Table<'a> {
+    /// `file` names the source in messages. The table begins at the first line that has one of the
+    /// names as a cell.
+    pub fn new(bytes: &'a [u8], file: &'a Path, names: &'a [&'a str]) -> Result<Self, Problem> {
+        let mut text = decode(bytes, file)?;
+        if !text.contains('\n') {
+            text = text.replace('\r', "\n").into();
+        }
+        let is_name = |cell: &str| names.iter().any(|name| plain(cell).eq_ignore_ascii_case(name));
+        let is_header = |line: &&str| !is_comment(line) && line.split(DELIMITERS).any(is_name);
+        let above = text.split_inclusive('\n').take_while(|line| !is_header(line));
+        let start = Some(above.map(str::len).sum()).filter(|&it| it < text.len()).unwrap_or(0);
+        Ok(Table { file, text, start, names })
+    }
+
+    /// The lines above the table, without the quotes and empty cells that a spreadsheet adds.
+    pub fn titles(&self) -> impl Iterator<Item = &str> {
+        self.text[..self.start].lines().map(plain)
+    }
+
+    /// Hands over each row, and adds file and line to what `take` finds wrong. `kind` says what the
+    /// file should be.
+    pub fn each_row(
+        &self,
+        kind: &str,
+        mut take: impl FnMut(Row) -> Result<(), String>,
+    ) -> Result<(), Problem> {
+        let (above, body) = self.text.split_at(self.start);
+        let header = body.lines().next().unwrap_or_default();
+        let delimiter = DELIMITERS.into_iter().max_by_key(|&it| header.matches(it).count());
+        let mut builder = csv::ReaderBuilder::new();
+        builder.delimiter(delimiter.unwrap_or(',') as u8).flexible(true);
+        let mut reader = builder.from_reader(body.as_bytes());
+        let lines_above = above.matches('\n').count() as u32;
+        let unreadable = |error| Problem::in_file(self.file, error);
+
+        let header = reader.headers().map_err(unreadable)?.clone();
+        let find = |name: &&str| {
+            let column = header.iter().position(|cell| plain(cell).eq_ignore_ascii_case(name));
+            let cause = || format!("it is no {kind}: it has no column \"{name}\"");
+            column.ok_or_else(|| Problem::at(self.file, lines_above + 1, cause()))
+        };
+        let columns: Vec<usize> = self.names.iter().map(find).collect::<Result<_, _>>()?;
+        let (mut record, mark) = (StringRecord::new(), Cell::new(None));
+        while reader.read_record(&mut record).map_err(unreadable)? {
+            if record.iter().all(|cell| cell.trim().is_empty()) || is_comment(&record[0]) {
+                continue;
+            }
+            let outcome = if record.iter().skip(header.len()).any(|it| !it.trim().is_empty()) {
+                Err("it has more cells than there are columns; a decimal comma needs quotes".into())
+            } else {
+                take(Row { record: &record, names: self.names, columns: &columns, mark: &mark })
+            };
+            let line = || lines_above + line_of(&record, body);
+            outcome.map_err(|cause| Problem::at(self.file, line(), cause))?;
+        }
+        Ok(())
+    }
+}
+
+impl Row<'_> {
+    pub fn text(&self, index: usize) -> &str {
+        self.record.get(self.columns[index]).unwrap_or_default().trim()
+    }
+
+    pub fn number(&self, index: usize) -> Result<f64, String> {
+        let (name, cell) = (self.names[index], self.text(index));
+        let number = cell.parse::<f64>().or_else(|_| cell.replace(',', ".").parse()).ok();
+        let number = number.filter(|number| number.abs() <= LARGEST_NUMBER).ok_or_else(|| {
+            format!("\"{name}\" is \"{cell:.40}\", which is no number within ±{LARGEST_NUMBER}")
+        })?;
+        // With both marks in one file, one of them may separate thousands.
+        if let Some(mark) = cell.chars().find(|it| ['.', ','].contains(it))
+            && let Some(before) = self.mark.replace(Some(mark)).filter(|&before| before != mark)
+        {
+            return Err(format!(
+                "\"{name}\" is \"{cell:.40}\", but the decimal mark so far is \"{before}\"; \
+                 write no thousands separator"
+            ));
+        }
+        Ok(number)
+    }
+
+    /// The first `N` cells.
+    pub fn numbers<const N: usize>(&self) -> Result<[f64; N], String> {
+        let mut numbers = [0.0; N];
+        for (index, number) in numbers.iter_mut().enumerate() {
+            *number = self.number(index)?;
+        }
+        Ok(numbers)
+    }
+}
+
+/// The reader's own count stops before the line ends that it skips.
+fn line_of(record: &StringRecord, text: &str) -> u32 {
+    let from = record.position().map_or(0, |it| it.byte() as usize);
+    let rest = text.get(from..).unwrap_or_default().trim_start_matches(['\r', '\n']);
+    1 + text[..text.len() - rest.len()].matches('\n').count() as u32
+}
+
+fn plain(text: &str) -> &str {
+    text.trim_matches(|it: char| it.is_whitespace() || it == '"' || DELIMITERS.contains(&it))
+}
+
+fn is_comment(text: &str) -> bool {
+    text.trim_start_matches([' ', '"']).starts_with('#')
+}
