@@ -14,6 +14,11 @@ fn json(arguments: &str) -> Value {
     serde_json::from_str(&said.out).unwrap()
 }
 
+#[track_caller]
+fn number(object: &Value, field: &str) -> f64 {
+    object[field].as_f64().unwrap_or_else(|| panic!("no number {field} in {object}"))
+}
+
 /// The figures for all kinds together.
 fn mishaps(arguments: &str) -> Value {
     json(&format!("bench mishaps {arguments}"))["summary"]
@@ -29,7 +34,7 @@ fn a_scene_is_played_and_drawn() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("scene.svg");
     let result = &json(&format!("sim --scene boxed-in --picture {}", file.display()))[0];
-    assert!(result["recovered"] == true && result["reversals"].as_u64() > Some(2), "{result}");
+    assert!(result["recovered"] == true && number(result, "reversals") > 2.0, "{result}");
     let picture = std::fs::read_to_string(file).unwrap();
     for plan_ray_and_title in ["stroke-dasharray", "stroke-linecap", "boxed-in"] {
         assert_has(&picture, plan_ray_and_title);
@@ -70,12 +75,9 @@ fn a_listed_mishap_replays_to_the_same_result() {
 fn in_torcs_it_gets_out_of_every_mishap_about_as_fast_as_offline() {
     let cases = "--cases 25 --track g-track-1,aalborg,dirt-1,michigan";
     let (game, offline) = (mishaps(cases), mishaps(&format!("{cases} --offline")));
-    let seconds = |summary: &Value| summary["mean_s"].as_f64().unwrap();
+    let seconds = |summary: &Value| number(summary, "mean_s");
     assert!(game["recovered"] == 25 && seconds(&game) < 8.0, "{game}");
-    assert!(
-        game["mean_damage"].as_f64() < Some(60.0) && game["hit_car"].as_u64() < Some(3),
-        "{game}"
-    );
+    assert!(number(&game, "mean_damage") < 60.0 && number(&game, "hit_car") < 3.0, "{game}");
     assert!((seconds(&game) - seconds(&offline)).abs() < 0.7, "{game} {offline}");
 }
 
@@ -84,7 +86,7 @@ fn in_torcs_it_gets_out_of_every_mishap_about_as_fast_as_offline() {
 fn the_benchmark_sees_a_stock_robot_drive_into_the_parked_car() {
     let summary = mishaps("--robot bt --kind blocked,boxed --cases 6 --track g-track-1");
     assert!(
-        summary["hit_car"].as_u64() > Some(2) && summary["mean_damage"].as_f64() > Some(0.0),
+        number(&summary, "hit_car") > 2.0 && number(&summary, "mean_damage") > 0.0,
         "{summary}"
     );
 }

@@ -20,8 +20,8 @@ const LAPS: u32 = 3;
 #[derive(clap::Args)]
 pub struct Args {
     /// Built-in tracks, or `all`
-    #[arg(long, value_name = "NAME", num_args = 1.., value_delimiter = ',')]
-    #[arg(default_value = "g-track-1,aalborg,dirt-3,michigan,alpine-2")]
+    #[arg(long, value_name = "NAME", num_args = 1..)]
+    #[arg(default_values = ["g-track-1", "aalborg", "dirt-3", "michigan", "alpine-2"])]
     track: Vec<String>,
     /// Where TORCS is installed [default: found from PATH]
     #[arg(long, value_name = "DIR")]

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use super::knobs::Knob;
 use super::search::Search;
 use crate::cli::output;
 use crate::recording::Recorded;
@@ -36,17 +37,32 @@ impl Output {
     }
 
     /// The stored search, if it is for this task.
-    pub fn resume(&self, task: &str, dimensions: usize) -> Result<Search> {
+    pub fn resume(&self, task: &str, knobs: &[Knob]) -> Result<Search> {
         let file = self.search.display();
         let bytes = fs::read(&self.search).with_context(|| format!("cannot resume from {file}"))?;
         let search = Search::from_recording(&bytes, &self.search)?;
-        let difference = search.task.lines().zip(task.lines()).find(|(then, now)| then != now);
+        // A varied key's starting value may differ, since a later release may choose another.
+        let varied = |line: &str| {
+            knobs.iter().any(|it| {
+                line.contains(&format!(
+                    "name=\"{}\"",
+                    it.name.rsplit('/').next().unwrap_or_default()
+                ))
+            })
+        };
+        let fixed = |task: &str| -> Vec<String> {
+            let is_fixed = |line: &&str| !(line.contains("<attnum") && varied(line));
+            task.lines().filter(is_fixed).map(str::to_owned).collect()
+        };
+        let (stored, asked) = (fixed(&search.task), fixed(task));
+        let difference = stored.iter().zip(&asked).find(|(then, now)| then != now);
+        let difference = difference.map(|(then, now)| (then.as_str(), now.as_str()));
         let (then, now) = difference.unwrap_or_default();
         ensure!(
-            search.task == task,
+            stored == asked,
             "{file} is another search: it has {then:.200}, and this one {now:.200}"
         );
-        ensure!(search.is_sound(dimensions), "{file} is damaged");
+        ensure!(search.is_sound(knobs.len()), "{file} is damaged");
         Ok(search)
     }
 

@@ -58,6 +58,23 @@ impl Search {
         self.strategy.has_dimensions(dimensions) && !self.leaders.is_empty()
     }
 
+    /// Takes the search over to a task with another starting point, where its costs no longer hold.
+    pub fn move_to(
+        &mut self,
+        task: String,
+        cost: impl Fn(&[f64]) -> Result<f64> + Sync,
+    ) -> Result<()> {
+        let mut points: Vec<_> = self.leaders.drain(..).map(|leader| leader.point).collect();
+        points.retain(|point| !point.is_empty());
+        points.insert(0, Vec::new());
+        let judged =
+            points.into_par_iter().map(|point| Ok(Candidate { cost: cost(&point)?, point }));
+        self.leaders = judged.collect::<Result<_>>()?;
+        self.leaders.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+        (self.task, self.costs) = (task, Vec::new());
+        Ok(())
+    }
+
     /// Judges up to `most` more points of this generation, on all cores. Those for which `judge`
     /// has no verdict wait for a later call, so where a search pauses has no bearing on its course.
     pub fn advance(

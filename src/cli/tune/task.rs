@@ -4,7 +4,7 @@ use crate::car::Model;
 use crate::race::Rain;
 use anyhow::{Result, anyhow};
 
-use super::Args;
+use super::args::Args;
 use super::budget::Budget;
 use super::knobs::{self, Knob, Settings};
 use super::output::Output;

@@ -66,7 +66,7 @@ impl Venue {
                 race.level,
                 Weather { rain: race.rain.strength(), ..Weather::default() },
             ),
-            event: Event::race(super::USUAL_LAPS, game.rules()),
+            event: Event::race(super::args::USUAL_LAPS, game.rules()),
             tuning: Tuning::default(),
         })
     }
