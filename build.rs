@@ -14,7 +14,9 @@ use std::path::PathBuf;
 fn main() {
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR"));
     // The games close the library while the logger's thread-locals still point into it.
-    println!("cargo::rustc-link-arg-cdylib=-Wl,-z,nodelete");
+    if env::var("CARGO_CFG_TARGET_OS").is_ok_and(|os| os == "linux") {
+        println!("cargo::rustc-link-arg-cdylib=-Wl,-z,nodelete");
+    }
     #[cfg(feature = "bindgen")]
     build::bindings::regenerate();
     build::layouts::collect(&out);
@@ -23,6 +25,10 @@ fn main() {
     println!("cargo::rustc-check-cfg=cfg(speed_dreams)");
     if setting("UNSTUCK_SPEED_DREAMS").is_some() {
         println!("cargo::rustc-cfg=speed_dreams");
+    }
+    println!("cargo::rustc-check-cfg=cfg(embedded_robot)");
+    if setting("UNSTUCK_ROBOT").is_none_or(|it| !it.is_empty()) {
+        println!("cargo::rustc-cfg=embedded_robot");
     }
     // The nested build leaves this feature out, which ends the recursion.
     if cfg!(feature = "cli") {

@@ -57,9 +57,9 @@ typedef struct {
     int slot;
 } SpeedDreamsCallbacks;
 
-/* A physics module of TORCS 1.3.7. */
+/* A physics module of TORCS. Release 1.3.7 has no tyre factor, and ignores it. */
 typedef struct {
-    void (*start)(int cars, void *track, float fuel_factor, float damage_factor);
+    void (*start)(int cars, void *track, float fuel_factor, float damage_factor, float tyre_factor);
     void (*add_car)(void *car, void *engine);
     void (*service_car)(void *car);
     void (*step)(void *race, double seconds, int telemetry_car);

@@ -112,6 +112,7 @@ typedef struct {
     IntAt car_level;
     FloatAt car_length;
     FloatAt car_width;
+    FloatAt car_steer_lock;
     FloatAt car_x;
     FloatAt car_y;
     FloatAt car_heading;
@@ -149,6 +150,7 @@ typedef struct {
     FloatAt wheel_spin;
     FloatAt wheel_condition;
     FloatAt wheel_tread;
+    FloatAt wheel_wear;
     FloatAt wheel_temperature;
     FloatAt wheel_load;
 
@@ -169,6 +171,10 @@ typedef struct {
     IntAt service_kind;
     IntAt service_new_tyres;
     IntAt service_compound;
+
+    /* Values in a car's setup that are known beforehand, and lie next to what the robot writes. */
+    FloatAt setup_steer_lock;
+    FloatAt setup_last_limit;
 
     /* A penalty. */
     int penalty_size;

@@ -149,6 +149,7 @@ int main() {
     FIELD(car_level, tCarElt, info.skillLevel);
     FIELD(car_length, tCarElt, info.dimension.x);
     FIELD(car_width, tCarElt, info.dimension.y);
+    FIELD(car_steer_lock, tCarElt, info.steerLock);
     FIELD(car_x, tCarElt, pub.DynGC.pos.x);
     FIELD(car_y, tCarElt, pub.DynGC.pos.y);
     FIELD(car_heading, tCarElt, pub.DynGC.pos.az);
@@ -183,9 +184,14 @@ int main() {
 
     SIZE(wheel_size, tWheelState);
     FIELD(wheel_spin, tCarElt, priv.wheel[0].spinVel);
+#if SPEED_DREAMS
     FIELD(wheel_condition, tCarElt, priv.wheel[0].condition);
+#else
+    OPTIONAL(wheel_condition, tCarElt, priv.wheel[0].condition);
+#endif
     OPTIONAL(wheel_tread, tCarElt, priv.wheel[0].treadDepth);
     OPTIONAL(wheel_temperature, tCarElt, priv.wheel[0].temp_mid);
+    OPTIONAL(wheel_wear, tCarElt, priv.wheel[0].currentWear);
     FIELD(wheel_load, tCarElt, priv.reaction[0]);
 
     FIELD(control_steer, tCarElt, ctrl.steer);
@@ -204,6 +210,13 @@ int main() {
     FIELD(service_kind, tCarElt, pitcmd.stopType);
     OPTIONAL(service_new_tyres, tCarElt, pitcmd.tireChange);
     OPTIONAL(service_compound, tCarElt, pitcmd.tiresetChange);
+
+#if SPEED_DREAMS
+    FIELD(setup_steer_lock, tCarElt, setup.steerLock.value);
+#else
+    FIELD(setup_steer_lock, tCarElt, pitcmd.setup.steerLock.value);
+#endif
+    OPTIONAL(setup_last_limit, tCarElt, setup.reqPenalty.max);
 
     SIZE(penalty_size, tCarPenalty);
     FIELD(penalty_kind, tCarPenalty, penalty);

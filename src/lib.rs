@@ -52,6 +52,8 @@ mod fixtures;
 mod cli;
 #[cfg(feature = "cli")]
 pub use cli::cli_main;
+#[cfg(feature = "fuzz")]
+pub use cli::fuzz::fuzz;
 
 #[cfg(feature = "sim")]
 mod api;

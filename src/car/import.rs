@@ -86,7 +86,7 @@ fn inspect(root: &Section, examples: &[Car], inspector: &Inspector) {
         let path = format!("{section}/{}", attribute.name);
         let known = spellings.get(&squash(&path).collect::<String>());
         if let Some(known) = known.filter(|known| !known.contains(&path.as_str())) {
-            inspector.fault(attribute.problem(ignored(&path, known[0])));
+            inspector.warn(attribute.problem(ignored(&path, known[0])));
         } else if is_car_section(&section) && attribute.kind == Kind::Number {
             inspect_number(attribute, inspector);
         }
@@ -104,7 +104,7 @@ fn inspect_number(attribute: &Attribute, inspector: &Inspector) {
     if read.dimension.is_none() && Unit::parse(&tidied).in_si != read.in_si {
         let cause =
             format!("the games do not know the unit \"{written}\"; did you mean \"{tidied}\"?");
-        inspector.fault(attribute.problem(cause));
+        inspector.warn(attribute.problem(cause));
     }
 }
 

@@ -6,10 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::builtin;
-use super::installation::Installation;
+use super::installation;
 use crate::car::{self, Car};
 use crate::params::{Document, Inspector, Problem};
-use crate::plugin::Game;
 use crate::track::{self, Imported};
 
 /// How far above a track's or car's file its game's data folder may lie.
@@ -35,12 +34,24 @@ impl GameFile {
         }
         let whole_path = file.canonicalize().unwrap_or_default();
         let around = whole_path.ancestors().skip(1).take(MOST_LEVELS).find(|it| is_data_folder(it));
-        let installed = [Game::Torcs, Game::SpeedDreams].map(|game| Installation::find(game, None));
         let mut data_folders: Vec<PathBuf> =
             asked.into_iter().chain(around).map(PathBuf::from).collect();
         if data_folders.is_empty() {
-            data_folders.extend(installed.into_iter().flatten().map(|game| game.data));
+            let mut installed = installation::everywhere();
+            installed
+                .sort_by_key(|game| !game.is_downloaded(file) && !game.is_downloaded(&whole_path));
+            data_folders.extend(installed.into_iter().map(|game| game.data));
         }
+        // A downloaded car may bring its own category.
+        let above = whole_path
+            .ancestors()
+            .nth(MOST_LEVELS)
+            .filter(|it| it.join("cars/categories").is_dir());
+        data_folders.extend(above.map(PathBuf::from));
+        GameFile::read_with(file, data_folders)
+    }
+
+    pub fn read_with(file: &Path, data_folders: Vec<PathBuf>) -> Result<GameFile> {
         Ok(GameFile { document: Document::read_with_data(file, &data_folders)?, data_folders })
     }
 
@@ -55,11 +66,15 @@ impl GameFile {
     }
 }
 
-/// Reads something, and warns of what was found on the way, whether or not it could be read.
-pub fn with_warnings<T>(read: impl FnOnce(&Inspector) -> Result<T, Problem>) -> Result<T> {
+/// Reads something, and warns of what was found on the way, whether or not it could be read. The
+/// slips in what is installed are seldom the user's own, and are left to `check`.
+pub fn with_warnings<T>(
+    is_own: bool,
+    read: impl FnOnce(&Inspector) -> Result<T, Problem>,
+) -> Result<T> {
     let inspector = Inspector::default();
     let outcome = read(&inspector);
-    let findings = inspector.into_findings();
+    let findings = if is_own { inspector.into_findings() } else { Vec::new() };
     for finding in findings.iter().take(MOST_SHOWN) {
         let _ = writeln!(io::stderr(), "warning: {}", finding.problem);
     }

@@ -1,34 +1,60 @@
 //! Finds an installed game, and what it has.
 
 use std::env;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow};
 
-use crate::params::nearest_name;
-use crate::plugin::{Game, MODULE};
+use super::contents::{self, Item};
+use super::packages::{self, APP_RUN, FLATPAK_ID, FLATPAK_PREFIX, Package};
+use crate::plugin::MODULE;
+use crate::race::Game;
 
 const USUAL_PREFIXES: [&str; 2] = ["/usr/local", "/usr"];
 
+/// Its paths are as we see them; [`Installation::inside`] gives the game's view.
 #[derive(Clone, Debug)]
 pub struct Installation {
     pub game: Game,
+    pub package: Package,
+    /// The folder above its `lib` and `share`.
+    pub prefix: PathBuf,
     /// What a user runs, which for TORCS is a script.
     pub starter: PathBuf,
-    /// The executable itself.
+    /// What runs a race.
     pub program: PathBuf,
     /// The folder of its modules and robots.
     pub lib: PathBuf,
     pub data: PathBuf,
+    /// The folder of the user's settings and downloads.
+    pub user: Option<PathBuf>,
+    /// A layout table that has just been measured from its headers.
+    pub layout: Option<String>,
 }
 
 impl Installation {
     pub fn find(game: Game, prefix: Option<&Path>) -> Result<Installation> {
-        let prefixes = match prefix {
-            Some(prefix) => vec![std::path::absolute(prefix)?],
-            None => usual_prefixes(),
+        Ok(Installation::all(game, prefix)?.remove(0))
+    }
+
+    /// The game in each form in which it is installed; an error if in none.
+    pub fn all(game: Game, prefix: Option<&Path>) -> Result<Vec<Installation>> {
+        let whole = prefix.map(std::path::absolute).transpose()?;
+        let choices = match (game, whole) {
+            (Game::SpeedDreams, Some(image)) if image.is_file() => {
+                vec![vec![packages::unpack(&image).with_context(|| image.display().to_string())?]]
+            }
+            (_, Some(prefix)) => vec![vec![prefix]],
+            (Game::Torcs, None) => vec![usual_prefixes()],
+            (Game::SpeedDreams, None) => {
+                let image = packages::newest_app_image().into_iter().collect();
+                vec![usual_prefixes(), packages::flatpak_prefixes(), image]
+            }
         };
-        prefixes.iter().find_map(|prefix| Installation::under(game, prefix)).ok_or_else(|| {
+        let first = |each: &Vec<PathBuf>| each.iter().find_map(|it| Installation::under(game, it));
+        let found: Vec<_> = choices.iter().filter_map(first).collect();
+        (!found.is_empty()).then_some(found).ok_or_else(|| {
             let place = prefix.map_or(String::new(), |it| format!(" under {}", it.display()));
             let source = match game {
                 Game::Torcs => "On Debian or Ubuntu, `apt-get install torcs` installs it",
@@ -38,7 +64,14 @@ impl Installation {
         })
     }
 
-    fn under(game: Game, prefix: &Path) -> Option<Installation> {
+    fn under(game: Game, root: &Path) -> Option<Installation> {
+        let (package, prefix, home) = if root.iter().any(|it| it == FLATPAK_ID) {
+            (Package::Flatpak, root.to_owned(), packages::flatpak_home())
+        } else if root.join(APP_RUN).exists() {
+            (Package::AppImage, root.join("usr"), packages::home())
+        } else {
+            (Package::Plain, root.to_owned(), packages::home())
+        };
         let name = folder_name(game);
         let multiarch = format!("lib/{}-linux-gnu", env::consts::ARCH);
         let first = |parents: &[&str], holding: &str| {
@@ -47,71 +80,90 @@ impl Installation {
             games.map(|parent| parent.join(name)).find(|path| path.join(holding).exists())
         };
         let lib = first(&["lib", "lib64", &multiarch], "modules")?;
+        let data = first(&["share"], "cars")?;
         let starters = ["games", "bin"].map(|folder| prefix.join(folder).join(name));
         let starter = starters.into_iter().find(|file| file.is_file())?;
+        let starter = if package == Package::AppImage { root.join(APP_RUN) } else { starter };
         let program = if game == Game::Torcs { lib.join("torcs-bin") } else { starter.clone() };
-        let data = first(&["share"], "cars")?;
-        program.is_file().then_some(Installation { game, starter, program, lib, data })
+        let (user, layout) = (home.map(|home| home.join(format!(".{name}"))), None);
+        let found =
+            Installation { game, package, prefix, starter, program, lib, data, user, layout };
+        found.program.is_file().then_some(found)
     }
 
-    /// The names of its tracks, each with its category, sorted by name.
-    pub fn tracks(&self) -> Vec<(String, String)> {
-        let folder = self.data.join("tracks");
-        let mut tracks = Vec::new();
-        for category in names_in(&folder) {
-            let names = modules_in(&folder.join(&category), "xml");
-            tracks.extend(names.into_iter().map(|name| (name, category.clone())));
+    /// The path by which the running game finds one of ours.
+    pub fn inside(&self, path: &Path) -> PathBuf {
+        let moved = |from: &Path, to: &Path| Some(to.join(path.strip_prefix(from).ok()?));
+        let in_sandbox = || {
+            moved(&self.prefix, Path::new(FLATPAK_PREFIX))
+                .or_else(|| moved(&packages::flatpak_home()?, &packages::home()?))
+        };
+        (self.package == Package::Flatpak).then(in_sandbox).flatten().unwrap_or(path.to_owned())
+    }
+
+    /// The command line that starts one of its programs. `sandbox` has options for `flatpak run`.
+    pub fn command_line(&self, program: &Path, sandbox: Vec<OsString>) -> Vec<OsString> {
+        if self.package != Package::Flatpak {
+            return vec![program.into()];
         }
-        tracks.sort();
-        tracks
+        // The Flatpak's usual command is a script that splits arguments at their spaces.
+        let command = format!("--command={}", self.inside(program).display());
+        let start = ["flatpak", "run", &command].map(OsString::from);
+        start.into_iter().chain(sandbox).chain([FLATPAK_ID.into()]).collect()
     }
 
-    fn track_names(&self) -> Vec<String> {
-        self.tracks().into_iter().map(|(name, _)| name).collect()
+    /// The folders that hold its tracks and cars. Only Speed Dreams has downloads.
+    pub fn roots(&self) -> Vec<PathBuf> {
+        let downloads = self.user.clone().filter(|_| self.game == Game::SpeedDreams);
+        [self.data.clone()].into_iter().chain(downloads).collect()
+    }
+
+    pub fn is_downloaded(&self, file: &Path) -> bool {
+        self.user.as_ref().is_some_and(|user| file.starts_with(user))
+    }
+
+    pub fn tracks(&self) -> Vec<Item> {
+        contents::tracks_in(&self.roots())
+    }
+
+    /// The game reads a downloaded car in place of its own of that name.
+    pub fn car_items(&self) -> Vec<Item> {
+        contents::cars_in(&self.roots().into_iter().rev().collect::<Vec<_>>())
     }
 
     pub fn cars(&self) -> Vec<String> {
-        let folder = match self.game {
-            Game::Torcs => "cars",
-            Game::SpeedDreams => "cars/models",
-        };
-        modules_in(&self.data.join(folder), "xml")
+        self.car_items().into_iter().map(|car| car.name).collect()
     }
 
     /// Its robots, without ours.
     pub fn robots(&self) -> Vec<String> {
-        let mut robots = modules_in(&self.lib.join("drivers"), "so");
-        robots.retain(|name| !name.ends_with("human") && name != MODULE);
+        let names = self.robot_items().into_iter().map(|robot| robot.name);
+        names.collect()
+    }
+
+    pub fn track(&self, name: &str) -> Result<Item> {
+        self.pick("track", name, self.tracks())
+    }
+
+    pub fn car(&self, name: &str) -> Result<Item> {
+        self.pick("car", name, self.car_items())
+    }
+
+    pub fn robot(&self, name: &str) -> Result<Item> {
+        self.pick("robot", name, self.robot_items())
+    }
+
+    fn robot_items(&self) -> Vec<Item> {
+        let mut robots = contents::modules_in(&self.lib.join("drivers"), "so");
+        robots.retain(|robot| !robot.name.ends_with("human") && robot.name != MODULE);
         robots
     }
 
-    /// The tracks that a command line means: `all` stands for every one, and none for a usual one.
-    pub fn select_tracks(&self, asked: &[String]) -> Result<Vec<String>> {
-        let installed = self.track_names();
-        if asked.is_empty() {
-            let usual =
-                installed.iter().find(|name| ["g-track-1", "jarama"].contains(&name.as_str()));
-            let track = usual.or(installed.first());
-            return Ok(vec![track.ok_or_else(|| anyhow!("{} has no tracks", self.game))?.clone()]);
-        }
-        Ok(expand_all(asked, &installed))
-    }
-
-    pub fn check_track(&self, name: &str) -> Result<()> {
-        self.check("track", name, &self.track_names())
-    }
-
-    pub fn check_car(&self, name: &str) -> Result<()> {
-        self.check("car", name, &self.cars())
-    }
-
-    pub fn check(&self, kind: &str, name: &str, known: &[String]) -> Result<()> {
-        if known.iter().any(|each| each == name) {
-            return Ok(());
-        }
-        let hint = nearest_name(name, known.iter().map(String::as_str));
-        ensure!(hint.is_empty(), "{} has no {kind} \"{name}\"{hint}", self.game);
-        bail!("{} has no {kind} \"{name}\"; it has {}", self.game, known.join(", "))
+    fn pick(&self, kind: &str, name: &str, known: Vec<Item>) -> Result<Item> {
+        known.iter().find(|item| item.name == name).cloned().ok_or_else(|| {
+            let hint = contents::suggest(name, known.iter().map(|item| item.name.as_str()));
+            anyhow!("{} has no {kind} \"{name}\"{hint}", self.game)
+        })
     }
 }
 
@@ -130,25 +182,16 @@ pub fn folder_name(game: Game) -> &'static str {
     }
 }
 
+/// Every installation that is found unasked.
+pub fn everywhere() -> Vec<Installation> {
+    let each = [Game::Torcs, Game::SpeedDreams].map(|game| Installation::all(game, None));
+    each.into_iter().flatten().flatten().collect()
+}
+
 /// The folders above those in `PATH`, which seldom holds `/usr/games` for a script.
 fn usual_prefixes() -> Vec<PathBuf> {
     let path = env::var_os("PATH").unwrap_or_default();
     let above =
         env::split_paths(&path).filter_map(|it| Some(it.canonicalize().ok()?.parent()?.to_owned()));
     above.chain(USUAL_PREFIXES.map(PathBuf::from)).collect()
-}
-
-/// The sorted names of what a folder holds.
-pub fn names_in(folder: &Path) -> Vec<String> {
-    let entries = folder.read_dir().into_iter().flatten().flatten();
-    let mut names: Vec<_> = entries.filter_map(|it| it.file_name().into_string().ok()).collect();
-    names.sort();
-    names
-}
-
-/// Each NAME for which a folder holds `NAME/NAME.extension`.
-fn modules_in(folder: &Path, extension: &str) -> Vec<String> {
-    let mut names = names_in(folder);
-    names.retain(|name| folder.join(name).join(format!("{name}.{extension}")).is_file());
-    names
 }

@@ -1,53 +1,86 @@
-//! From a name or a path to a track or a car.
+//! From a name or a path to a track or a car: a file if there is one, else a built-in one, else one
+//! that is installed.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
 use super::builtin::{CARS, SPEED_DREAMS_CARS, SPEED_DREAMS_TRACKS, TRACKS};
+use super::contents::{self, Item};
 use super::import::{GameFile, with_warnings};
+use super::installation::{self, Installation};
 use crate::car::Car;
 use crate::input;
-use crate::params::nearest_name;
 use crate::recording::{self, Recorded};
 use crate::track::Track;
 
-/// `data` is a game's data folder, for an XML file that lies outside one.
+/// `data` is a game's data folder, for an XML file that lies outside one, or to find a name in.
 pub fn track(name_or_file: &str, data: Option<&Path>) -> Result<Track> {
-    find("track", &[TRACKS, SPEED_DREAMS_TRACKS].concat(), name_or_file, |file| {
+    let installed = || contents::tracks_in(&roots(data));
+    find("track", &[TRACKS, SPEED_DREAMS_TRACKS].concat(), installed, name_or_file, |file| {
+        let is_own = file == Path::new(name_or_file);
         let file = GameFile::read(file, data)?;
-        Ok(with_warnings(|inspector| file.track(inspector))?.track)
+        Ok(with_warnings(is_own, |inspector| file.track(inspector))?.track)
     })
 }
 
 pub fn car(name_or_file: &str, data: Option<&Path>) -> Result<Car> {
-    find("car", &[CARS, SPEED_DREAMS_CARS].concat(), name_or_file, |file| {
-        let file = GameFile::read(file, data)?;
-        with_warnings(|inspector| file.car(inspector))
+    let installed = || contents::cars_in(&roots(data));
+    find("car", &[CARS, SPEED_DREAMS_CARS].concat(), installed, name_or_file, |file| {
+        let by_name = file != Path::new(name_or_file);
+        // Speed Dreams reads some cars from another file, which depends on the kind of track.
+        let for_roads = file.with_file_name(format!("{name_or_file}-road.xml"));
+        let is_replaced = by_name && name_or_file.starts_with("mpa1") && for_roads.is_file();
+        let file = GameFile::read(if is_replaced { &for_roads } else { file }, data)?;
+        let car = with_warnings(!by_name, |inspector| file.car(inspector))?;
+        Ok(if by_name { Car { name: name_or_file.to_owned(), ..car } } else { car })
     })
+}
+
+/// The XML file of the installed track or car of that name.
+#[cfg(feature = "cli")]
+pub fn installed_file(name: &str, data: Option<&Path>) -> Result<PathBuf> {
+    let roots = roots(data);
+    let all = [contents::tracks_in(&roots), contents::cars_in(&roots)].concat();
+    all.iter().find(|item| item.name == name).map(|item| item.file.clone()).with_context(|| {
+        let hint = contents::suggest(name, all.iter().map(|item| item.name.as_str()));
+        format!("it is neither a file nor an installed track or car{hint}")
+    })
+}
+
+fn roots(data: Option<&Path>) -> Vec<PathBuf> {
+    let installed = installation::everywhere();
+    data.map(PathBuf::from)
+        .into_iter()
+        .chain(installed.iter().flat_map(Installation::roots))
+        .collect()
 }
 
 fn find<T: Recorded>(
     kind: &str,
     built_in: &[(&str, &[u8])],
+    installed: impl FnOnce() -> Vec<Item>,
     wanted: &str,
     import: impl FnOnce(&Path) -> Result<T>,
 ) -> Result<T> {
     let file = Path::new(wanted);
+    if file.exists() && !file.is_dir() {
+        if !is_recording(wanted) {
+            return import(file);
+        }
+        let bytes = input::read(file, recording::MOST_BYTES as usize);
+        return Ok(T::from_recording(&bytes.with_context(|| wanted.to_owned())?, file)?);
+    }
     if let Some((_, bytes)) = built_in.iter().find(|&&(name, _)| name == wanted) {
         return Ok(T::from_recording(bytes, file)?);
     }
-    if !file.exists() {
-        let names: Vec<&str> = built_in.iter().map(|&(name, _)| name).collect();
-        let (hint, names) = (nearest_name(wanted, names.iter().copied()), names.join(", "));
-        bail!("\"{wanted}\" is neither a file nor a built-in {kind}{hint}\nBuilt in: {names}");
+    let installed = installed();
+    if let Some(item) = installed.iter().find(|item| item.name == wanted) {
+        return import(&item.file);
     }
-    if !is_recording(wanted) {
-        return import(file);
-    }
-    let bytes =
-        input::read(file, recording::MOST_BYTES as usize).with_context(|| wanted.to_owned())?;
-    Ok(T::from_recording(&bytes, file)?)
+    let names = built_in.iter().map(|&(name, _)| name);
+    let hint = contents::suggest(wanted, names.chain(installed.iter().map(|it| it.name.as_str())));
+    bail!("\"{wanted}\" is neither a file nor a built-in or installed {kind}{hint}")
 }
 
 /// Any other file is taken for XML.

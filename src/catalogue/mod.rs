@@ -1,15 +1,18 @@
 //! Tracks and cars as a user names them: built in, in a file, or in an installed game.
 
 pub mod builtin;
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
+pub mod contents;
 pub mod import;
 #[cfg_attr(not(feature = "cli"), expect(dead_code))]
 pub mod installation;
 mod lookup;
 #[cfg(feature = "cli")]
 mod origin;
+pub mod packages;
 
-#[cfg(feature = "cli")]
-pub use lookup::is_recording;
 pub use lookup::{car, track};
+#[cfg(feature = "cli")]
+pub use lookup::{installed_file, is_recording};
 #[cfg(feature = "cli")]
 pub use origin::game_of;

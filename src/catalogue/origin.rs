@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::builtin::SPEED_DREAMS_TRACKS;
+use super::builtin::{SPEED_DREAMS_TRACKS, TRACKS};
+use super::lookup::installed_file;
 use crate::car::Car;
 use crate::race::Game;
 
@@ -25,4 +26,6 @@ fn lies_in_speed_dreams(track: &str) -> bool {
         |path: &Path| path.iter().any(|it| it.to_string_lossy().contains("speed-dreams"));
     SPEED_DREAMS_TRACKS.iter().any(|&(name, _)| name == track)
         || Path::new(track).canonicalize().is_ok_and(|path| is_its_folder(&path))
+        || (TRACKS.iter().all(|&(name, _)| name != track)
+            && installed_file(track, None).is_ok_and(|path| is_its_folder(&path)))
 }

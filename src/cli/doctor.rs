@@ -5,14 +5,24 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::game::{Installation, Race, names_in};
-use super::install::{Games, Site, user_folder};
-use super::robot;
+use super::game::{Installation, Race};
+use super::install::{self, Games, Site};
+use super::{layout, robot};
+use crate::catalogue::contents::names_in;
 use crate::driver::Tuning;
 use crate::harness::job::{self, Task};
 use crate::params::Document;
 use crate::plugin::bindings::TORCS_SLOTS;
 use crate::plugin::{Game, MODULE, roster};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    games: Games,
+    /// The game's headers or source, for a release that is new to the robot [default: its own]
+    #[arg(long, value_name = "DIR")]
+    headers: Option<PathBuf>,
+}
 
 /// Prints what it finds, and counts the problems.
 struct Examination<'a> {
@@ -22,15 +32,20 @@ struct Examination<'a> {
     problems: usize,
 }
 
-pub fn run(games: &Games) -> Result<()> {
-    let mut problems = 0;
-    for installed in &games.find()? {
-        let roots = [Some(installed.data.clone()), user_folder(installed.game)];
+pub fn run(args: &Args) -> Result<()> {
+    let (mut games, mut problems) = (args.games.find()?, 0);
+    layout::measure_named(&mut games, args.headers.as_deref())?;
+    for installed in &mut games {
+        let measured = layout::measure_own(installed);
+        let roots = [Some(installed.data.clone()), installed.user.clone()];
         let folders = roots.iter().flatten().map(|it| it.join("drivers").join(MODULE)).collect();
         let mut examination = Examination { installed, folders, problems: 0 };
         println!("{}", installed.game);
         note("program", installed.starter.display());
         note("data", installed.data.display());
+        if let Err(error) = measured {
+            note("headers", error);
+        }
         examination.layout();
         examination.library()?;
         examination.drivers();
@@ -55,13 +70,31 @@ impl Examination<'_> {
     fn layout(&mut self) {
         let identify = || -> Result<Vec<u8>> {
             let track = &self.installed.select_tracks(&[])?[0];
-            let car = self.installed.cars().into_iter().next().context("it has no cars")?;
-            let race = Race { task: Task::Identify, ..Race::alone(track, &car, 1) };
+            let car = robot::entry(self.installed.game, 0).car;
+            let cars = self.installed.cars();
+            let car =
+                cars.iter().find(|it| **it == car).or(cars.first()).context("it has no cars")?;
+            let race = Race { task: Task::Identify, ..Race::alone(track, car, 1) };
             self.installed.run(&race)?.delivered(job::LAYOUT)
         };
         match identify() {
-            Ok(name) => note("layout", String::from_utf8_lossy(&name)),
+            Ok(name) => {
+                note("layout", String::from_utf8_lossy(&name));
+                self.store_layout();
+            }
             Err(error) => self.problem(format!("this program's robot cannot start in it: {error}")),
+        }
+    }
+
+    fn store_layout(&mut self) {
+        let Some(table) = &self.installed.layout else { return };
+        let lacks_it =
+            |site: &Site| site.library().exists() && site.stored_layout().as_ref() != Some(table);
+        for site in Site::all(self.installed).into_iter().filter(lacks_it) {
+            match install::store_layout(&site, table) {
+                Ok(()) => note("", format!("Its table is now beside {}", site.library().display())),
+                Err(error) => note("", format!("Its table is not stored: {error:#}")),
+            }
         }
     }
 
@@ -116,16 +149,6 @@ impl Examination<'_> {
                 slot.name, slot.car
             ));
         }
-        if let (Game::SpeedDreams, [_, user]) = (game, &self.folders[..]) {
-            let has_drivers =
-                names_in(user).iter().any(|it| user.join(it).join("driver.xml").exists());
-            if user.exists() && !has_drivers {
-                self.problem(format!(
-                    "from release 2.4 the game lists only the N/driver.xml files in {}, and there are none",
-                    user.display()
-                ));
-            }
-        }
     }
 
     fn tuning_files(&mut self) {
@@ -148,9 +171,9 @@ impl Examination<'_> {
         if folder.parse::<u32>().is_ok() {
             return (stem == "default").then(|| Ok(format!("slot {folder}")));
         }
-        let scope = self.installed.check_car(folder).and_then(|()| match stem {
+        let scope = self.installed.car(folder).and_then(|_| match stem {
             "default" => Ok(folder.to_owned()),
-            track => self.installed.check_track(track).map(|()| format!("{folder} on {track}")),
+            track => self.installed.track(track).map(|_| format!("{folder} on {track}")),
         });
         Some(scope)
     }

@@ -9,9 +9,13 @@ mod bench;
 mod check;
 mod doctor;
 mod entry;
+#[cfg(feature = "fuzz")]
+pub mod fuzz;
 mod game;
 mod install;
 mod interrupt;
+mod layout;
+mod list;
 mod output;
 mod package;
 mod picture;
@@ -58,9 +62,11 @@ enum Command {
     /// Put the robot where the game looks for it
     Install(install::Args),
     /// Remove what `install` wrote
-    Uninstall(install::Args),
+    Uninstall(install::Removal),
+    /// Show the games, tracks, cars and robots that are found
+    List(list::Args),
     /// Say which games, drivers and tuning files are found, and what is wrong with them
-    Doctor(install::Games),
+    Doctor(doctor::Args),
     /// Run a benchmark
     #[command(subcommand)]
     Bench(bench::Benchmark),
@@ -95,7 +101,8 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Package(args) => package::run(&args),
         Command::Install(args) => install::install(&args),
         Command::Uninstall(args) => install::uninstall(&args),
-        Command::Doctor(games) => doctor::run(&games),
+        Command::List(args) => list::run(&args),
+        Command::Doctor(args) => doctor::run(&args),
         Command::Bench(benchmark) => bench::run(&benchmark),
     }
 }

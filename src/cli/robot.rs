@@ -1,5 +1,6 @@
 //! The robot's folder as the games want it: the library, the list of drivers and their tuning.
 
+use crate::plugin::roster;
 use std::borrow::Cow;
 use std::path::PathBuf;
 use std::{env, fs};
@@ -30,8 +31,15 @@ const TORCS_CARS: [&str; 10] = [
 /// The one car that every installation of Speed Dreams has. It hides a driver whose car it lacks.
 const SPEED_DREAMS_CAR: &str = "sc-cavallo-360";
 
-/// Red, green and blue, for the games' maps and lists.
-const COLOUR: [f32; 3] = [0.9, 0.35, 0.1];
+/// The paces of the two drivers that are added for another car.
+const ADDED_PACES: [u8; 2] = [100, 92];
+
+/// Release 2.4 makes up drivers, at random, until each category of cars has this many.
+pub const DRIVERS_PER_CATEGORY: usize = 5;
+
+/// Each team's red, green and blue, for the games' maps and lists.
+const COLOURS: [[f32; 3]; 5] =
+    [[0.9, 0.35, 0.1], [0.95, 0.8, 0.1], [0.2, 0.7, 0.3], [0.2, 0.5, 0.95], [0.7, 0.3, 0.8]];
 
 /// Paths within a folder, each with its contents.
 pub type Files = Vec<(PathBuf, Cow<'static, [u8]>)>;
@@ -44,6 +52,9 @@ pub struct Entry {
     pub car: String,
     /// The name of a skill level.
     pub level: &'static str,
+    /// In per cent.
+    pub pace: u8,
+    pub author: &'static str,
 }
 
 /// Our driver in a slot. Two make a team, which shares a pit box where a race's rules allow.
@@ -57,12 +68,23 @@ pub fn entry(game: Game, slot: usize) -> Entry {
         team: format!("{MODULE} team {}", slot / 2 + 1),
         car: car.to_owned(),
         level: "semi-pro",
+        pace: PACES[slot % PACES.len()],
+        author: "The unstuck project",
     }
 }
 
 /// The drivers that the robot comes with.
 pub fn entries(game: Game) -> Vec<Entry> {
     (0..PACES.len()).map(|slot| entry(game, slot)).collect()
+}
+
+/// Those, and then a team for each of the cars.
+pub fn entries_with(game: Game, cars: &[String]) -> Vec<Entry> {
+    let mut all = entries(game);
+    for (car, pace) in cars.iter().flat_map(|car| ADDED_PACES.map(|pace| (car.clone(), pace))) {
+        all.push(Entry { car, pace, ..entry(game, all.len()) });
+    }
+    all
 }
 
 pub fn library_name() -> String {
@@ -95,7 +117,7 @@ pub fn data_files(game: Game, entries: &[Entry]) -> Files {
         ("default.xml".into(), tuning_files::default_xml().into_bytes().into()),
     ];
     for (slot, entry) in entries.iter().enumerate() {
-        let pace = Section::new("Driver").quantity("pace", PACES[slot % PACES.len()], "%");
+        let pace = Section::new("Driver").quantity("pace", entry.pace, "%");
         let tuning = Section::new(&entry.name).with(pace).into_file(FORMAT_VERSION);
         files.push((format!("{slot}/default.xml").into(), tuning.into()));
         if game == Game::SpeedDreams {
@@ -119,12 +141,17 @@ pub fn driver_file(slot: usize, entry: &Entry) -> Vec<u8> {
     Section::new("driver").with(driver).into_file("1.0")
 }
 
+/// One of Speed Dreams' skill files, in which 0 is the best.
+pub fn skill_file(level: f32, version: &str) -> Vec<u8> {
+    Section::new("Skill").with(Section::new("skill").number("level", level)).into_file(version)
+}
+
 fn describe(game: Game, section: Section, slot: usize, entry: &Entry) -> Section {
-    let [red, green, blue] = COLOUR;
+    let [red, green, blue] = COLOURS[slot / 2 % COLOURS.len()];
     let section = section
         .text("name", &entry.name)
         .text("team", &entry.team)
-        .text("author", "The unstuck project")
+        .text("author", entry.author)
         .text("car name", &entry.car)
         .text("skill level", entry.level)
         .number("race number", slot + 1)
@@ -137,6 +164,6 @@ fn describe(game: Game, section: Section, slot: usize, entry: &Entry) -> Section
             .text("short name", &entry.name)
             .text("code name", &format!("U{:02}", (slot + 1) % 100))
             .text("nation", "EU")
-            .text("features", "penalties;timed session;wet track;real weather"),
+            .text("features", roster::FEATURES),
     }
 }

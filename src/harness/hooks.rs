@@ -58,7 +58,6 @@ impl Hooks for JobHooks {
     }
 
     fn on_grid(&self, release: &Release) {
-        self.job.announce("lining up the cars".to_owned());
         if let Task::Identify = self.job.task {
             self.job.deliver(job::LAYOUT, Ok(release.name.into()));
             self.job.end_game();

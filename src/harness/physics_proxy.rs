@@ -85,12 +85,18 @@ unsafe extern "C" fn connect(index: c_int, table: *mut c_void) -> c_int {
     connected.map_or(-1, |()| 0)
 }
 
-unsafe extern "C" fn start(cars: c_int, track: *mut c_void, fuel_factor: f32, damage_factor: f32) {
+unsafe extern "C" fn start(
+    cars: c_int,
+    track: *mut c_void,
+    fuel_factor: f32,
+    damage_factor: f32,
+    tyre_factor: f32,
+) {
     with_proxy(|proxy| {
         // SAFETY: the game passes what the real module expects.
         unsafe {
             proxy.track = Address::lent(&track).identity();
-            proxy.physics?.start?(cars, track, fuel_factor, damage_factor);
+            proxy.physics?.start?(cars, track, fuel_factor, damage_factor, tyre_factor);
         }
         Some(())
     });

@@ -3,9 +3,7 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::limits::MOST_BYTES;
-use super::{Problem, Unit, parser};
-use crate::input;
+use super::{Problem, Unit};
 
 /// A parsed file, in file order and with its values as they were typed.
 #[derive(Clone, Debug)]
@@ -60,22 +58,6 @@ pub struct Missing {
 }
 
 impl Document {
-    /// Reads a file that may include only others from its own folder.
-    pub fn read(file: &Path) -> Result<Document, Problem> {
-        Document::read_with_data(file, &[])?.complete(&[])
-    }
-
-    /// Reads a file that may also include others from the games' data folders.
-    pub fn read_with_data(file: &Path, data_folders: &[PathBuf]) -> Result<Document, Problem> {
-        let bytes = input::read(file, MOST_BYTES).map_err(|error| Problem::in_file(file, error))?;
-        parser::parse(&bytes, file, data_folders)
-    }
-
-    /// As [`Document::read`], for the contents of `file`.
-    pub fn parse(bytes: &[u8], file: &Path) -> Result<Document, Problem> {
-        parser::parse(bytes, file, &[])?.complete(&[])
-    }
-
     /// Fails if an included file is missing from any but the given outermost sections.
     pub fn complete(self, dispensable: &[&str]) -> Result<Document, Problem> {
         let needed = self.missing.iter().find(|it| !dispensable.contains(&it.section.as_str()));

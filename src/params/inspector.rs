@@ -7,9 +7,9 @@ use super::{Attribute, Kind, Problem, Section, Unit};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
-    /// The file works as meant, or nearly.
+    /// The games race with the file, though perhaps not as it was meant.
     Warning,
-    /// The games load the file, but it does not work as meant.
+    /// A game crashes on it or cannot race with it, or its loop does not close.
     Error,
 }
 
@@ -42,6 +42,7 @@ impl Inspector {
         self.note(Finding { severity: Severity::Warning, problem });
     }
 
+    #[cfg(feature = "cli")]
     pub fn fault(&self, problem: Problem) {
         self.note(Finding { severity: Severity::Error, problem });
     }
@@ -76,8 +77,6 @@ impl Inspector {
             self.refuse(attribute.problem(format!("{cause}; {hint}")));
         } else if !read.is_finite() {
             self.refuse(attribute.problem(cause));
-        } else if number == attribute.value.trim() {
-            self.fault(attribute.problem(cause));
         } else {
             self.warn(attribute.problem(cause));
         }
@@ -103,7 +102,7 @@ impl<'a> Fields<'a> {
         let section = children.iter().find(|child| child.name == name);
         let lookalike = || children.iter().find(|child| is_lookalike(&child.name, name));
         if let Some(other) = section.is_none().then(lookalike).flatten() {
-            self.inspector.fault(other.problem(ignored(&other.name, name)));
+            self.inspector.warn(other.problem(ignored(&other.name, name)));
         }
         Fields { section, ..self }
     }
@@ -115,15 +114,7 @@ impl<'a> Fields<'a> {
         let written = attribute.unit.as_deref().unwrap_or_default();
         let unit = Unit::parse(written);
         if !written.is_empty() && unit.dimension != Unit::parse(usual).dimension {
-            let problem = attribute.problem(attribute.wrong_unit(usual));
-            // The games count an unknown unit as 1, which is right for a misspelt SI unit.
-            if unit.in_si == Unit::parse(usual).in_si
-                || attribute.as_the_games_read(&attribute.value) == 0.0
-            {
-                self.inspector.warn(problem);
-            } else {
-                self.inspector.fault(problem);
-            }
+            self.inspector.warn(attribute.problem(attribute.wrong_unit(usual)));
         }
         Some(attribute.as_the_games_read(&attribute.value))
     }
@@ -138,7 +129,7 @@ impl<'a> Fields<'a> {
         words.iter().copied().find(|&word| word == attribute.value).or_else(|| {
             let (value, last) = (&attribute.value, *words.last()?);
             let choices = words.join("\", \"");
-            self.inspector.fault(attribute.problem(format!(
+            self.inspector.warn(attribute.problem(format!(
                 "\"{key}\" is \"{value}\", which is none of \"{choices}\"; the games take it for \"{last}\""
             )));
             Some(last)
@@ -151,11 +142,7 @@ impl<'a> Fields<'a> {
         let mut named = attributes.iter().filter(|attribute| attribute.name == key);
         let Some(first) = named.next() else {
             let other = attributes.iter().find(|other| is_lookalike(&other.name, key))?;
-            // A mere slip may be another key, which some other program knows.
-            let is_certain = squash(&other.name).eq(squash(key));
-            let severity = if is_certain { Severity::Error } else { Severity::Warning };
-            self.inspector
-                .note(Finding { severity, problem: other.problem(ignored(&other.name, key)) });
+            self.inspector.warn(other.problem(ignored(&other.name, key)));
             return None;
         };
         if let Some(second) = named.find(|other| other.value != first.value) {
@@ -164,9 +151,8 @@ impl<'a> Fields<'a> {
         }
         if first.kind != kind {
             let tag = if kind == Kind::Number { "attnum" } else { "attstr" };
-            self.inspector.fault(
-                first.problem(format!("the games ignore \"{key}\" unless it is an <{tag}>")),
-            );
+            self.inspector
+                .warn(first.problem(format!("the games ignore \"{key}\" unless it is an <{tag}>")));
             return None;
         }
         Some(first)

@@ -21,5 +21,6 @@ pub(crate) use key::tunables;
 pub use limits::MOST_PROBLEMS;
 pub use problem::{Problem, nearest_name};
 #[cfg(feature = "cli")]
-pub use text::{decode, escape};
+pub use text::decode;
+pub use text::escape;
 pub use units::Unit;

@@ -13,7 +13,25 @@ use crate::input;
 
 const XML_ATTRIBUTES: [&str; 7] = ["name", "val", "unit", "min", "max", "in", "version"];
 
-pub fn parse(bytes: &[u8], file: &Path, data_folders: &[PathBuf]) -> Result<Document, Problem> {
+impl Document {
+    /// Reads a file that may include only others from its own folder.
+    pub fn read(file: &Path) -> Result<Document, Problem> {
+        Document::read_with_data(file, &[])?.complete(&[])
+    }
+
+    /// Reads a file that may also include others from the games' data folders.
+    pub fn read_with_data(file: &Path, data_folders: &[PathBuf]) -> Result<Document, Problem> {
+        let bytes = input::read(file, MOST_BYTES).map_err(|error| Problem::in_file(file, error))?;
+        parse(&bytes, file, data_folders)
+    }
+
+    /// As [`Document::read`], for the contents of `file`.
+    pub fn parse(bytes: &[u8], file: &Path) -> Result<Document, Problem> {
+        parse(bytes, file, &[])?.complete(&[])
+    }
+}
+
+fn parse(bytes: &[u8], file: &Path, data_folders: &[PathBuf]) -> Result<Document, Problem> {
     let mut parser = Parser {
         entities: Entities::new(file, data_folders),
         open: Vec::new(),

@@ -38,7 +38,6 @@ pub fn excerpt(text: &str) -> String {
 }
 
 /// Text that stays text in an XML or HTML element, or in a double-quoted attribute.
-#[cfg(feature = "cli")]
 pub fn escape(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }

@@ -83,7 +83,7 @@ pub struct SpeedDreamsCallbacks {
     pub shutdown: OnShutdown,
     pub slot: ::core::ffi::c_int,
 }
-#[doc = " A physics module of TORCS 1.3.7."]
+#[doc = " A physics module of TORCS. Release 1.3.7 has no tyre factor, and ignores it."]
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct TorcsPhysics {
@@ -93,6 +93,7 @@ pub struct TorcsPhysics {
             track: *mut ::core::ffi::c_void,
             fuel_factor: f32,
             damage_factor: f32,
+            tyre_factor: f32,
         ),
     >,
     pub add_car: ::core::option::Option<
@@ -229,6 +230,7 @@ pub struct Layout {
     pub car_level: IntAt,
     pub car_length: FloatAt,
     pub car_width: FloatAt,
+    pub car_steer_lock: FloatAt,
     pub car_x: FloatAt,
     pub car_y: FloatAt,
     pub car_heading: FloatAt,
@@ -265,6 +267,7 @@ pub struct Layout {
     pub wheel_spin: FloatAt,
     pub wheel_condition: FloatAt,
     pub wheel_tread: FloatAt,
+    pub wheel_wear: FloatAt,
     pub wheel_temperature: FloatAt,
     pub wheel_load: FloatAt,
     #[doc = " A car's controls and its orders to the pit crew: all that the robot ever writes."]
@@ -284,6 +287,9 @@ pub struct Layout {
     pub service_kind: IntAt,
     pub service_new_tyres: IntAt,
     pub service_compound: IntAt,
+    #[doc = " Values in a car's setup that are known beforehand, and lie next to what the robot writes."]
+    pub setup_steer_lock: FloatAt,
+    pub setup_last_limit: FloatAt,
     #[doc = " A penalty."]
     pub penalty_size: ::core::ffi::c_int,
     pub penalty_kind: IntAt,

@@ -10,7 +10,7 @@ use super::bindings::{Greeting, GreetingReply, ModuleEntry, TORCS_SLOTS};
 use super::guard::{guard, lock};
 use super::handle::c_text;
 use super::hooks::Hooks;
-use super::{Game, callbacks, roster};
+use super::{Game, callbacks, rebuilt_list, roster};
 
 const DESCRIPTION: &std::ffi::CStr = c"The robot that never stays stuck";
 
@@ -118,7 +118,13 @@ unsafe extern "C" fn welcome(_: *const Greeting, reply: *mut GreetingReply) -> c
     status(|| {
         // SAFETY: as the caller promises.
         let reply = unsafe { reply.as_mut() }?;
-        let slots = roster::current(Game::SpeedDreams);
+
+        if let Err(error) = rebuilt_list::complete(Game::SpeedDreams.folders()) {
+            log::warn!("races will have no timed sessions or penalties: {error}");
+        }
+        let mut slots = roster::current(Game::SpeedDreams);
+        // The game shuffles the user's drivers at each start, and shows them in this order.
+        slots.sort_by_key(roster::rank);
         reply.entries = slots.len() as u32;
         *lock(&ANNOUNCED) = slots.iter().map(|slot| (slot.index, c_text(&slot.name))).collect();
         Some(())

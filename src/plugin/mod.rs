@@ -13,11 +13,13 @@ pub mod hooks;
 pub mod memory;
 pub mod os;
 pub mod race;
+pub mod rebuilt_list;
 pub mod release;
 pub mod roster;
 mod seat;
 mod settings;
 mod survey;
+pub mod table;
 pub mod track;
 
 pub use game::MODULE;

@@ -23,6 +23,17 @@ pub unsafe fn function<F>(names: &[&CStr]) -> Result<F, String> {
     Ok(unsafe { std::mem::transmute_copy::<*mut c_void, F>(&address) })
 }
 
+/// The file that this library was loaded from.
+pub fn own_library() -> Option<PathBuf> {
+    // SAFETY: zeros are a valid `Dl_info`, and the loader keeps the name that it puts there.
+    let name = unsafe {
+        let mut found: libc::Dl_info = std::mem::zeroed();
+        libc::dladdr(own_library as *const c_void, &mut found);
+        CStr::from_ptr(Some(found.dli_fname).filter(|name| !name.is_null())?)
+    };
+    path(name).canonicalize().ok()
+}
+
 pub fn path(name: &CStr) -> PathBuf {
     OsStr::from_bytes(name.to_bytes()).into()
 }

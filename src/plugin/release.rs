@@ -1,36 +1,17 @@
-//! The layout tables, and the checks against live values that a table must pass to be trusted.
+//! The checks against live values that a layout table must pass to be trusted.
 
-use std::sync::LazyLock;
-
-use super::Game;
-use super::bindings::{FloatAt, Layout};
+use super::bindings::FloatAt;
 use super::memory::{Address, Block, Identity, POINTER_BYTES, Readable};
+pub use super::table::{Release, known_releases};
 use crate::car::Car;
 
 /// More cars than either game can start.
 const MOST_CARS: i32 = 1000;
 
 /// What the log says when no table fits.
-pub const UNKNOWN: &str = "this release of the game lays out its memory in a way that the robot \
-    does not know. Build the robot for it from its headers: \
-    UNSTUCK_HEADERS=/path/to/its/headers cargo install --force --path /path/to/unstuck, then \
-    install the robot again";
-
-pub struct Release {
-    /// The name of its table's file.
-    pub name: &'static str,
-    pub layout: Layout,
-}
-
-/// A table measured for this build comes first.
-#[expect(clippy::useless_conversion, reason = "a table does not tell offsets from plain sizes")]
-static RELEASES: LazyLock<Vec<Release>> =
-    LazyLock::new(|| include!(concat!(env!("OUT_DIR"), "/layouts.rs")));
-
-/// The releases of a game that the robot has a table for.
-pub fn known_releases(game: Game) -> impl Iterator<Item = &'static Release> {
-    RELEASES.iter().filter(move |release| release.game() == game)
-}
+pub const UNKNOWN: &str = "this release of the game is new to the robot, so its cars stand still. \
+    Run `unstuck install` again; if that does not help, unpack the source of this release and run \
+    `unstuck install --headers FOLDER`";
 
 /// What is known of our car without any table.
 pub struct Expected<'a> {
@@ -42,15 +23,12 @@ pub struct Expected<'a> {
 }
 
 impl Release {
-    pub fn game(&self) -> Game {
-        if self.layout.speed_dreams == 0 { Game::Torcs } else { Game::SpeedDreams }
-    }
-
     /// Whether this table finds what it should in the race, and in each part of our car.
     pub(super) fn fits(&self, memory: &Readable, expected: &Expected, race: Address) -> bool {
         let Some(car) = memory.block(expected.address, self.layout.car_size) else { return false };
         car.get(self.layout.car_callbacks).identity() == expected.callbacks
             && self.has_figures(car, expected.figures)
+            && self.has_setup_marks(car)
             && self.stands_on_track(memory, car, expected.lap_length)
             && self.takes_part(memory, car, race) == Some(true)
     }
@@ -62,6 +40,23 @@ impl Release {
         };
         agrees(self.layout.car_length, "Car", "body length")
             && agrees(self.layout.car_rev_limit, "Engine", "revs limiter")
+    }
+
+    /// The setup lies behind the controls: in TORCS right behind the orders to the pit crew, and in
+    /// Speed Dreams right before them.
+    fn has_setup_marks(&self, car: Block) -> bool {
+        let at = &self.layout;
+        let (lock, last) = (car.get(at.setup_steer_lock), car.get_if_present(at.setup_last_limit));
+        let mut between = (at.setup_steer_lock.offset..=at.setup_last_limit.offset).step_by(4);
+        // Speed Dreams' older physics modules leave the whole setup blank.
+        (lock == car.get(at.car_steer_lock) && last.is_none_or(|limit| limit == 1.0))
+            || (last.is_some() && between.all(|offset| car.get(FloatAt::from(offset)) == 0.0))
+    }
+
+    /// Both games clear the controls and apply the brake before they first ask a robot to drive.
+    pub(super) fn finds_brake_on(&self, car: Block) -> bool {
+        let at = &self.layout;
+        car.get(at.control_brake) == 1.0 && car.get(at.control_throttle) == 0.0
     }
 
     fn stands_on_track(&self, memory: &Readable, car: Block, lap_length: f32) -> bool {

@@ -5,6 +5,9 @@ use std::path::Path;
 use super::{Game, MODULE};
 use crate::params::{Document, Problem, Section};
 
+/// All the kinds of race that Speed Dreams asks a robot about.
+pub const FEATURES: &str = "penalties;timed session;wet track;real weather";
+
 /// One driver in a robot's list.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Slot {
@@ -17,9 +20,12 @@ pub struct Slot {
 
 /// The drivers in a robot's list, in the file's order.
 pub fn read(file: &Path) -> Result<Vec<Slot>, Problem> {
+    Ok(sections(file)?.iter().filter_map(slot).collect())
+}
+
+pub(super) fn sections(file: &Path) -> Result<Vec<Section>, Problem> {
     let document = Document::read(file)?;
-    let sections = document.root.section("Robots/index").map_or(&[][..], |list| &list.sections);
-    Ok(sections.iter().filter_map(slot).collect())
+    Ok(document.root.section("Robots/index").map(|list| list.sections.clone()).unwrap_or_default())
 }
 
 fn slot(section: &Section) -> Option<Slot> {
@@ -42,4 +48,9 @@ pub(super) fn current(game: Game) -> Vec<Slot> {
     read(file)
         .inspect_err(|problem| log::warn!("no drivers are listed: {problem}"))
         .unwrap_or_default()
+}
+
+/// Where a driver stands in the game's menu: ours by their numbers, then any others.
+pub(super) fn rank(slot: &Slot) -> u32 {
+    slot.name.strip_prefix(MODULE).and_then(|it| it.trim().parse().ok()).unwrap_or(u32::MAX)
 }

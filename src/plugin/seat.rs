@@ -35,6 +35,8 @@ pub struct Seat {
     candidates: Vec<Candidate>,
     /// The one that has made sense of the car too. Without it, nothing is written to the game.
     release: Option<&'static Release>,
+    /// Whether that has also found the controls, which it can only in the first tick.
+    has_found_controls: bool,
     others: Vec<OtherCar>,
 
     hooks: Option<Box<dyn Hooks>>,
@@ -93,6 +95,7 @@ impl Seat {
             first_box: survey.first_box,
             candidates: survey.candidates,
             release: None,
+            has_found_controls: false,
             others: Vec::new(),
 
             hooks,
@@ -106,7 +109,7 @@ impl Seat {
 
     /// Settles which release the game is, now that the car exists.
     pub fn take_car(&mut self, car: Address, race: Address) -> Result<(), String> {
-        self.release = None;
+        (self.release, self.has_found_controls) = (None, false);
         let memory = Readable::during(car)?;
         let expected = Expected {
             address: car,
@@ -119,7 +122,6 @@ impl Seat {
         let fitting = self.candidates.iter().find(|it| it.release.fits(&memory, &expected, race));
         let Candidate { release, weather } = *fitting.ok_or(UNKNOWN)?;
         log::info!("the game has the layout {}", release.name);
-        self.hooks.as_ref().inspect(|hooks| hooks.on_grid(release));
 
         let at = &release.layout;
         let level = memory.block(car, at.car_size).ok_or(UNKNOWN)?.get(at.car_level);
@@ -132,6 +134,10 @@ impl Seat {
     /// # Safety
     /// The addresses must be those of this seat's car and of the running race.
     pub unsafe fn drive(&mut self, car: Address, race: Address) {
+        if !self.has_found_controls {
+            // SAFETY: as the caller promises.
+            unsafe { self.find_controls(car) };
+        }
         // SAFETY: as the caller promises.
         let Some((car, race)) = (unsafe { self.open(car, race) }) else { return };
         let view = view(car, race, self.first_box, &mut self.others);
@@ -175,13 +181,30 @@ impl Seat {
 
     /// # Safety
     /// As for [`Seat::drive`].
+    unsafe fn find_controls(&mut self, car: Address) {
+        // SAFETY: the caller vouches for the address, and `take_car` for the size.
+        let Some(car) = self.release.and_then(|it| unsafe { RaceCar::new(car, it) }) else {
+            return;
+        };
+        self.has_found_controls = car.release.finds_brake_on(car.block);
+        if self.has_found_controls {
+            self.hooks.as_ref().inspect(|hooks| hooks.on_grid(car.release));
+        } else {
+            log::error!("the driver in slot {} will not drive: {UNKNOWN}", self.connection.slot);
+            self.release = None;
+        }
+    }
+
+    /// # Safety
+    /// As for [`Seat::drive`].
     unsafe fn open<'a>(
         &self,
         car: Address<'a>,
         race: Address<'a>,
     ) -> Option<(RaceCar<'a>, Race<'a>)> {
+        let release = self.release.filter(|_| self.has_found_controls)?;
         // SAFETY: the caller vouches for the addresses, and `take_car` for the release.
-        unsafe { Some((RaceCar::new(car, self.release?)?, Race::new(race, self.release?)?)) }
+        unsafe { Some((RaceCar::new(car, release)?, Race::new(race, release)?)) }
     }
 }
 

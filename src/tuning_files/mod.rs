@@ -56,14 +56,16 @@ pub fn load(layers: &[Layer], car: &Car) -> (Tuning, Vec<Problem>) {
     (tuning, problems)
 }
 
-/// The commented `default.xml`, which holds every constant at its default.
+/// The installed `default.xml`. It shows every constant as a comment, so that whoever sets one
+/// still gets a later release's defaults for the others.
 #[cfg(feature = "cli")]
 pub fn default_xml() -> String {
     let version = crate::driver::FORMAT_VERSION;
     let mut xml = format!(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n\
-         <!-- Every constant of the unstuck driver, at its default. CAR/default.xml, CAR/TRACK.xml and\n     \
-         SLOT/default.xml in this folder are laid over this file, and need only hold what differs. -->\n\
+         <!-- Every constant of the unstuck driver, at its default. To set one, take its attnum out of\n     \
+         the comment. CAR/default.xml, CAR/TRACK.xml and SLOT/default.xml in this folder are laid\n     \
+         over this file, and need only hold what differs. -->\n\
          <params name=\"unstuck\" version=\"{version}\">\n"
     );
     for keys in Tuning::keys().chunk_by(|a, b| a.section == b.section) {
@@ -78,8 +80,11 @@ pub fn default_xml() -> String {
                 key.range.start(),
                 key.range.end()
             );
-            let _ =
-                writeln!(xml, "    <attnum name=\"{}\"{unit} val=\"{}\"/>", key.name, key.default);
+            let _ = writeln!(
+                xml,
+                "    <!-- <attnum name=\"{}\"{unit} val=\"{}\"/> -->",
+                key.name, key.default
+            );
         }
         xml += "  </section>\n";
     }

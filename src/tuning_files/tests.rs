@@ -114,9 +114,12 @@ fn a_setup_section_changes_the_car() {
 
 #[test]
 fn the_default_file_holds_every_key_and_changes_nothing() {
-    let document = Document::parse(default_xml().as_bytes(), Path::new("default.xml")).unwrap();
-    assert_eq!(document.root.flatten().len(), Tuning::keys().len());
-    let (mut tuning, problems) = load_files(&[("user/default.xml", default_xml())]);
+    let count = |xml: &str| {
+        Document::parse(xml.as_bytes(), Path::new("default.xml")).unwrap().root.flatten().len()
+    };
+    let all_set = default_xml().replace("<!-- <attnum", "<attnum").replace("/> -->", "/>");
+    assert_eq!((count(&default_xml()), count(&all_set)), (0, Tuning::keys().len()));
+    let (mut tuning, problems) = load_files(&[("user/default.xml", all_set)]);
     assert_eq!(problems, []);
     for (key, value) in tuning.entries() {
         assert!((*value - key.to_si(key.default)).abs() <= 1e-6 * value.abs(), "{}", key.name);

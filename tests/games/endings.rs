@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
-use crate::common::{Run, assert_has, put, unstuck};
+use crate::common::{Run, assert_has, put, repository, unstuck};
 
 /// It leaves the number of its process in `pid`, and never ends.
 const HANG: &str = "echo $$ > $ROOT/p && mv $ROOT/p $ROOT/pid; echo so long; exec sleep 600";
@@ -99,4 +99,20 @@ fn a_game_that_dies_is_quoted() {
     assert_has(&said.err, "(SIGSEGV)");
     assert_has(&said.err, "on oval, while racing. The game's last words:\n  oh no");
     game.assert_nothing_is_left();
+}
+
+#[test]
+fn a_track_that_would_hang_or_crash_a_game_never_reaches_it() {
+    let game = Game::that_runs("touch $ROOT/started");
+    let sound = fs::read_to_string(repository("track-data/odd/narrow.xml")).unwrap();
+    for (old, new, cause) in [
+        (r#"val="120""#, r#"val="270""#, "the loop does not close"),
+        (r#"<section name="link">"#, "<section>", "<section> has no name"),
+    ] {
+        put(&game.path("mine.xml"), &sound.replacen(old, new, 1));
+        let said = game.race().args(["--track", "mine.xml"]).exits(1);
+        assert_has(&said.err, "error: mine.xml:");
+        assert_has(&said.err, cause);
+    }
+    assert!(!game.path("started").exists());
 }

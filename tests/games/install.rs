@@ -1,112 +1,15 @@
 //! `package`, `install`, `uninstall` and `doctor`, on empty shells of the games.
 
-use std::collections::BTreeSet;
-use std::fs::{self, Permissions};
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
-use std::os::unix::process::CommandExt;
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, File};
+use std::os::unix::fs::symlink;
+use std::process::{Command, Stdio};
 
+use flate2::read::GzDecoder;
 use tempfile::TempDir;
 
-use crate::common::{Run, assert_has, one_number, put, unstuck};
-
-const NOBODY: u32 = 65534;
-
-/// A prefix with both games in it, and a home.
-struct Machine {
-    root: TempDir,
-    /// Whether the user may not write to the games' folders.
-    is_restricted: bool,
-}
-
-impl Machine {
-    fn new() -> Machine {
-        let machine = Machine { root: TempDir::new().unwrap(), is_restricted: false };
-        for game in ["torcs", "speed-dreams-2"] {
-            let starter = machine.path(&format!("usr/games/{game}"));
-            put(&starter, "#!/bin/sh\nprintf '[%s]' \"$@\"\n");
-            allow(&starter, 0o755);
-            for file in ["modules/simu/simuv2.so", "drivers/stock/stock.so", "torcs-bin"] {
-                put(&machine.path(&format!("usr/lib/{game}/{file}")), "");
-            }
-            for file in ["cars/p406/p406.xml", "drivers/stock/stock.xml"] {
-                put(&machine.path(&format!("usr/share/games/{game}/{file}")), "");
-            }
-        }
-        fs::create_dir(machine.home("")).unwrap();
-        machine
-    }
-
-    /// Root may write anywhere, so it hands over to a user who gets a copy of the program.
-    fn restricted() -> Machine {
-        let mut machine = Machine::new();
-        machine.is_restricted = true;
-        let program = Path::new(env!("CARGO_BIN_EXE_unstuck"));
-        let (library, deps) =
-            (program.with_file_name("deps/libunstuck.so"), machine.path("bin/deps"));
-        fs::create_dir_all(&deps).unwrap();
-        // Copied by another process, since a file that this one has open for writing cannot be run.
-        Command::new("cp").arg(program).arg(machine.path("bin")).exits(0);
-        let _ = fs::copy(library, deps.join("libunstuck.so"));
-        allow(machine.root.path(), 0o755);
-        allow(&machine.home(""), 0o777);
-        for game in ["torcs", "speed-dreams-2"] {
-            allow(&machine.path(&format!("usr/lib/{game}/drivers")), 0o555);
-        }
-        machine
-    }
-
-    fn path(&self, within: &str) -> PathBuf {
-        self.root.path().join(within)
-    }
-
-    fn home(&self, within: &str) -> PathBuf {
-        self.path("a user's home").join(within)
-    }
-
-    fn command(&self, arguments: &str) -> Command {
-        let mut command = unstuck(arguments);
-        if self.is_restricted {
-            command = Command::new(self.path("bin/unstuck"));
-            command.args(arguments.split(' '));
-            if self.root.path().metadata().unwrap().uid() == 0 {
-                command.uid(NOBODY).gid(NOBODY);
-            }
-        }
-        command.arg("--prefix").arg(self.path("usr")).current_dir(self.root.path());
-        command.env("HOME", self.home("")).env_remove("XDG_DATA_HOME");
-        command
-    }
-
-    /// Every file, link and folder.
-    fn all(&self) -> BTreeSet<PathBuf> {
-        let (mut found, mut open) = (BTreeSet::new(), vec![self.root.path().to_owned()]);
-        while let Some(path) = open.pop() {
-            if path.is_dir() && !path.is_symlink() {
-                open.extend(path.read_dir().unwrap().map(|entry| entry.unwrap().path()));
-            }
-            found.insert(path);
-        }
-        found
-    }
-}
-
-impl Drop for Machine {
-    fn drop(&mut self) {
-        for game in ["torcs", "speed-dreams-2"] {
-            allow(&self.path(&format!("usr/lib/{game}/drivers")), 0o755);
-        }
-    }
-}
-
-fn allow(path: &Path, mode: u32) {
-    fs::set_permissions(path, Permissions::from_mode(mode)).unwrap();
-}
-
-fn read(path: &Path) -> String {
-    fs::read_to_string(path).unwrap()
-}
+use crate::common::{Run, assert_has, one_number, put, repository, unstuck};
+use crate::machine::{Machine, put_car, read};
 
 #[test]
 fn a_package_holds_the_library_and_ten_unlike_drivers() {
@@ -183,8 +86,8 @@ fn without_root_the_launcher_names_a_library_folder_with_all_robots() {
     let machine = Machine::restricted();
     machine.command("install --game torcs").exits(0);
     let lib = machine.home(".local/share/unstuck/torcs");
-    let said = Command::new(machine.home(".local/bin/torcs-unstuck")).arg("a b").exits(0);
-    assert_eq!(said.out, format!("[-L][{}/][a b]", lib.display()));
+    let said = Command::new(machine.home(".local/bin/torcs-unstuck")).arg("-s").exits(0);
+    assert_eq!(said.out, format!("[-L][{}][-s]", lib.display()));
     for file in ["drivers/unstuck/unstuck.so", "drivers/stock/stock.so", "modules/simu/simuv2.so"] {
         assert!(lib.join(file).exists(), "{file}");
     }
@@ -215,11 +118,116 @@ fn the_doctor_says_why_a_driver_is_not_listed_or_a_file_not_read() {
     let folder = machine.home(".torcs/drivers/unstuck");
     put(&folder.join("p406/default.xml"), &one_number("Driver", "pase", "%", "90"));
     put(&folder.join("p407/default.xml"), &one_number("Driver", "pace", "%", "90"));
-    put(&machine.home(".speed-dreams-2/drivers/unstuck/default.xml"), "<params/>");
+
     let report = machine.command("doctor").exits(1).out;
     assert_has(&report, "\"unstuck 1\" is hidden: the game has no car \"car1-trb1\"");
     assert_has(&report, "p406/default.xml, for p406");
     assert_has(&report, "p406/default.xml:3: section \"Driver\" has no key \"pase\"");
     assert_has(&report, "is never read: TORCS has no car \"p407\"; did you mean \"p406\"?");
-    assert_has(&report, "lists only the N/driver.xml files");
+}
+
+#[test]
+fn without_root_the_desktop_gets_an_entry_for_the_launcher() {
+    let machine = Machine::restricted();
+    machine.command("install --game torcs").exits(0);
+    let entry = read(&machine.home(".local/share/applications/torcs-unstuck.desktop"));
+    assert_has(
+        &entry,
+        &format!("\nExec=\"{}\"\n", machine.home(".local/bin/torcs-unstuck").display()),
+    );
+}
+
+#[test]
+fn installations_at_the_same_time_take_turns() {
+    for machine in [Machine::new(), Machine::restricted()] {
+        let before = machine.all();
+        let start = |_| machine.command("install").stdout(Stdio::null()).spawn().unwrap();
+        for mut install in [(); 6].map(start) {
+            assert!(install.wait().unwrap().success());
+        }
+        machine.command("uninstall").exits(0);
+        assert_eq!(machine.all(), before);
+    }
+}
+
+#[test]
+fn a_closed_pipe_does_not_stop_an_installation_halfway() {
+    let machine = Machine::new();
+    let closed = Stdio::from(std::io::pipe().unwrap().1);
+    assert_eq!(machine.command("install").stdout(closed).exits(0).err, "");
+    assert_eq!(machine.all().iter().filter(|path| path.ends_with("unstuck.so")).count(), 2);
+}
+
+#[test]
+fn a_downloaded_car_gets_drivers_with_its_liveries_and_the_game_keeps_its_own() {
+    let machine = Machine::new();
+    let (data, user) =
+        (machine.path("usr/share/games/speed-dreams-2"), machine.home(".speed-dreams-2"));
+    put_car(&data, "sc-cavallo-360", &["bee", "int"]);
+    put_car(&user, "sc-lynx-220", &["green"]);
+    for file in ["drivers/stock/stock.xml", "cars/p406/p406.xml"] {
+        fs::remove_file(data.join(file)).unwrap();
+    }
+    let before = machine.all();
+    let said = machine.command("install --car lynx").exits(1);
+    assert_has(&said.err, "did you mean \"sc-lynx-220\"?");
+    let said = machine.command("install --car all").exits(0);
+    assert_has(&said.out, "\"unstuck 11\" and \"unstuck 12\" drive sc-lynx-220.");
+    let installed = machine.all();
+    machine.command("install").exits(0);
+    assert_eq!(machine.all(), installed);
+
+    let ours = data.join("drivers/unstuck");
+    let livery = |file: &str| fs::read_to_string(ours.join(file)).ok();
+    let liveries = [
+        "0/sc-cavallo-360.png",
+        "1/sc-cavallo-360.png",
+        "2/sc-cavallo-360.png",
+        "11/sc-lynx-220.png",
+    ];
+    assert_eq!(liveries.map(livery), [None, Some("bee".into()), None, Some("green".into())]);
+    assert_has(&read(&ours.join("11/driver.xml")), "name=\"race number\" val=\"12\"");
+    assert_eq!(user.join("drivers/stock").read_dir().unwrap().count(), 5);
+    let listing = machine.command("list --game speed-dreams").exits(0).out;
+    assert_has(&listing, "downloaded cars    sc-lynx-220\n");
+
+    // As the game does when it starts.
+    let made_up = read(&user.join("drivers/stock/0/driver.xml"));
+    put(&user.join("drivers/unstuck/0/driver.xml"), &made_up);
+    put(&user.join("drivers/unstuck/0/skill.xml"), "");
+    put(&user.join("drivers/unstuck/unstuck.xml"), "<!DOCTYPE params SYSTEM \"params.dtd\">");
+    machine.command("uninstall").exits(0);
+    assert_eq!(machine.all(), before);
+}
+
+#[test]
+fn an_installation_by_release_0_1_0_is_upgraded_and_removed() {
+    let machine = Machine::restricted();
+    let before = machine.all();
+    let files = File::open(repository("tests/released/0.1.0/installation.json.gz")).unwrap();
+    let files: BTreeMap<String, String> = serde_json::from_reader(GzDecoder::new(files)).unwrap();
+    let home = machine.home("").display().to_string();
+    let moved = |text: &str| text.replace("/tmp/machine/home/", &home);
+    files.iter().for_each(|(path, text)| put(moved(path).as_ref(), &moved(text)));
+    let tuning = machine.home(".speed-dreams-2/drivers/unstuck/default.xml");
+    fs::copy(repository("tests/released/0.1.0/default.xml"), &tuning).unwrap();
+    let modules = machine.home(".local/share/unstuck/speed-dreams-2/modules");
+    symlink(machine.path("usr/lib/speed-dreams-2/modules"), modules).unwrap();
+    Command::new("chmod").args(["-R", "a+rwX", &home]).exits(0);
+
+    let said = machine.command("install --game speed-dreams").exits(0);
+    assert!(!said.out.contains("edited"), "{}", said.out);
+    assert_has(&read(&tuning), "<!-- <attnum name=\"pace\"");
+    machine.command("uninstall --game speed-dreams").exits(0);
+    assert_eq!(machine.all(), before);
+}
+
+#[test]
+#[cfg_attr(not(embedded_robot), ignore = "needs a build that carries the players' library")]
+fn the_packaged_library_has_none_of_the_harness() {
+    let folder = TempDir::new().unwrap();
+    unstuck("package --game torcs").arg(folder.path()).exits(0);
+    let library = fs::read(folder.path().join("unstuck/unstuck.so")).unwrap();
+    let holds = |text: &str| library.windows(text.len()).any(|it| it == text.as_bytes());
+    assert!(holds("UNSTUCK_LOG") && !holds("UNSTUCK_JOB") && !holds("unstuck_physics"));
 }

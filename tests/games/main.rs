@@ -6,6 +6,8 @@ mod common;
 mod endings;
 mod host;
 mod install;
+mod machine;
+mod packages;
 mod racing;
 mod speed_dreams;
 mod torcs;

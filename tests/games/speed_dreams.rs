@@ -1,8 +1,10 @@
 //! Races in the real Speed Dreams, whose prefix `UNSTUCK_SPEED_DREAMS` must name.
 
+use std::path::PathBuf;
+
 use serde_json::Value;
 
-use crate::common::{Run, unstuck};
+use crate::common::{Run, assert_has, put, repository, unstuck};
 
 fn race(arguments: &str) -> Value {
     let prefix = std::env::var_os("UNSTUCK_SPEED_DREAMS").expect("UNSTUCK_SPEED_DREAMS is set");
@@ -38,4 +40,31 @@ fn more_than_ten_of_our_cars_start() {
     let field = result["field"].as_array().unwrap();
     assert_eq!(field.len(), 12);
     assert!(field.iter().any(|car| car["driver"] == "unstuck 12" && car["laps"][0].is_object()));
+}
+
+#[test]
+#[cfg_attr(not(speed_dreams), ignore = "needs Speed Dreams")]
+fn every_command_takes_a_downloaded_track_and_car_by_name() {
+    let prefix = PathBuf::from(std::env::var_os("UNSTUCK_SPEED_DREAMS").unwrap());
+    let home = tempfile::tempdir().unwrap();
+    let car =
+        prefix.join("share/games/speed-dreams-2/cars/models/sc-cavallo-360/sc-cavallo-360.xml");
+    for (source, download) in [
+        (repository("track-data/odd/hilly.xml"), "tracks/road/mine/mine.xml"),
+        (car, "cars/models/sc-mine/sc-mine.xml"),
+    ] {
+        let text = String::from_utf8_lossy(&std::fs::read(source).unwrap()).into_owned();
+        put(&home.path().join(".speed-dreams-2").join(download), &text);
+    }
+    for command in [
+        "race --game speed-dreams --laps 1 --track mine",
+        "record --game speed-dreams --track mine",
+        "sim --laps 1 --track mine",
+        "tune --laps 1 --evaluations 1 --track mine",
+        "check mine sc-mine",
+    ] {
+        let mut command = unstuck(&format!("{command} --car sc-mine"));
+        command.current_dir(&home).env("HOME", home.path()).env("PATH", prefix.join("games"));
+        assert_has(&command.exits(0).out, "mine");
+    }
 }

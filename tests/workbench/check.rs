@@ -59,8 +59,10 @@ fn surfaces_come_from_the_data_folder_that_is_named() {
     put(&file, &xml);
     put(&folder.path().join("game/data/tracks/moon.xml"), "<section name='moon dust'/>");
     put(&folder.path().join("game/data/tracks/surfaces.xml"), "");
-    assert_has(&unstuck_in(&folder, "check narrow.xml").exits(1).out, "\"moon dust\" is unknown");
-    unstuck_in(&folder, "check narrow.xml --data game").exits(0);
+    let said = unstuck_in(&folder, "check narrow.xml").exits(0);
+    assert_has(&said.out, "warning: the surface \"moon dust\" is unknown");
+    assert_has(&unstuck_in(&folder, "check narrow.xml --strict").exits(1).err, "found 2 warnings");
+    unstuck_in(&folder, "check narrow.xml --strict --data game").exits(0);
     assert_has(
         &unstuck_in(&folder, "check narrow.xml --data .").exits(1).err,
         "no game's data folder",

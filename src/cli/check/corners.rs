@@ -41,7 +41,7 @@ pub fn inspect(imported: &Imported, spec: &Spec, car: &str, inspector: &Inspecto
             Problem::at(&origin.file, origin.line, cause)
         };
         if !fits(Ring::between_walls) {
-            inspector.fault(problem("it has to reverse"));
+            inspector.warn(problem("it has to reverse"));
         } else if !fits(Ring::road) {
             inspector.warn(problem("it has to leave the road"));
         }

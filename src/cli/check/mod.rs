@@ -16,8 +16,8 @@ use crate::params::{Document, Finding, Inspector, Problem, Severity, squash};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Track, car or tuning files, in the games' XML
-    #[arg(value_name = "FILE", required = true)]
+    /// Track, car or tuning files in the games' XML, or installed tracks and cars
+    #[arg(value_name = "NAME|FILE", required = true)]
     files: Vec<PathBuf>,
     /// The car that must get round a track, or that a tuning file is for
     /// [default: car1-trb1 for a track, any built-in car for a tuning file]
@@ -27,6 +27,9 @@ pub struct Args {
     /// [default: that of an installed game]
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
+    /// Fail on warnings too
+    #[arg(long)]
+    strict: bool,
     /// Print a JSON list with one object per finding
     #[arg(long)]
     json: bool,
@@ -59,8 +62,11 @@ pub fn run(args: &Args) -> Result<()> {
     if args.json {
         println!("{}", serde_json::to_string_pretty(&entries)?);
     }
-    let errors = entries.iter().filter(|entry| entry.severity == "error").count();
-    ensure!(errors == 0, "found {errors} error{}", if errors == 1 { "" } else { "s" });
+    let count = |severity| entries.iter().filter(|entry| entry.severity == severity).count();
+    for severity in ["error"].into_iter().chain(args.strict.then_some("warning")) {
+        let count = count(severity);
+        ensure!(count == 0, "found {count} {severity}{}", if count == 1 { "" } else { "s" });
+    }
     Ok(())
 }
 
@@ -75,7 +81,13 @@ fn print(file: &Path, found: &[Entry]) {
 }
 
 fn check(path: &Path, args: &Args, car: &Car, inspector: &Inspector) -> Result<()> {
-    let file = GameFile::read(path, args.data.as_deref())?;
+    let data = args.data.as_deref();
+    let is_name =
+        (!path.exists() || path.is_dir()) && path.extension().is_none_or(|it| it != "xml");
+    let installed = is_name.then(|| catalogue::installed_file(&path.to_string_lossy(), data));
+    let installed = installed.transpose().map_err(|cause| Problem::in_file(path, cause))?;
+    let path = installed.as_deref().unwrap_or(path);
+    let file = GameFile::read(path, data)?;
     let has = |name| file.document.root.sections.iter().any(|it| squash(&it.name).eq(squash(name)));
     if has("Main Track") || has("Header") {
         let spec = spec(car).map_err(|cause| anyhow!("{}: {cause}", car.name))?;

@@ -1,5 +1,6 @@
 //! The options that pick a game.
 
+use crate::cli::layout;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -13,13 +14,19 @@ pub struct Choice {
     /// The game to run
     #[arg(long)]
     pub game: Game,
-    /// Where the game is installed, such as /usr/local [default: found from PATH]
-    #[arg(long, value_name = "DIR")]
+    /// Where the game is installed, such as /usr/local, or its AppImage [default: found from PATH]
+    #[arg(long, value_name = "DIR|FILE")]
     pub prefix: Option<PathBuf>,
+    /// The game's headers or source, for a release that is new to the robot
+    #[arg(long, value_name = "DIR")]
+    pub headers: Option<PathBuf>,
 }
 
 impl Choice {
     pub fn find(&self) -> Result<Installation> {
-        Installation::find(self.game, self.prefix.as_deref())
+        let mut found = [Installation::find(self.game, self.prefix.as_deref())?];
+        layout::measure_named(&mut found, self.headers.as_deref())?;
+        let [installed] = found;
+        Ok(installed)
     }
 }

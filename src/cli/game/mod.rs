@@ -10,10 +10,11 @@ mod run;
 mod scratch;
 mod speed_dreams;
 mod torcs;
+mod tracks;
 mod watchdog;
 
 pub use crate::race::Rain;
 pub use choice::Choice;
 pub use race::{Entrant, Length, Race};
 
-pub use crate::catalogue::installation::{Installation, expand_all, folder_name, names_in};
+pub use crate::catalogue::installation::{Installation, expand_all};

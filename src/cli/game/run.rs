@@ -28,7 +28,9 @@ impl Installation {
 
     fn start(&self, race: &Race) -> Result<(Scratch, Vec<Starter>)> {
         ensure!(!race.grid.is_empty(), "a race needs a car");
-        race.grid.iter().try_for_each(|entrant| self.check_car(&entrant.car))?;
+        for entrant in &race.grid {
+            crate::input::note(&self.car(&entrant.car)?.file);
+        }
         let scratch = Scratch::new(self, race)?;
         let starters = match self.game {
             Game::Torcs => torcs::run(self, race, &scratch),

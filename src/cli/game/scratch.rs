@@ -9,13 +9,15 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, bail};
 
 use super::race::Race;
-use super::watchdog;
-use crate::catalogue::installation::{Installation, names_in};
+use super::{tracks, watchdog};
+use crate::catalogue::contents::names_in;
+use crate::catalogue::installation::Installation;
+use crate::catalogue::packages::Package;
 use crate::cli::interrupt::Temporary;
-use crate::cli::robot;
 use crate::cli::xml::Section;
+use crate::cli::{install, robot};
 use crate::harness::job::{self, Job, Report};
-use crate::params::Document;
+use crate::plugin::table;
 use crate::plugin::{Game, MODULE};
 use crate::telemetry::CUT_SHORT;
 
@@ -25,18 +27,23 @@ const LAST_WORDS_LINES: usize = 8;
 /// It is removed when dropped.
 pub struct Scratch {
     root: Temporary,
+    installed: Installation,
 }
 
 impl Scratch {
     /// Lays out what both games need, with our robot in it.
     pub(super) fn new(installed: &Installation, race: &Race) -> Result<Scratch> {
-        let scratch =
-            Scratch { root: Temporary::folder().context("cannot make a scratch folder")? };
-        scratch.link_all_but("data", &installed.data, &["drivers", "tracks"])?;
+        let root = Temporary::folder().context("cannot make a scratch folder")?;
+        let scratch = Scratch { root, installed: installed.clone() };
+        scratch.link_all_but("data", &installed.data, &["cars", "drivers", "tracks"])?;
         scratch.link_all_but("lib", &installed.lib, &["drivers", "modules"])?;
         scratch.link_all_but("lib/modules", &installed.lib.join("modules"), &["simu"])?;
         scratch.link_all_but("lib/modules/simu", &installed.lib.join("modules/simu"), &[])?;
         scratch.write(&Scratch::library(), &robot::harness()?)?;
+        if let Some(table) = installed.layout.clone().or_else(|| install::stored_layout(installed))
+        {
+            scratch.write(&format!("lib/drivers/{MODULE}/{}", table::FILE), table.as_bytes())?;
+        }
         for (file, contents) in robot::data_files(installed.game, &race.entries(installed.game)) {
             scratch.write(&format!("data/drivers/{MODULE}/{}", file.display()), &contents)?;
         }
@@ -83,7 +90,8 @@ impl Scratch {
         let path = self.path(within);
         fs::create_dir_all(path.parent().unwrap_or(&path))?;
         if path.symlink_metadata().is_err() {
-            symlink(target, &path).with_context(|| format!("cannot make {}", path.display()))?;
+            symlink(self.installed.inside(target), &path)
+                .with_context(|| format!("cannot make {}", path.display()))?;
         }
         Ok(())
     }
@@ -95,40 +103,54 @@ impl Scratch {
     }
 
     /// Puts the track where the game looks, and gives its entry for the race manager's file.
-    pub(super) fn lay_track(&self, installed: &Installation, track: &str) -> Result<Section> {
-        let entry = |name, category| Section::new(1).text("name", name).text("category", category);
-        let tracks = installed.tracks();
-        if let Some((name, category)) = tracks.iter().find(|(name, _)| name == track) {
-            self.link("data/tracks", &installed.data.join("tracks"))?;
-            return Ok(entry(name, category));
-        }
-        if !track.contains('/') && !track.ends_with(".xml") {
-            installed.check_track(track)?;
-        }
-        let file =
-            Path::new(track).canonicalize().with_context(|| format!("cannot read {track}"))?;
-        if installed.game == Game::Torcs {
-            refuse_newer_track(&file, installed)?;
-        }
-        let name = file.file_stem().unwrap_or_default().to_string_lossy();
-        let category = if installed.game == Game::Torcs { "road" } else { "circuit" };
-        let folder = format!("data/tracks/{category}/{name}");
-        self.write(&format!("{folder}/{name}.xml"), &fs::read(&file)?)?;
-        self.link_all_but(&folder, file.parent().unwrap_or(&file), &[])?;
+    pub(super) fn lay_track(&self, track: &str) -> Result<Section> {
+        let Installation { game, data, .. } = &self.installed;
+        let mut item = self.installed.track_or_file(track)?;
+        let category = match (tracks::is_file(track), game) {
+            (false, _) => item.category(),
+            (true, Game::Torcs) => "road".to_owned(),
+            (true, Game::SpeedDreams) => "circuit".to_owned(),
+        };
+        item.file = std::path::absolute(&item.file)?;
+        let (name, folder) = (&item.name, format!("data/tracks/{category}/{}", item.name));
+        let contents = fs::read(&item.file).with_context(|| format!("cannot read {track}"))?;
+        self.write(&format!("{folder}/{name}.xml"), &contents)?;
+        self.link_all_but(&folder, item.folder(), &[])?;
         // Speed Dreams lists a category only with its description.
-        self.link_all_but("data/tracks", &installed.data.join("tracks"), &[category])?;
-        Ok(entry(&name, category))
+        self.link_all_but("data/tracks", &data.join("tracks"), &[&category])?;
+        Ok(Section::new(1).text("name", name).text("category", &category))
+    }
+
+    /// The command that starts the game for this race, to which arguments can be added.
+    pub(super) fn command(&self, race: &Race) -> Result<Command> {
+        let (root, installed) = (self.root.path(), &self.installed);
+        let mut shared = vec![root.to_owned()];
+        let track = tracks::is_file(&race.track).then(|| PathBuf::from(&race.track));
+        let folder = race.telemetry.folder.clone().filter(|_| race.tuning.is_some());
+        for file in [track, race.telemetry.file.clone(), folder].into_iter().flatten() {
+            shared.extend(std::path::absolute(file)?.parent().map(Path::to_owned));
+        }
+        let mut sandbox: Vec<_> =
+            shared.iter().map(|it| format!("--filesystem={}", it.display())).collect();
+        sandbox.push(format!("--env={}={}", job::VARIABLE, root.display()));
+        sandbox.extend(["--unshare=network", "--die-with-parent"].map(String::from));
+        let line = installed
+            .command_line(&installed.program, sandbox.into_iter().map(Into::into).collect());
+        let mut command = Command::new(&line[0]);
+        command.args(&line[1..]).env(job::VARIABLE, root).current_dir(self.path("data"));
+        // Flatpak finds the game through the real one.
+        if installed.package != Package::Flatpak {
+            command.env("HOME", root);
+        }
+        Ok(command)
     }
 
     /// Runs the game to its end, and passes on what our robot logged.
     pub(super) fn play(&self, mut game: Command, job: &Job, race: &Race) -> Result<()> {
         Job { telemetry: race.telemetry.clone(), ..job.clone() }.save(self.root.path())?;
         let log = File::create(self.path(LOG))?;
-        game.current_dir(self.path("data"))
-            .stdin(Stdio::null())
-            .stdout(log.try_clone()?)
-            .stderr(log);
-        game.env("HOME", self.root.path()).env(job::VARIABLE, self.root.path());
+        game.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log);
+
         let failure = watchdog::run(&mut game, &self.path(job::PROGRESS), &self.path(LOG))?;
         self.relay_log(race)?;
         let Some(failure) = failure else { return Ok(()) };
@@ -167,18 +189,5 @@ impl Scratch {
             [] => "The game said nothing.".to_owned(),
             last => format!("The game's last words:\n  {}", last.join("\n  ")),
         }
-    }
-}
-
-/// TORCS crashes on a track of a later version. Any other flaw is left for the game to judge.
-fn refuse_newer_track(file: &Path, torcs: &Installation) -> Result<()> {
-    const NEWEST: f32 = 4.0;
-    let document = Document::read_with_data(file, std::slice::from_ref(&torcs.data)).ok();
-    let stated = document.as_ref().and_then(|it| it.root.section("Header")?.attribute("version"));
-    match stated.filter(|stated| stated.quantity("").is_ok_and(|version| version > NEWEST)) {
-        Some(stated) => bail!(stated.problem(format!(
-            "TORCS reads tracks up to format version {NEWEST}; race this one in Speed Dreams or with `unstuck sim`"
-        ))),
-        None => Ok(()),
     }
 }

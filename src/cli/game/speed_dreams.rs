@@ -1,8 +1,7 @@
 //! A race in Speed Dreams' text-only mode, with season, weather and skill pinned so that it repeats.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
@@ -11,10 +10,11 @@ use super::outcome::car_result;
 use super::race::{Length, Race, SESSION, Starter, our_starter};
 use super::scratch::Scratch;
 use crate::car::Level;
-use crate::catalogue::installation::{Installation, names_in};
+use crate::catalogue::contents::names_in;
+use crate::catalogue::installation::Installation;
 use crate::cli::results::CarResult;
 use crate::cli::results::to_ms;
-use crate::cli::robot::{self, Entry};
+use crate::cli::robot::{self, DRIVERS_PER_CATEGORY, Entry};
 use crate::cli::xml::Section;
 use crate::harness::job::{CarReport, Job};
 use crate::params::{self, Document};
@@ -22,12 +22,10 @@ use crate::plugin::{Game, MODULE};
 
 /// The game replaces a user's file whose version is below its own in either part.
 const NEWER_THAN_ANY: &str = "99.99";
-/// Release 2.4 makes up drivers, at random, until each category of cars has this many.
-const DRIVERS_PER_CATEGORY: usize = 5;
-
 pub fn run(installed: &Installation, race: &Race, scratch: &Scratch) -> Result<Vec<Starter>> {
     let starters = enter_drivers(installed, race, scratch)?;
-    let track = scratch.lay_track(installed, &race.track)?;
+    let track = scratch.lay_track(&race.track)?;
+    lay_cars(installed, race, scratch)?;
     let rain = race.rain.to_possible_value().context("every kind of rain has a name")?;
     // Any other `weather` would take the date's, or fetch the real weather from the network.
     let session = Section::new(SESSION)
@@ -46,13 +44,29 @@ pub fn run(installed: &Installation, race: &Race, scratch: &Scratch) -> Result<V
             scratch.write(&format!("home/{file}"), &contents)?;
         }
     }
-    let mut game = Command::new(&installed.program);
+    let mut game = scratch.command(race)?;
     game.args(["-x", "-s", "quickrace", "-nr"]);
     for (option, path) in [("-lc", "home/"), ("-ld", "lib/"), ("-dd", "data/")] {
         game.arg(option).arg(scratch.path(path));
     }
     scratch.play(game, &Job { task: race.task.clone(), ..Job::default() }, race)?;
     Ok(starters)
+}
+
+fn cars_of(race: &Race) -> BTreeSet<&str> {
+    race.grid.iter().map(|entrant| entrant.car.as_str()).collect()
+}
+
+/// The game is shown only the cars that race, whether they are its own or downloaded.
+fn lay_cars(installed: &Installation, race: &Race, scratch: &Scratch) -> Result<()> {
+    for car in cars_of(race) {
+        let folder = format!("data/cars/models/{car}");
+        scratch.link_all_but(&folder, installed.car(car)?.folder(), &[])?;
+    }
+    for root in installed.roots() {
+        scratch.link_all_but("data/cars/categories", &root.join("cars/categories"), &[])?;
+    }
+    Ok(())
 }
 
 /// Lists each robot's drivers where the release looks for them.
@@ -65,19 +79,19 @@ fn enter_drivers(installed: &Installation, race: &Race, scratch: &Scratch) -> Re
             starters.push(our_starter(slot, entry));
             continue;
         }
-        installed.check("robot", &entrant.robot, &installed.robots())?;
+        installed.robot(&entrant.robot)?;
         ensure!(race.level == Level::SemiPro, "Speed Dreams' own robots race only at semi-pro");
         let entries = stock.entry(&entrant.robot).or_default();
         let (name, car) = (format!("{} {}", entrant.robot, entries.len() + 1), entrant.car.clone());
-        let entry = Entry { team: name.clone(), name, car, level: "semi-pro" };
+        let entry = Entry { team: name.clone(), name, car, ..robot::entry(Game::SpeedDreams, 0) };
         starters
             .push(Starter { robot: entrant.robot.clone(), ..our_starter(entries.len(), &entry) });
         entries.push(entry);
     }
     // Drivers that never race keep the game from making up its own.
-    for car in installed.cars() {
+    for car in cars_of(race) {
         for _ in 0..DRIVERS_PER_CATEGORY {
-            ours.push(Entry { car: car.clone(), ..robot::entry(Game::SpeedDreams, ours.len()) });
+            ours.push(Entry { car: car.to_owned(), ..robot::entry(Game::SpeedDreams, ours.len()) });
         }
     }
     let list = robot::list(Game::SpeedDreams, MODULE, &ours);
@@ -110,7 +124,7 @@ fn list_stock(
 }
 
 fn full_skill() -> Vec<u8> {
-    Section::new("Skill").with(Section::new("skill").number("level", 0)).into_file(NEWER_THAN_ANY)
+    robot::skill_file(0.0, NEWER_THAN_ANY)
 }
 
 /// The game's own results, with what our robot saw of the race where it took part.

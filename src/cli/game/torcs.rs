@@ -1,7 +1,6 @@
 //! A race in TORCS's console mode, with the harness standing in for its physics module.
 
 use crate::race::Rain;
-use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
@@ -18,7 +17,8 @@ use crate::plugin::{Game, roster};
 pub fn run(installed: &Installation, race: &Race, scratch: &Scratch) -> Result<Vec<Starter>> {
     ensure!(race.rain == Rain::None, "TORCS has no rain");
     let starters = starters(installed, race, scratch)?;
-    let track = scratch.lay_track(installed, &race.track)?;
+    let track = scratch.lay_track(&race.track)?;
+    scratch.link("data/cars", &installed.data.join("cars"))?;
     let manager = race.manager(track, Section::new(SESSION), &starters);
     scratch.write("home/race.xml", &manager.into_file("1.0"))?;
     let modules = Section::new("Modules").text("track", "track").text("simu", PHYSICS_PROXY);
@@ -29,7 +29,7 @@ pub fn run(installed: &Installation, race: &Race, scratch: &Scratch) -> Result<V
         &scratch.path(&Scratch::library()),
     )?;
 
-    let mut game = Command::new(&installed.program);
+    let mut game = scratch.command(race)?;
     for (option, path) in [("-l", "home"), ("-L", "lib"), ("-D", "data"), ("-r", "home/race.xml")] {
         game.arg(option).arg(scratch.path(path));
     }
@@ -77,7 +77,7 @@ fn stock_starter(
     before: &[Starter],
     scratch: &Scratch,
 ) -> Result<Starter> {
-    installed.check("robot", robot, &installed.robots())?;
+    installed.robot(robot)?;
     let folder = format!("drivers/{robot}");
     scratch.link(&format!("lib/{folder}"), &installed.lib.join(&folder))?;
     scratch.link(&format!("data/{folder}"), &installed.data.join(&folder))?;

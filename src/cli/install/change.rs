@@ -15,11 +15,18 @@ pub enum Content {
     Link(PathBuf),
 }
 
+impl Content {
+    pub fn text(text: String) -> Content {
+        Content::File(text.into_bytes().into())
+    }
+}
+
 pub enum Change {
     Write(PathBuf, Content),
     /// Only tells of a file that is left alone, because someone has changed it.
     Keep(PathBuf),
     Remove(PathBuf),
+    RemoveFolder(PathBuf),
     RemoveIfEmpty(PathBuf),
 }
 
@@ -29,7 +36,9 @@ impl Change {
             Change::Write(path, Content::Link(_)) => ("linked", "would link", path, ""),
             Change::Write(path, _) => ("wrote", "would write", path, ""),
             Change::Keep(path) => ("kept", "would keep", path, ", which was edited"),
-            Change::Remove(path) => ("removed", "would remove", path, ""),
+            Change::Remove(path) | Change::RemoveFolder(path) => {
+                ("removed", "would remove", path, "")
+            }
             Change::RemoveIfEmpty(_) => return None,
         };
         Some(format!("{} {}{why}", if dry_run { planned } else { done }, path.display()))
@@ -66,6 +75,9 @@ pub fn apply(changes: &[Change]) -> Result<()> {
             fs::rename(staged(path), path).with_context(|| failed("write", path))
         }
         Change::Remove(path) => fs::remove_file(path).with_context(|| failed("remove", path)),
+        Change::RemoveFolder(path) => {
+            fs::remove_dir_all(path).with_context(|| failed("remove", path))
+        }
         Change::RemoveIfEmpty(folder) => fs::remove_dir(folder).or(Ok(())),
         Change::Keep(_) => Ok(()),
     })

@@ -20,6 +20,9 @@ pub struct Manifest {
     pub items: Vec<Item>,
     /// The folders that had to be made.
     pub folders: BTreeSet<PathBuf>,
+    /// Those for which drivers were added, in the order of their numbers.
+    #[serde(default)]
+    pub cars: Vec<String>,
 }
 
 /// A file or a link, as it was written.
@@ -31,10 +34,6 @@ pub struct Item {
 }
 
 impl Manifest {
-    pub fn new(items: Vec<Item>, folders: BTreeSet<PathBuf>) -> Manifest {
-        Manifest { version: VERSION, items, folders }
-    }
-
     pub fn path(site: &Site) -> PathBuf {
         site.library().with_file_name("installed.json")
     }
@@ -46,7 +45,12 @@ impl Manifest {
             Err(error)
                 if [ErrorKind::NotFound, ErrorKind::NotADirectory].contains(&error.kind()) =>
             {
-                Ok(Manifest::new(Vec::new(), BTreeSet::new()))
+                Ok(Manifest {
+                    version: VERSION,
+                    items: Vec::new(),
+                    folders: BTreeSet::new(),
+                    cars: Vec::new(),
+                })
             }
             json => {
                 let manifest: Manifest = serde_json::from_slice(&json?)?;

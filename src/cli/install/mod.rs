@@ -1,18 +1,25 @@
 //! `unstuck install` and `unstuck uninstall`.
 
 mod change;
+mod drivers;
+mod field;
+mod launcher;
 mod manifest;
+mod plan;
 mod site;
 
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use change::Change;
-use manifest::{Item, Manifest};
-pub use site::{Site, user_folder};
+use manifest::Manifest;
+pub use site::{Site, stored_layout};
 
-use super::game::Installation;
-use crate::plugin::{Game, MODULE};
+use super::{interrupt, layout, robot};
+use crate::catalogue::installation::{Installation, expand_all};
+use crate::catalogue::packages::{self, Package};
+use crate::plugin::MODULE;
+use crate::race::Game;
 
 /// The options by which a command picks among the installed games.
 #[derive(clap::Args)]
@@ -20,13 +27,28 @@ pub struct Games {
     /// The game [default: each one that is installed]
     #[arg(long)]
     game: Option<Game>,
-    /// Where the game is installed, such as /usr/local [default: found from PATH]
-    #[arg(long, value_name = "DIR")]
+    /// Where the game is installed, such as /usr/local, or its AppImage [default: found from PATH]
+    #[arg(long, value_name = "DIR|FILE")]
     prefix: Option<PathBuf>,
 }
 
 #[derive(clap::Args)]
 pub struct Args {
+    #[command(flatten)]
+    games: Games,
+    /// Add two drivers for each of these cars of Speed Dreams, or for `all`
+    #[arg(long, value_name = "NAME", num_args = 1.., value_delimiter = ',')]
+    car: Vec<String>,
+    /// The game's headers or source, for a release that is new to the robot [default: its own]
+    #[arg(long, value_name = "DIR")]
+    headers: Option<PathBuf>,
+    /// Say what would be done, and do nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+#[derive(clap::Args)]
+pub struct Removal {
     #[command(flatten)]
     games: Games,
     /// Say what would be done, and do nothing
@@ -35,13 +57,17 @@ pub struct Args {
 }
 
 impl Games {
+    pub fn are_named(&self) -> bool {
+        self.game.is_some() || self.prefix.is_some()
+    }
+
     pub fn find(&self) -> Result<Vec<Installation>> {
         let games = self.game.map_or(vec![Game::Torcs, Game::SpeedDreams], |game| vec![game]);
         let (mut found, mut errors) = (Vec::new(), Vec::new());
         for game in games {
-            match Installation::find(game, self.prefix.as_deref()) {
-                Ok(installed) => found.push(installed),
-                Err(error) => errors.push(error.to_string()),
+            match Installation::all(game, self.prefix.as_deref()) {
+                Ok(installed) => found.extend(installed),
+                Err(error) => errors.push(format!("{error:#}")),
             }
         }
         ensure!(!found.is_empty(), "{}", errors.join("\n"));
@@ -50,42 +76,32 @@ impl Games {
 }
 
 pub fn install(args: &Args) -> Result<()> {
-    for installed in args.games.find()? {
-        let site = Site::for_installing(&installed)?;
-        let (old, wanted) = (Manifest::read(&site)?, site.contents()?);
-        let (mut changes, mut items) = (Vec::new(), Vec::new());
-        for (place, content) in wanted {
-            let path = site.locate(&place);
-            let item = Item::new(place, &content);
-            let before = old.items.iter().find(|it| it.place == item.place);
-            // A file that was there before the first installation is not ours to remove later.
-            let is_ours = before.is_some() || path.symlink_metadata().is_err();
-            let is_edited = path.exists() && !before.is_some_and(|it| it.is_intact(&path));
-            if item.is_intact(&path) {
-                items.extend(is_ours.then_some(item));
-            } else if is_edited && !path.ends_with(super::robot::library_name()) {
-                changes.push(Change::Keep(path));
-                items.extend(before.cloned());
-            } else {
-                changes.push(Change::Write(path, content));
-                items.push(item);
-            }
+    let mut games = args.games.find()?;
+    let cars = cars_to_add(&games, &args.car)?;
+    layout::measure_named(&mut games, args.headers.as_deref())?;
+    for installed in &mut games {
+        if let Err(error) = layout::measure_own(installed) {
+            println!("The built-in layouts apply, as {error}");
         }
-        let stale = old.items.iter().filter(|it| !items.iter().any(|new| new.place == it.place));
-        changes.extend(stale.filter_map(|item| removal(&site, item)));
-        let mut folders = old.folders;
-        folders.extend(change::missing_folders(&changes));
-        changes.push(Manifest::new(items, folders).write(&site)?);
+        let site = Site::for_installing(installed)?;
+        let _lock = site.lock();
+        let (changes, added) = plan::installation(&site, &cars)?;
         carry_out(&changes, args.dry_run)?;
         if !args.dry_run {
-            println!("\n{}", how_to_race(&site));
+            println!("\n{}", how_to_race(&site, &added));
         }
     }
     Ok(())
 }
 
-pub fn uninstall(args: &Args) -> Result<()> {
-    // Backwards, since the first game's installation made the folders that both share.
+/// Puts the table that has just been measured beside an installed library.
+pub fn store_layout(site: &Site, table: &str) -> Result<()> {
+    let _lock = site.lock();
+    interrupt::held_off(|| change::apply(&plan::new_layout(site, table)?))
+}
+
+pub fn uninstall(args: &Removal) -> Result<()> {
+    // Backwards, since the first game's installation made the folders that all share.
     for installed in args.games.find()?.into_iter().rev() {
         let mut sites = Site::all(&installed);
         sites.retain(|site| Manifest::path(site).exists());
@@ -97,28 +113,35 @@ pub fn uninstall(args: &Args) -> Result<()> {
             sites.retain(Site::is_writable);
         }
         for site in sites {
-            let manifest = Manifest::read(&site)?;
-            let mut changes: Vec<_> =
-                manifest.items.iter().filter_map(|item| removal(&site, item)).collect();
-            changes.push(Change::Remove(Manifest::path(&site)));
-            let mut folders = manifest.folders;
-            folders.extend(manifest.items.iter().filter_map(|it| site.driver_folder(&it.place)));
-            changes.extend(folders.into_iter().rev().map(Change::RemoveIfEmpty));
-            carry_out(&changes, args.dry_run)?;
+            let _lock = site.lock();
+            carry_out(&plan::removal(&site)?, args.dry_run)?;
+        }
+        let store = packages::app_image_store().filter(|store| installed.prefix.starts_with(store));
+        if let Some(store) = store.filter(|_| installed.package == Package::AppImage) {
+            let above = Change::RemoveIfEmpty(store.with_file_name(""));
+            carry_out(&[Change::RemoveFolder(store), above], args.dry_run)?;
         }
     }
     Ok(())
 }
 
-fn removal(site: &Site, item: &Item) -> Option<Change> {
-    let path = site.locate(&item.place);
-    path.symlink_metadata().ok()?;
-    Some(if item.is_intact(&path) { Change::Remove(path) } else { Change::Keep(path) })
+fn cars_to_add(games: &[Installation], asked: &[String]) -> Result<Vec<String>> {
+    let games: Vec<_> = games.iter().filter(|it| it.game == Game::SpeedDreams).collect();
+    ensure!(
+        asked.is_empty() || !games.is_empty(),
+        "--car is for Speed Dreams: TORCS takes ten drivers of a robot, whose cars {MODULE}.xml names"
+    );
+    let known: Vec<String> = games.iter().flat_map(|installed| installed.cars()).collect();
+    let cars = expand_all(asked, &known);
+    if let Some(unknown) = cars.iter().find(|car| !known.contains(car)) {
+        games[0].car(unknown)?;
+    }
+    Ok(cars)
 }
 
 fn carry_out(changes: &[Change], dry_run: bool) -> Result<()> {
     if !dry_run {
-        super::interrupt::held_off(|| change::apply(changes))?;
+        interrupt::held_off(|| change::apply(changes))?;
     }
     changes
         .iter()
@@ -127,15 +150,22 @@ fn carry_out(changes: &[Change], dry_run: bool) -> Result<()> {
     Ok(())
 }
 
-fn how_to_race(site: &Site) -> String {
+fn how_to_race(site: &Site, cars: &[String]) -> String {
     let game = site.installed.game;
-    let start =
-        site.launcher.as_ref().map_or("as usual".to_owned(), |it| format!("with {}", it.display()));
+    let start = site.launcher.as_ref().map_or("as usual".to_owned(), |it| {
+        format!("with {}, or as \"{game} with {MODULE}\" from your desktop", it.display())
+    });
     let menu = match game {
         Game::Torcs => "Race > Quick Race > Configure Race, and accept a track",
         Game::SpeedDreams => "Race > Quick Race > Configure, and go past the track",
     };
+    let added = robot::entries_with(game, cars).split_off(robot::entries(game).len());
+    let teams = added.chunk_by(|a, b| a.car == b.car).map(|team| {
+        let names: Vec<_> = team.iter().map(|entry| format!("\"{}\"", entry.name)).collect();
+        format!("\n{} drive {}.", names.join(" and "), team[0].car)
+    });
     format!(
-        "Start {game} {start}. Choose {menu}: the drivers are \"{MODULE} 1\", the fastest, to \"{MODULE} 10\"."
+        "Start {game} {start}. Choose {menu}: the drivers are \"{MODULE} 1\", the fastest, to \"{MODULE} 10\".{}",
+        teams.collect::<String>()
     )
 }

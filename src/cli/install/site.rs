@@ -1,18 +1,23 @@
 //! Where the robot goes. The games load robots only from their library folder, so a user who may
 //! not write there gets one of their own, made of links, and a launcher that names it.
 
-use std::env;
+use std::fs::{self, File};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use rustix::fs::{Access, access};
+use rustix::fs::{Access, FlockOperation, access, flock};
 use serde::{Deserialize, Serialize};
 
 use super::change::Content;
-use crate::cli::game::{Installation, folder_name, names_in};
-use crate::cli::robot;
-use crate::params::Document;
-use crate::plugin::{Game, MODULE};
+use super::drivers::{self, Driver};
+use super::{field, launcher};
+use crate::catalogue::contents::names_in;
+use crate::catalogue::installation::{Installation, folder_name};
+use crate::catalogue::packages::{self, Package};
+use crate::cli::robot::{self, Entry};
+use crate::plugin::{MODULE, table};
+use crate::race::Game;
 
 pub struct Site<'a> {
     pub installed: &'a Installation,
@@ -25,7 +30,7 @@ pub struct Site<'a> {
 }
 
 /// Where a file belongs.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Place {
     /// Where it was written.
     path: PathBuf,
@@ -34,21 +39,20 @@ pub struct Place {
     driver: Option<String>,
 }
 
-/// The folder of the user's settings for a game.
-pub fn user_folder(game: Game) -> Option<PathBuf> {
-    Some(home()?.join(format!(".{}", folder_name(game))))
-}
+type Contents = Vec<(Place, Content)>;
 
-fn home() -> Option<PathBuf> {
-    env::home_dir().filter(|home| home.is_absolute())
+/// The measured table that an installation of the robot has beside its library.
+pub fn stored_layout(installed: &Installation) -> Option<String> {
+    Site::all(installed).iter().rev().find_map(Site::stored_layout)
 }
 
 impl<'a> Site<'a> {
-    /// The game's own folders, then the user's.
+    /// The game's own folders, unless they are a package's, then the user's.
     pub fn all(installed: &'a Installation) -> Vec<Site<'a>> {
         let data = installed.data.join("drivers").join(MODULE);
         let shared = Site { installed, lib: installed.lib.clone(), data, launcher: None };
-        [Some(shared), Site::of_user(installed)].into_iter().flatten().collect()
+        let shared = (installed.package == Package::Plain).then_some(shared);
+        [shared, Site::of_user(installed)].into_iter().flatten().collect()
     }
 
     pub fn for_installing(installed: &'a Installation) -> Result<Site<'a>> {
@@ -57,15 +61,19 @@ impl<'a> Site<'a> {
     }
 
     fn of_user(installed: &'a Installation) -> Option<Site<'a>> {
-        let (home, name) = (home()?, folder_name(installed.game));
-        let data_home =
-            env::var_os("XDG_DATA_HOME").map(PathBuf::from).filter(|it| it.is_absolute());
-        Some(Site {
-            installed,
-            lib: data_home.unwrap_or_else(|| home.join(".local/share")).join(MODULE).join(name),
-            data: user_folder(installed.game)?.join("drivers").join(MODULE),
-            launcher: Some(home.join(format!(".local/bin/{name}-{MODULE}"))),
-        })
+        let (user, game) = (installed.user.as_ref()?, folder_name(installed.game));
+        let name = match installed.package {
+            Package::Plain => game.to_owned(),
+            Package::Flatpak => format!("{game}-flatpak"),
+            Package::AppImage => format!("{game}-appimage"),
+        };
+        let lib = match installed.package {
+            // It sees nothing else of the home folder.
+            Package::Flatpak => user.join(format!("{MODULE}-lib")),
+            _ => packages::data_home()?.join(MODULE).join(&name),
+        };
+        let launcher = Some(packages::home()?.join(format!(".local/bin/{name}-{MODULE}")));
+        Some(Site { installed, lib, data: user.join("drivers").join(MODULE), launcher })
     }
 
     pub fn is_writable(&self) -> bool {
@@ -73,90 +81,113 @@ impl<'a> Site<'a> {
         self.launcher.is_some() || [&self.lib, &self.installed.data].into_iter().all(may_write)
     }
 
+    /// Keeps other runs of the program from changing this site until the result is dropped. The
+    /// lock is on a folder that is there already, so it leaves no file behind.
+    pub fn lock(&self) -> Option<File> {
+        let home = self.launcher.as_ref().and_then(|_| packages::home());
+        let folder = File::open(home.as_ref().unwrap_or(&self.lib)).ok()?;
+        flock(&folder, FlockOperation::LockExclusive).ok().map(|()| folder)
+    }
+
     pub fn library(&self) -> PathBuf {
         self.lib.join("drivers").join(MODULE).join(robot::library_name())
     }
 
-    /// All that belongs here.
-    pub(super) fn contents(&self) -> Result<Vec<(Place, Content)>> {
+    pub fn stored_layout(&self) -> Option<String> {
+        let text = fs::read_to_string(self.layout_place().path).ok()?;
+        table::Release::unseal(&text).is_ok().then_some(text)
+    }
+
+    pub(super) fn layout_place(&self) -> Place {
+        Place::fixed(self.library().with_file_name(table::FILE))
+    }
+
+    /// Where Speed Dreams keeps the user's drivers. Under `sudo` that may be someone else's folder,
+    /// in which root's files would be in the game's way.
+    pub(super) fn user_drivers(&self) -> Option<PathBuf> {
+        let owner = packages::home()?.metadata().map(|home| home.uid());
+        let is_own = owner.is_ok_and(|owner| owner == rustix::process::geteuid().as_raw());
+        let applies =
+            self.installed.game == Game::SpeedDreams && (is_own || self.launcher.is_some());
+        Some(self.installed.user.as_ref()?.join("drivers")).filter(|_| applies)
+    }
+
+    pub(super) fn known_drivers(&self) -> Vec<Driver> {
+        self.user_drivers().map(|folder| drivers::read_all(&folder)).unwrap_or_default()
+    }
+
+    /// All that belongs here, each where it lies now.
+    pub(super) fn contents(&self, entries: &[Entry], known: &[Driver]) -> Result<Contents> {
         let mut contents = vec![(Place::fixed(self.library()), Content::File(robot::library()?))];
-        contents.extend(self.data_files());
-        if let Some(launcher) = &self.launcher {
+        let layout = self.installed.layout.clone().or_else(|| self.stored_layout());
+        contents.extend(layout.map(|text| (self.layout_place(), Content::text(text))));
+        contents.extend(self.data_files(entries, known));
+        contents.extend(self.rivals(entries, known));
+        if let Some((script, data_home)) = self.launcher.as_ref().zip(packages::data_home()) {
             contents.extend(self.links(""));
             contents.extend(self.links("drivers"));
-            contents
-                .push((Place::fixed(launcher.clone()), Content::Script(self.launcher_script())));
+            let text = launcher::script(self.installed, &self.lib);
+            contents.push((Place::fixed(script.clone()), Content::Script(text)));
+            let name = script.file_name().unwrap_or_default().display();
+            let entry = Place::fixed(data_home.join(format!("applications/{name}.desktop")));
+            contents.push((entry, Content::text(launcher::desktop_entry(self.installed, script))));
         }
         Ok(contents)
     }
 
-    /// Where a file is now.
-    pub(super) fn locate(&self, Place { path, driver }: &Place) -> PathBuf {
-        let Some(driver) = driver else { return path.clone() };
-        let file = path.file_name().unwrap_or_default();
-        let folder = self.folder_of(driver).unwrap_or_else(|| self.free_folder(driver));
-        self.data.join(folder).join(file)
-    }
-
-    /// The numbered folder that a driver's file lies in now.
-    pub(super) fn driver_folder(&self, place: &Place) -> Option<PathBuf> {
-        Some(self.data.join(self.folder_of(place.driver.as_ref()?)?))
-    }
-
-    fn data_files(&self) -> Vec<(Place, Content)> {
+    fn data_files(&self, entries: &[Entry], known: &[Driver]) -> Contents {
         let game = self.installed.game;
-        let entries = robot::entries(game);
         let is_renumbered = game == Game::SpeedDreams && self.launcher.is_some();
-        let files = robot::data_files(game, &entries).into_iter().map(|(path, bytes)| {
-            let slot = path.parent().and_then(|folder| folder.to_str()?.parse::<usize>().ok());
-            let driver = slot.filter(|_| is_renumbered).map(|slot| entries[slot].name.clone());
-            (Place { path: self.data.join(path), driver }, Content::File(bytes))
-        });
-        files.collect()
+        let folders = drivers::folders_for(known, &self.data, entries.iter().map(|it| &*it.name));
+        let place = |slot: usize, file: &Path| match is_renumbered {
+            true => Place::of_driver(folders[slot].join(file), &entries[slot]),
+            false => Place::fixed(self.data.join(slot.to_string()).join(file)),
+        };
+        let mut contents = Contents::new();
+        for (path, bytes) in robot::data_files(game, entries) {
+            let slot = path.parent().and_then(|folder| folder.to_str()?.parse().ok());
+            let own = slot.zip(path.file_name()).map(|(slot, file)| place(slot, file.as_ref()));
+            contents
+                .push((own.unwrap_or(Place::fixed(self.data.join(&path))), Content::File(bytes)));
+        }
+        for car in self.installed.car_items().iter().filter(|_| game == Game::SpeedDreams) {
+            let slots = (0..entries.len()).filter(|&slot| entries[slot].car == car.name);
+            for (turn, slot) in slots.enumerate() {
+                let link = |(name, file): (String, PathBuf)| {
+                    (place(slot, name.as_ref()), self.link(&file))
+                };
+                contents.extend(field::livery(car, turn).into_iter().map(link));
+            }
+        }
+        contents
     }
 
-    fn folder_of(&self, driver: &str) -> Option<String> {
-        names_in(&self.data)
-            .into_iter()
-            .find(|folder| self.driver_in(folder).as_deref() == Some(driver))
+    fn rivals(&self, ours: &[Entry], known: &[Driver]) -> Contents {
+        let Some(root) = self.user_drivers() else { return Vec::new() };
+        let mut contents = Contents::new();
+        for (robot, entries) in field::rivals(self.installed, ours, known) {
+            let folders =
+                drivers::folders_for(known, &root.join(robot), entries.iter().map(|it| &*it.name));
+            for (slot, (entry, folder)) in entries.iter().zip(folders).enumerate() {
+                contents.extend(field::rival_files(slot, entry).map(|(name, bytes)| {
+                    (Place::of_driver(folder.join(name), entry), Content::File(bytes.into()))
+                }));
+            }
+        }
+        contents
     }
 
-    fn driver_in(&self, folder: &str) -> Option<String> {
-        let document = Document::read(&self.data.join(folder).join("driver.xml")).ok()?;
-        Some(document.root.section("driver")?.attribute("name")?.value.clone())
-    }
-
-    /// Those of our drivers that have no folder yet take the numbers that no driver has, in turn.
-    fn free_folder(&self, driver: &str) -> String {
-        let entries = robot::entries(self.installed.game);
-        let before = entries.iter().take_while(|entry| entry.name != driver);
-        let turn = before.filter(|entry| self.folder_of(&entry.name).is_none()).count();
-        let numbers = (0u32..).map(|number| number.to_string());
-        let mut free = numbers.filter(|folder| !self.data.join(folder).join("driver.xml").exists());
-        free.nth(turn).unwrap_or_default()
-    }
-
-    fn links(&self, within: &str) -> Vec<(Place, Content)> {
+    fn links(&self, within: &str) -> Contents {
         let stock = self.installed.lib.join(within);
         let names = names_in(&stock).into_iter().filter(|name| name != "drivers" && name != MODULE);
         let folders = names.filter(|name| stock.join(name).is_dir());
-        let link = |name: String| {
-            (Place::fixed(self.lib.join(within).join(&name)), Content::Link(stock.join(name)))
-        };
+        let link =
+            |name| (Place::fixed(self.lib.join(within).join(&name)), self.link(&stock.join(name)));
         folders.map(link).collect()
     }
 
-    fn launcher_script(&self) -> String {
-        let option = match self.installed.game {
-            Game::Torcs => "-L",
-            Game::SpeedDreams => "--libdir",
-        };
-        format!(
-            "#!/bin/sh\n# Starts {} with the {MODULE} robot.\nexec {} {option} {}/ \"$@\"\n",
-            self.installed.game,
-            quoted(&self.installed.starter),
-            quoted(&self.lib)
-        )
+    fn link(&self, target: &Path) -> Content {
+        Content::Link(self.installed.inside(target))
     }
 }
 
@@ -164,8 +195,26 @@ impl Place {
     fn fixed(path: PathBuf) -> Place {
         Place { path, driver: None }
     }
-}
 
-fn quoted(path: &Path) -> String {
-    format!("'{}'", path.display().to_string().replace('\'', r"'\''"))
+    fn of_driver(path: PathBuf, entry: &Entry) -> Place {
+        Place { path, driver: Some(entry.name.clone()) }
+    }
+
+    /// Where the file is now; none if its driver is gone and another has the folder.
+    pub(super) fn locate(&self, known: &[Driver]) -> Option<PathBuf> {
+        let Some(driver) = &self.driver else { return Some(self.path.clone()) };
+        let folder = self.path.parent()?;
+        match drivers::folder_of(known, folder.parent()?, driver) {
+            Some(now) => Some(now.join(self.path.file_name()?)),
+            None => known.iter().all(|it| it.folder != folder).then(|| self.path.clone()),
+        }
+    }
+
+    pub(super) fn is_a_drivers(&self) -> bool {
+        self.driver.is_some()
+    }
+
+    pub(super) fn path(&self) -> &Path {
+        &self.path
+    }
 }

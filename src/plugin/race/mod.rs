@@ -20,7 +20,7 @@ pub mod state {
 
 const FREE_BOX: i32 = -1;
 const DRIVE_THROUGH: i32 = 1;
-/// The second is Speed Dreams' ten-second kind.
+/// The second is Speed Dreams' ten-second kind. The game itself serves its slow-down penalty, 5.
 const STOP_AND_GO: [i32; 2] = [2, 3];
 
 /// The kind and length of the race that is about to start; none if the table makes no sense of it.
@@ -165,7 +165,10 @@ impl<'call> RaceCar<'call> {
             car.set(at.service_fuel, service.fuel.max(0.0));
             car.set(at.service_repair, service.repair.max(0.0) as i32);
             car.set(at.service_kind, service.stop_and_go.into());
-            car.set(at.service_new_tyres, service.new_tyres.into());
+            // Where TORCS's tyres wear, it offers new ones at each stop, and the driver has no view on it.
+            if service.new_tyres || self.release.game() == Game::SpeedDreams {
+                car.set(at.service_new_tyres, service.new_tyres.into());
+            }
             car.set(at.service_compound, service.compound.map_or(0, i32::from));
         }
     }
@@ -179,14 +182,15 @@ impl<'call> RaceCar<'call> {
     fn wheel(self, index: usize) -> WheelState {
         let at = &self.release.layout;
         let wheel = self.block.element(index, at.wheel_size);
-        // TORCS has a field for the tyre's condition too, but its physics never uses it.
+        // TORCS 1.3.7 has a field for the tyre's condition too, but its physics never uses it.
         let wears = self.release.game() == Game::SpeedDreams;
+        let wear = wheel.get_if_present(at.wheel_wear).unwrap_or(0.0);
         let kelvin = wheel.get_if_present(at.wheel_temperature).filter(|&it| wears && it > 0.0);
         WheelState {
             spin: wheel.get(at.wheel_spin),
             load: self.block.element(index, size_of::<f32>() as i32).get(at.wheel_load),
             condition: if wears { wheel.get(at.wheel_condition) } else { 1.0 },
-            tread: wheel.get_if_present(at.wheel_tread).unwrap_or(1.0),
+            tread: wheel.get_if_present(at.wheel_tread).unwrap_or(1.0 - wear),
             temperature: kelvin.map_or(0.0, |kelvin| kelvin - ZERO_CELSIUS),
         }
     }

@@ -75,6 +75,10 @@ fn a_shared_box_and_a_penalty_show_in_the_standing() {
         put(own_box, at.box_occupant, 1);
         put(penalty, at.penalty_kind, 2);
         assert_eq!(seen(), (Some(2), true, Some(Penalty::StopAndGo)));
+
+        const SLOW_DOWN: i32 = 5;
+        put(penalty, at.penalty_kind, SLOW_DOWN);
+        assert_eq!(seen().2, None);
     }
 }
 
@@ -88,4 +92,16 @@ fn tyres_wear_only_in_speed_dreams() {
         let expected = if release.game() == Game::Torcs { (1.0, 1.0) } else { (0.8, 0.5) };
         assert_eq!((wheel.condition, wheel.tread), expected, "{}", release.name);
     }
+}
+
+#[test]
+fn a_newer_torcs_shows_its_wear_and_keeps_its_offer_of_tyres() {
+    let mut layout = known_releases(Game::Torcs).next().unwrap().layout;
+    (layout.wheel_wear, layout.wheel_condition) = (layout.wheel_condition, (-1).into());
+    layout.service_new_tyres = (layout.car_callbacks.offset - 4).into();
+    let car = car(Box::leak(Box::new(Release { name: "newer", layout })));
+    put(car.block, layout.wheel_wear, 0.25);
+    put(car.block, layout.service_new_tyres, 1);
+    car.set_service(Service::default());
+    assert_eq!((car.state().wheels[0].tread, car.block.get(layout.service_new_tyres)), (0.75, 1));
 }

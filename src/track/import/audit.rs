@@ -23,8 +23,19 @@ pub fn inspect(source: &Source, track: &Track, stretches: &[Stretch]) {
         inspector.note(Finding { severity, problem: last.section.problem(cause) });
     }
     if let Some(Err(problem)) = track.pits().map(|pits| pit_lane(source, track, pits)) {
-        inspector.fault(problem);
+        inspector.warn(problem);
     }
+}
+
+/// Whether the end lies near enough to the start for a car to get across. Otherwise the games may
+/// look for the segment under a car for ever.
+pub fn is_circuit(track: &Track) -> bool {
+    let (Some(first), Some(last)) = (track.segments().first(), track.segments().last()) else {
+        return false;
+    };
+    let end = last.start_pose().advanced(last.length, last.curvature);
+    end.position.distance(first.start) < 2.0 * first.half_width()
+        && wrap_angle(end.heading - first.heading).abs() < std::f32::consts::FRAC_PI_4
 }
 
 /// How the loop fails to close, seen by a car that drives over the start line.

@@ -28,6 +28,9 @@ pub struct Imported {
     /// One for each segment of the file.
     #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub origins: Vec<Origin>,
+    /// Whether a game can race on it, even if its loop does not quite close.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    pub is_circuit: bool,
 }
 
 /// Which segment of the file some of the track's segments come from.
@@ -78,7 +81,7 @@ fn build(source: &Source) -> Result<Imported, Problem> {
         line: section.line,
         segments,
     });
-    Ok(Imported { track, origins: origins.collect() })
+    Ok(Imported { is_circuit: audit::is_circuit(&track), track, origins: origins.collect() })
 }
 
 fn grid(fields: Fields) -> Grid {

@@ -38,7 +38,7 @@ pub fn read<'a>(source: &'a Source<'a>, road: &'a Road<'a>) -> Option<Pits> {
         distances.push(distances[distances.len() - 1] + segment.length);
     }
     let pits = Marker { source, road, keys, distances }.pits();
-    pits.map_err(|problem| keys.fields.inspector.fault(problem)).ok()
+    pits.map_err(|problem| keys.fields.inspector.warn(problem)).ok()
 }
 
 /// A problem with the pits, at the line of one of their keys.

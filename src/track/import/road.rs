@@ -87,7 +87,7 @@ impl<'a> Builder<'a> {
         let (inspector, name) = (self.source.main.inspector, &section.name);
         let fields = inspector.fields(section);
         let Some(shape) = Shape::read(section, fields)? else {
-            inspector.fault(section.problem(format!("\"{name}\" has no \"type\", and is skipped")));
+            inspector.warn(section.problem(format!("\"{name}\" has no \"type\", and is skipped")));
             return Ok(());
         };
         self.surface = self.palette.read(fields, "surface").unwrap_or(self.surface);

@@ -108,7 +108,7 @@ impl<'a> Palette<'a> {
             if self.figures(name).is_none() {
                 let hint = nearest_name(name, self.known_names());
                 let friction = DEFAULTS[0];
-                fields.inspector.fault(attribute.problem(format!(
+                fields.inspector.warn(attribute.problem(format!(
                     "the surface \"{name}\" is unknown, and gets a friction of {friction}{hint}"
                 )));
             }

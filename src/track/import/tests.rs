@@ -159,7 +159,7 @@ fn version_5_agrees_with_speed_dreams() {
 }
 
 #[test]
-fn what_the_games_would_misread_is_an_error() {
+fn what_the_games_would_misread_is_a_warning_and_an_open_loop_an_error() {
     for (old, new, cause) in [
         (r#"val="70""#, r#"val="80""#, "the loop does not close: it ends 10.00 m beyond the start"),
         (
@@ -177,8 +177,8 @@ fn what_the_games_would_misread_is_an_error() {
         (r#"val="plan""#, r#"val="wall""#, "no opening between the last box and the exit"),
     ] {
         let (track, findings) = edited("hilly", &[(old, new)]);
-        let is_it =
-            |it: &Finding| it.severity == Severity::Error && it.problem.cause.contains(cause);
+        let severity = if cause.contains("loop") { Severity::Error } else { Severity::Warning };
+        let is_it = |it: &Finding| it.severity == severity && it.problem.cause.contains(cause);
         assert!(track.is_ok() && findings.iter().any(is_it), "{new}: {findings:#?}");
     }
 }

@@ -100,14 +100,16 @@ static void *drive(void *argument) {
         advance(run->world, tick);
         for (int slot = 0; slot < run->cars; slot++) {
             char *car = car_at(run->world, slot);
-            FLOAT(car, "control_throttle") = NAN;
+            /* As the games do before the start. */
+            if (tick == 0) FLOAT(car, "control_brake") = 1;
+            FLOAT(car, "control_steer") = NAN;
             memcpy(before, car, at("car_size"));
             run->robots[slot].drive(slot, car, run->world->race);
-            int answered = !isnan(FLOAT(car, "control_throttle"));
+            int answered = !isnan(FLOAT(car, "control_steer"));
             check_writes(before, car, answered ? "control_" : "nothing");
             float throttle = FLOAT(car, "control_throttle"), steer = FLOAT(car, "control_steer");
             CHECK(!answered || (throttle >= 0 && throttle <= 1 && fabsf(steer) <= 1));
-            run->braked += FLOAT(car, "control_brake") == 1 && !INT(car, "control_gear");
+            run->braked += answered && FLOAT(car, "control_brake") == 1 && !INT(car, "control_gear");
             run->driven += tick == TICKS - 1 && answered && INT(car, "control_gear") > 0;
         }
     }

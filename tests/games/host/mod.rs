@@ -1,5 +1,7 @@
 //! The library in a small C host that plays each release's calls and memory layout.
 
+mod layouts;
+
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -14,7 +16,8 @@ use crate::common::{Run, Said, assert_has, one_number, put, repository, unstuck}
 
 const TORCS: &str = "torcs-1.3.7";
 const SPEED_DREAMS: &str = "speed-dreams-2025-04";
-const RELEASES: [&str; 4] = [TORCS, "speed-dreams-2.3.0", "speed-dreams-2.4.0", SPEED_DREAMS];
+const RELEASES: [&str; 5] =
+    [TORCS, "torcs-1.3.7-scr", "speed-dreams-2.3.0", "speed-dreams-2.4.0", SPEED_DREAMS];
 
 static PROGRAM: LazyLock<PathBuf> = LazyLock::new(|| {
     let program = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("host");
@@ -38,7 +41,7 @@ struct Host {
 impl Host {
     fn new(release: &str) -> Host {
         let root = TempDir::new().unwrap();
-        let game = if release == TORCS { "torcs" } else { "speed-dreams" };
+        let game = if release.starts_with(TORCS) { "torcs" } else { "speed-dreams" };
         unstuck(&format!("package --game {game}")).arg(root.path().join("data/drivers")).exits(0);
         let layout = repository(&format!("include/layouts/{release}.txt"));
         fs::copy(layout, root.path().join("layout.txt")).unwrap();
@@ -48,18 +51,22 @@ impl Host {
         Host { root, car: recording["data"]["numbers"].clone(), valgrind: false }
     }
 
-    /// Makes it a release with 16 more bytes before a field, in the structure whose rows these are.
-    fn grow(self, rows: &[&str], before: &str) -> Host {
-        let file = self.path("layout.txt");
-        let text = fs::read_to_string(&file).unwrap();
-        let row =
-            |line: &str| line.split_once(' ').map(|(name, n)| (name.to_owned(), n.parse().ok()));
-        let table: BTreeMap<String, Option<i32>> = text.lines().filter_map(row).collect();
-        let grown = table.iter().filter_map(|(name, &bytes)| {
+    fn table(&self) -> BTreeMap<String, i32> {
+        let text = fs::read_to_string(self.path("layout.txt")).unwrap();
+        let row = |line: &str| {
+            line.split_once(' ').and_then(|(name, n)| Some((name.to_owned(), n.parse().ok()?)))
+        };
+        text.lines().filter_map(row).collect()
+    }
+
+    /// Makes it a release with more bytes before a field, in the structure whose rows these are.
+    fn grow(self, rows: &[&str], before: &str, more: i32) -> Host {
+        let table = self.table();
+        let grown = table.iter().map(|(name, &bytes)| {
             let moves = rows.iter().any(|it| name.starts_with(it)) && bytes >= table[before];
-            Some(format!("{name} {}\n", bytes? + if moves { 16 } else { 0 }))
+            format!("{name} {}\n", bytes + if moves { more } else { 0 })
         });
-        put(&file, &grown.collect::<String>());
+        put(&self.path("layout.txt"), &grown.collect::<String>());
         self
     }
 
@@ -120,11 +127,11 @@ fn car_xml(car: &Value) -> String {
 }
 
 fn with_unknown_car(release: &str) -> Host {
-    Host::new(release).grow(&["car_", "control_", "service_"], "control_steer")
+    Host::new(release).grow(&["car_", "control_", "service_", "setup_"], "control_steer", 16)
 }
 
 fn with_unknown_track(release: &str) -> Host {
-    Host::new(release).grow(&["segment_"], "segment_rise")
+    Host::new(release).grow(&["segment_"], "segment_rise", 16)
 }
 
 #[test]
@@ -164,7 +171,7 @@ fn an_unknown_layout_is_refused_and_nothing_is_written() {
         for (host, setups) in [(with_unknown_car(release), 1), (with_unknown_track(release), 0)] {
             let said = host.play("one-car");
             assert_eq!(said.out, format!("setups {setups}, driving 0, ticks parked 0\n"));
-            assert_has(&said.err, "UNSTUCK_HEADERS=");
+            assert_has(&said.err, "unstuck install --headers");
             assert_eq!(said.err.lines().count(), 1, "{}", said.err);
         }
     }

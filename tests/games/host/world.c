@@ -83,6 +83,8 @@ void line_up(World *world) {
         INT(car, "car_index") = index;
         FLOAT(car, "car_length") = game.car_length;
         FLOAT(car, "car_width") = 2;
+        FLOAT(car, "car_steer_lock") = FLOAT(car, "setup_steer_lock") = 0.37f;
+        if (at("setup_last_limit") >= 0) FLOAT(car, "setup_last_limit") = 1;
         FLOAT(car, "car_rev_limit") = game.rev_limit;
         POINTER(car, "car_segment") = world->segments;
     }
@@ -123,6 +125,7 @@ LEND(const char *, torcs_data, "_Z10GetDataDirv", (void)) { return game.data_fol
 LEND(const char *, torcs_user, "_Z11GetLocalDirv", (void)) { return game.user_folder; }
 LEND(const char *, speed_dreams_data, "_Z9GfDataDirv", (void)) { return game.data_folder; }
 LEND(const char *, speed_dreams_user, "_Z10GfLocalDirv", (void)) { return game.user_folder; }
+LEND(void *, read_both, "_Z18GfParmReadFileBothPKci", (void)) { return NULL; }
 LEND(void *, parse, "_Z13GfParmReadBufPc", (char *xml)) { return strdup(xml); }
 LEND(const char *, text, "_Z12GfParmGetStrPvPKcS1_S1_", (void)) { return NULL; }
 LEND(float, number, "_Z12GfParmGetNumPvPKcS1_S1_f", (void)) { return NAN; }

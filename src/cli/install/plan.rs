@@ -1,0 +1,104 @@
+//! The changes that install or remove the robot, which spare whatever the user has edited.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::change::{self, Change, Content};
+use super::drivers::Driver;
+use super::manifest::{Item, Manifest};
+use super::site::Site;
+use crate::cli::robot;
+use crate::plugin::MODULE;
+use crate::plugin::rebuilt_list::is_rebuilt;
+use crate::race::Game;
+
+/// Also gives all the cars that have drivers added: those from before, and those of `cars` that this
+/// game has.
+pub fn installation(site: &Site, cars: &[String]) -> Result<(Vec<Change>, Vec<String>)> {
+    let (game, installed_cars) = (site.installed.game, site.installed.cars());
+    let (mut manifest, known) = (Manifest::read(site)?, site.known_drivers());
+    for car in cars.iter().filter(|car| game == Game::SpeedDreams && installed_cars.contains(car)) {
+        if robot::entries_with(game, &manifest.cars).iter().all(|entry| entry.car != *car) {
+            manifest.cars.push(car.clone());
+        }
+    }
+    let (mut old, mut changes) = (by_path(std::mem::take(&mut manifest.items), &known), Vec::new());
+    for (place, content) in site.contents(&robot::entries_with(game, &manifest.cars), &known)? {
+        let path = place.path().to_owned();
+        let (item, before) = (Item::new(place, &content), old.remove(&path));
+        // A file that was there before the first installation is not ours to remove later.
+        let is_ours = before.is_some() || path.symlink_metadata().is_err();
+        let is_edited = path.exists() && !before.as_ref().is_some_and(|it| it.is_intact(&path));
+        if item.is_intact(&path) {
+            manifest.items.extend(is_ours.then_some(item));
+        } else if is_edited && !is_nobodys_work(site, &path) {
+            changes.push(Change::Keep(path));
+            manifest.items.extend(before);
+        } else {
+            changes.push(Change::Write(path, content));
+            manifest.items.push(item);
+        }
+    }
+    changes.extend(old.into_iter().filter_map(|(path, item)| remove(site, path, &item)));
+    manifest.folders.extend(change::missing_folders(&changes));
+    changes.push(manifest.write(site)?);
+    Ok((changes, manifest.cars))
+}
+
+pub fn new_layout(site: &Site, table: &str) -> Result<Vec<Change>> {
+    let (mut manifest, place) = (Manifest::read(site)?, site.layout_place());
+    let (path, content) = (place.path().to_owned(), Content::text(table.to_owned()));
+    manifest.items.retain(|item| item.place.path() != path);
+    manifest.items.push(Item::new(place, &content));
+    Ok(vec![Change::Write(path, content), manifest.write(site)?])
+}
+
+pub fn removal(site: &Site) -> Result<Vec<Change>> {
+    let (Manifest { items, mut folders, .. }, known) =
+        (Manifest::read(site)?, site.known_drivers());
+    let items = by_path(items, &known);
+    let renumbered = items.iter().filter(|(_, item)| item.place.is_a_drivers());
+    folders.extend(renumbered.filter_map(|(path, _)| path.parent().map(Path::to_owned)));
+    let mut made = made_by_the_game(site, &known);
+    made.retain(|file| file.exists() && !items.contains_key(file));
+    folders.extend(made.iter().filter_map(|file| file.parent().map(Path::to_owned)));
+    let mut changes: Vec<_> =
+        items.into_iter().filter_map(|(path, item)| remove(site, path, &item)).collect();
+    changes.extend(made.into_iter().map(Change::Remove));
+    changes.extend(Some(Manifest::path(site)).filter(|it| it.exists()).map(Change::Remove));
+    changes.extend(folders.into_iter().rev().map(Change::RemoveIfEmpty));
+    Ok(changes)
+}
+
+/// The items by where they lie now.
+fn by_path(items: Vec<Item>, known: &[Driver]) -> BTreeMap<PathBuf, Item> {
+    items.into_iter().filter_map(|item| Some((item.place.locate(known)?, item))).collect()
+}
+
+fn remove(site: &Site, path: PathBuf, item: &Item) -> Option<Change> {
+    path.symlink_metadata().ok()?;
+    let may_go = item.is_intact(&path) || is_nobodys_work(site, &path);
+    Some(if may_go { Change::Remove(path) } else { Change::Keep(path) })
+}
+
+/// Whether a file that differs from ours can have no edits in it.
+fn is_nobodys_work(site: &Site, path: &Path) -> bool {
+    [site.library().as_path(), site.layout_place().path()].contains(&path)
+        || (users_list(site).is_some_and(|list| list == path) && is_rebuilt(path))
+}
+
+fn users_list(site: &Site) -> Option<PathBuf> {
+    Some(site.user_drivers()?.join(format!("{MODULE}/{MODULE}.xml")))
+}
+
+/// The drivers that Speed Dreams has made up for our robot, and its list of them.
+fn made_by_the_game(site: &Site, known: &[Driver]) -> BTreeSet<PathBuf> {
+    let is_for_us =
+        |driver: &&Driver| driver.folder.parent().is_some_and(|it| it.ends_with(MODULE));
+    let made_up = known.iter().filter(is_for_us).filter(|driver| driver.is_made_up);
+    let files =
+        made_up.flat_map(|driver| ["driver.xml", "skill.xml"].map(|it| driver.folder.join(it)));
+    files.chain(users_list(site).filter(|list| is_rebuilt(list))).collect()
+}

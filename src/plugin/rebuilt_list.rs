@@ -1,0 +1,67 @@
+//! Whenever Speed Dreams 2.4 looks for drivers, it rebuilds the user's list from the `N/driver.xml`
+//! files beside it, then loads the robots, and only then reads the list. The rebuilt one has no
+//! features or skill levels, and hides the installed one, so the robot puts all that back.
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use super::game::MODULE;
+use super::{os, roster};
+use crate::params::{Attribute, Document, Kind, Section, escape};
+
+/// The game's writer begins a file so, and ours does not.
+const MARK: &str = "<!DOCTYPE params";
+
+/// Whether a list is one that the game has rebuilt, as it will again at its next start.
+pub fn is_rebuilt(list: &Path) -> bool {
+    fs::read(list).is_ok_and(|bytes| String::from_utf8_lossy(&bytes).contains(MARK))
+}
+
+/// `folders` are the game's data folder and the user's.
+pub(super) fn complete(folders: [PathBuf; 2]) -> io::Result<()> {
+    let [installed, own] = folders.map(|it| it.join(format!("drivers/{MODULE}/{MODULE}.xml")));
+    // SAFETY: the function, which came with release 2.4, is never called.
+    let rebuilds = unsafe { os::function::<usize>(&[c"_Z18GfParmReadFileBothPKci"]) }.is_ok();
+    if !rebuilds || !is_rebuilt(&own) {
+        return Ok(());
+    }
+    let mut drivers = roster::sections(&own).map_err(io::Error::other)?;
+    for driver in &mut drivers {
+        let source = Document::read(&own.with_file_name(&driver.name).join("driver.xml"));
+        let stated = source.iter().filter_map(|it| it.root.section("driver"));
+        let lost =
+            stated.flat_map(|it| &it.attributes).filter(|it| driver.attribute(&it.name).is_none());
+        let lost: Vec<Attribute> =
+            lost.filter(|it| ["features", "skill level"].contains(&&*it.name)).cloned().collect();
+        driver.attributes.extend(lost);
+    }
+    let name = |driver: &Section| driver.attribute("name").map(|name| name.value.clone());
+    for hidden in roster::sections(&installed).unwrap_or_default() {
+        if drivers.iter().all(|driver| name(driver) != name(&hidden)) {
+            drivers.push(Section { name: drivers.len().to_string(), ..hidden });
+        }
+    }
+    // A torn file does no harm, since the game writes it afresh at its next start.
+    fs::write(own, to_xml(&drivers))
+}
+
+fn to_xml(drivers: &[Section]) -> String {
+    let mut xml = format!(
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{MARK} SYSTEM \"params.dtd\">\n\
+         <params name=\"{MODULE}\">\n<section name=\"Robots\">\n<section name=\"index\">\n"
+    );
+    for driver in drivers {
+        let _ = writeln!(xml, "  <section name=\"{}\">", escape(&driver.name));
+        for Attribute { kind, name, value, .. } in &driver.attributes {
+            let tag = if *kind == Kind::Number { "attnum" } else { "attstr" };
+            let _ =
+                writeln!(xml, "    <{tag} name=\"{}\" val=\"{}\"/>", escape(name), escape(value));
+        }
+        if driver.attribute("features").is_none() {
+            let _ = writeln!(xml, "    <attstr name=\"features\" val=\"{}\"/>", roster::FEATURES);
+        }
+        xml += "  </section>\n";
+    }
+    xml + "</section>\n</section>\n</params>\n"
+}

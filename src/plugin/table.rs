@@ -1,0 +1,89 @@
+//! The layout tables: those that are built in, and one that may lie beside the library.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use super::bindings::Layout;
+use super::os;
+use crate::input;
+use crate::race::Game;
+
+/// The name of the table beside the library.
+pub const FILE: &str = "layout.txt";
+/// The first line of that file, which goes on with the CRC-32 of the other lines.
+const HEADING: &str = "# unstuck layout 1";
+const MOST_BYTES: usize = 1 << 20;
+
+include!(concat!(env!("OUT_DIR"), "/layouts.rs"));
+
+pub struct Release {
+    /// The name of its built-in table, or "measured".
+    pub name: &'static str,
+    pub layout: Layout,
+}
+
+/// A table that was measured for this game comes first.
+static RELEASES: LazyLock<Vec<Release>> = LazyLock::new(|| {
+    let built_in = BUILT_IN.iter().filter_map(|(name, rows)| Release::parse(name, rows).ok());
+    beside_the_library().into_iter().chain(built_in).collect()
+});
+
+/// The releases of a game that the robot has a table for.
+pub fn known_releases(game: Game) -> impl Iterator<Item = &'static Release> {
+    RELEASES.iter().filter(move |release| release.game() == game)
+}
+
+/// The probe's rows as a file. Its checksum keeps a damaged or edited table from being trusted.
+pub fn seal(rows: &str) -> String {
+    let mut crc = flate2::Crc::new();
+    crc.update(rows.as_bytes());
+    format!("{HEADING} {:08x}\n{rows}", crc.sum())
+}
+
+fn beside_the_library() -> Option<Release> {
+    let file = Some(os::own_library()?.with_file_name(FILE)).filter(|file| file.exists())?;
+    let bytes = input::read(&file, MOST_BYTES).map_err(|error| error.to_string());
+    let release = bytes.and_then(|bytes| Release::unseal(&String::from_utf8_lossy(&bytes)));
+    release.inspect_err(|cause| log::warn!("{} is not used: {cause}", file.display())).ok()
+}
+
+impl Release {
+    pub fn game(&self) -> Game {
+        if self.layout.speed_dreams == 0 { Game::Torcs } else { Game::SpeedDreams }
+    }
+
+    /// Reads what [`seal`] wrote.
+    pub fn unseal(text: &str) -> Result<Release, String> {
+        let rows = text.split_once('\n').unwrap_or_default().1;
+        if seal(rows) != text {
+            return Err("it is not as `unstuck install` measured it".to_owned());
+        }
+        let known = BUILT_IN.iter().find(|(_, known)| rows_of(known) == rows_of(rows));
+        Release::parse(known.map_or("measured", |(name, _)| name), rows)
+    }
+
+    fn parse(name: &'static str, text: &str) -> Result<Release, String> {
+        let rows = rows_of(text);
+        let row = |row: &str| {
+            let number = rows.get(row).and_then(|number| number.parse().ok());
+            number.ok_or_else(|| format!("it has no row {row}; `unstuck install` measures anew"))
+        };
+        Ok(Release { name, layout: layout_from(row)? })
+    }
+}
+
+fn rows_of(text: &str) -> HashMap<&str, &str> {
+    text.lines().filter(|line| !line.starts_with('#')).filter_map(|it| it.split_once(' ')).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_built_in_table_is_whole_and_unlike_the_others() {
+        for (name, rows) in BUILT_IN {
+            assert_eq!(Release::unseal(&seal(rows)).map(|release| release.name), Ok(*name));
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! Tables that are almost right, and tables that come from beside the library.
+
+use std::fs;
+
+use super::{Host, SPEED_DREAMS, TORCS, with_unknown_car};
+use crate::common::{assert_has, put};
+
+/// The host itself fails if a car that does not drive is written to.
+const REFUSED: &str = "setups 1, driving 0, ticks parked 0\n";
+
+fn written_fields(host: &Host) -> Vec<String> {
+    let is_written = |name: &str| name.starts_with("control_") || name.starts_with("service_");
+    let rows = host.table().into_iter().filter(|(name, bytes)| is_written(name) && *bytes >= 0);
+    rows.map(|(name, _)| name).collect()
+}
+
+fn heading(rows: &str) -> String {
+    let mut crc = flate2::Crc::new();
+    crc.update(rows.as_bytes());
+    format!("# unstuck layout 1 {:08x}\n", crc.sum())
+}
+
+/// The worst case: padding takes up the four bytes, so the car's size and far end stay put.
+#[test]
+fn a_game_with_four_more_bytes_before_a_written_field_is_refused() {
+    for release in [TORCS, SPEED_DREAMS] {
+        let mut host = Host::new(release);
+        let sound = fs::read_to_string(host.path("layout.txt")).unwrap();
+        let mut fields = written_fields(&host);
+        // There nothing but zeros and padding lies between the orders to the crew and the far end.
+        fields.retain(|field| release == TORCS || !field.starts_with("service_"));
+        assert_eq!(fields.len(), if release == TORCS { 9 } else { 11 });
+        for field in fields {
+            put(&host.path("layout.txt"), &sound);
+            host = host.grow(&["control_", "service_", "setup_"], &field, 4);
+            assert_eq!(host.play("one-car").out, REFUSED, "{release} {field}");
+        }
+    }
+}
+
+#[test]
+fn a_table_beside_the_library_serves_unless_a_written_field_is_shifted() {
+    for release in [TORCS, SPEED_DREAMS] {
+        let host = with_unknown_car(release);
+        let rows = fs::read_to_string(host.path("layout.txt")).unwrap();
+        let beside = host.path("data/drivers/unstuck/layout.txt");
+        put(&beside, &(heading(&rows) + &rows));
+        assert_eq!(host.play("one-car").out, "setups 1, driving 1, ticks parked 0\n");
+        for field in written_fields(&host) {
+            let row = |shift| format!("{field} {}\n", host.table()[&field] + shift);
+            put(&beside, &(heading(&rows) + &rows.replace(&row(0), &row(4))));
+            let said = host.play("one-car");
+            assert_eq!(said.out, REFUSED, "{release} {field}");
+            assert_has(&said.err, "layout.txt is not used");
+        }
+    }
+}
+
+#[test]
+fn what_the_game_drops_from_the_users_list_is_put_back() {
+    let host = Host::new(SPEED_DREAMS);
+    let read = |file: &str| fs::read_to_string(host.path(file)).unwrap();
+    let listed = "<section name='0'><attstr name='name' val='unstuck 1'/></section>";
+    let list = format!(
+        "<!DOCTYPE params SYSTEM 'params.dtd'><params>\
+         <section name='Robots'><section name='index'>{listed}</section></section></params>"
+    );
+    put(&host.path("user/drivers/unstuck/unstuck.xml"), &list);
+    let driver = read("data/drivers/unstuck/0/driver.xml").replace("semi-pro", "pro");
+    put(&host.path("user/drivers/unstuck/0/driver.xml"), &driver);
+    // The host itself fails unless it is offered all ten.
+    assert_has(&host.log("two-cars"), "unstuck 2 drives at a pace of 98.0 %");
+    let list = read("user/drivers/unstuck/unstuck.xml");
+    assert_eq!(list.matches("val=\"penalties;timed session;").count(), 10, "{list}");
+    assert_eq!(list.matches("name=\"skill level\" val=\"pro\"").count(), 1, "{list}");
+}
