@@ -19,13 +19,15 @@ pub struct Table<'a> {
     /// Where the row of column names begins, in bytes.
     start: usize,
     names: &'a [&'a str],
+    /// So many of the names, from the first, must be there.
+    required: usize,
 }
 
 /// One row, whose cells are numbered as the names that were asked for.
 pub struct Row<'a> {
     record: &'a StringRecord,
     names: &'a [&'a str],
-    columns: &'a [usize],
+    columns: &'a [Option<usize>],
     /// The file's decimal mark, once a number has shown it.
     mark: &'a Cell<Option<char>>,
 }
@@ -42,7 +44,12 @@ impl<'a> Table<'a> {
         let is_header = |line: &&str| !is_comment(line) && line.split(DELIMITERS).any(is_name);
         let above = text.split_inclusive('\n').take_while(|line| !is_header(line));
         let start = Some(above.map(str::len).sum()).filter(|&it| it < text.len()).unwrap_or(0);
-        Ok(Table { file, text, start, names })
+        Ok(Table { file, text, start, names, required: names.len() })
+    }
+
+    /// Lets the file do without the names from that one on. Their cells are then empty.
+    pub fn optional_from(self, required: usize) -> Self {
+        Table { required, ..self }
     }
 
     /// The lines above the table, without the quotes and empty cells that a spreadsheet adds.
@@ -67,12 +74,13 @@ impl<'a> Table<'a> {
         let unreadable = |error| Problem::in_file(self.file, error);
 
         let header = reader.headers().map_err(unreadable)?.clone();
-        let find = |name: &&str| {
-            let column = header.iter().position(|cell| plain(cell).eq_ignore_ascii_case(name));
-            let cause = || format!("it is no {kind}: it has no column \"{name}\"");
-            column.ok_or_else(|| Problem::at(self.file, lines_above + 1, cause()))
-        };
-        let columns: Vec<usize> = self.names.iter().map(find).collect::<Result<_, _>>()?;
+        let find =
+            |name: &&str| header.iter().position(|cell| plain(cell).eq_ignore_ascii_case(name));
+        let columns: Vec<_> = self.names.iter().map(find).collect();
+        if let Some(missing) = columns[..self.required].iter().position(Option::is_none) {
+            let cause = format!("it is no {kind}: it has no column \"{}\"", self.names[missing]);
+            return Err(Problem::at(self.file, lines_above + 1, cause));
+        }
         let (mut record, mark) = (StringRecord::new(), Cell::new(None));
         while reader.read_record(&mut record).map_err(unreadable)? {
             if record.iter().all(|cell| cell.trim().is_empty()) || is_comment(&record[0]) {
@@ -92,7 +100,7 @@ impl<'a> Table<'a> {
 
 impl Row<'_> {
     pub fn text(&self, index: usize) -> &str {
-        self.record.get(self.columns[index]).unwrap_or_default().trim()
+        self.columns[index].and_then(|column| self.record.get(column)).unwrap_or_default().trim()
     }
 
     pub fn number(&self, index: usize) -> Result<f64, String> {

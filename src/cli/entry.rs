@@ -44,7 +44,7 @@ pub struct Entry {
 #[derive(Clone, Debug, clap::Args)]
 #[group(skip)]
 pub struct Telemetry {
-    /// Record every tick of our first car
+    /// Record every tick of our first car, and of each further one in FILE.unstuck-N.csv
     #[arg(long, value_name = "FILE.csv")]
     telemetry: Option<PathBuf>,
 }
@@ -52,7 +52,7 @@ pub struct Telemetry {
 /// Where a race is being recorded. The user's file appears only when it is kept.
 pub struct Recording {
     pub destination: Destination,
-    draft: Option<Draft>,
+    drafts: Vec<Draft>,
 }
 
 /// Our driver, with whatever records it.
@@ -68,22 +68,30 @@ impl Telemetry {
 
     /// Call it once the inputs have been read. What a tuning file switches on goes below the
     /// working folder.
-    pub fn begin(&self, tracks: usize) -> Result<Recording> {
-        if let Some(file) = &self.telemetry {
-            ensure!(tracks == 1, "--telemetry takes one track, and {tracks} are given");
-            output::claim(file)?;
+    pub fn begin(&self, tracks: usize, cars: usize) -> Result<Recording> {
+        let mut drafts: Vec<Draft> = Vec::new();
+        if let Some(first) = &self.telemetry {
+            ensure!(tracks == 1, "--telemetry takes one track or scene, and {tracks} are given");
+            let further = (2..=cars).map(|car| first.with_extension(format!("unstuck-{car}.csv")));
+            for file in std::iter::once(first.clone()).chain(further) {
+                output::claim(&file)?;
+                drafts.push(Draft::new(&file)?);
+                // Nothing can lie beside a device or a pipe.
+                if drafts[0].is_direct() {
+                    break;
+                }
+            }
         }
-        let draft = self.telemetry.as_deref().map(Draft::new).transpose()?;
-        let file = draft.as_ref().map(|draft| draft.path().to_owned());
+        let files = drafts.iter().map(|draft| draft.path().to_owned()).collect();
         let folder = Some(path::absolute(telemetry::FOLDER)?);
-        Ok(Recording { destination: Destination { file, folder }, draft })
+        Ok(Recording { destination: Destination { files, folder, names_driver: false }, drafts })
     }
 }
 
 impl Recording {
     /// Call it once every recorder has finished.
     pub fn keep(self) -> Result<()> {
-        self.draft.map_or(Ok(()), Draft::commit)
+        self.drafts.into_iter().try_for_each(Draft::commit)
     }
 }
 
@@ -98,6 +106,10 @@ impl Pilot for Logged {
 
     fn pit_service(&mut self, view: &View) -> Service {
         self.driver.pit_service(view)
+    }
+
+    fn driver(&self) -> Option<&Driver> {
+        Some(&self.driver)
     }
 }
 
@@ -151,6 +163,11 @@ impl Entry {
     }
 }
 
+/// Of our driver in that place on the grid, from 0.
+pub fn driver_name(index: usize) -> String {
+    format!("unstuck {}", index + 1)
+}
+
 /// A grid of our drivers, all alike.
 pub fn line_up(briefing: &Briefing, cars: u32) -> Result<Race<Logged>> {
     let driver = Driver::new(briefing.clone())
@@ -166,7 +183,7 @@ pub fn line_up(briefing: &Briefing, cars: u32) -> Result<Race<Logged>> {
 pub fn result(race: &Race<impl Pilot>, car: &str) -> RaceResult {
     let mut field: Vec<CarResult> = (race.entrants.iter().enumerate())
         .map(|(index, Entrant { timing, vehicle, pits, .. })| CarResult {
-            driver: format!("unstuck {}", index + 1),
+            driver: driver_name(index),
             car: car.to_owned(),
             position: 0,
             finished: timing.outcome == Some(Outcome::Finished),

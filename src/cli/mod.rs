@@ -18,10 +18,13 @@ mod layout;
 mod list;
 mod output;
 mod package;
+mod page;
 mod picture;
+mod plan;
 mod progress;
 mod race;
 mod record;
+mod replay;
 mod report;
 mod results;
 mod robot;
@@ -49,6 +52,8 @@ enum Command {
     Sim(sim::Args),
     /// Race in the real game, without a display
     Race(race::Args),
+    /// Show the setup, line and corner speeds that the robot chooses, and what limits them
+    Plan(plan::Args),
     /// Find what is wrong in track, car and tuning files
     Check(check::Args),
     /// Turn one or two runs' telemetry into a page of HTML
@@ -94,6 +99,7 @@ fn run(command: Command) -> anyhow::Result<()> {
     match command {
         Command::Sim(args) => sim::run(&args),
         Command::Race(args) => race::run(&args),
+        Command::Plan(args) => plan::run(&args),
         Command::Check(args) => check::run(&args),
         Command::Report(args) => report::run(&args),
         Command::Tune(args) => tune::run(&args),

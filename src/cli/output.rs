@@ -62,6 +62,11 @@ impl Draft {
         self.beside.as_ref().map_or(&self.target, Temporary::path)
     }
 
+    /// Whether it is a device or a pipe.
+    pub fn is_direct(&self) -> bool {
+        self.beside.is_none()
+    }
+
     /// Puts it in the old file's place. A game that has that open keeps a sound copy.
     pub fn commit(self) -> Result<()> {
         self.spare_inputs()?;

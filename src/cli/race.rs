@@ -1,5 +1,7 @@
 //! `unstuck race`: races in the real game, without a display.
 
+use super::replay::Replay;
+use crate::plugin::Game;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
@@ -47,6 +49,8 @@ pub struct Args {
     params: Option<PathBuf>,
     #[command(flatten)]
     telemetry: Telemetry,
+    #[command(flatten)]
+    replay: Replay,
     /// Print the results as JSON
     #[arg(long)]
     json: bool,
@@ -63,7 +67,13 @@ pub fn run(args: &Args) -> Result<()> {
     let stock = args.against.iter().map(|robot| Entrant { robot: robot.clone(), car: car.clone() });
     let grid: Vec<_> = stock.chain((0..args.cars).map(|_| Entrant::ours(&car))).collect();
     let tracks = installed.select_tracks(&args.track)?;
-    let recording = args.telemetry.begin(tracks.len())?;
+    let recording = args.telemetry.begin(tracks.len(), args.cars.into())?;
+    let replay = args.replay.claim(tracks.len())?;
+    let is_watched = installed.game == Game::Torcs || args.cars > 0;
+    ensure!(
+        replay.is_none() || is_watched,
+        "in Speed Dreams, --replay needs one of our cars in the race"
+    );
     let results = in_parallel(&tracks, |track| {
         installed.race(&Race {
             track: track.clone(),
@@ -74,6 +84,7 @@ pub fn run(args: &Args) -> Result<()> {
             tuning: args.params.clone(),
             task: Task::Race,
             telemetry: recording.destination.clone(),
+            replay: replay.map(Path::to_owned),
         })
     })?;
     results::print(&results, args.json)?;

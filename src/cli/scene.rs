@@ -1,16 +1,20 @@
 //! `unstuck sim --scene`: plays a named scene, and draws what happened.
 
+use super::replay;
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::Serialize;
 
-use super::picture::{Ink, Picture};
+use super::picture::{self, Ink, Picture};
 use super::sim::Args;
 use crate::driver::Briefing;
 use crate::params::nearest_name;
 use crate::race::{Event, Rain};
-use crate::sim::scenes::{SCENES, Scene, Take};
+use crate::sim::scenes::{Crew, Role, SCENES, Scene, Take};
+use crate::telemetry::Recorder;
+use crate::telemetry::footage::Footage;
 
 #[derive(Serialize)]
 struct SceneResult {
@@ -36,21 +40,51 @@ pub fn run(name: &str, args: &Args) -> Result<()> {
     let (game, car) = args.entry.game_and_car(&[])?;
     ensure!(args.entry.rain == Rain::None, "scenes are played in the dry");
     let (tuning, conditions) = (args.entry.tuning(&car)?, args.entry.conditions(game));
-    args.picture.as_deref().map(super::output::claim).transpose()?;
+    args.picture.as_deref().map(picture::claim).transpose()?;
+    let recording = args.telemetry.begin(scenes.len(), our_names(scenes[0]).count())?;
+    let replay = args.replay.claim(scenes.len())?;
     let results = super::progress::in_parallel(&scenes, |scene| {
         let (track, event) = (scene.track(), Event::race(args.laps, game.rules()));
         let briefing =
             Briefing { track, car: car.clone(), conditions, event, tuning: tuning.clone() };
-        let take = scene.play(briefing).map_err(|cause| anyhow!(cause));
+        let mut footage = replay.map(|_| Footage::new(Arc::clone(&briefing.track)));
+        let start = |(car, name): (_, String)| {
+            Recorder::start(&recording.destination, &briefing, car, &name)
+        };
+        let mut recorders =
+            our_names(scene).enumerate().map(start).collect::<Result<Vec<_>, _>>()?;
+        let take = scene
+            .play(briefing, Crew { recorders: &mut recorders, footage: footage.as_mut() })
+            .map_err(|cause| anyhow!(cause));
         let take = take.with_context(|| format!("{} cannot be driven", car.name))?;
+        recorders.into_iter().flatten().try_for_each(Recorder::finish)?;
         if let Some(file) = &args.picture {
             draw(&take, scene.name, file)?;
+        }
+        if let Some((file, footage)) = replay.zip(footage) {
+            replay::save(file, scene.name, &take.track, &names(scene), footage.into_reel())?;
         }
         Ok(result(scene, &take))
     })?;
     let text = if args.json { serde_json::to_string_pretty(&results)? } else { table(&results) };
     println!("{text}");
-    Ok(())
+    recording.keep()
+}
+
+fn our_names(scene: &Scene) -> impl Iterator<Item = String> {
+    scene.roles().zip(names(scene)).filter(|(role, _)| *role == Role::Ours).map(|(_, name)| name)
+}
+
+/// Each car's, with its place in the cast.
+fn names(scene: &Scene) -> Vec<String> {
+    let name = |(role, number)| match role {
+        Role::Ours => format!("unstuck {number}"),
+        Role::Parked => format!("parked {number}"),
+        Role::Queueing(_) => format!("queueing {number}"),
+        Role::Passing => format!("passing {number}"),
+        Role::Hidden => format!("unseen {number}"),
+    };
+    scene.roles().zip(1..).map(name).collect()
 }
 
 fn result(scene: &Scene, Take { verdict, film, .. }: &Take) -> SceneResult {

@@ -1,6 +1,8 @@
 //! `unstuck sim`: races in the offline model.
 
-use std::path::PathBuf;
+use crate::telemetry::footage::Footage;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use clap::value_parser;
@@ -8,7 +10,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
 use super::entry::{self, Entry, Telemetry};
-use super::picture::Picture;
+use super::picture::{self, Picture};
+use super::replay::{self, Replay};
 use super::results::{self, RaceResult};
 use crate::catalogue::builtin;
 use crate::driver::Briefing;
@@ -20,7 +23,7 @@ pub struct Args {
     #[arg(long, value_name = "NAME|FILE", num_args = 1.., default_value = builtin::DEFAULT_TRACK)]
     pub track: Vec<String>,
     /// Play a scene of a car in trouble instead of a race, or "all"; an unknown name lists them
-    #[arg(long, value_name = "NAME", conflicts_with_all = ["track", "cars", "laps", "telemetry"])]
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["track", "cars", "laps"])]
     pub scene: Option<String>,
     #[command(flatten)]
     pub entry: Entry,
@@ -31,10 +34,12 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..=100))]
     pub cars: u32,
     /// Draw the track, its walls and the first car's trail, coloured by speed
-    #[arg(long, value_name = "FILE.svg")]
+    #[arg(long, value_name = "FILE.svg|png")]
     pub picture: Option<PathBuf>,
     #[command(flatten)]
-    telemetry: Telemetry,
+    pub telemetry: Telemetry,
+    #[command(flatten)]
+    pub replay: Replay,
     /// Print a JSON list with one object per track
     #[arg(long)]
     pub json: bool,
@@ -50,13 +55,16 @@ pub fn run(args: &Args) -> Result<()> {
         "--picture takes one track, and {} are given",
         briefings.len()
     );
-    args.picture.as_deref().map(super::output::claim).transpose()?;
-    let recording = args.telemetry.begin(briefings.len())?;
+    args.picture.as_deref().map(picture::claim).transpose()?;
+    let recording = args.telemetry.begin(briefings.len(), args.cars as usize)?;
     let telemetry = &recording.destination;
+    let replay = args.replay.claim(briefings.len())?;
     let progress = ProgressBar::new(briefings.len() as u64 * u64::from(args.laps))
         .with_style(ProgressStyle::with_template("{wide_bar} {pos}/{len} laps, {eta} left")?);
-    let results: Result<Vec<_>> =
-        briefings.par_iter().map(|briefing| race(briefing, args, telemetry, &progress)).collect();
+    let results: Result<Vec<_>> = briefings
+        .par_iter()
+        .map(|briefing| race(briefing, args, telemetry, replay, &progress))
+        .collect();
     progress.finish_and_clear();
     results::print(&results?, args.json)?;
     recording.keep()
@@ -66,17 +74,21 @@ fn race(
     briefing: &Briefing,
     args: &Args,
     telemetry: &Destination,
+    replay: Option<&Path>,
     progress: &ProgressBar,
 ) -> Result<RaceResult> {
     let mut race = entry::line_up(briefing, args.cars)?;
-    let mut telemetry = telemetry.clone();
-    for entrant in &mut race.entrants {
-        entrant.pilot.recorder = Recorder::start(&telemetry, briefing)?;
-        telemetry.file = None;
+    let names: Vec<_> = (0..race.entrants.len()).map(entry::driver_name).collect();
+    for (car, entrant) in race.entrants.iter_mut().enumerate() {
+        entrant.pilot.recorder = Recorder::start(telemetry, briefing, car, &names[car])?;
     }
     let (mut trail, mut laps_shown) = (Vec::new(), 0);
+    let mut footage = replay.map(|_| Footage::new(Arc::clone(&briefing.track)));
     while !race.is_over() {
         race.tick();
+        if let Some(footage) = &mut footage {
+            race.film(footage);
+        }
         let first = &race.entrants[0];
         if args.picture.is_some() {
             trail.push((first.vehicle.pose().position, first.vehicle.velocity().length()));
@@ -89,8 +101,11 @@ fn race(
     for entrant in &mut race.entrants {
         entrant.pilot.recorder.take().map(Recorder::finish).transpose()?;
     }
+    let title = format!("{}, {}", briefing.track.name(), briefing.car.name);
+    if let Some((file, footage)) = replay.zip(footage) {
+        replay::save(file, &title, &briefing.track, &names, footage.into_reel())?;
+    }
     if let Some(file) = &args.picture {
-        let title = format!("{}, {}", briefing.track.name(), briefing.car.name);
         let mut picture = Picture::of(&briefing.track, &title);
         picture.trail(&trail);
         picture.save(file)?;

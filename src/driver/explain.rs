@@ -49,6 +49,7 @@ pub enum Reason {
 /// One tick.
 #[derive(Clone, Copy, Debug)]
 pub struct Explanation {
+    /// The plan's, or less where traffic, the pits or a wall ask for that.
     pub target_speed: f32,
     /// From the centre line.
     pub target_offset: f32,
@@ -108,7 +109,11 @@ impl Driver {
     pub fn explain(&self, view: &View) -> Explanation {
         let (state, briefing) = (&self.state, &self.prepared.briefing);
         let (now, reference) = (state.estimate.situation(view, briefing), state.reference);
-        let is_at_target = view.car.velocity.length() > reference.speed - AT_TARGET;
+        // Braking begins below a falling target, by as much as it falls while the pedals answer.
+        let fall = reference.acceleration.min(0.0) / briefing.tuning.control.speed_gain;
+        let is_at_target = view.car.velocity.length() > reference.speed + fall - AT_TARGET;
+        let planned_speed =
+            now.route.profile.expected[now.route.line.mark(view.car.distance).index];
         let limited_by = match self.mode() {
             _ if self.is_recovering() => Limit::Recovery,
             Mode::Pit => Limit::Pit,
@@ -122,7 +127,7 @@ impl Driver {
         };
         let step = PATH_STEP * view.car.velocity.length();
         Explanation {
-            target_speed: reference.speed,
+            target_speed: reference.speed.min(planned_speed),
             target_offset: now.place.offset - reference.cross_track_error,
             limited_by,
             grip: state.estimate.grip(),
@@ -150,7 +155,7 @@ impl Driver {
         };
         Outline {
             setup: plan.setup.clone(),
-            planned_lap: plan.route.lap_time(),
+            planned_lap: preparation::flying_lap(briefing, plan),
             ideal_lap: preparation::ideal_lap(briefing, plan),
             fuel_per_lap: plan.fuel_per_lap,
             starting_fuel: spec.starting_fuel,
@@ -164,6 +169,8 @@ fn reason(briefing: &Briefing, plan: &Plan, index: usize) -> Reason {
     /// A corner takes at least this share of the grip, and a crest this share of the weight.
     const CORNERING: f32 = 0.97;
     const CREST: f32 = 0.15;
+    /// From this share on, it is the corner that leaves the driven wheels no grip.
+    const AT_APEX: f32 = 0.9;
     /// The share of the tightest turn from which the tyres' slip uses up the lock.
     const AT_LOCK: f32 = 0.7;
     let (profile, station) = (&plan.route.profile, &plan.route.line.stations[index]);
@@ -173,12 +180,12 @@ fn reason(briefing: &Briefing, plan: &Plan, index: usize) -> Reason {
     let (place, side) = (plan.corridor.gates[index].place, Side::of(station.offset));
     let to_wall =
         briefing.track.to_wall(place, side) - station.offset.abs() - 0.5 * spec.overall_width;
-    if speed < profile.speed_limit[index] {
-        return if forces.is_traction_limited() { Reason::Traction } else { Reason::Power };
-    }
+    let (is_free, cornering) = (speed < profile.speed_limit[index], forces.cornering_share());
     let reasons = [
+        (is_free && !forces.is_traction_limited(), Reason::Power),
+        (is_free && cornering < AT_APEX, Reason::Traction),
         (speed >= correction.speed_cap, Reason::Margin),
-        (forces.cornering_share() < CORNERING, Reason::Braking),
+        (!is_free && cornering < CORNERING, Reason::Braking),
         (correction.is_margin(), Reason::Margin),
         (point.curvature.abs() > AT_LOCK * spec.tightest_curvature(), Reason::SteeringLock),
         (-point.dip * speed * speed > CREST * GRAVITY, Reason::Crest),

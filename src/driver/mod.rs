@@ -4,7 +4,7 @@ mod briefing;
 mod control;
 mod envelope;
 mod estimate;
-#[allow(dead_code, reason = "only the program shows a plan")]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the program shows a plan"))]
 mod explain;
 mod mode;
 mod perception;
@@ -21,6 +21,8 @@ use std::sync::Arc;
 pub use briefing::Briefing;
 use control::Control;
 use estimate::Estimate;
+#[cfg(feature = "cli")]
+pub use explain::{Outline, Reason, Waypoint};
 pub use mode::Mode;
 use perception::Perception;
 use plan::Plan;
@@ -158,7 +160,7 @@ impl Driver {
     }
 
     /// The poses of the rear axle along the escape plan that it follows, if any.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    #[cfg_attr(not(feature = "harness"), expect(dead_code))]
     pub fn escape_plan(&self) -> Vec<Pose> {
         self.state.recovery.plan()
     }

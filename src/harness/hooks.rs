@@ -1,5 +1,8 @@
 //! What a seat does besides racing, in a game that the program has started for a [`Job`].
 
+use super::camera;
+use crate::driver::Driver;
+use crate::telemetry::footage::Intent;
 use std::sync::Mutex;
 
 use super::job::{self, Job, Task};
@@ -23,7 +26,6 @@ static MONITOR: Mutex<Option<Monitor>> = Mutex::new(None);
 struct JobHooks {
     job: Job,
     game: Game,
-    slot: i32,
     trace: String,
     /// The race that this seat has been watching.
     watched: Option<(Identity, &'static Release)>,
@@ -35,12 +37,13 @@ impl Library for JobHooks {
     fn hooks(game: Game, slot: i32) -> Option<Box<dyn Hooks>> {
         let job = Job::current()?;
         job.announce(format!("preparing our car {}", slot + 1));
-        Some(Box::new(JobHooks { job, game, slot, trace: String::new(), watched: None }))
+        Some(Box::new(JobHooks { job, game, trace: String::new(), watched: None }))
     }
 }
 
 impl Hooks for JobHooks {
     fn on_new_track(&self, track: &Track, car: &Car) {
+        camera::roll(&self.job, || Some(track.clone()));
         if let Task::Record = self.job.task {
             self.job.deliver(job::TRACK, track.to_recording());
             self.job.deliver(job::CAR, car.to_recording());
@@ -53,8 +56,7 @@ impl Hooks for JobHooks {
     }
 
     fn telemetry(&self) -> Destination {
-        let Destination { file, folder } = self.job.telemetry.clone();
-        Destination { file: file.filter(|_| self.slot == 0), folder }
+        self.job.telemetry.clone()
     }
 
     fn on_grid(&self, release: &Release) {
@@ -81,6 +83,10 @@ impl Hooks for JobHooks {
             }
             _ => None,
         }
+    }
+
+    fn on_answer(&self, car: usize, driver: &Driver, view: &View, controls: &Controls) {
+        camera::note(car, || Intent::of(driver, view, controls));
     }
 
     /// No tick follows the last car's finish, so this takes the last look.

@@ -24,6 +24,7 @@ const JOB: &str = "job.json";
 pub const REPORT: &str = "report.json";
 pub const TRACK: &str = "track.json.gz";
 pub const CAR: &str = "car.json.gz";
+pub const REEL: &str = "reel.json";
 pub const LAYOUT: &str = "layout.txt";
 pub const VERDICT: &str = "verdict.json";
 pub const TRACE: &str = "trace.csv";
@@ -42,8 +43,10 @@ pub struct Job {
     pub physics: PathBuf,
     /// The skill level that the physics proxy gives every car, by the game's number.
     pub level: i32,
-    /// A file is for our first car. A folder stands in for the one in the user's game folder.
+    /// Its folder stands in for the one in the user's game folder.
     pub telemetry: Destination,
+    /// Whether to write [`TRACK`] and [`REEL`] as well.
+    pub wants_replay: bool,
 }
 
 /// What our robot does in the race.

@@ -1,6 +1,7 @@
 //! What only the program's own commands load into a game: it times and watches races, records
 //! tracks and cars, drives by script and stages mishaps. Its library is the robot with these added.
 
+mod camera;
 mod hooks;
 pub mod job;
 mod monitor;

@@ -1,9 +1,11 @@
 //! Follows every car of a race, for what the games' own results leave out.
 
+use super::camera;
 use super::job::{CarReport, Job, REPORT, Report};
 use super::stopwatch::Stopwatch;
 use crate::plugin::memory::Identity;
 use crate::plugin::race::{Race, RaceCar, state};
+use crate::telemetry::footage::{Sighting, Status};
 
 /// The bits of a car's state for wrecked, out of fuel and eliminated.
 const RETIRED: i32 = 0xe02;
@@ -32,6 +34,7 @@ struct Watched {
 impl Monitor {
     /// `collisions` gives a car's collision flags.
     pub fn observe(&mut self, race: Race, collisions: impl Fn(RaceCar) -> i32) {
+        camera::observe(race.time(), race.cars().map(|it| (it.index(), sight(it, collisions(it)))));
         let in_contact = race.cars().filter(|&car| collisions(car) & HIT_CAR_OR_PIT_WALL != 0);
         let has_partner = in_contact.count() > 1;
         for car in race.cars() {
@@ -47,9 +50,29 @@ impl Monitor {
     }
 
     pub fn deliver(&self, job: &Job) {
+        camera::deliver(job);
         let cars = self.cars.iter().map(|car| car.report.clone()).collect();
         let report = Report { cars, physics: self.physics };
         job.deliver(REPORT, serde_json::to_vec(&report).map_err(Into::into));
+    }
+}
+
+fn sight(car: RaceCar, collisions: i32) -> Sighting {
+    let seen = car.seen_by_team(&[]);
+    Sighting {
+        pose: seen.pose,
+        velocity: seen.velocity,
+        size: seen.size,
+        raced: seen.raced,
+        damage: car.block.get(car.release.layout.car_damage) as f32,
+        status: match seen.is_in_pit {
+            true => Status::InPit,
+            _ if car.is(RETIRED) => Status::Retired,
+            _ if car.is(state::FINISHED) => Status::Finished,
+            _ => Status::Racing,
+        },
+        touches_wall: collisions & HIT_BARRIER != 0,
+        touches_car: collisions & HIT_CAR_OR_PIT_WALL != 0,
     }
 }
 

@@ -1,6 +1,9 @@
 //! Stands in for TORCS's physics module in the races that the program runs. It passes every call
 //! on to the real one, and watches all cars at each step.
 
+use super::camera;
+use crate::plugin::track::Reader;
+use crate::track::Track;
 use std::ffi::{CString, c_int, c_void};
 use std::os::unix::ffi::OsStrExt;
 use std::sync::Mutex;
@@ -112,6 +115,10 @@ unsafe extern "C" fn add_car(car: *mut c_void, engine: *mut c_void) {
             proxy.job.end_game()
         };
         proxy.release = Some(release);
+        camera::roll(&proxy.job, || {
+            let memory = Readable::during(track).ok()?;
+            Track::try_from(Reader::new(&memory, &release.layout, track)?.layout()?).ok()
+        });
         // SAFETY: the game passes a car, and its release is known.
         unsafe {
             let entered = RaceCar::new(address, release)?;

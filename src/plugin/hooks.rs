@@ -4,6 +4,7 @@ use super::Game;
 use super::race::Race;
 use super::release::Release;
 use crate::car::{Car, Controls};
+use crate::driver::Driver;
 use crate::race::View;
 use crate::telemetry::Destination;
 use crate::track::Track;
@@ -22,6 +23,9 @@ pub trait Hooks: Send {
 
     /// Gives controls where they are not to come from the driver.
     fn on_tick(&mut self, race: Race, view: &View) -> Option<Controls>;
+
+    /// `car` is the place on the grid.
+    fn on_answer(&self, car: usize, driver: &Driver, view: &View, controls: &Controls);
 
     /// # Safety
     /// The race of the last tick must still exist.

@@ -88,7 +88,7 @@ impl Seat {
             _ => functions.setup(driver.setup(), &briefing.car),
         };
         let seat = Seat {
-            recorder: start_recorder(connection, hooks.as_deref(), &briefing),
+            recorder: start_recorder(connection, hooks.as_deref(), &briefing, &slot.name),
             connection,
             briefing,
             driver,
@@ -146,6 +146,7 @@ impl Seat {
         if let Some(recorder) = &mut self.recorder {
             recorder.record(&view, &self.driver, &controls);
         }
+        self.hooks.as_ref().inspect(|it| it.on_answer(car.index(), &self.driver, &view, &controls));
         car.set_controls(controls);
     }
 
@@ -225,9 +226,13 @@ fn start_recorder(
     seat: Connection,
     hooks: Option<&dyn Hooks>,
     briefing: &Briefing,
+    driver: &str,
 ) -> Option<Recorder> {
     let mut destination = hooks.map(Hooks::telemetry).unwrap_or_default();
+    destination.names_driver = hooks.is_none();
     let [_, user_folder] = seat.game.folders();
     destination.folder.get_or_insert(user_folder.join(telemetry::FOLDER));
-    Recorder::start(&destination, briefing).inspect_err(|error| log::warn!("{error}")).ok()?
+    Recorder::start(&destination, briefing, seat.slot as usize, driver)
+        .inspect_err(|error| log::warn!("{error}"))
+        .ok()?
 }

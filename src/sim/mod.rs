@@ -1,5 +1,7 @@
 //! The offline world: several cars on a track, under the game's race rules.
 
+#[cfg(feature = "cli")]
+mod filming;
 mod grid;
 mod pilot;
 mod pit_lane;

@@ -11,6 +11,12 @@ pub trait Pilot {
     fn pit_service(&mut self, _view: &View) -> Service {
         Service::default()
     }
+
+    /// Our driver, if that is who drives: a replay shows what it means to do.
+    #[cfg(feature = "cli")]
+    fn driver(&self) -> Option<&Driver> {
+        None
+    }
 }
 
 impl Pilot for Driver {
@@ -20,6 +26,11 @@ impl Pilot for Driver {
 
     fn pit_service(&mut self, view: &View) -> Service {
         Driver::pit_service(self, view)
+    }
+
+    #[cfg(feature = "cli")]
+    fn driver(&self) -> Option<&Driver> {
+        Some(self)
     }
 }
 

@@ -28,6 +28,9 @@ pub struct Timing {
     pub outcome: Option<Outcome>,
     pub touched_wall: bool,
     pub touched_car: bool,
+    /// When it last did either.
+    pub last_wall_touch: Option<f64>,
+    pub last_car_touch: Option<f64>,
     /// How often it has crossed the line, less how often it has crossed it backwards.
     crossings: i32,
     /// The most that `crossings` has been: the lap that it is on.
@@ -85,8 +88,12 @@ impl Timing {
         if self.outcome.is_some() {
             return;
         }
-        self.touched_wall |= vehicle.touches.wall();
-        self.touched_car |= vehicle.touches.car;
+        if vehicle.touches.wall() {
+            (self.touched_wall, self.last_wall_touch) = (true, Some(time));
+        }
+        if vehicle.touches.car {
+            (self.touched_car, self.last_car_touch) = (true, Some(time));
+        }
         self.lap_is_void |= vehicle.touches.barrier || is_cutting(vehicle, track);
         if self.crossings > self.lap as i32 {
             self.begin_lap(time);

@@ -1,13 +1,16 @@
-//! Every tick of a race as CSV. The driver does no I/O, so its hosts keep the recorder.
+//! Every tick of a race as CSV, and footage for a replay. The driver does no I/O, so its hosts keep both.
 
+#[cfg(feature = "harness")]
+pub mod footage;
 #[cfg(feature = "cli")]
 mod reading;
 mod recorder;
+mod row;
 #[cfg(test)]
 mod tests;
 
 #[cfg(feature = "cli")]
-pub use reading::{Run, Tick};
+pub use reading::{Reasons, Run, Tick};
 #[cfg(feature = "cli")]
 pub use recorder::CUT_SHORT;
 pub use recorder::{Destination, FOLDER, Recorder};

@@ -13,7 +13,7 @@ use crate::table::{Row, Table};
 /// About ten hours of driving.
 const MOST_BYTES: usize = 512 << 20;
 
-const COLUMNS: [&str; NUMBERS + 4] = [
+const COLUMNS: [&str; REASONS + 12] = [
     "format",
     "time_s",
     "lap",
@@ -38,15 +38,35 @@ const COLUMNS: [&str; NUMBERS + 4] = [
     "track",
     "car",
     "lap_length_m",
+    "driver",
+    "fuel_l",
+    "segment",
+    "limited_by",
+    "target_speed_m_s",
+    "target_offset_m",
+    "tread_fr",
+    "tread_fl",
+    "tread_rr",
+    "tread_rl",
+    "heat_fr_c",
+    "heat_fl_c",
+    "heat_rr_c",
+    "heat_rl_c",
 ];
 /// The first so many columns are a tick's numbers.
 const NUMBERS: usize = 20;
+/// A file may lack the columns from here on.
+const DRIVER: usize = NUMBERS + 4;
+const FUEL: usize = DRIVER + 1;
+const REASONS: usize = FUEL + 1;
 
 /// One car's race: at least one tick, in the order of time.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Run {
     pub track: String,
     pub car: String,
+    /// Empty in older files.
+    pub driver: String,
     pub lap_length: f32,
     pub ticks: Vec<Tick>,
 }
@@ -69,6 +89,21 @@ pub struct Tick {
     pub road: Pose,
     /// From there to the road's edge, the first wall and the barrier: right, then left.
     pub reaches: [[f32; 2]; 3],
+    pub fuel: Option<f32>,
+    /// None in older files.
+    pub reasons: Option<Box<Reasons>>,
+}
+
+/// What a report needs of the columns that explain.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Reasons {
+    pub segment: String,
+    pub limited_by: String,
+    pub target_speed: f32,
+    pub target_offset: f32,
+    /// Front right, front left, rear right, rear left.
+    pub tread: [f32; 4],
+    pub tyre_heat: [f32; 4],
 }
 
 impl Run {
@@ -80,20 +115,27 @@ impl Run {
     /// `file` names the source in messages.
     pub fn parse(bytes: &[u8], file: &Path) -> Result<Run, Problem> {
         let mut run = None;
-        Table::new(bytes, file, &COLUMNS)?.each_row("telemetry", |row| add(&row, &mut run))?;
+        Table::new(bytes, file, &COLUMNS)?
+            .optional_from(DRIVER)
+            .each_row("telemetry", |row| add(&row, &mut run))?;
         run.ok_or_else(|| Problem::in_file(file, "it holds no ticks"))
     }
 }
 
 fn add(row: &Row, run: &mut Option<Run>) -> Result<(), String> {
     let [mode, track, car] = std::array::from_fn(|index| row.text(NUMBERS + index));
-    let tick = Tick::new(row.numbers()?, mode)?;
+    let mut tick = Tick::new(row.numbers()?, mode)?;
+    let has = |column| !row.text(column).is_empty();
+    tick.fuel = has(FUEL).then(|| row.number(FUEL)).transpose()?.map(|litres| litres as f32);
+    tick.reasons =
+        (REASONS + 1..COLUMNS.len()).all(has).then(|| Reasons::new(row)).transpose()?.map(Box::new);
     let Some(Run { ticks, .. }) = run else {
         let lap_length = row.number(NUMBERS + 3)? as f32;
         if lap_length < 1.0 {
             return Err(format!("\"lap_length_m\" is {lap_length}, which is too short for a lap"));
         }
-        *run = Some(Run { track: name(track), car: name(car), lap_length, ticks: vec![tick] });
+        let [track, car, driver] = [track, car, row.text(DRIVER)].map(name);
+        *run = Some(Run { track, car, driver, lap_length, ticks: vec![tick] });
         return Ok(());
     };
     if ticks.last().is_some_and(|last| tick.time < last.time) {
@@ -103,7 +145,25 @@ fn add(row: &Row, run: &mut Option<Run>) -> Result<(), String> {
     Ok(())
 }
 
+impl Reasons {
+    fn new(row: &Row) -> Result<Reasons, String> {
+        let mut numbers = [0.0; 10];
+        for (number, column) in numbers.iter_mut().zip(REASONS + 2..) {
+            *number = row.number(column)? as f32;
+        }
+        let [target_speed, target_offset, tyres @ ..] = numbers;
+        let [tread, tyre_heat] = [0, 4].map(|first| std::array::from_fn(|it| tyres[first + it]));
+        let [segment, limited_by] = [REASONS, REASONS + 1].map(|column| name(row.text(column)));
+        Ok(Reasons { segment, limited_by, target_speed, target_offset, tread, tyre_heat })
+    }
+}
+
 impl Tick {
+    /// From the centre line, to the left.
+    pub fn offset(&self) -> f32 {
+        self.road.to_local(self.pose.position).y
+    }
+
     fn new(numbers: [f64; NUMBERS], mode: &str) -> Result<Tick, String> {
         let [format, time, lap, rest @ ..] = numbers;
         if format != f64::from(VERSION) {
@@ -138,6 +198,8 @@ impl Tick {
             brake,
             road: Pose { position: beside.to_world(Vec2::new(0.0, -offset)), ..beside },
             reaches: [[0.5 * road_width; 2], walls, [barrier_right, barrier_left]],
+            fuel: None,
+            reasons: None,
         })
     }
 }

@@ -18,8 +18,8 @@ fn briefing() -> Briefing {
 /// The file of a race's first ticks, and the controls of each.
 fn record(briefing: &Briefing) -> (String, Vec<Controls>) {
     let file = tempfile::NamedTempFile::new().unwrap();
-    let destination = Destination { file: Some(file.path().to_owned()), folder: None };
-    let mut recorder = Recorder::start(&destination, briefing).unwrap().unwrap();
+    let destination = Destination { files: vec![file.path().to_owned()], ..Destination::default() };
+    let mut recorder = Recorder::start(&destination, briefing, 0, "@home").unwrap().unwrap();
     let (mut driver, mut answers) = (Driver::new(briefing.clone()).unwrap(), Vec::new());
     let (spec, mut race) = (driver.spec(), Race::new(Arc::clone(&briefing.track), briefing.event));
     let pilot = |view: &View| {
@@ -63,7 +63,7 @@ fn a_recording_reads_back_also_from_a_spreadsheet() {
     let rows: Vec<&str> = text.lines().collect();
     for (broken, cause) in [
         (text.replacen("speed_m_s", "speed", 1), "run.csv:1: it is no telemetry"),
-        (text.replace(",1\n", ",2\n"), "run.csv:2: it has format version 2"),
+        (text.replace(",1,'@home,", ",2,'@home,"), "run.csv:2: it has format version 2"),
         ([rows[0], rows[2], rows[1]].join("\n"), "run.csv:3: \"time_s\" goes backwards"),
         ([rows[0], &rows[1][..30]].join("\n"), "run.csv:2: \"format\" is \"\""),
         (rows[0].to_owned(), "run.csv: it holds no ticks"),
@@ -75,11 +75,25 @@ fn a_recording_reads_back_also_from_a_spreadsheet() {
 #[test]
 fn the_tuning_switches_it_on_and_no_recording_replaces_another() {
     let (folder, mut briefing) = (tempfile::tempdir().unwrap(), briefing());
-    let destination = Destination { file: None, folder: Some(folder.path().to_owned()) };
-    assert!(Recorder::start(&destination, &briefing).unwrap().is_none());
+    let destination =
+        Destination { folder: Some(folder.path().to_owned()), ..Destination::default() };
+    assert!(Recorder::start(&destination, &briefing, 0, "@home").unwrap().is_none());
     briefing.tuning.driver.telemetry = 1.0;
     for name in ["dirt-1-1.csv", "dirt-1-2.csv"] {
-        assert!(Recorder::start(&destination, &briefing).unwrap().is_some());
+        assert!(Recorder::start(&destination, &briefing, 0, "@home").unwrap().is_some());
         assert!(folder.path().join(name).exists());
     }
+}
+
+#[test]
+fn a_race_from_the_menus_names_its_driver() {
+    let (folder, mut briefing) = (tempfile::tempdir().unwrap(), briefing());
+    let destination = Destination {
+        files: Vec::new(),
+        folder: Some(folder.path().to_owned()),
+        names_driver: true,
+    };
+    briefing.tuning.driver.telemetry = 1.0;
+    Recorder::start(&destination, &briefing, 2, "../unstuck 3").unwrap();
+    assert!(folder.path().join("dirt-1----unstuck-3-1.csv").exists());
 }

@@ -112,10 +112,20 @@ impl Track {
     }
 
     /// What the track's file calls the segment at a place; empty where that is not known.
+    #[cfg(feature = "cli")]
     pub fn segment_name(&self, place: Place) -> &str {
-        let names = &self.layout.names;
-        let begun = names.partition_point(|it| it.first <= place.segment);
-        names[..begun].last().map_or("", |it| &it.name)
+        self.name_index(place).map_or("", |index| &self.layout.names[index].name)
+    }
+
+    /// Which of [`Layout::names`] holds at a place.
+    pub fn name_index(&self, place: Place) -> Option<usize> {
+        self.layout.names.partition_point(|it| it.first <= place.segment).checked_sub(1)
+    }
+
+    /// Each name, with the distance from which it holds.
+    #[cfg(feature = "cli")]
+    pub fn named_distances(&self) -> impl Iterator<Item = (f32, &str)> {
+        self.layout.names.iter().map(|it| (self.frames[it.first].distance, it.name.as_str()))
     }
 
     #[inline]

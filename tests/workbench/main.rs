@@ -5,7 +5,9 @@
 mod check;
 #[path = "../games/common.rs"]
 mod common;
+mod explain;
 mod outputs;
+mod plan;
 mod report;
 mod sim;
 mod tune;

@@ -25,6 +25,8 @@ pub struct Race {
     pub task: Task,
     /// With absolute paths, since the game works in another folder.
     pub telemetry: Destination,
+    /// The page that is to play it again.
+    pub replay: Option<PathBuf>,
 }
 
 #[derive(Clone, Debug)]
@@ -72,6 +74,7 @@ impl Race {
             tuning: None,
             task: Task::Race,
             telemetry: Destination::default(),
+            replay: None,
         }
     }
 

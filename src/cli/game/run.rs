@@ -1,5 +1,9 @@
 //! Runs a race in whichever game is installed.
 
+use crate::cli::replay;
+use crate::harness::job;
+use crate::recording::Recorded;
+use crate::track::Track;
 use anyhow::{Context, Result, ensure};
 
 use super::race::{Race, Starter};
@@ -18,6 +22,13 @@ impl Installation {
             Game::SpeedDreams => speed_dreams::results(race, &scratch, &starters),
         };
         let cars = cars.with_context(|| format!("the race on {} gave no result", race.track))?;
+        if let Some(file) = &race.replay {
+            let track =
+                Track::from_recording(&scratch.delivered(job::TRACK)?, job::TRACK.as_ref())?;
+            let reel = serde_json::from_slice(&scratch.delivered(job::REEL)?)?;
+            let names: Vec<_> = starters.into_iter().map(|starter| starter.name).collect();
+            replay::save(file, track.name(), &track, &names, reel)?;
+        }
         Ok(outcome::race_result(race, cars))
     }
 

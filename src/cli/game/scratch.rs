@@ -127,7 +127,7 @@ impl Scratch {
         let mut shared = vec![root.to_owned()];
         let track = tracks::is_file(&race.track).then(|| PathBuf::from(&race.track));
         let folder = race.telemetry.folder.clone().filter(|_| race.tuning.is_some());
-        for file in [track, race.telemetry.file.clone(), folder].into_iter().flatten() {
+        for file in [track, folder].iter().flatten().chain(&race.telemetry.files) {
             shared.extend(std::path::absolute(file)?.parent().map(Path::to_owned));
         }
         let mut sandbox: Vec<_> =
@@ -147,7 +147,12 @@ impl Scratch {
 
     /// Runs the game to its end, and passes on what our robot logged.
     pub(super) fn play(&self, mut game: Command, job: &Job, race: &Race) -> Result<()> {
-        Job { telemetry: race.telemetry.clone(), ..job.clone() }.save(self.root.path())?;
+        Job {
+            telemetry: race.telemetry.clone(),
+            wants_replay: race.replay.is_some(),
+            ..job.clone()
+        }
+        .save(self.root.path())?;
         let log = File::create(self.path(LOG))?;
         game.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log);
 

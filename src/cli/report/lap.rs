@@ -14,10 +14,12 @@ const TICK_S: f32 = 0.022;
 /// In m/s: less is no corner.
 const LEAST_SLOWING: f32 = 3.0;
 /// In steps, for tracks with few corners to brake for.
-const LONGEST_SWING: usize = STEPS / 6;
+const LONGEST_SECTOR: usize = STEPS / 6;
 
 pub struct Lap {
     pub number: u32,
+    /// Indices into its run's.
+    pub ticks: Range<usize>,
     /// None for a part of a lap.
     pub seconds: Option<f64>,
     /// From the start line on, for as far as the car came.
@@ -31,30 +33,23 @@ pub struct Sample {
     pub tick: Tick,
 }
 
-/// What one car gained on the other over a stretch.
-pub struct Swing {
-    pub steps: Range<usize>,
-    /// Positive where the second car lost.
-    pub seconds: f64,
-}
-
 impl Lap {
-    pub fn all(run: &Run) -> impl Iterator<Item = Lap> {
-        let laps = run.ticks.chunk_by(|a, b| a.lap == b.lap).filter(|ticks| ticks[0].lap > 0);
-        // A lap of the shortest track takes more ticks than this.
-        laps.filter(|ticks| ticks.len() > 10).map(|ticks| Lap::new(ticks, run.lap_length))
+    /// Each has at least one sample.
+    pub fn all(run: &Run) -> Vec<Lap> {
+        let (mut laps, mut start) = (Vec::new(), 0);
+        for ticks in run.ticks.chunk_by(|a, b| a.lap == b.lap) {
+            // A lap of the shortest track takes more ticks than this.
+            if ticks[0].lap > 0 && ticks.len() > 10 {
+                laps.push(Lap::new(run, start..start + ticks.len()));
+            }
+            start += ticks.len();
+        }
+        laps.retain(|lap| !lap.samples.is_empty());
+        laps
     }
 
-    /// The quickest whole lap, or else the longest part of one.
-    pub fn best(run: &Run) -> Lap {
-        let seconds = |lap: &Lap| lap.seconds.unwrap_or(f64::INFINITY);
-        let best = Lap::all(run).min_by(|a, b| {
-            seconds(a).total_cmp(&seconds(b)).then(b.samples.len().cmp(&a.samples.len()))
-        });
-        best.unwrap_or(Lap { number: 0, seconds: None, samples: Vec::new() })
-    }
-
-    fn new(ticks: &[Tick], length: f32) -> Lap {
+    fn new(run: &Run, span: Range<usize>) -> Lap {
+        let (ticks, length) = (&run.ticks[span.clone()], run.lap_length);
         // Only ticks on new ground count, so time spent reversing shows as a jump.
         let mut reached = 0.0;
         let mut forward: Vec<&Tick> = Vec::new();
@@ -74,30 +69,24 @@ impl Lap {
         let began = samples.first().map_or(0.0, |first| first.time);
         samples.iter_mut().for_each(|sample| sample.time -= began);
         let seconds = samples.last().filter(|_| is_whole).map(|last| last.time);
-        Lap { number: ticks[0].lap, seconds, samples }
+        Lap { number: ticks[0].lap, ticks: span, seconds, samples }
     }
 
-    /// How far another lap is behind this one at each step that both reached, in seconds.
-    pub fn lead_over(&self, other: &Lap) -> Vec<f64> {
-        self.samples.iter().zip(&other.samples).map(|(own, other)| other.time - own.time).collect()
+    pub fn time_text(&self) -> String {
+        self.seconds.map_or("part of a lap".to_owned(), |seconds| format!("{seconds:.2} s"))
     }
 
-    /// The gains from each braking point to the next, so that a corner has its exit's with it.
-    pub fn swings(&self, other: &Lap) -> Vec<Swing> {
-        let lead = self.lead_over(other);
-        let speeds = self.samples.iter().take(lead.len()).map(|sample| sample.tick.speed);
-        let mut ends = peaks(speeds, LEAST_SLOWING);
-        ends.push(lead.len().saturating_sub(1));
-        let (mut swings, mut start) = (Vec::new(), 0);
-        for end in ends {
-            let pieces = (end - start).div_ceil(LONGEST_SWING);
-            for piece in 0..pieces {
-                let [from, to] = [piece, piece + 1].map(|it| start + (end - start) * it / pieces);
-                swings.push(Swing { steps: from..to, seconds: lead[to] - lead[from] });
-            }
+    /// The steps at which its sectors end. Each runs from one braking point to the next, so that a
+    /// corner has its exit with it.
+    pub fn sectors(&self) -> Vec<usize> {
+        let speeds = self.samples.iter().map(|sample| sample.tick.speed);
+        let (mut ends, mut start) = (Vec::new(), 0);
+        for end in peaks(speeds, LEAST_SLOWING).into_iter().chain([self.samples.len() - 1]) {
+            let pieces = (end - start).div_ceil(LONGEST_SECTOR);
+            ends.extend((1..=pieces).map(|piece| start + (end - start) * piece / pieces));
             start = end;
         }
-        swings
+        ends
     }
 }
 

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use glam::Vec2;
 
 use super::Subject;
-use super::lap::Swing;
-use crate::cli::picture::{Picture, ROAD, VERGE, WALL};
+use crate::cli::picture::Picture;
+use crate::cli::picture::ground::{ROAD, VERGE, WALL};
 use crate::geometry::Side;
 use crate::telemetry::Tick;
 
@@ -48,18 +48,6 @@ impl<'a> Survey<'a> {
     pub fn whole(&self, title: &str) -> Picture {
         let barriers = self.0.iter().flat_map(|tick| Side::BOTH.map(|side| edge(tick, 2, side)));
         self.picture(barriers.collect(), title, MAP_PX)
-    }
-}
-
-/// Draws each swing in the colour of the car that gained, with its number.
-pub fn draw_swings(picture: &mut Picture, [a, b]: [&Subject; 2], swings: &[Swing]) {
-    let centre = |step: usize| a.lap.samples[step].tick.road.position;
-    for Swing { steps, seconds } in swings {
-        let gainer = if *seconds > 0.0 { a } else { b };
-        picture.line((steps.start..=steps.end).map(centre), gainer.colour, 5.0);
-    }
-    for (Swing { steps, .. }, number) in swings.iter().zip(1..) {
-        picture.badge(centre(steps.start.midpoint(steps.end)), number);
     }
 }
 

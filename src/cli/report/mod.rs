@@ -1,10 +1,11 @@
 //! `unstuck report`: one or two runs' telemetry as a page of HTML that needs no other file.
 
-mod chart;
+mod data;
 mod lap;
 mod map;
 mod page;
 mod recoveries;
+mod tables;
 
 use std::path::{Path, PathBuf};
 
@@ -15,6 +16,10 @@ use lap::Lap;
 
 /// Two games' copies of one track differ by less.
 const SAME_LENGTH_SHARE: f32 = 0.002;
+
+/// Of the first run or lap, and of the second.
+const COLOURS: [&str; 2] = ["#0b57d0", "#d95f02"];
+const KM_H: f32 = 3.6;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -35,13 +40,12 @@ struct Subject {
     colour: &'static str,
     file: String,
     run: Run,
-    /// Its quickest whole lap, or else the longest part of one.
-    lap: Lap,
+    laps: Vec<Lap>,
 }
 
 pub fn run(args: &Args) -> Result<()> {
     let files = std::iter::once(&args.first).chain(&args.second);
-    let subjects = files.zip([('A', "#0b57d0"), ('B', "#d95f02")]);
+    let subjects = files.zip(['A', 'B'].into_iter().zip(COLOURS));
     let subjects = subjects.map(|(file, (letter, colour))| Subject::read(file, letter, colour));
     let subjects = subjects.collect::<Result<Vec<_>>>()?;
     if let [Subject { run: a, .. }, Subject { run: b, .. }] = subjects.as_slice() {
@@ -64,6 +68,18 @@ impl Subject {
     fn read(file: &Path, letter: char, colour: &'static str) -> Result<Subject> {
         let run = Run::read(file)?;
         let name = file.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        Ok(Subject { letter, colour, file: name, lap: Lap::best(&run), run })
+        Ok(Subject { letter, colour, file: name, laps: Lap::all(&run), run })
+    }
+
+    /// Its quickest whole lap, or else the longest part of one.
+    fn best(&self) -> Option<&Lap> {
+        let seconds = |lap: &Lap| lap.seconds.unwrap_or(f64::INFINITY);
+        self.laps.iter().min_by(|a, b| {
+            seconds(a).total_cmp(&seconds(b)).then(b.samples.len().cmp(&a.samples.len()))
+        })
+    }
+
+    fn label(&self, lap: &Lap) -> String {
+        format!("{}{}", self.letter, lap.number)
     }
 }

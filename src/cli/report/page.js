@@ -1,41 +1,75 @@
-// Follows the pointer over the charts: with a cursor in each, a dot on the map and the figures there.
-const PLOT_LEFT = 48, STEPS = 1000;
-const map = document.querySelector("#map svg");
-const readout = document.getElementById("readout");
+// Starts the report: the choice of laps, and the charts of the whole race.
+import { ChartStack } from "../page/chart.js";
+import { byId, pageData } from "../page/dom.js";
+import { LapView } from "./laps.js";
+import { showSwings } from "./swings.js";
 
-for (const lap of [...laps].reverse()) {
-  lap.dot = map.appendChild(document.createElementNS(map.namespaceURI, "circle"));
-  for (const [name, value] of Object.entries({ r: 8, fill: lap.colour, stroke: "#fff", "stroke-width": 2 })) {
-    lap.dot.setAttribute(name, value);
+/**
+ * @typedef {object} History its lists lie `step` laps apart, and are empty where nothing changes
+ * @property {number} step
+ * @property {number} laps
+ * @property {number[]} fuel
+ * @property {number[][]} tread front and rear
+ * @property {number[][]} heat
+ * @typedef {object} Data
+ * @property {import("./laps.js").Course} course
+ * @property {import("./laps.js").Lap[]} laps
+ * @property {string[]} chosen the labels of the laps to show first
+ * @property {string[]} colours
+ * @property {History[]} histories
+ */
+
+const { course, laps, chosen, colours, histories } = /** @type {Data} */ (pageData());
+const view = new LapView(course);
+const choices = ["first", "second"].map((id) => /** @type {HTMLSelectElement} */ (byId(id)));
+
+function showChosen() {
+  const shown = choices.flatMap(({ value }, index) =>
+    laps.filter((lap) => lap.label === value).map((lap) => ({ ...lap, colour: colours[index] })),
+  );
+  view.show(shown);
+  showSwings(course, shown);
+  for (const button of byId("laps").querySelectorAll("button")) {
+    button.setAttribute(
+      "aria-pressed",
+      `${choices[Number(button.dataset.choice)].value === button.value}`,
+    );
   }
 }
 
-function addRow(tag, texts) {
-  const row = readout.insertRow();
-  for (const text of texts) row.appendChild(document.createElement(tag)).textContent = text;
-  return row;
-}
-
-function show(step) {
-  for (const cursor of document.querySelectorAll(".cursor")) {
-    cursor.setAttribute("transform", `translate(${step})`);
-  }
-  readout.replaceChildren();
-  addRow("th", [`At ${Math.round(step / STEPS * laps[0].length)} m`, "Time", "Speed", "Throttle", "Brake"]);
-  for (const lap of laps) {
-    lap.dot.style.display = lap.steps[step] ? "" : "none";
-    if (!lap.steps[step]) continue;
-    const [time, [x, y, speed, throttle, brake]] = lap.steps[step];
-    lap.dot.setAttribute("transform", `translate(${x} ${y})`);
-    const row = addRow("td", [lap.letter, `${time.toFixed(2)} s`, `${speed} km/h`, `${throttle} %`, `${brake} %`]);
-    row.style.color = lap.colour;
-  }
-}
-
-for (const chart of document.querySelectorAll(".chart")) {
-  chart.addEventListener("pointermove", ({ clientX, clientY }) => {
-    const { x } = new DOMPoint(clientX, clientY).matrixTransform(chart.getScreenCTM().inverse());
-    show(Math.min(Math.max(Math.round(x - PLOT_LEFT), 0), STEPS));
+choices.forEach((choice, index) => {
+  choice.append(...laps.map((lap) => new Option(lap.title, lap.label)));
+  choice.value = chosen[index] ?? "";
+  choice.style.color = colours[index];
+  choice.addEventListener("change", showChosen);
+});
+for (const button of byId("laps").querySelectorAll("button")) {
+  button.addEventListener("click", () => {
+    choices[Number(button.dataset.choice)].value = button.value;
+    showChosen();
   });
 }
-show(0);
+showChosen();
+
+/** @type {(title: string, lists: (history: History) => number[][]) => import("../page/chart.js").Chart} */
+const raceChart = (title, lists) => ({
+  title,
+  height: 110,
+  lines: histories.flatMap((history, run) =>
+    lists(history).map((values, axle) => ({
+      kind: axle === 0 ? "history" : "target",
+      colour: colours[run],
+      values,
+      step: history.step,
+    })),
+  ),
+});
+const raceCharts = [
+  raceChart("Fuel (l)", (history) => [history.fuel]),
+  raceChart("Tread (%); dashed, the rear", (history) => history.tread),
+  raceChart("Tyre heat (°C); dashed, the rear", (history) => history.heat),
+];
+const span = Math.max(...histories.map((history) => history.laps), 1);
+new ChartStack(byId("race"), { span, unit: "laps" }).show(
+  raceCharts.filter((chart) => chart.lines.some((line) => line.values.length > 0)),
+);

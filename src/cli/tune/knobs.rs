@@ -163,17 +163,21 @@ impl Settings {
         settings
     }
 
+    /// `unit` may be empty.
+    pub fn set(&mut self, section: &str, key: &str, value: String, unit: &str) {
+        let unit = Some(unit.to_owned()).filter(|unit| !unit.is_empty());
+        self.0.entry(section.to_owned()).or_default().insert(key.to_owned(), (value, unit));
+    }
+
     /// These settings with each knob at its coordinate, as a tuning file. An empty point changes nothing.
     pub fn to_xml(&self, knobs: &[Knob], point: &[f64]) -> Vec<u8> {
-        let mut sections = self.0.clone();
+        let mut settings = Settings(self.0.clone());
         for (knob, &coordinate) in knobs.iter().zip(point) {
-            let unit = Some(knob.unit.to_owned()).filter(|unit| !unit.is_empty());
             for section in &knob.sections {
-                let written = (knob.value(coordinate).to_string(), unit.clone());
-                sections.entry(section.clone()).or_default().insert(knob.key.to_owned(), written);
+                settings.set(section, knob.key, knob.value(coordinate).to_string(), knob.unit);
             }
         }
-        let sections = sections.into_iter().map(|(name, keys)| {
+        let sections = settings.0.into_iter().map(|(name, keys)| {
             keys.into_iter().fold(Section::new(name), |section, (key, (value, unit))| match unit {
                 Some(unit) => section.quantity(&key, value, &unit),
                 None => section.number(&key, value),

@@ -15,6 +15,7 @@ use anyhow::{Result, ensure};
 use super::game::Installation;
 pub use args::Args;
 use budget::{Budget, Limit};
+pub use knobs::Settings;
 use output::Output;
 use search::Search;
 use summary::Summary;

@@ -1,10 +1,12 @@
 //! All that happens before the race: setup, line and speeds, each refined with the others.
 
+mod flying_lap;
 mod garage;
 mod ideal;
 mod rehearsal;
 mod snapshot;
 
+pub use flying_lap::flying_lap;
 use garage::Garage;
 pub use ideal::ideal_lap;
 use rehearsal::Rehearsal;

@@ -205,7 +205,7 @@ impl<'call> RaceCar<'call> {
         }
     }
 
-    fn seen_by_team(self, team: &[u8]) -> OtherCar {
+    pub fn seen_by_team(self, team: &[u8]) -> OtherCar {
         let (car, at) = (self.block, &self.release.layout);
         let is_in_pit = self.is(state::IN_PIT);
         let velocity = Vec2::new(car.get(at.car_velocity_x), car.get(at.car_velocity_y));

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Take;
 use super::ground::{Beside, Soil, proving_ground};
-use super::stage::{Role, Stage};
+use super::stage::{Crew, Role, Stage};
 use crate::driver::{Briefing, Driver};
 use crate::geometry::Side;
 use crate::mishap::Placing;
@@ -232,8 +232,13 @@ impl Scene {
         proving_ground(self.road_width, self.beside)
     }
 
+    /// What each car does, with ours first.
+    pub fn roles(&self) -> impl Iterator<Item = Role> {
+        self.cast.iter().map(|part| part.0)
+    }
+
     /// Plays it on the briefing's track, which has to be [`Scene::track`].
-    pub fn play(&self, mut briefing: Briefing) -> Result<Take, String> {
+    pub fn play(&self, mut briefing: Briefing, crew: Crew) -> Result<Take, String> {
         if !self.may_search {
             briefing.tuning.recovery.search_steps = 0.0;
         }
@@ -251,6 +256,6 @@ impl Scene {
         let cast: Vec<_> = self.cast.iter().map(placing).collect();
         let mut stage = Stage::new(&track, &Driver::new(briefing)?, &cast);
         stage.damage_our_car(self.damage);
-        Ok(stage.play(self.cast.iter().map(|part| part.1).fold(0.0, f32::max), PATIENCE))
+        Ok(stage.play(self.cast.iter().map(|part| part.1).fold(0.0, f32::max), PATIENCE, crew))
     }
 }

@@ -9,4 +9,4 @@ mod tests;
 
 pub use catalogue::{SCENES, Scene};
 pub use film::Film;
-pub use stage::{Take, play_mishap};
+pub use stage::{Crew, Role, Take, play_mishap};

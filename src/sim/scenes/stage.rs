@@ -1,5 +1,7 @@
 //! Runs one scene or mishap, from the cars' places to a verdict.
 
+use crate::telemetry::Recorder;
+use crate::telemetry::footage::Footage;
 use std::sync::Arc;
 
 use super::Film;
@@ -42,20 +44,30 @@ pub struct Take {
     pub others: Vec<Rectangle>,
 }
 
-#[derive(Clone, Debug)]
+/// What records a scene, besides its film.
+#[derive(Default)]
+pub struct Crew<'a> {
+    /// For our cars, in the order of the cast.
+    pub recorders: &'a mut [Option<Recorder>],
+    pub footage: Option<&'a mut Footage>,
+}
+
 enum Actor {
-    Ours { driver: Box<Driver>, film: Film, hidden: Vec<usize> },
+    Ours { driver: Box<Driver>, film: Film, hidden: Vec<usize>, recorder: Box<Option<Recorder>> },
     Extra { role: Role, track: Arc<Track>, offset: f32, speed: f32 },
 }
 
 impl Pilot for Actor {
     fn drive(&mut self, view: &View) -> Controls {
         match self {
-            Actor::Ours { driver, film, hidden } => {
+            Actor::Ours { driver, film, hidden, recorder } => {
                 let seen = view.others.iter().filter(|car| !hidden.contains(&car.id));
                 let others: Vec<OtherCar> = seen.copied().collect();
                 let view = View { others: &others, ..*view };
                 let controls = driver.drive(&view);
+                if let Some(recorder) = recorder.as_mut() {
+                    recorder.record(&view, driver, &controls);
+                }
                 if view.time >= 0.0 {
                     film.take(driver, &view);
                 }
@@ -69,6 +81,10 @@ impl Pilot for Actor {
             }
             Actor::Extra { .. } => Controls::PARKED,
         }
+    }
+
+    fn driver(&self) -> Option<&Driver> {
+        if let Actor::Ours { driver, .. } = self { Some(driver) } else { None }
     }
 }
 
@@ -102,6 +118,7 @@ impl Stage {
                     driver: Box::new(driver.clone()),
                     film: Film::default(),
                     hidden: hidden.clone(),
+                    recorder: Box::default(),
                 }
             } else {
                 let speed = if role == Role::Passing { speed } else { QUEUE_SPEED };
@@ -126,18 +143,32 @@ impl Stage {
     }
 
     /// Plays until all our cars have recovered beyond a distance from the start line.
-    pub fn play(mut self, beyond: f32, seconds: f64) -> Take {
+    pub fn play(mut self, beyond: f32, seconds: f64, mut crew: Crew) -> Take {
         let mut waiting: Vec<_> =
             (0..self.cast.len()).filter(|&id| self.cast[id].0 == Role::Ours).collect();
+        self.swap_recorders(crew.recorders);
         while self.race.time() < seconds && !waiting.is_empty() {
             self.tick();
+            if let Some(footage) = &mut crew.footage {
+                self.race.film(footage);
+            }
             let Race { track, entrants, .. } = &self.race;
             waiting.retain(|&id| {
                 !mishap::has_recovered(track, &entrants[id].vehicle.state(track), beyond)
             });
         }
+        self.swap_recorders(crew.recorders);
         let seconds = waiting.is_empty().then(|| self.race.time());
         self.finish(seconds)
+    }
+
+    /// Lends recorders to our cars, or takes them back.
+    fn swap_recorders(&mut self, recorders: &mut [Option<Recorder>]) {
+        let held = self.race.entrants.iter_mut().filter_map(|entrant| match &mut entrant.pilot {
+            Actor::Ours { recorder, .. } => Some(recorder),
+            Actor::Extra { .. } => None,
+        });
+        held.zip(recorders).for_each(|(held, given)| std::mem::swap(&mut **held, given));
     }
 
     fn tick(&mut self) {

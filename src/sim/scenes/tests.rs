@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use super::stage::{Role, Stage};
+use super::stage::{Crew, Role, Stage};
 use super::{SCENES, Scene, Take, play_mishap};
 use crate::driver::Driver;
 use crate::fixtures;
@@ -18,7 +18,9 @@ fn scene(name: &str) -> &'static Scene {
 }
 
 fn play_in(name: &str, car: &str) -> Take {
-    scene(name).play(fixtures::briefing(&scene(name).track(), fixtures::car(car), 3)).unwrap()
+    scene(name)
+        .play(fixtures::briefing(&scene(name).track(), fixtures::car(car), 3), Crew::default())
+        .unwrap()
 }
 
 /// Plays a scene, which has to end in time, untouched, and by way of a mode.
@@ -93,7 +95,7 @@ fn a_spun_car_waits_for_traffic_that_it_would_otherwise_hit() {
     let scene = scene("spin-in-traffic");
     let mut careless = fixtures::briefing(&scene.track(), fixtures::car("car1-trb1"), 3);
     careless.tuning.recovery.traffic_gap = 0.0;
-    assert!(scene.play(careless).unwrap().verdict.hit_car);
+    assert!(scene.play(careless, Crew::default()).unwrap().verdict.hit_car);
 }
 
 #[test]
@@ -184,7 +186,8 @@ fn every_car_gets_out_of_a_pile_up() {
                 cast.push((Role::Ours, placing));
             }
         }
-        let Take { verdict, film, .. } = Stage::new(&track, &driver, &cast).play(112.0, PATIENCE);
+        let Take { verdict, film, .. } =
+            Stage::new(&track, &driver, &cast).play(112.0, PATIENCE, Crew::default());
         assert!(verdict.seconds.is_some(), "{cast:?} {:?}", film.modes);
         damage += verdict.damage;
     }
@@ -220,7 +223,8 @@ fn on_every_track_it_leaves_a_clean_lap_alone_and_gets_out_of_random_poses_and_m
         for speed in SPEEDS {
             let placing = random_pose(&track, [0.0, track.length()], driver.spec().size, &mut dice);
             let stage = Stage::new(&track, &driver, &[(Role::Ours, Placing { speed, ..placing })]);
-            let verdict = stage.play(track.distance(placing.place), PATIENCE).verdict;
+            let verdict =
+                stage.play(track.distance(placing.place), PATIENCE, Crew::default()).verdict;
             if verdict.seconds.is_none() || (speed == 0.0 && verdict.damage > 200.0) {
                 fault(format!("{verdict:?} from {placing:?} at {speed} m/s"));
             }

@@ -1,4 +1,7 @@
-//! A track seen from above, as SVG, with whatever happened on it drawn over it.
+//! A track seen from above, with whatever happened on it drawn over it.
+
+mod format;
+pub mod ground;
 
 use std::fmt::Write;
 use std::path::Path;
@@ -8,22 +11,19 @@ use glam::Vec2;
 use svg::node::element::{Circle, Group, Path as Shape, Rectangle as Panel, Text};
 use svg::{Document, Node};
 
-use crate::geometry::{Rectangle, Side, lerp, ramp};
-use crate::track::{Place, Strip, Style, Track};
+pub use format::Format;
+use ground::WALL;
 
-pub const ROAD: &str = "#b4b7bb";
-pub const VERGE: &str = "#dadce0";
-pub const WALL: &str = "#202124";
+use crate::geometry::{Rectangle, ramp};
+use crate::track::Track;
 
 /// The longer side of the map, and the least width that leaves room for the captions.
 const MAP_PX: f32 = 1000.0;
 const LEAST_WIDTH_PX: f32 = 520.0;
 const CAPTION_PX: f32 = 44.0;
 const MARGIN_M: f32 = 8.0;
-/// Arcs are drawn as chords that turn by no more than this.
-const CHORD_TURN: f32 = 0.05;
 /// From slow to fast: an even rise in lightness, so that it also reads in grey.
-const SPEED_COLOURS: [&str; 8] =
+pub const SPEED_COLOURS: [&str; 8] =
     ["#2a0a78", "#5b02a3", "#8b0aa5", "#b83289", "#db5c68", "#f48849", "#febd2a", "#f0f921"];
 
 /// What a line or an outline stands for.
@@ -57,8 +57,7 @@ pub struct Picture {
 impl Picture {
     /// The whole track.
     pub fn of(track: &Track, title: &str) -> Picture {
-        let barriers = Side::BOTH.map(|side| barrier(track, side));
-        Picture::around(track, barriers.into_iter().flatten(), title)
+        Picture::around(track, ground::shapes(track).into_iter().flat_map(|it| it.points), title)
     }
 
     /// The part of the track that holds the given points.
@@ -86,8 +85,9 @@ impl Picture {
     /// Where a car went, coloured by the speed that is given with each point.
     pub fn trail(&mut self, trail: &[(Vec2, f32)]) {
         let fastest = trail.iter().map(|(_, speed)| speed.abs()).fold(1.0, f32::max);
+        let slowest = trail.iter().map(|(_, speed)| speed.abs()).fold(fastest - 1.0, f32::min);
         let band = |speed: f32| {
-            let band = ramp(speed.abs(), [0.0, fastest]) * SPEED_COLOURS.len() as f32;
+            let band = ramp(speed.abs(), [slowest, fastest]) * SPEED_COLOURS.len() as f32;
             (band as usize).min(SPEED_COLOURS.len() - 1)
         };
         let mut start = 0;
@@ -96,7 +96,7 @@ impl Picture {
             self.line(joined, SPEED_COLOURS[band(stretch[0].1)], 2.5);
             start += stretch.len();
         }
-        self.draw_speed_key(fastest);
+        self.speed_key([slowest, fastest]);
     }
 
     /// A dashed line.
@@ -126,8 +126,9 @@ impl Picture {
 
     /// A number in a disc.
     pub fn badge(&mut self, point: Vec2, number: u32) {
-        let at = self.pixel(point);
-        let disc = Circle::new().set("cx", at.x).set("cy", at.y).set("r", 13);
+        const RADIUS_PX: f32 = 13.0;
+        let at = self.pixel(point).min(self.size - RADIUS_PX).max(Vec2::splat(RADIUS_PX));
+        let disc = Circle::new().set("cx", at.x).set("cy", at.y).set("r", RADIUS_PX);
         self.captions.append(disc.set("fill", "#fff").set("stroke", WALL));
         let text = label(&number.to_string(), at.x, at.y + 6.0).set("font-size", 17);
         self.captions.append(text.set("text-anchor", "middle"));
@@ -136,6 +137,11 @@ impl Picture {
     /// Where a point of the world lies in the picture.
     pub fn pixel(&self, point: Vec2) -> Vec2 {
         (point - self.origin) * Vec2::new(1.0, -1.0) * self.pixels_per_metre
+    }
+
+    /// How far so many pixels reach in the world.
+    pub fn metres(&self, pixels: f32) -> f32 {
+        pixels / self.pixels_per_metre
     }
 
     /// A solid line; nothing if it lies outside the picture.
@@ -162,8 +168,9 @@ impl Picture {
         document.add(ground).add(self.map.clone()).add(self.captions.clone()).to_string()
     }
 
+    /// In the format that the file's ending names.
     pub fn save(&self, file: &Path) -> Result<()> {
-        super::output::write(file, self.to_svg())
+        super::output::write(file, Format::of(file)?.encode(self.to_svg())?)
     }
 
     /// Path data through the points, less those too close to see; empty if all are out of sight.
@@ -184,34 +191,12 @@ impl Picture {
     }
 
     fn draw_track(&mut self, track: &Track) {
-        for (index, segment) in track.segments().iter().enumerate() {
-            let half = segment.half_width();
-            self.band(track, index, [[-half; 2], [half; 2]], road_colour(track, &segment.road));
-            for side in Side::BOTH {
-                let mut inner = [side.sign() * half; 2];
-                for strip in &segment.verge(side).strips {
-                    let outer = [0, 1].map(|end| inner[end] + side.sign() * strip.width[end].abs());
-                    let colour = if strip.is_wall() { WALL } else { verge_colour(track, strip) };
-                    self.band(track, index, [inner, outer], colour);
-                    inner = outer;
-                }
+        for ground::Shape { colour, line_px, points } in ground::shapes(track) {
+            match line_px {
+                Some(width_px) => self.line(points, colour, width_px),
+                None => self.area(points, colour),
             }
         }
-        for side in Side::BOTH {
-            self.line(barrier(track, side), WALL, 1.0);
-        }
-        let half = track.segments()[0].half_width();
-        self.line(
-            [-half, half].map(|offset| track.pose(track.place(0.0, offset)).position),
-            "#fff",
-            3.0,
-        );
-    }
-
-    /// The ground between two edges of a segment, each given by its offsets at start and end.
-    fn band(&mut self, track: &Track, segment: usize, edges: [[f32; 2]; 2], colour: &str) {
-        let [one, other] = edges.map(|offsets| edge(track, segment, offsets));
-        self.area(one.chain(other.rev()), colour);
     }
 
     fn draw_captions(&mut self, title: &str) {
@@ -233,7 +218,8 @@ impl Picture {
         self.captions.append(label(&format!("{metres:.0} m"), left, top + 35.0));
     }
 
-    fn draw_speed_key(&mut self, fastest: f32) {
+    /// Says which speeds the [`SPEED_COLOURS`] stand for.
+    pub fn speed_key(&mut self, [slowest, fastest]: [f32; 2]) {
         const SWATCH_PX: Vec2 = Vec2::new(16.0, 10.0);
         let corner = Vec2::new(self.size.x - 280.0, self.size.y + 10.0);
         for (index, colour) in SPEED_COLOURS.iter().enumerate() {
@@ -242,10 +228,16 @@ impl Picture {
         }
         let (right, baseline) =
             (corner.x + SWATCH_PX.x * SPEED_COLOURS.len() as f32, corner.y + 25.0);
-        self.captions.append(label("0", corner.x, baseline));
+        self.captions.append(label(&format!("{:.0}", slowest * 3.6), corner.x, baseline));
         let top_speed = label(&format!("{:.0} km/h", fastest * 3.6), right, baseline);
         self.captions.append(top_speed.set("text-anchor", "end"));
     }
+}
+
+/// Fails now, before the work, on a file that [`Picture::save`] would refuse.
+pub fn claim(file: &Path) -> Result<()> {
+    super::output::claim(file)?;
+    Format::of(file).map(drop)
 }
 
 fn stroke(outline: String, colour: &str, width_px: f32) -> Shape {
@@ -260,37 +252,4 @@ fn panel(corner: Vec2, size: Vec2, colour: &str) -> Panel {
 fn label(text: &str, x: f32, y: f32) -> Text {
     // XML has no way to write most control characters.
     Text::new(text.replace(char::is_control, " ")).set("x", x).set("y", y)
-}
-
-/// A line along a segment, from one offset at its start to another at its end.
-fn edge(track: &Track, segment: usize, offsets: [f32; 2]) -> impl DoubleEndedIterator<Item = Vec2> {
-    let each = &track.segments()[segment];
-    let chords = ((each.length * each.curvature).abs() / CHORD_TURN) as usize + 1;
-    (0..=chords).map(move |index| {
-        let share = index as f32 / chords as f32;
-        let offset = lerp(offsets, share);
-        track.pose(Place { segment, along: share * each.length, offset }).position
-    })
-}
-
-fn barrier(track: &Track, side: Side) -> impl Iterator<Item = Vec2> {
-    track.segments().iter().enumerate().flat_map(move |(segment, each)| {
-        let offset =
-            |along| side.sign() * track.to_barrier(Place { segment, along, offset: 0.0 }, side);
-        edge(track, segment, [0.0, each.length].map(offset))
-    })
-}
-
-fn road_colour(track: &Track, road: &Strip) -> &'static str {
-    if track.surface(road.surface).name.contains("dirt") { "#c4ab8c" } else { ROAD }
-}
-
-fn verge_colour(track: &Track, strip: &Strip) -> &'static str {
-    let name = track.surface(strip.surface).name.to_lowercase();
-    match strip.style {
-        Style::Kerb(_) => "#e8a9a4",
-        _ if name.contains("grass") => "#d3e5c3",
-        _ if ["sand", "dirt", "gravel"].iter().any(|loose| name.contains(loose)) => "#efe2bd",
-        _ => VERGE,
-    }
 }

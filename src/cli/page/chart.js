@@ -1,0 +1,126 @@
+// Line charts, drawn at the width that they have so that their text stays readable.
+import { clamp, svg } from "./dom.js";
+
+/**
+ * @typedef {{ kind: string, colour: string, values: number[], step: number }} Line
+ *   `kind` is its class; its values lie `step` apart from 0 on
+ * @typedef {{ span: number, unit: string }} Axis
+ * @typedef {{ title: string, height: number, lines: Line[], names?: [number, string][] }} Chart
+ *   each of the `names` holds from its place on the axis to the next one's
+ */
+
+const MARGIN = { left: 40, right: 8, top: 24, bottom: 20 };
+const CHARACTER_PX = 6.5;
+
+/**
+ * The least 1, 2 or 5 times a power of ten that is at least `rough`.
+ * @param {number} rough
+ */
+function roundStep(rough) {
+  const power = 10 ** Math.floor(Math.log10(rough));
+  return ([1, 2, 5].find((step) => step * power >= rough) ?? 10) * power;
+}
+
+/** @type {(value: number, step: number) => string} */
+const tickText = (value, step) => value.toFixed(Math.max(-Math.floor(Math.log10(step)), 0));
+
+/**
+ * @param {Chart} chart
+ * @param {Axis} axis
+ * @param {number} width of the plot
+ */
+function plot({ title, height, lines, names = [] }, { span, unit }, width) {
+  const values = lines.flatMap((line) => line.values);
+  const least = values.reduce((a, b) => Math.min(a, b), 0);
+  const most = values.reduce((a, b) => Math.max(a, b), 0.01);
+  const step = roundStep(((most - least) * 24) / height);
+  const [low, high] = [Math.floor(least / step), Math.ceil(most / step)];
+  const xOf = (/** @type {number} */ along) => (width * along) / span;
+  const yOf = (/** @type {number} */ value) => (height * (high - value / step)) / (high - low);
+
+  const size = [
+    MARGIN.left + width + MARGIN.right,
+    MARGIN.top + height + MARGIN.bottom + (names.length ? 16 : 0),
+  ];
+  const viewBox = [-MARGIN.left, -MARGIN.top, ...size].join(" ");
+  const chart = svg(
+    "svg",
+    { class: "chart", viewBox },
+    svg("text", { class: "title", y: -8 }, title),
+  );
+  for (let index = low; index <= high; index++) {
+    const y = yOf(index * step);
+    chart.append(svg("path", { class: index === 0 ? "zero" : "grid", d: `M0,${y}h${width}` }));
+    chart.append(
+      svg("text", { x: -5, y: y + 4, "text-anchor": "end" }, tickText(index * step, step)),
+    );
+  }
+  const across = roundStep((span * 60) / width);
+  for (let along = 0; xOf(along) < width - 16; along += across) {
+    const [x, text] = [xOf(along), `${tickText(along, across)} ${unit}`];
+    chart.append(svg("path", { class: "grid", d: `M${x},0v${height}` }));
+    chart.append(svg("text", { x, y: height + 15, "text-anchor": "middle" }, text));
+  }
+  let free = 0;
+  for (const [along, name] of names) {
+    const [x, end] = [xOf(along), xOf(along) + CHARACTER_PX * name.length + 8];
+    if (x < free || end > width) continue;
+    chart.append(svg("path", { class: "zero", d: `M${x},${height + 20}v14` }));
+    chart.append(svg("text", { class: "name", x: x + 3, y: height + 31 }, name));
+    free = end;
+  }
+  for (const line of lines.filter((it) => it.values.length > 0)) {
+    const points = line.values.map(
+      (value, index) => `${xOf(index * line.step).toFixed(1)},${yOf(value).toFixed(1)}`,
+    );
+    chart.append(svg("path", { class: line.kind, stroke: line.colour, d: `M${points.join(" ")}` }));
+  }
+  return chart;
+}
+
+/** Charts above one another that share their axis and a cursor. */
+export class ChartStack {
+  /**
+   * @param {HTMLElement} parent
+   * @param {Axis} axis
+   * @param {(share: number) => void} [onPoint] is told how far along the axis the cursor is
+   */
+  constructor(parent, axis, onPoint) {
+    this.parent = parent;
+    this.axis = axis;
+    this.onPoint = onPoint;
+    /** @type {Chart[]} */
+    this.charts = [];
+    this.share = 0;
+    this.width = 1;
+    addEventListener("resize", () => this.show(this.charts));
+  }
+
+  /** @param {Chart[]} charts */
+  show(charts) {
+    this.charts = charts;
+    this.width = Math.max(this.parent.clientWidth - MARGIN.left - MARGIN.right, 100);
+    const plots = charts.map((chart) => {
+      const drawn = plot(chart, this.axis, this.width);
+      if (!this.onPoint) return drawn;
+      drawn.append(svg("path", { class: "cursor", d: `M0,0v${chart.height}` }));
+      drawn.addEventListener("pointermove", ({ clientX }) => {
+        const { x, width } = drawn.getBoundingClientRect();
+        const whole = MARGIN.left + this.width + MARGIN.right;
+        this.point((((clientX - x) * whole) / width - MARGIN.left) / this.width);
+      });
+      return drawn;
+    });
+    this.parent.replaceChildren(...plots);
+    this.point(this.share);
+  }
+
+  /** @param {number} share */
+  point(share) {
+    this.share = clamp(share, 0, 1);
+    for (const cursor of this.parent.querySelectorAll(".cursor")) {
+      cursor.setAttribute("transform", `translate(${this.share * this.width})`);
+    }
+    this.onPoint?.(this.share);
+  }
+}

@@ -1,0 +1,94 @@
+//! `unstuck plan`: what the robot means to do on a track, and why it is no quicker.
+
+mod corners;
+mod line;
+mod page;
+mod setup;
+mod summary;
+
+use std::path::{Path, PathBuf};
+use std::slice;
+
+use anyhow::{Result, anyhow, bail, ensure};
+use clap::value_parser;
+
+use super::entry::Entry;
+use super::output;
+use super::picture::Format;
+use crate::catalogue::builtin;
+use crate::driver::Driver;
+use summary::Summary;
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// A track's name, its XML file or a recording
+    #[arg(long, value_name = "NAME|FILE", default_value = builtin::DEFAULT_TRACK)]
+    track: String,
+    #[command(flatten)]
+    entry: Entry,
+    /// The length of the race
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u32).range(1..=100_000))]
+    laps: u32,
+    /// The length of the race in kilometres, rounded up to whole laps
+    #[arg(long, value_name = "N", conflicts_with = "laps", value_parser = value_parser!(u32).range(1..=100_000))]
+    km: Option<u32>,
+    /// Also write a page (.html), the map (.svg, .png), the line (.csv) or the setup as a tuning
+    /// file (.xml); it may be given several times
+    #[arg(long, value_name = "FILE")]
+    out: Vec<PathBuf>,
+    /// Print the plan as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+/// What a file is to hold.
+#[derive(Clone, Copy)]
+enum Kind {
+    Page,
+    Map(Format),
+    Line,
+    Setup,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let kinds = args.out.iter().map(|file| Kind::of(file)).collect::<Result<Vec<_>>>()?;
+    let mut briefings = args.entry.briefings(slice::from_ref(&args.track), args.laps)?;
+    ensure!(briefings.len() == 1, "a plan is for one track, and {} are given", briefings.len());
+    let mut briefing = briefings.remove(0);
+    if let Some(km) = args.km {
+        briefing.event.laps = (1e3 * km as f32 / briefing.track.length()).ceil() as u32;
+    }
+    args.out.iter().try_for_each(|file| output::claim(file))?;
+
+    let driver = Driver::new(briefing.clone())
+        .map_err(|cause| anyhow!("{} cannot be driven: {cause}", briefing.car.name))?;
+    let (outline, track) = (driver.outline(), &briefing.track);
+    let summary = Summary::new(&briefing, &outline);
+    for (file, kind) in args.out.iter().zip(kinds) {
+        let contents = match kind {
+            Kind::Page => page::html(track, &outline.stations, &summary).into_bytes(),
+            Kind::Map(format) => {
+                format.encode(page::map(track, &outline.stations, &summary).to_svg())?
+            }
+            Kind::Line => line::csv(&outline.stations).into_bytes(),
+            Kind::Setup => setup::tuning_file(&outline.setup, args.entry.params.as_deref())?,
+        };
+        output::write(file, contents)?;
+    }
+    let text = if args.json { serde_json::to_string_pretty(&summary)? } else { summary.to_text() };
+    println!("{text}");
+    Ok(())
+}
+
+impl Kind {
+    fn of(file: &Path) -> Result<Kind> {
+        Ok(match file.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+            "html" | "htm" => Kind::Page,
+            "svg" => Kind::Map(Format::Svg),
+            "png" => Kind::Map(Format::Png),
+            "csv" => Kind::Line,
+            "xml" => Kind::Setup,
+            _ => bail!("{}: --out ends in .html, .svg, .png, .csv or .xml", file.display()),
+        })
+    }
+}

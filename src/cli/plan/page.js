@@ -1,0 +1,43 @@
+// Charts the plan, and tells of the place that is pointed at or of the corner that is clicked.
+import { ChartStack } from "../page/chart.js";
+import { byId, indexAt, pageData, svg, withAttributes } from "../page/dom.js";
+
+/**
+ * @typedef {object} Data
+ * @property {number} length
+ * @property {[number, string][]} names each with the distance from which it holds
+ * @property {{ pixel: number[], km_h: number, offset: number, gear: number, reason: string }[]} stations
+ * @property {number[]} slowest the distance of each corner's slowest point
+ */
+
+const { length, names, stations, slowest } = /** @type {Data} */ (pageData());
+const spacing = length / stations.length;
+const nameStarts = names.map(([distance]) => distance);
+const dot = svg("circle", { id: "dot", r: 9, fill: "#0b57d0", stroke: "#fff", "stroke-width": 2 });
+byId("map").firstElementChild?.append(dot);
+
+const stack = new ChartStack(byId("charts"), { span: length, unit: "m" }, (share) => {
+  const index = Math.round(share * stations.length) % stations.length;
+  const { pixel, km_h, gear, reason } = stations[index];
+  const name = names[indexAt(nameStarts, index * spacing)]?.[1];
+  const where = `At ${(index * spacing).toFixed(0)} m${name ? `, in segment ${name}` : ""}`;
+  byId("place").textContent =
+    `${where}: ${km_h.toFixed(0)} km/h in gear ${gear}, limited by ${reason}`;
+  withAttributes(dot, { cx: pixel[0], cy: pixel[1] });
+});
+/** @type {(key: "km_h" | "offset") => import("../page/chart.js").Line[]} */
+const planned = (key) => [
+  { kind: "line", colour: "#0b57d0", values: stations.map((it) => it[key]), step: spacing },
+];
+stack.show([
+  { title: "Speed (km/h)", height: 160, lines: planned("km_h"), names },
+  { title: "Line (m to the left)", height: 70, lines: planned("offset") },
+]);
+
+const cornerRows = [...byId("corners").querySelectorAll("tr")].slice(1);
+cornerRows.forEach((row, corner) => {
+  row.addEventListener("click", () => {
+    for (const other of cornerRows) other.classList.toggle("chosen", other === row);
+    stack.point(slowest[corner] / length);
+  });
+});

@@ -1,0 +1,58 @@
+//! The plan as a map, and as a page.
+
+use serde_json::{Value, json};
+
+use super::summary::{Summary, Table};
+use crate::cli::page::{CHART_SCRIPT, Page, rounded, table};
+use crate::cli::picture::Picture;
+use crate::driver::Waypoint;
+use crate::params::escape;
+use crate::track::{Place, Track};
+
+/// From the road's edge to the middle of a corner's number.
+const BADGE_PX: f32 = 18.0;
+
+/// The line coloured by speed, with each corner's number outside its slowest point.
+pub fn map(track: &Track, line: &[Waypoint], summary: &Summary) -> Picture {
+    let mut picture = Picture::of(track, &summary.title());
+    let lap = line.iter().chain(line.first()).map(|it| (it.position, it.speed));
+    picture.trail(&lap.collect::<Vec<_>>());
+    for corner in &summary.corners {
+        let middle = track.place(corner.slowest_m as f32, 0.0);
+        let reach = track.segment(middle).half_width() + picture.metres(BADGE_PX);
+        let offset = -corner.direction.sign() * reach;
+        picture.badge(track.pose(Place { offset, ..middle }).position, corner.number);
+    }
+    picture
+}
+
+pub fn html(track: &Track, line: &[Waypoint], summary: &Summary) -> String {
+    let map = map(track, line, summary);
+    let to_html = |id, Table { headings, rows }| {
+        table(id, headings, rows.iter().map(|row| row.iter().map(|it| escape(it)).collect()))
+    };
+    let body = format!(
+        include_str!("body.html"),
+        sentences = summary.sentences().join(" "),
+        map = map.to_svg(),
+        corners = to_html("corners", summary.corner_table()),
+        setup = to_html("setup", summary.setup_table()),
+    );
+    let station = |it: &Waypoint| {
+        json!({
+            "pixel": map.pixel(it.position).to_array().map(|px| rounded(px, 1)),
+            "km_h": rounded(3.6 * it.speed, 1),
+            "offset": rounded(it.offset, 2),
+            "gear": it.gear,
+            "reason": it.reason.name(),
+        })
+    };
+    let data = json!({
+        "length": track.length(),
+        "names": track.named_distances().collect::<Vec<_>>(),
+        "stations": line.iter().map(station).collect::<Value>(),
+        "slowest": summary.corners.iter().map(|corner| corner.slowest_m).collect::<Value>(),
+    });
+    let (style, scripts) = (include_str!("page.css"), &[CHART_SCRIPT, include_str!("page.js")]);
+    Page { title: &summary.title(), style, body: &body, data, scripts }.to_html()
+}

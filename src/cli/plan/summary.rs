@@ -1,0 +1,151 @@
+//! The plan in figures: as JSON, and as tables for a terminal or a page.
+
+use serde::Serialize;
+
+use super::corners::{self, Corner};
+use super::setup::{self, Figure};
+use crate::cli::page::rounded;
+use crate::driver::{Briefing, Outline};
+use crate::geometry::Side;
+
+const VERSION: u32 = 1;
+
+#[derive(Debug, Serialize)]
+pub struct Summary {
+    format: u32,
+    track: String,
+    car: String,
+    planned_lap_s: f64,
+    ideal_lap_s: f64,
+    laps: u32,
+    fuel_per_lap_l: f64,
+    starting_fuel_l: f64,
+    stops: u32,
+    setup: Vec<Figure>,
+    pub corners: Vec<Corner>,
+}
+
+/// Its cells are plain text.
+pub struct Table {
+    pub headings: &'static [&'static str],
+    pub rows: Vec<Vec<String>>,
+}
+
+impl Summary {
+    pub fn new(briefing: &Briefing, outline: &Outline) -> Summary {
+        Summary {
+            format: VERSION,
+            track: briefing.track.name().to_owned(),
+            car: briefing.car.name.clone(),
+            planned_lap_s: rounded(outline.planned_lap, 3),
+            ideal_lap_s: rounded(outline.ideal_lap, 3),
+            laps: briefing.event.laps,
+            fuel_per_lap_l: rounded(outline.fuel_per_lap, 2),
+            starting_fuel_l: rounded(outline.starting_fuel, 1),
+            stops: outline.stops,
+            setup: setup::figures(&outline.setup, &briefing.car),
+            corners: corners::find(&briefing.track, &outline.stations),
+        }
+    }
+
+    pub fn title(&self) -> String {
+        format!("{}, {}", self.track, self.car)
+    }
+
+    pub fn sentences(&self) -> [String; 2] {
+        let Summary { planned_lap_s, ideal_lap_s, fuel_per_lap_l, starting_fuel_l, .. } = self;
+        let count =
+            |count: u32, what| format!("{count} {what}{}", if count == 1 { "" } else { "s" });
+        let (laps, stops) = (count(self.laps, "lap"), count(self.stops, "stop"));
+        [
+            format!("Planned lap {planned_lap_s:.3} s; ideal lap {ideal_lap_s:.3} s."),
+            format!(
+                "{laps} at {fuel_per_lap_l:.2} l each: {starting_fuel_l:.1} l at the start, and {stops}."
+            ),
+        ]
+    }
+
+    pub fn corner_table(&self) -> Table {
+        let row = |corner: &Corner| {
+            let km_h = |speed: f64| format!("{:.0} km/h", 3.6 * speed);
+            let braking = corner.braking_m.zip(corner.braking_speed_m_s);
+            let side = if corner.direction == Side::Left { "left" } else { "right" };
+            vec![
+                corner.number.to_string(),
+                match corner.segments.as_slice() {
+                    [first, _, .., last] => format!("{first} to {last}"),
+                    few => few.join(", "),
+                },
+                format!("{side}, {:.0} m", corner.radius_m),
+                braking.map_or("-".to_owned(), |(at, speed)| format!("{at} m, {}", km_h(speed))),
+                format!("{} m, {}", corner.slowest_m, km_h(corner.least_speed_m_s)),
+                corner.gear.to_string(),
+                corner.limited_by.to_owned(),
+            ]
+        };
+        Table {
+            headings: &[
+                "Corner",
+                "Segments",
+                "Radius",
+                "Brakes at",
+                "Slowest at",
+                "Gear",
+                "Limited by",
+            ],
+            rows: self.corners.iter().map(row).collect(),
+        }
+    }
+
+    /// What differs from the car's own, with one row for both sides where they agree.
+    pub fn setup_table(&self) -> Table {
+        let is_mirrored = |figure: &Figure, from: &str, to: &str| {
+            let twin = (figure.section.replace(from, to), figure.key, figure.value, figure.stock);
+            figure.section.contains(from)
+                && self
+                    .setup
+                    .iter()
+                    .any(|it| (it.section.clone(), it.key, it.value, it.stock) == twin)
+        };
+        let is_shown =
+            |it: &&Figure| it.stock != Some(it.value) && !is_mirrored(it, " Left ", " Right ");
+        let row = |figure: &Figure| {
+            let Figure { section, key, unit, value, stock } = figure;
+            let shown = |value: f64| {
+                let decimals = (3 - value.abs().max(1.0).log10() as i32).max(0);
+                format!("{} {unit}", rounded(value, decimals)).trim_end().to_owned()
+            };
+            let side = if is_mirrored(figure, " Right ", " Left ") { " " } else { " Right " };
+            let name = format!("{}/{key}", section.replace(" Right ", side));
+            vec![name, shown(*value), stock.map_or("-".to_owned(), shown)]
+        };
+        Table {
+            headings: &["Figure", "Chosen", "The car's own"],
+            rows: self.setup.iter().filter(is_shown).map(row).collect(),
+        }
+    }
+
+    pub fn to_text(&self) -> String {
+        let opening = [printable(&self.title()), self.sentences().join("\n")].join("\n");
+        [opening, self.setup_table().to_text(), self.corner_table().to_text()].join("\n\n")
+    }
+}
+
+impl Table {
+    fn to_text(&self) -> String {
+        let headings: Vec<String> = self.headings.iter().map(|&it| it.to_owned()).collect();
+        let rows: Vec<&Vec<String>> = std::iter::once(&headings).chain(&self.rows).collect();
+        let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max();
+        let widths: Vec<usize> = (0..headings.len()).filter_map(width).collect();
+        let line = |row: &&Vec<String>| {
+            let cells = row.iter().zip(&widths).map(|(cell, width)| format!("{cell:width$}  "));
+            printable(cells.collect::<String>().trim_end())
+        };
+        rows.iter().map(line).collect::<Vec<_>>().join("\n")
+    }
+}
+
+/// A name from a file must not steer the terminal.
+fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}

@@ -1,0 +1,200 @@
+// Draws the race from above.
+import { clamp } from "../page/dom.js";
+
+/**
+ * @typedef {import("./reel.js").Car} Car
+ * @typedef {{ name: string, colour: string }} Driver
+ * @typedef {{ cars: Car[], followed: Car, path: import("./road.js").Pose[], caption: string }} Shot
+ */
+
+/** In pixels for each metre. */
+export const CLOSE_UP = 6;
+const CLOSEST = 60;
+/** From afar, cars are drawn larger than life. */
+const LEAST_CAR_PX = 11;
+const LINE_PX = 16;
+
+/** @param {[number, number][]} points */
+function boundsOf(points) {
+  const bounds = { west: Infinity, east: -Infinity, south: Infinity, north: -Infinity };
+  for (const [x, y] of points) {
+    [bounds.west, bounds.east] = [Math.min(bounds.west, x), Math.max(bounds.east, x)];
+    [bounds.south, bounds.north] = [Math.min(bounds.south, y), Math.max(bounds.north, y)];
+  }
+  return bounds;
+}
+
+export class Camera {
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {import("./road.js").Shape[]} shapes
+   * @param {Driver[]} drivers
+   */
+  constructor(canvas, shapes, drivers) {
+    this.canvas = canvas;
+    this.pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+    this.drivers = drivers;
+    this.shapes = shapes.map((shape) => {
+      const path = new Path2D();
+      for (const [x, y] of shape.points) path.lineTo(x, y);
+      if (shape.line_px === null) path.closePath();
+      return { ...shape, ...boundsOf(shape.points), path };
+    });
+    this.bounds = boundsOf(shapes.flatMap((shape) => shape.points));
+    this.centre = { x: 0, y: 0 };
+    this.scale = CLOSE_UP;
+    this.isFollowing = true;
+  }
+
+  wholeScale() {
+    const { west, east, south, north } = this.bounds;
+    const { clientWidth, clientHeight } = this.canvas;
+    return 0.92 * Math.min(clientWidth / (east - west), clientHeight / (north - south));
+  }
+
+  showWhole() {
+    const { west, east, south, north } = this.bounds;
+    this.centre = { x: (west + east) / 2, y: (south + north) / 2 };
+    this.scale = this.wholeScale();
+    this.isFollowing = false;
+  }
+
+  /** @param {number} factor */
+  zoom(factor) {
+    this.scale = clamp(this.scale * factor, Math.min(this.wholeScale(), 1), CLOSEST);
+  }
+
+  /**
+   * @param {number} right in pixels
+   * @param {number} down
+   */
+  drag(right, down) {
+    this.centre = { x: this.centre.x - right / this.scale, y: this.centre.y + down / this.scale };
+    this.isFollowing = false;
+  }
+
+  /** @param {{ x: number, y: number }} point */
+  pixel({ x, y }) {
+    return {
+      x: this.canvas.clientWidth / 2 + (x - this.centre.x) * this.scale,
+      y: this.canvas.clientHeight / 2 - (y - this.centre.y) * this.scale,
+    };
+  }
+
+  /** @param {Shot} shot */
+  draw({ cars, followed, path, caption }) {
+    const { canvas, pen, scale } = this;
+    const [width, height] = [canvas.clientWidth, canvas.clientHeight];
+    const size = [width, height].map((side) => Math.round(side * devicePixelRatio));
+    if (canvas.width !== size[0] || canvas.height !== size[1]) [canvas.width, canvas.height] = size;
+    if (this.isFollowing) this.centre = followed;
+    pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    pen.clearRect(0, 0, width, height);
+
+    const origin = this.pixel({ x: 0, y: 0 });
+    const others = cars.filter((car) => car.id !== followed.id);
+    pen.save();
+    pen.transform(scale, 0, 0, -scale, origin.x, origin.y);
+    this.drawGround(width / 2 / scale, height / 2 / scale);
+    pen.beginPath();
+    for (const { x, y } of [followed, ...path]) pen.lineTo(x, y);
+    this.stroke("#00875a", 2.5);
+    for (const car of [...others, followed]) this.drawCar(car);
+    pen.restore();
+
+    this.drawNames([followed, ...others], caption);
+    this.drawScale(height);
+  }
+
+  /**
+   * @param {string} colour
+   * @param {number} pixels
+   */
+  stroke(colour, pixels) {
+    this.pen.strokeStyle = colour;
+    this.pen.lineWidth = pixels / this.scale;
+    this.pen.stroke();
+  }
+
+  /**
+   * @param {number} reachX from the centre to the view's edge, in metres
+   * @param {number} reachY
+   */
+  drawGround(reachX, reachY) {
+    const { pen, centre } = this;
+    for (const { west, east, south, north, colour, line_px, path } of this.shapes) {
+      if (west > centre.x + reachX || east < centre.x - reachX) continue;
+      if (south > centre.y + reachY || north < centre.y - reachY) continue;
+      pen.fillStyle = colour;
+      pen.strokeStyle = colour;
+      // An area's stroke hides the seams between neighbours.
+      pen.lineWidth = (line_px ?? 1) / this.scale;
+      if (line_px === null) pen.fill(path);
+      pen.stroke(path);
+    }
+  }
+
+  /** @param {Car} car */
+  drawCar({ id, x, y, heading, size, status }) {
+    const { pen } = this;
+    const enlarged = Math.max(LEAST_CAR_PX / (size[0] * this.scale), 1);
+    const [length, width] = size.map((side) => side * enlarged);
+    pen.save();
+    pen.translate(x, y);
+    pen.rotate(heading);
+    pen.globalAlpha = status === "retired" ? 0.25 : 1;
+    pen.beginPath();
+    pen.rect(-length / 2, -width / 2, length, width);
+    pen.fillStyle = this.drivers[id].colour;
+    pen.fill();
+    this.stroke("#202124", 1);
+    pen.beginPath();
+    pen.lineTo(0.1 * length, -0.3 * width);
+    pen.lineTo(0.4 * length, 0);
+    pen.lineTo(0.1 * length, 0.3 * width);
+    pen.fillStyle = "#fff";
+    pen.fill();
+    pen.restore();
+  }
+
+  /**
+   * A name that would cover an earlier one is left out.
+   * @param {Car[]} cars the followed one first
+   * @param {string} caption for that one
+   */
+  drawNames(cars, caption) {
+    const { pen } = this;
+    /** @type {{ x: number, y: number, width: number }[]} */
+    const taken = [];
+    for (const car of cars) {
+      const isFollowed = car === cars[0];
+      const text = this.drivers[car.id].name + (isFollowed && caption ? `: ${caption}` : "");
+      pen.font = isFollowed ? "bold 13px sans-serif" : "12px sans-serif";
+      const { x, y: middle } = this.pixel(car);
+      const reach = Math.max(0.5 * car.size[0] * this.scale, 6);
+      const { width } = pen.measureText(text);
+      const isFree = (/** @type {number} */ y) =>
+        taken.every(
+          (it) => Math.abs(it.y - y) > LINE_PX || Math.abs(it.x - x) > (it.width + width) / 2,
+        );
+      const y = [middle - reach - 6, middle + reach + LINE_PX].find(isFree);
+      if (y === undefined) continue;
+      taken.push({ x, y, width });
+      pen.fillStyle = "#fffc";
+      pen.fillRect(x - width / 2 - 3, y - 12, width + 6, LINE_PX);
+      pen.fillStyle = this.drivers[car.id].colour;
+      pen.fillText(text, x - width / 2, y);
+    }
+  }
+
+  /** @param {number} height */
+  drawScale(height) {
+    const room = 120 / this.scale;
+    const power = 10 ** Math.floor(Math.log10(room));
+    const metres = ([5, 2].find((step) => step * power <= room) ?? 1) * power;
+    this.pen.fillStyle = "#202124";
+    this.pen.font = "12px sans-serif";
+    this.pen.fillRect(12, height - 12, metres * this.scale, 3);
+    this.pen.fillText(`${metres} m`, 12, height - 18);
+  }
+}

@@ -1,0 +1,154 @@
+// Unpacks the footage, and tells where each car is at any time. `footage/` has the columns.
+import { clamp, indexAt } from "../page/dom.js";
+
+/**
+ * @typedef {import("./road.js").Pose} Pose
+ * @typedef {{ size: number[], motion: string, intent: string | null }} CarData
+ * @typedef {object} ReelData
+ * @property {string} times
+ * @property {number | null} thinned_to_s
+ * @property {string[]} words
+ * @property {CarData[]} cars
+ * @property {import("./marks.js").Mark[]} marks
+ * @property {number} marks_left_out
+ * @typedef {Pose & { id: number, size: number[], raced: number, left: number, kmH: number, status: string }} Car
+ * @typedef {{ mode: string, limit: string, kmH: number, throttle: number, brake: number, path: Pose[] }} Intent
+ */
+
+const STATUSES = ["racing", "in the pits", "finished", "retired"];
+/** The pieces into which each leg of a path is cut, so that it bends with the road. */
+const PATH_PIECES = 6;
+
+/**
+ * @param {string} packed
+ * @param {number} [rows] all values are one column without it
+ */
+async function unpack(packed, rows) {
+  const text = atob(packed);
+  const zlib = new Uint8Array(text.length);
+  for (let index = 0; index < text.length; index++) zlib[index] = text.charCodeAt(index);
+  const stream = new Blob([zlib]).stream().pipeThrough(new DecompressionStream("deflate"));
+  const bytes = new Uint8Array(await new Response(stream).arrayBuffer());
+  const values = new Int32Array(bytes.length);
+  let count = 0;
+  for (let index = 0; index < bytes.length; count++) {
+    let zigzag = 0;
+    for (let shift = 0, byte = 0x80; byte & 0x80; shift += 7) {
+      byte = bytes[index++];
+      zigzag |= (byte & 0x7f) << shift;
+    }
+    values[count] = (zigzag >>> 1) ^ -(zigzag & 1);
+  }
+  const height = rows ?? count;
+  return Array.from({ length: count / height }, (_, index) => {
+    const column = values.subarray(index * height, (index + 1) * height);
+    for (let row = 1; row < height; row++) column[row] += column[row - 1];
+    return column;
+  });
+}
+
+export class Reel {
+  /**
+   * @param {ReelData} data
+   * @param {import("./road.js").Road} road
+   */
+  static async open(data, road) {
+    const [times] = await unpack(data.times);
+    const motions = await Promise.all(data.cars.map((car) => unpack(car.motion, times.length)));
+    return new Reel(data, road, times, motions);
+  }
+
+  /**
+   * @param {ReelData} data
+   * @param {import("./road.js").Road} road
+   * @param {Int32Array} times
+   * @param {Int32Array[][]} motions
+   */
+  constructor(data, road, times, motions) {
+    this.data = data;
+    this.road = road;
+    this.times = times;
+    this.motions = motions;
+    this.seconds = times[times.length - 1] / 1000;
+    /** @type {Map<number, Int32Array[]>} */
+    this.intents = new Map();
+    /** The first frame in which each car has finished, or else -1, and how far it had come. */
+    this.finishes = motions.map(([raced, , , , , status]) => {
+      const frame = status.indexOf(STATUSES.indexOf("finished"));
+      return { frame, raced: raced[frame] / 100 };
+    });
+  }
+
+  /** @param {number} id */
+  async loadIntents(id) {
+    const packed = this.data.cars[id].intent;
+    if (packed && !this.intents.has(id)) {
+      this.intents.set(id, await unpack(packed, this.times.length));
+    }
+  }
+
+  /**
+   * Every car, in the order of the grid.
+   * @param {number} time
+   * @returns {Car[]}
+   */
+  cars(time) {
+    const frame = indexAt(this.times, 1000 * time);
+    const next = Math.min(frame + 1, this.times.length - 1);
+    const span = Math.max(this.times[next] - this.times[frame], 1);
+    const share = clamp((1000 * time - this.times[frame]) / span, 0, 1);
+    return this.motions.map((columns, id) => {
+      const [raced, ahead, left, , kmH] = columns.map(
+        (it) => it[frame] + share * (it[next] - it[frame]),
+      );
+      const [from, to] = [frame, next].map((index) => columns[3][index] / 1000);
+      const pose = this.road.pose(raced / 100, ahead / 100, left / 100);
+      pose.heading += from + share * Math.atan2(Math.sin(to - from), Math.cos(to - from));
+      const [size, status] = [this.data.cars[id].size, STATUSES[columns[5][frame]]];
+      return { ...pose, id, size, raced: raced / 100, left: left / 100, kmH, status };
+    });
+  }
+
+  /**
+   * From first to last. Those that have finished keep the order in which they did.
+   * @param {Car[]} cars
+   */
+  ranked(cars) {
+    /** @param {Car} car */
+    const merit = ({ id, status, raced }) => {
+      if (status !== "finished") return [raced, 0, 0];
+      const finish = this.finishes[id];
+      const line = (this.road.lap(finish.raced) - 1) * this.road.track.length;
+      return [line, -finish.frame, finish.raced];
+    };
+    return [...cars].sort((a, b) => {
+      const [own, other] = [merit(a), merit(b)];
+      return other[0] - own[0] || other[1] - own[1] || other[2] - own[2];
+    });
+  }
+
+  /**
+   * What the car's driver means to do, if it is one of ours and its intents are loaded.
+   * @param {Car} car
+   * @param {number} time
+   * @returns {Intent | undefined}
+   */
+  intent(car, time) {
+    const frame = indexAt(this.times, 1000 * time);
+    const row = this.intents.get(car.id)?.map((column) => column[frame]);
+    if (!row || car.status === "retired") return undefined;
+    const [mode, limit, kmH, throttle, brake, ...legs] = row;
+    const path = [];
+    let [raced, left] = [car.raced, car.left];
+    for (let leg = 0; leg < legs.length; leg += 2) {
+      const [along, across] = [legs[leg] / 10, legs[leg + 1] / 10 - left];
+      for (let piece = 0; piece < PATH_PIECES; piece++) {
+        raced += along / PATH_PIECES;
+        left += across / PATH_PIECES;
+        path.push(this.road.pose(raced, 0, left));
+      }
+    }
+    const { words } = this.data;
+    return { mode: words[mode], limit: words[limit], kmH, throttle, brake, path };
+  }
+}

@@ -1,0 +1,109 @@
+//! What the page's scripts draw from. They describe its fields.
+
+use serde_json::{Value, json};
+
+use super::Subject;
+use super::lap::{Lap, STEPS};
+use super::{COLOURS, KM_H};
+use crate::cli::page::rounded;
+use crate::cli::picture::{Picture, SPEED_COLOURS};
+use crate::telemetry::{Reasons, Run, Tick};
+
+/// The points of a chart over the whole race.
+const HISTORY_POINTS: usize = 1000;
+
+/// `map` has a key of speeds up to `top_speed`.
+pub fn all(subjects: &[Subject], map: &Picture, top_speed: f32) -> Value {
+    let mut limits = Vec::new();
+    let laps = subjects.iter().flat_map(|subject| subject.laps.iter().map(move |it| (subject, it)));
+    let laps: Value = laps.map(|(subject, it)| lap(subject, it, &mut limits)).collect();
+    let road = subjects[0].best().into_iter().flat_map(|lap| &lap.samples).map(|sample| {
+        let [at, left] =
+            [0.0, 1.0].map(|m| map.pixel(sample.tick.road.to_world(glam::Vec2::Y * m)));
+        let left = left - at;
+        [rounded(at.x, 1), rounded(at.y, 1), rounded(left.x, 3), rounded(left.y, 3)]
+    });
+    let best = |subject: &Subject| subject.best().map(|lap| subject.label(lap));
+    json!({
+        "course": {
+            "length": subjects[0].run.lap_length,
+            "steps": STEPS,
+            "road": road.collect::<Value>(),
+            "names": subjects.iter().map(names).max_by_key(Vec::len),
+            "limits": limits,
+            "speed_key": { "colours": SPEED_COLOURS, "top": top_speed * KM_H },
+        },
+        "laps": laps,
+        "chosen": subjects.iter().map(best).collect::<Value>(),
+        "colours": COLOURS,
+        "histories": subjects.iter().map(|it| history(&it.run)).collect::<Value>(),
+    })
+}
+
+fn lap<'a>(subject: &Subject, lap: &'a Lap, limits: &mut Vec<&'a str>) -> Value {
+    let ticks = || lap.samples.iter().map(|sample| &sample.tick);
+    let reasons = || ticks().map_while(|tick| tick.reasons.as_deref());
+    let percent = |share: fn(&Tick) -> f32| -> Value {
+        ticks().map(|tick| (100.0 * share(tick)).round() as i32).collect()
+    };
+    let limit = reasons().map(|it| {
+        limits.iter().position(|&known| known == it.limited_by).unwrap_or_else(|| {
+            limits.push(&it.limited_by);
+            limits.len() - 1
+        })
+    });
+    let label = subject.label(lap);
+    json!({
+        "title": format!("{label}: {}", lap.time_text()),
+        "label": label,
+        "sectors": lap.sectors(),
+        "time": lap.samples.iter().map(|it| rounded(it.time, 3)).collect::<Value>(),
+        "speed": ticks().map(|it| rounded(it.speed * KM_H, 1)).collect::<Value>(),
+        "throttle": percent(|it| it.throttle),
+        "brake": percent(|it| it.brake),
+        "steer": percent(|it| it.steer),
+        "offset": ticks().map(|it| rounded(it.offset(), 2)).collect::<Value>(),
+        "target_speed": reasons().map(|it| rounded(it.target_speed * KM_H, 1)).collect::<Value>(),
+        "target_offset": reasons().map(|it| rounded(it.target_offset, 2)).collect::<Value>(),
+        "limit": limit.collect::<Value>(),
+    })
+}
+
+/// Each segment's name, with the distance at which the run first came into it.
+fn names(subject: &Subject) -> Vec<(f64, &str)> {
+    let ticks = subject.best().into_iter().flat_map(|lap| &lap.samples).map(|it| &it.tick);
+    let named =
+        ticks.filter_map(|it| Some((rounded(it.distance, 0), &*it.reasons.as_ref()?.segment)));
+    let mut names: Vec<_> = named.filter(|(_, name)| !name.is_empty()).collect();
+    names.dedup_by_key(|&mut (_, name)| name);
+    names
+}
+
+fn history(run: &Run) -> Value {
+    let raced = |tick: &Tick| f64::from(tick.lap) - 1.0 + f64::from(tick.distance / run.lap_length);
+    let laps = run.ticks.iter().map(raced).fold(0.0, f64::max);
+    let (step, mut ticks) = (laps / HISTORY_POINTS as f64, run.ticks.iter().peekable());
+    let points: Vec<&Tick> = (0..=HISTORY_POINTS)
+        .map_while(|point| {
+            while ticks.next_if(|tick| raced(tick) < point as f64 * step).is_some() {}
+            ticks.peek().copied()
+        })
+        .collect();
+    let changing = |values: Vec<f32>| -> Value {
+        let changes = values.iter().any(|&value| value != values[0]);
+        values.into_iter().filter(|_| changes).map(|value| rounded(value, 2)).collect()
+    };
+    let by_axle = |tyres: fn(&Reasons) -> [f32; 4]| {
+        [0, 2].map(|right| {
+            let all = points.iter().map_while(|tick| tick.reasons.as_deref()).map(tyres);
+            changing(all.map(|tyres| tyres[right].midpoint(tyres[right + 1])).collect())
+        })
+    };
+    json!({
+        "step": step,
+        "laps": laps,
+        "fuel": changing(points.iter().map_while(|tick| tick.fuel).collect()),
+        "tread": by_axle(|it| it.tread.map(|share| 100.0 * share)),
+        "heat": by_axle(|it| it.tyre_heat),
+    })
+}

@@ -1,0 +1,166 @@
+// Any lap against any other: the charts, the trail on the map, and the figures under the pointer.
+import { ChartStack } from "../page/chart.js";
+import { byId, clamp, indexAt, spaced, svg, tableRow } from "../page/dom.js";
+
+/**
+ * @typedef {object} Lap each list but `sectors` has a value for each step that the car reached
+ * @property {string} label
+ * @property {string} title
+ * @property {number[]} sectors the steps at which they end
+ * @property {number[]} time
+ * @property {number[]} speed
+ * @property {number[]} throttle
+ * @property {number[]} brake
+ * @property {number[]} steer
+ * @property {number[]} offset
+ * @property {number[]} target_speed empty, like the next two, in older telemetry
+ * @property {number[]} target_offset
+ * @property {number[]} limit indices into the `limits`
+ * @typedef {Lap & { colour: string }} Shown
+ * @typedef {object} Course
+ * @property {number} length
+ * @property {number} steps
+ * @property {number[][]} road for each step, its pixel on the map and a metre to the left in pixels
+ * @property {[number, string][]} names each with the distance from which it holds
+ * @property {string[]} limits
+ * @property {{ colours: string[], top: number }} speed_key
+ */
+
+/**
+ * Through the steps from `from` to `to`, as far as the map goes.
+ * @param {Course} course
+ * @param {number[]} offsets
+ * @param {number} from
+ * @param {number} to
+ */
+export function pixelsOf({ road }, offsets, from, to) {
+  return road.slice(from, Math.min(to + 1, offsets.length)).map(([x, y, leftX, leftY], index) => {
+    const offset = offsets[from + index];
+    return `${(x + offset * leftX).toFixed(1)},${(y + offset * leftY).toFixed(1)}`;
+  });
+}
+
+/**
+ * @param {Course} course
+ * @param {number} step
+ */
+export function nameAt({ names, length, steps }, step) {
+  const starts = names.map(([distance]) => distance);
+  return names[indexAt(starts, (length * step) / steps)]?.[1] ?? "";
+}
+
+/**
+ * How far the second lap is behind the first at each step that both reached.
+ * @param {Lap[]} pair
+ */
+export function leadOf([first, second]) {
+  return first.time.slice(0, second.time.length).map((time, step) => second.time[step] - time);
+}
+
+export class LapView {
+  /** @param {Course} course */
+  constructor(course) {
+    this.course = course;
+    /** @type {Shown[]} */
+    this.laps = [];
+    this.trail = svg("g", { fill: "none", "stroke-linejoin": "round" });
+    this.dots = svg("g", { stroke: "#fff", "stroke-width": 2 });
+    byId("map").firstElementChild?.append(this.trail, this.dots);
+    const onPoint = (/** @type {number} */ share) => this.read(Math.round(share * course.steps));
+    this.stack = new ChartStack(byId("charts"), { span: course.length, unit: "m" }, onPoint);
+  }
+
+  /** @param {Shown[]} laps none, one or two */
+  show(laps) {
+    this.laps = laps;
+    const step = this.course.length / this.course.steps;
+    /** @type {(kind: string, key: Exclude<keyof Lap, "label" | "title">) => import("../page/chart.js").Line[]} */
+    const lines = (kind, key) =>
+      laps.map((lap) => ({ kind, colour: lap.colour, values: lap[key], step })).reverse();
+    const hasPlan = laps.some((lap) => lap.target_speed.length > 0);
+    /** @type {import("../page/chart.js").Chart[]} */
+    const charts = [
+      {
+        title: `Speed (km/h)${hasPlan ? "; dashed, the target" : ""}`,
+        height: 190,
+        lines: [...lines("target", "target_speed"), ...lines("line", "speed")],
+        names: this.course.names,
+      },
+      { title: "Throttle (%)", height: 60, lines: lines("line", "throttle") },
+      { title: "Brake (%)", height: 60, lines: lines("line", "brake") },
+      { title: "Steering (% of lock, to the left)", height: 90, lines: lines("line", "steer") },
+      {
+        title: `Line (m to the left)${hasPlan ? "; dashed, as planned" : ""}`,
+        height: 120,
+        lines: [...lines("target", "target_offset"), ...lines("driven", "offset")],
+      },
+    ];
+    if (laps.length === 2) {
+      const lead = { kind: "line", colour: "#202124", values: leadOf(laps), step };
+      charts.splice(1, 0, {
+        title: `${laps[0].label}'s lead over ${laps[1].label} (s)`,
+        height: 110,
+        lines: [lead],
+      });
+    }
+    this.stack.show(charts);
+    this.trail.replaceChildren(...laps.slice(0, 1).flatMap((lap) => this.trailOf(lap)));
+  }
+
+  /** @param {Lap} lap */
+  trailOf({ speed, offset, target_offset }) {
+    const { colours, top } = this.course.speed_key;
+    const bands = speed.map((kmH) =>
+      clamp(Math.floor((colours.length * kmH) / top), 0, colours.length - 1),
+    );
+    const pieces = [];
+    for (let from = 0, to = 1; to <= bands.length; to++) {
+      if (bands[to] === bands[from]) continue;
+      const points = pixelsOf(this.course, offset, from, to).join(" ");
+      pieces.push(
+        svg("polyline", {
+          class: "trail",
+          points,
+          stroke: colours[bands[from]],
+          "stroke-width": 3,
+        }),
+      );
+      from = to;
+    }
+    const points = pixelsOf(this.course, target_offset, 0, bands.length).join(" ");
+    const dashes = { stroke: "#00875a", "stroke-width": 1.2, "stroke-dasharray": "4 4" };
+    return [...pieces, svg("polyline", { class: "planned", points, ...dashes })];
+  }
+
+  /** @param {number} step */
+  read(step) {
+    const { course } = this;
+    const there = this.laps.filter((lap) => step < lap.time.length);
+    const dots = there.flatMap(({ offset, colour }) =>
+      pixelsOf(course, offset, step, step).map((at) =>
+        svg("circle", { r: 8, fill: colour, transform: `translate(${at})` }),
+      ),
+    );
+    this.dots.replaceChildren(...dots.reverse());
+    const rows = there.map((lap) => {
+      const target = lap.target_speed[step]?.toFixed(0) ?? "–";
+      const pedals = `${lap.throttle[step]}, ${lap.brake[step]}`;
+      const limit = spaced(course.limits[lap.limit[step]] ?? "–");
+      const row = tableRow("td", [
+        lap.label,
+        `${lap.time[step].toFixed(2)} s`,
+        lap.speed[step].toFixed(0),
+        target,
+        pedals,
+        limit,
+      ]);
+      row.style.color = lap.colour;
+      return row;
+    });
+    const heading = tableRow("th", ["Lap", "Time", "km/h", "Target", "Pedals (%)", "Limited by"]);
+    byId("readout").replaceChildren(heading, ...rows);
+    const name = nameAt(course, step);
+    byId("place").textContent =
+      `At ${((course.length * step) / course.steps).toFixed(0)} m${name ? `, in segment ${name}` : ""}`;
+  }
+}

@@ -1,0 +1,189 @@
+//! A whole race as seen from above, for a replay: every car ten times a second, and what happened.
+
+mod contact;
+mod marks;
+mod reel;
+mod sighting;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use marks::Marks;
+pub use reel::Reel;
+use reel::{CarReel, pack};
+pub use sighting::{Intent, Sighting, Status};
+
+use crate::geometry::wrap_angle;
+use crate::track::Track;
+
+const FRAME_S: f64 = 0.1;
+/// Frames times cars. It bounds the memory here, and the time that a page takes to open.
+const MOST_SAMPLES: usize = 1_300_000;
+/// With marks and map, the page stays under 20 MB.
+const MOST_BYTES: usize = 16_000_000;
+const PATH_POINTS: usize = 6;
+
+/// Raced, ahead of that and to its left in cm; the heading against the road's in mrad; the speed
+/// in km/h; the status. In the road's frame, cars follow the bends between frames however thin.
+type MotionRow = [i32; 6];
+/// Mode, limit, target speed in km/h, throttle and brake in %; then for each point of the path its
+/// distance from the last along the road, and its offset, in dm.
+type IntentRow = [i32; 5 + 2 * PATH_POINTS];
+
+pub struct Footage {
+    track: Arc<Track>,
+    frame_s: f64,
+    next_frame: f64,
+    /// In milliseconds.
+    times: Vec<[i32; 1]>,
+    /// In the order of the grid.
+    cars: Vec<Filmed>,
+    words: Vec<&'static str>,
+    marks: Marks,
+}
+
+#[derive(Default)]
+struct Filmed {
+    size: [f32; 2],
+    motion: Vec<MotionRow>,
+    /// Empty until its driver first tells one.
+    intents: Vec<IntentRow>,
+    intent: Option<Intent>,
+}
+
+impl Footage {
+    pub fn new(track: Arc<Track>) -> Footage {
+        Footage {
+            marks: Marks::new(Arc::clone(&track)),
+            track,
+            frame_s: FRAME_S,
+            next_frame: 0.0,
+            times: Vec::new(),
+            cars: Vec::new(),
+            words: vec![""],
+        }
+    }
+
+    /// Takes what the driver of a car, by its place on the grid, means to do from now on.
+    pub fn note(&mut self, car: usize, intent: Intent) {
+        if self.cars.len() <= car {
+            self.cars.resize_with(car + 1, Filmed::default);
+        }
+        self.cars[car].intent = Some(intent);
+    }
+
+    /// Takes every car, in the order of the grid. Contacts are seen only if that is in every tick.
+    pub fn observe(&mut self, time: f64, cars: &[Sighting]) {
+        if time < 0.0 {
+            return;
+        }
+        self.cars.resize_with(cars.len(), Filmed::default);
+        self.marks.observe(time, cars, self.cars.iter().map(|car| car.intent.as_ref()));
+        if time >= self.next_frame {
+            self.take_frame(time, cars);
+            if self.times.len() * cars.len() > MOST_SAMPLES {
+                self.thin();
+            }
+            self.next_frame = ((time / self.frame_s).floor() + 1.0) * self.frame_s;
+        }
+    }
+
+    pub fn into_reel(self) -> Reel {
+        self.into_reel_of(MOST_BYTES)
+    }
+
+    fn into_reel_of(mut self, most_bytes: usize) -> Reel {
+        loop {
+            // The end is shown whether or not a frame was due.
+            let (time, cars) = self.marks.last_seen();
+            if self.times.last().is_none_or(|&[last]| last < milliseconds(time)) {
+                self.take_frame(time, &cars);
+            }
+            let reel = self.pack();
+            if reel.bytes() <= most_bytes || self.times.len() <= 2 {
+                return reel;
+            }
+            self.thin();
+        }
+    }
+
+    fn take_frame(&mut self, time: f64, cars: &[Sighting]) {
+        for (filmed, car) in self.cars.iter_mut().zip(cars) {
+            filmed.size = car.size.into();
+            filmed.motion.push(motion_row(&self.track, car));
+            if let Some(intent) = &filmed.intent {
+                filmed.intents.resize(self.times.len(), IntentRow::default());
+                filmed.intents.push(intent_row(&self.track, car, intent, &mut self.words));
+            }
+        }
+        self.times.push([milliseconds(time)]);
+    }
+
+    /// Drops every other frame, of those taken and of those to come.
+    fn thin(&mut self) {
+        fn halve<Row: Copy>(rows: &mut Vec<Row>) {
+            *rows = rows.iter().copied().step_by(2).collect();
+        }
+        self.frame_s *= 2.0;
+        halve(&mut self.times);
+        for car in &mut self.cars {
+            halve(&mut car.motion);
+            halve(&mut car.intents);
+        }
+    }
+
+    fn pack(&self) -> Reel {
+        let pack_car = |car: &Filmed| CarReel {
+            size: car.size,
+            motion: pack(&car.motion),
+            intent: (!car.intents.is_empty()).then(|| pack(&car.intents)),
+        };
+        Reel {
+            times: pack(&self.times),
+            thinned_to_s: (self.frame_s > FRAME_S).then_some(self.frame_s),
+            words: self.words.iter().map(|&word| word.to_owned()).collect(),
+            cars: self.cars.iter().map(pack_car).collect(),
+            marks: self.marks.all.clone(),
+            marks_left_out: self.marks.left_out,
+        }
+    }
+}
+
+fn milliseconds(seconds: f64) -> i32 {
+    (seconds * 1e3).round() as i32
+}
+
+fn motion_row(track: &Track, car: &Sighting) -> MotionRow {
+    let road = track.pose(track.place(car.raced, 0.0));
+    let beside = road.to_local(car.pose.position);
+    let heading = wrap_angle(car.pose.heading - road.heading);
+    let (km_h, status) = (3.6 * car.velocity.length(), f32::from(car.status as u8));
+    [100.0 * car.raced, 100.0 * beside.x, 100.0 * beside.y, 1e3 * heading, km_h, status]
+        .map(|value| value.round() as i32)
+}
+
+fn intent_row(
+    track: &Track,
+    car: &Sighting,
+    intent: &Intent,
+    words: &mut Vec<&'static str>,
+) -> IntentRow {
+    let [mode, limit] = [intent.mode, intent.limited_by].map(|word| {
+        words.iter().position(|&known| known == word).unwrap_or_else(|| {
+            words.push(word);
+            words.len() - 1
+        }) as f32
+    });
+    let (mut place, mut reached_dm) = (car.place(track), 0.0);
+    let path = (1..=PATH_POINTS).flat_map(|index| {
+        let point = intent.path.get(intent.path.len().saturating_sub(1) * index / PATH_POINTS);
+        place = point.map_or(place, |&point| track.locate(point, place.segment));
+        let ahead_dm = (10.0 * track.gap(car.raced, track.distance(place))).round();
+        [ahead_dm - std::mem::replace(&mut reached_dm, ahead_dm), 10.0 * place.offset]
+    });
+    let Intent { target_speed, throttle, brake, .. } = intent;
+    let mut values =
+        [mode, limit, 3.6 * target_speed, 100.0 * throttle, 100.0 * brake].into_iter().chain(path);
+    std::array::from_fn(|_| values.next().unwrap_or_default().round() as i32)
+}

@@ -1,0 +1,75 @@
+//! What a host tells the footage about each car.
+
+use glam::Vec2;
+
+use crate::car::Controls;
+use crate::driver::Driver;
+use crate::geometry::Pose;
+use crate::race::View;
+use crate::track::{Place, Track};
+
+/// What anyone beside the track can see of a car.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Sighting {
+    pub pose: Pose,
+    /// In the world's frame.
+    pub velocity: Vec2,
+    /// Length and width.
+    pub size: Vec2,
+    /// From the start line, in all laps together.
+    pub raced: f32,
+    pub damage: f32,
+    pub status: Status,
+    /// A game may leave these two set for good, and may take a pit wall for a car.
+    pub touches_wall: bool,
+    pub touches_car: bool,
+}
+
+/// The replay's script knows these by their numbers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Status {
+    #[default]
+    Racing,
+    /// Being served in its box.
+    InPit,
+    Finished,
+    Retired,
+}
+
+/// What one of our drivers means to do.
+#[derive(Clone, Debug, Default)]
+pub struct Intent {
+    pub mode: &'static str,
+    pub is_recovering: bool,
+    pub limited_by: &'static str,
+    pub target_speed: f32,
+    pub throttle: f32,
+    pub brake: f32,
+    pub path: Vec<Vec2>,
+}
+
+impl Sighting {
+    pub fn place(&self, track: &Track) -> Place {
+        track.locate(self.pose.position, track.place(self.raced, 0.0).segment)
+    }
+}
+
+impl Intent {
+    /// Of a driver who has just answered with those controls.
+    pub fn of(driver: &Driver, view: &View, controls: &Controls) -> Intent {
+        let (why, escape) = (driver.explain(view), driver.escape_plan());
+        Intent {
+            mode: driver.mode().name(),
+            is_recovering: driver.is_recovering(),
+            limited_by: why.limited_by.name(),
+            target_speed: why.target_speed,
+            throttle: controls.throttle,
+            brake: controls.brake,
+            path: if escape.is_empty() {
+                why.path.to_vec()
+            } else {
+                escape.iter().map(|pose| pose.position).collect()
+            },
+        }
+    }
+}

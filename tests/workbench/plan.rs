@@ -1,0 +1,107 @@
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::common::{Run, assert_has, one_number, put};
+use crate::{json, read, unstuck_in, workshop};
+
+fn plan(folder: &TempDir, arguments: &str) -> Value {
+    json(&unstuck_in(folder, &format!("plan --json {arguments}")).exits(0).out)
+}
+
+fn best_lap(folder: &TempDir, arguments: &str) -> f64 {
+    let said = unstuck_in(folder, &format!("sim --json {arguments}")).exits(0);
+    json(&said.out)[0]["best_lap_s"].as_f64().unwrap()
+}
+
+fn number(value: &Value) -> f64 {
+    value.as_f64().unwrap()
+}
+
+/// Writes every kind of file, and holds the plan against the race.
+fn assert_keeps_its_word(race: &str) {
+    let folder = workshop();
+    let outs = "--out p.html --out p.svg --out p.png --out p.csv --out p.xml";
+    let plan = plan(&folder, &format!("{race} {outs}"));
+    let (planned, driven) = (number(&plan["planned_lap_s"]), best_lap(&folder, race));
+    assert!((planned / driven - 1.0).abs() < 0.01, "planned {planned} s, and drove {driven} s");
+    assert!(number(&plan["ideal_lap_s"]) < planned);
+    let again = best_lap(&folder, &format!("{race} --params p.xml"));
+    assert!((again / driven - 1.0).abs() < 0.005, "{again} s with the setup, {driven} s without");
+
+    let file = |name: &str| folder.path().join(name);
+    assert!(read(&file("p.html")).starts_with("<!DOCTYPE html>"));
+    assert!(read(&file("p.svg")).starts_with("<svg"));
+    assert!(std::fs::read(file("p.png")).unwrap().starts_with(b"\x89PNG"));
+    assert_is_a_race_trajectory(&read(&file("p.csv")), planned);
+}
+
+fn assert_is_a_race_trajectory(csv: &str, lap_s: f64) {
+    assert_eq!(csv.lines().nth(2), Some("# s_m; x_m; y_m; psi_rad; kappa_radpm; vx_mps; ax_mps2"));
+    let cells = |line: &str| line.split(';').map(|it| it.parse().unwrap()).collect();
+    let rows: Vec<Vec<f64>> = csv.lines().skip(3).map(cells).collect();
+    assert_eq!(rows[0][1..], rows[rows.len() - 1][1..], "it is not closed");
+    let (mut seconds, mut turn) = (0.0, 0.0);
+    for (here, next) in rows.iter().zip(&rows[1..]) {
+        let [length, east, north] = [0, 1, 2].map(|column| next[column] - here[column]);
+        let ahead = north * here[3].cos() - east * here[3].sin();
+        assert!(ahead > 0.95 * length, "the heading is not from the north: {here:?}");
+        assert!((next[5].powi(2) - here[5].powi(2) - 2.0 * here[6] * length).abs() < 0.5);
+        seconds += 2.0 * length / (here[5] + next[5]);
+        turn += here[4] * length;
+    }
+    assert!((0.95..1.005).contains(&(seconds / lap_s)), "{seconds} s without gear changes and lag");
+    assert!((turn.abs() / std::f64::consts::TAU - 1.0).abs() < 0.03, "{turn} rad");
+}
+
+#[test]
+fn it_plans_a_built_in_track() {
+    assert_keeps_its_word("--track g-track-1");
+}
+
+#[test]
+fn it_plans_a_tracks_file() {
+    assert_keeps_its_word("--track narrow.xml");
+}
+
+#[test]
+fn it_plans_for_a_car_of_speed_dreams() {
+    assert_keeps_its_word("--track g-track-1 --car sc-cavallo-360");
+}
+
+#[test]
+fn corners_go_by_the_files_names_and_the_tightest_is_slowest() {
+    let folder = workshop();
+    let (plan, xml) =
+        (plan(&folder, "--track hairpins.xml"), read(&folder.path().join("hairpins.xml")));
+    let corners = plan["corners"].as_array().unwrap();
+    let named: Vec<_> = corners.iter().flat_map(|it| it["segments"].as_array().unwrap()).collect();
+    assert_eq!(named.len(), xml.matches("name=\"radius\"").count());
+    named.iter().for_each(|name| assert_has(&xml, &format!("<section name={name}>")));
+    let least =
+        |key: &str| corners.iter().min_by(|a, b| number(&a[key]).total_cmp(&number(&b[key])));
+    let tightest = least("radius_m").unwrap();
+    assert_eq!((Some(tightest), &tightest["radius_m"]), (least("least_speed_m_s"), &8.0.into()));
+    assert!(number(&tightest["braking_m"]) < number(&tightest["from_m"]));
+    assert!(number(&tightest["braking_speed_m_s"]) > number(&tightest["least_speed_m_s"]) + 5.0);
+}
+
+#[test]
+fn a_long_race_has_stops_and_the_setup_file_keeps_the_tuning_but_not_the_fuel() {
+    let folder = workshop();
+    put(&folder.path().join("slow.xml"), &one_number("Driver", "pace", "%", "80"));
+    let long = plan(&folder, "--track hilly.xml --km 400 --params slow.xml --out setup.xml");
+    let fuel = number(&long["laps"]) * number(&long["fuel_per_lap_l"]);
+    assert!(number(&long["stops"]) >= (fuel / 100.0).floor().max(1.0), "{long:#}");
+    let setup = read(&folder.path().join("setup.xml"));
+    assert_has(&setup, r#"<attnum name="pace" unit="%" val="80"/>"#);
+    assert!(!setup.contains("fuel"));
+}
+
+#[test]
+fn it_refuses_an_unknown_ending_and_spares_its_input() {
+    let folder = workshop();
+    let refusal =
+        |rest: &str| unstuck_in(&folder, &format!("plan --track narrow.xml {rest}")).exits(1).err;
+    assert_has(&refusal("--out plan.pdf"), "plan.pdf: --out ends in .html");
+    assert_has(&refusal("--out narrow.xml"), "would overwrite");
+}
