@@ -40,7 +40,7 @@ impl<'a> Table<'a> {
         if !text.contains('\n') {
             text = text.replace('\r', "\n").into();
         }
-        let is_name = |cell: &str| names.iter().any(|name| plain(cell).eq_ignore_ascii_case(name));
+        let is_name = |cell: &str| names.iter().any(|name| is_named(cell, name));
         let is_header = |line: &&str| !is_comment(line) && line.split(DELIMITERS).any(is_name);
         let above = text.split_inclusive('\n').take_while(|line| !is_header(line));
         let start = Some(above.map(str::len).sum()).filter(|&it| it < text.len()).unwrap_or(0);
@@ -74,8 +74,7 @@ impl<'a> Table<'a> {
         let unreadable = |error| Problem::in_file(self.file, error);
 
         let header = reader.headers().map_err(unreadable)?.clone();
-        let find =
-            |name: &&str| header.iter().position(|cell| plain(cell).eq_ignore_ascii_case(name));
+        let find = |name: &&str| header.iter().position(|cell| is_named(cell, name));
         let columns: Vec<_> = self.names.iter().map(find).collect();
         if let Some(missing) = columns[..self.required].iter().position(Option::is_none) {
             let cause = format!("it is no {kind}: it has no column \"{}\"", self.names[missing]);
@@ -142,6 +141,15 @@ fn plain(text: &str) -> &str {
     text.trim_matches(|it: char| it.is_whitespace() || it == '"' || DELIMITERS.contains(&it))
 }
 
+/// A spreadsheet's errors, such as `#DIV/0!` and `#N/A`, are no comments.
 fn is_comment(text: &str) -> bool {
-    text.trim_start_matches([' ', '"']).starts_with('#')
+    let Some(rest) = text.trim_start_matches([' ', '"']).strip_prefix('#') else { return false };
+    let is_one_word = !rest.is_empty() && !rest.contains(|it: char| it.is_lowercase() || it == ' ');
+    !(is_one_word && (rest.ends_with(['!', '?']) || rest == "N/A"))
+}
+
+/// Letter case, and whatever stands between the words, make no difference.
+fn is_named(cell: &str, name: &str) -> bool {
+    let letters = |text: &str| text.to_lowercase().replace(|it: char| !it.is_alphanumeric(), "");
+    letters(cell) == letters(name)
 }

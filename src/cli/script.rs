@@ -58,7 +58,7 @@ mod tests {
     fn a_script_reads_the_same_however_it_was_saved() {
         for text in [
             "# unstuck script 1\nuntil_s,steer,throttle,brake,clutch,gear\n1.5,0,0.5,0,0,1\n",
-            "\u{feff}# Unstuck Script 1;;;;;\r\n;;;;;\r\nGear;UNTIL_S;Steer;Throttle;Brake;Clutch\r\n\
+            "\u{feff}# Unstuck Script 1;;;;;\r\n;;;;;\r\nGear;UNTIL S;Steer;Throttle;Brake;Clutch\r\n\
              \"# Go; gently\";;;;;\r\n1,0;1,5;0;0,5;0;0\r\n;;;;;\r\n",
             "\"# unstuck script 1\",,\n\"until_s\",\"steer\",\"throttle\",\"brake\",\"clutch\",\"gear\"\n\
              \"1,5\",0,\"0,5\",0,0,1",
@@ -77,6 +77,7 @@ mod tests {
             ("1,left,1,0,0,1", "s.csv:4: \"steer\" is \"left\", which is no number"),
             ("1,0,0,5,0,0,1", "s.csv:4: it has more cells than there are columns"),
             ("0.5,0,1,0,0,1\n\"1,200\",0,1,0,0,1", "s.csv:5: \"until_s\" is \"1,200\", but"),
+            ("#DIV/0!,0,1,0,0,1", "s.csv:4: \"until_s\" is \"#DIV/0!\""),
             ("", "s.csv: it has no steps"),
         ] {
             let problem = steps(&format!("{head}{rows}")).unwrap_err();

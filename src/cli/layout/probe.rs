@@ -69,8 +69,9 @@ fn find_folders(folder: &Path, depth: usize, found: &mut Vec<PathBuf>) {
     let entries = folder.read_dir().into_iter().flatten().flatten().filter(|_| depth > 0);
     let mut children: Vec<_> = entries
         .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()))
-        // The source trees hold other versions of the same headers for Windows.
-        .filter(|entry| entry.file_name() != "windows")
+        // The source trees hold other versions of the same headers for Windows, and TORCS's links to
+        // them, which an archive may have turned into plain files.
+        .filter(|entry| entry.file_name() != "windows" && entry.file_name() != "export")
         .map(|entry| entry.path())
         .collect();
     children.sort();
