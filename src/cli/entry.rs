@@ -19,7 +19,7 @@ use crate::tuning_files::{self, Layer};
 #[derive(Clone, Debug, clap::Args)]
 #[group(skip)]
 pub struct Entry {
-    /// A built-in car, a car's XML file or a recording [default: the game's usual one]
+    /// A built-in or installed car, an XML file or a recording [default: the game's usual one]
     #[arg(long, value_name = "NAME|FILE")]
     pub car: Option<String>,
     /// The game whose physics and rules apply [default: the one that car and track were made for]

@@ -2,9 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::Subject;
 use super::lap::{Lap, STEPS};
-use super::{COLOURS, KM_H};
+use super::subject::{COLOURS, KM_H, Subject};
 use crate::cli::page::rounded;
 use crate::cli::picture::{Picture, SPEED_COLOURS};
 use crate::telemetry::{Reasons, Run, Tick};

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec2;
 
-use super::Subject;
+use super::subject::Subject;
 use crate::cli::picture::Picture;
 use crate::cli::picture::ground::{ROAD, VERGE, WALL};
 use crate::geometry::Side;

@@ -5,21 +5,17 @@ mod lap;
 mod map;
 mod page;
 mod recoveries;
+mod subject;
 mod tables;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use crate::telemetry::Run;
-use lap::Lap;
+use subject::{COLOURS, Subject};
 
 /// Two games' copies of one track differ by less.
 const SAME_LENGTH_SHARE: f32 = 0.002;
-
-/// Of the first run or lap, and of the second.
-const COLOURS: [&str; 2] = ["#0b57d0", "#d95f02"];
-const KM_H: f32 = 3.6;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -32,15 +28,6 @@ pub struct Args {
     /// The page to write [default: A.html]
     #[arg(long, value_name = "FILE.html")]
     out: Option<PathBuf>,
-}
-
-/// A run as the page shows it.
-struct Subject {
-    letter: char,
-    colour: &'static str,
-    file: String,
-    run: Run,
-    laps: Vec<Lap>,
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -62,24 +49,4 @@ pub fn run(args: &Args) -> Result<()> {
     super::output::write(&out, page::html(&subjects))?;
     println!("wrote {}", out.display());
     Ok(())
-}
-
-impl Subject {
-    fn read(file: &Path, letter: char, colour: &'static str) -> Result<Subject> {
-        let run = Run::read(file)?;
-        let name = file.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        Ok(Subject { letter, colour, file: name, laps: Lap::all(&run), run })
-    }
-
-    /// Its quickest whole lap, or else the longest part of one.
-    fn best(&self) -> Option<&Lap> {
-        let seconds = |lap: &Lap| lap.seconds.unwrap_or(f64::INFINITY);
-        self.laps.iter().min_by(|a, b| {
-            seconds(a).total_cmp(&seconds(b)).then(b.samples.len().cmp(&a.samples.len()))
-        })
-    }
-
-    fn label(&self, lap: &Lap) -> String {
-        format!("{}{}", self.letter, lap.number)
-    }
 }

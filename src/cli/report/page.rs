@@ -1,7 +1,8 @@
 //! Puts the page together.
 
 use super::map::Survey;
-use super::{Subject, data, recoveries, tables};
+use super::subject::Subject;
+use super::{data, recoveries, tables};
 use crate::cli::page::{CHART_SCRIPT, Page};
 
 /// Each picture adds about 30 kB.

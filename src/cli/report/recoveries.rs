@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use glam::Vec2;
 
-use super::Subject;
 use super::map::Survey;
+use super::subject::Subject;
 use crate::cli::picture::Ink;
 use crate::geometry::Rectangle;
 use crate::params::escape;

@@ -1,7 +1,8 @@
 //! The tables of runs, stints and laps.
 
 use super::lap::Lap;
-use super::{KM_H, Subject, recoveries};
+use super::recoveries;
+use super::subject::{KM_H, Subject};
 use crate::cli::page::table;
 use crate::params::escape;
 use crate::telemetry::Tick;

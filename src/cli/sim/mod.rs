@@ -1,49 +1,24 @@
 //! `unstuck sim`: races in the offline model.
 
-use crate::telemetry::footage::Footage;
-use std::path::{Path, PathBuf};
+mod args;
+
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use clap::value_parser;
+
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
-use super::entry::{self, Entry, Telemetry};
+use super::entry;
 use super::picture::{self, Picture};
-use super::replay::{self, Replay};
+use super::replay;
 use super::results::{self, RaceResult};
-use crate::catalogue::builtin;
-use crate::driver::Briefing;
-use crate::telemetry::{Destination, Recorder};
 
-#[derive(Debug, clap::Args)]
-pub struct Args {
-    /// Built-in tracks, tracks' XML files or recordings; "all" is every built-in track
-    #[arg(long, value_name = "NAME|FILE", num_args = 1.., default_value = builtin::DEFAULT_TRACK)]
-    pub track: Vec<String>,
-    /// Play a scene of a car in trouble instead of a race, or "all"; an unknown name lists them
-    #[arg(long, value_name = "NAME", conflicts_with_all = ["track", "cars", "laps"])]
-    pub scene: Option<String>,
-    #[command(flatten)]
-    pub entry: Entry,
-    /// The length of the race
-    #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u32).range(1..=10_000))]
-    pub laps: u32,
-    /// How many of our drivers start
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..=100))]
-    pub cars: u32,
-    /// Draw the track, its walls and the first car's trail, coloured by speed
-    #[arg(long, value_name = "FILE.svg|png")]
-    pub picture: Option<PathBuf>,
-    #[command(flatten)]
-    pub telemetry: Telemetry,
-    #[command(flatten)]
-    pub replay: Replay,
-    /// Print a JSON list with one object per track
-    #[arg(long)]
-    pub json: bool,
-}
+use crate::driver::Briefing;
+use crate::telemetry::footage::Footage;
+use crate::telemetry::{Destination, Recorder};
+pub use args::Args;
 
 pub fn run(args: &Args) -> Result<()> {
     if let Some(name) = &args.scene {
