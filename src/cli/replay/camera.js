@@ -4,7 +4,7 @@ import { clamp } from "../page/dom.js";
 /**
  * @typedef {import("./reel.js").Car} Car
  * @typedef {{ name: string, colour: string }} Driver
- * @typedef {{ cars: Car[], followed: Car, path: import("./road.js").Pose[], caption: string }} Shot
+ * @typedef {{ cars: Car[], followed: Car, path: import("./reel.js").Point[], caption: string }} Shot
  */
 
 /** In pixels for each metre. */

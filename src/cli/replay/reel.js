@@ -3,6 +3,7 @@ import { clamp, indexAt } from "../page/dom.js";
 
 /**
  * @typedef {import("./road.js").Pose} Pose
+ * @typedef {{ x: number, y: number }} Point
  * @typedef {{ size: number[], motion: string, intent: string | null }} CarData
  * @typedef {object} ReelData
  * @property {string} times
@@ -11,12 +12,12 @@ import { clamp, indexAt } from "../page/dom.js";
  * @property {CarData[]} cars
  * @property {import("./marks.js").Mark[]} marks
  * @property {number} marks_left_out
- * @typedef {Pose & { id: number, size: number[], raced: number, left: number, kmH: number, status: string }} Car
- * @typedef {{ mode: string, limit: string, kmH: number, throttle: number, brake: number, path: Pose[] }} Intent
+ * @typedef {Pose & { id: number, size: number[], raced: number, kmH: number, status: string }} Car
+ * @typedef {{ mode: string, limit: string, kmH: number, throttle: number, brake: number, path: Point[] }} Intent
  */
 
 const STATUSES = ["racing", "in the pits", "finished", "retired"];
-/** The pieces into which each leg of a path is cut, so that it bends with the road. */
+/** The pieces into which each leg of a path is cut. */
 const PATH_PIECES = 6;
 
 /**
@@ -44,6 +45,27 @@ async function unpack(packed, rows) {
     const column = values.subarray(index * height, (index + 1) * height);
     for (let row = 1; row < height; row++) column[row] += column[row - 1];
     return column;
+  });
+}
+
+/**
+ * The Catmull-Rom spline from the first point through the others.
+ * @param {Point[]} points
+ */
+function spline(points) {
+  return points.slice(1).flatMap((to, leg) => {
+    const from = points[leg];
+    return Array.from({ length: PATH_PIECES }, (_, piece) => {
+      const share = (piece + 1) / PATH_PIECES;
+      const [x, y] = /** @type {const} */ (["x", "y"]).map((axis) => {
+        const chord = to[axis] - from[axis];
+        const leaving = leg > 0 ? (to[axis] - points[leg - 1][axis]) / 2 : chord;
+        const arriving = points[leg + 2] ? (points[leg + 2][axis] - from[axis]) / 2 : chord;
+        const bulge = (1 - share) * (leaving - chord) - share * (arriving - chord);
+        return from[axis] + share * (chord + (1 - share) * bulge);
+      });
+      return { x, y };
+    });
   });
 }
 
@@ -105,7 +127,7 @@ export class Reel {
       const pose = this.road.pose(raced / 100, ahead / 100, left / 100);
       pose.heading += from + share * Math.atan2(Math.sin(to - from), Math.cos(to - from));
       const [size, status] = [this.data.cars[id].size, STATUSES[columns[5][frame]]];
-      return { ...pose, id, size, raced: raced / 100, left: left / 100, kmH, status };
+      return { ...pose, id, size, raced: raced / 100, kmH, status };
     });
   }
 
@@ -138,17 +160,13 @@ export class Reel {
     const row = this.intents.get(car.id)?.map((column) => column[frame]);
     if (!row || car.status === "retired") return undefined;
     const [mode, limit, kmH, throttle, brake, ...legs] = row;
-    const path = [];
-    let [raced, left] = [car.raced, car.left];
-    for (let leg = 0; leg < legs.length; leg += 2) {
-      const [along, across] = [legs[leg] / 10, legs[leg + 1] / 10 - left];
-      for (let piece = 0; piece < PATH_PIECES; piece++) {
-        raced += along / PATH_PIECES;
-        left += across / PATH_PIECES;
-        path.push(this.road.pose(raced, 0, left));
-      }
+    /** @type {Point[]} */
+    const points = [car];
+    for (let leg = 0, raced = this.motions[car.id][0][frame] / 100; leg < legs.length; leg += 2) {
+      raced += legs[leg] / 10;
+      points.push(this.road.pose(raced, 0, legs[leg + 1] / 10));
     }
     const { words } = this.data;
-    return { mode: words[mode], limit: words[limit], kmH, throttle, brake, path };
+    return { mode: words[mode], limit: words[limit], kmH, throttle, brake, path: spline(points) };
   }
 }
