@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::plan::Plan;
+use super::plan::{Correction, Plan, VelocityProfile};
 use super::{Briefing, Driver, Mode, preparation, racecraft};
 use crate::car::{GRAVITY, Setup};
 use crate::geometry::Side;
@@ -13,6 +13,8 @@ const PATH_POINTS: usize = 12;
 const PATH_STEP: f32 = 0.25;
 /// Within this many m/s of its target, a car is held back by the target.
 const AT_TARGET: f32 = 0.7;
+/// A margin that takes a smaller share of the speed is not worth naming.
+const LEAST_MARGIN: f32 = 0.03;
 
 /// What keeps the car from going faster.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,8 +87,15 @@ pub struct Waypoint {
     /// Along the centre line, and to its left.
     pub distance: f32,
     pub offset: f32,
-    pub speed: f32,
     pub gear: i32,
+    pub planned: LimitedSpeed,
+    /// Without the margins from the rehearsal.
+    pub modelled: LimitedSpeed,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct LimitedSpeed {
+    pub speed: f32,
     pub reason: Reason,
 }
 
@@ -140,17 +149,29 @@ impl Driver {
     pub fn outline(&self) -> Outline {
         let (plan, briefing) = (&self.prepared.plan, &self.prepared.briefing);
         let (line, spec) = (&plan.route.line, &plan.envelope.spec);
+        let untried = vec![Correction::new(briefing.tuning.learning.boldness); line.stations.len()];
+        let (rehearsed, untried) =
+            (&plan.route.profile, VelocityProfile::with_corrections(line, &plan.envelope, untried));
         let waypoint = |index: usize| {
-            let (station, speed) = (&line.stations[index], plan.route.profile.expected[index]);
+            let station = &line.stations[index];
+            let [mut planned, modelled] = [rehearsed, &untried].map(|profile| LimitedSpeed {
+                speed: profile.expected[index],
+                reason: reason(briefing, plan, profile, index),
+            });
+            let is_at_limit = planned.speed >= rehearsed.corrections[index].speed_cap
+                || ![Reason::Power, Reason::Traction, Reason::Braking].contains(&planned.reason);
+            if is_at_limit && planned.speed < (1.0 - LEAST_MARGIN) * modelled.speed {
+                planned.reason = Reason::Margin;
+            }
             Waypoint {
                 position: station.position,
                 heading: station.heading,
                 curvature: station.point.curvature,
                 distance: index as f32 * line.spacing,
                 offset: station.offset,
-                speed,
-                gear: spec.best_gear(speed),
-                reason: reason(briefing, plan, index),
+                gear: spec.best_gear(planned.speed),
+                planned,
+                modelled,
             }
         };
         Outline {
@@ -165,7 +186,8 @@ impl Driver {
     }
 }
 
-fn reason(briefing: &Briefing, plan: &Plan, index: usize) -> Reason {
+/// Any but a margin.
+fn reason(briefing: &Briefing, plan: &Plan, profile: &VelocityProfile, index: usize) -> Reason {
     /// A corner takes at least this share of the grip, and a crest this share of the weight.
     const CORNERING: f32 = 0.97;
     const CREST: f32 = 0.15;
@@ -173,8 +195,7 @@ fn reason(briefing: &Briefing, plan: &Plan, index: usize) -> Reason {
     const AT_APEX: f32 = 0.9;
     /// The share of the tightest turn from which the tyres' slip uses up the lock.
     const AT_LOCK: f32 = 0.7;
-    let (profile, station) = (&plan.route.profile, &plan.route.line.stations[index]);
-    let (speed, correction) = (profile.expected[index], &profile.corrections[index]);
+    let (speed, station) = (profile.expected[index], &plan.route.line.stations[index]);
     let (spec, point) = (&plan.envelope.spec, profile.point(&plan.route.line, index));
     let forces = plan.envelope.operating_point(&point, speed);
     let (place, side) = (plan.corridor.gates[index].place, Side::of(station.offset));
@@ -184,9 +205,7 @@ fn reason(briefing: &Briefing, plan: &Plan, index: usize) -> Reason {
     let reasons = [
         (is_free && !forces.is_traction_limited(), Reason::Power),
         (is_free && cornering < AT_APEX, Reason::Traction),
-        (speed >= correction.speed_cap, Reason::Margin),
         (!is_free && cornering < CORNERING, Reason::Braking),
-        (correction.is_margin(), Reason::Margin),
         (point.curvature.abs() > AT_LOCK * spec.tightest_curvature(), Reason::SteeringLock),
         (-point.dip * speed * speed > CREST * GRAVITY, Reason::Crest),
         (to_wall < 1.2 * briefing.tuning.line.wall_margin, Reason::Wall),

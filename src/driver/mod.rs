@@ -22,7 +22,7 @@ pub use briefing::Briefing;
 use control::Control;
 use estimate::Estimate;
 #[cfg(feature = "cli")]
-pub use explain::{Outline, Reason, Waypoint};
+pub use explain::{LimitedSpeed, Outline, Reason, Waypoint};
 pub use mode::Mode;
 use perception::Perception;
 use plan::Plan;

@@ -19,7 +19,7 @@ test("a click on a corner shows where it is and what limits it", needsBrowser, (
     assert.equal((await cells(page, "corners")).length, corners.length);
     await page.locator("#corners tr").nth(3).click();
     const [, metres, segment, kmH] =
-      (await page.textContent("#place"))?.match(/At (\d+) m, in segment (.*): (\d+) km/) ?? [];
+      (await page.textContent("#place"))?.match(/At (\d+) m, in “(.*)”: (\d+) km/) ?? [];
     assertNear(Number(metres), corners[2].slowest_m, 1);
     assertNear(Number(kmH), 3.6 * corners[2].least_speed_m_s, 1);
     assert(corners[2].segments.includes(segment));

@@ -105,7 +105,7 @@ test("the time bar seeks, and a segment's name stays text", needsBrowser, () =>
     );
     const onTheLine = telemetry("field.csv").find((row) => row.lap === 2 && row.distance_m > 5);
     await page.fill("#time", `${onTheLine?.time_s}`);
-    assert((await look(page)).car.Where.endsWith(INTRUDER));
+    assert((await look(page)).car.Where.endsWith(`“${INTRUDER}”`));
   }),
 );
 

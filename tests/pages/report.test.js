@@ -70,7 +70,7 @@ test("choosing a lap redraws, and two laps are compared", needsBrowser, () =>
       .locator("#charts .chart")
       .first()
       .hover({ position: { x: 50, y: 60 } });
-    assert((await page.textContent("#place"))?.endsWith(INTRUDER));
+    assert((await page.textContent("#place"))?.endsWith(`“${INTRUDER}”`));
     const readout = await cells(page, "readout");
     assert.deepEqual(
       readout.map(([lap]) => lap),

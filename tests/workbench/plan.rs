@@ -105,3 +105,15 @@ fn it_refuses_an_unknown_ending_and_spares_its_input() {
     assert_has(&refusal("--out plan.pdf"), "plan.pdf: --out ends in .html");
     assert_has(&refusal("--out narrow.xml"), "would overwrite");
 }
+
+#[test]
+fn a_brow_is_named_even_behind_a_margin() {
+    let folder = workshop();
+    let plan = plan(&folder, "--track hilly.xml");
+    let corners = plan["corners"].as_array().unwrap();
+    let over_the_brow = corners.iter().find(|it| it["segments"][1] == "brow").unwrap();
+    assert_eq!(over_the_brow["modelled_limit"], "crest");
+    for corner in corners.iter().filter(|it| it["limited_by"] == "margin") {
+        assert!(number(&corner["modelled_speed_m_s"]) > number(&corner["least_speed_m_s"]));
+    }
+}

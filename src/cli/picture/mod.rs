@@ -57,7 +57,15 @@ pub struct Picture {
 impl Picture {
     /// The whole track.
     pub fn of(track: &Track, title: &str) -> Picture {
-        Picture::around(track, ground::shapes(track).into_iter().flat_map(|it| it.points), title)
+        Picture::sized(track, title, MAP_PX)
+    }
+
+    /// The whole track, with its longer side `map_px` long.
+    pub fn sized(track: &Track, title: &str, map_px: f32) -> Picture {
+        let points = ground::shapes(track).into_iter().flat_map(|shape| shape.points);
+        let mut picture = Picture::blank(points, title, map_px);
+        picture.draw_track(track);
+        picture
     }
 
     /// The part of the track that holds the given points.

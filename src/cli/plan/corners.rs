@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::Serialize;
 
 use crate::cli::page::rounded;
-use crate::driver::{Reason, Waypoint};
+use crate::driver::{LimitedSpeed, Reason, Waypoint};
 use crate::geometry::Side;
 use crate::track::Track;
 
@@ -14,8 +14,8 @@ const WIDEST_RADIUS_M: f32 = 1500.0;
 const LEAST_TURN_DEG: f32 = 10.0;
 /// Two bends to one side are one corner if no more straight lies between them.
 const LONGEST_LINK_M: f32 = 10.0;
-/// In m/s: losing less is no braking.
-const LEAST_SLOWING: f32 = 0.5;
+/// In m/s: a smaller change of speed is a ripple.
+const LEAST_SLOWING: f32 = 1.5;
 /// Within this share of the least speed, a station may be what sets it.
 const NEAR_THE_LEAST: f32 = 0.02;
 /// What may set a corner's speed, from the most telling.
@@ -40,6 +40,9 @@ pub struct Corner {
     pub least_speed_m_s: f64,
     pub gear: i32,
     pub limited_by: &'static str,
+    /// The least speed and its limit, were there no margins from the rehearsal.
+    pub modelled_speed_m_s: f64,
+    pub modelled_limit: &'static str,
 }
 
 /// Stations of the line, whose indices may run on beyond the lap's end.
@@ -55,13 +58,9 @@ pub fn find(track: &Track, line: &[Waypoint]) -> Vec<Corner> {
     let bends = bends(&curvatures, track.length() / line.len() as f32);
     let corner = |(Bend { side, stations }, number): (Bend, u32)| {
         let at = |index: usize| &line[index % line.len()];
-        let slowest = stations.clone().min_by(|&a, &b| at(a).speed.total_cmp(&at(b).speed));
-        let slowest = slowest.unwrap_or(stations.start);
-        let least = at(slowest);
-        let is_limited_by = |&reason: &Reason| {
-            (stations.clone().map(at))
-                .any(|it| it.reason == reason && it.speed < least.speed * (1.0 + NEAR_THE_LEAST))
-        };
+        let (slowest, planned) = least(stations.clone().map(|index| at(index).planned));
+        let (_, modelled) = least(stations.clone().map(|index| at(index).modelled));
+        let slowest = stations.start + slowest;
         let braking = braking_point(line, slowest % line.len());
         let name = |it: &Waypoint| track.segment_name(track.place(it.distance, 0.0)).to_owned();
         let mut segments: Vec<_> = stations.clone().map(at).map(name).collect();
@@ -76,14 +75,25 @@ pub fn find(track: &Track, line: &[Waypoint]) -> Vec<Corner> {
             to_m: rounded(at(stations.end).distance, 0),
             radius_m: rounded(tightest.fold(0.0, f32::max).recip(), 1),
             braking_m: braking.map(|it| rounded(it.distance, 0)),
-            braking_speed_m_s: braking.map(|it| rounded(it.speed, 2)),
-            slowest_m: rounded(least.distance, 0),
-            least_speed_m_s: rounded(least.speed, 2),
-            gear: least.gear,
-            limited_by: LIMITS.into_iter().find(is_limited_by).unwrap_or(least.reason).name(),
+            braking_speed_m_s: braking.map(|it| rounded(it.planned.speed, 2)),
+            slowest_m: rounded(at(slowest).distance, 0),
+            least_speed_m_s: rounded(planned.speed, 2),
+            gear: at(slowest).gear,
+            limited_by: planned.reason.name(),
+            modelled_speed_m_s: rounded(modelled.speed, 2),
+            modelled_limit: modelled.reason.name(),
         }
     };
     bends.into_iter().zip(1..).map(corner).collect()
+}
+
+/// Which of a corner's speeds is the least, with what limits the car about there.
+fn least(speeds: impl Iterator<Item = LimitedSpeed> + Clone) -> (usize, LimitedSpeed) {
+    let slowest = speeds.clone().enumerate().min_by(|a, b| a.1.speed.total_cmp(&b.1.speed));
+    let (index, LimitedSpeed { speed, reason }) = slowest.expect("a bend has a station");
+    let near = speeds.filter(|it| it.speed < speed * (1.0 + NEAR_THE_LEAST));
+    let limit = LIMITS.into_iter().find(|&limit| near.clone().any(|it| it.reason == limit));
+    (index, LimitedSpeed { speed, reason: limit.unwrap_or(reason) })
 }
 
 /// `curvatures` are the centre line's round a lap, `spacing` apart.
@@ -118,15 +128,15 @@ fn braking_point(line: &[Waypoint], station: usize) -> Option<&Waypoint> {
     let backwards = line[..station].iter().rev().chain(line[station..].iter().rev());
     let (mut peak, mut is_flat_out) = (&line[station], true);
     for earlier in backwards {
-        // Ripples in the speed are no peaks.
-        if earlier.speed < peak.speed - LEAST_SLOWING {
+        if earlier.planned.speed < peak.planned.speed - LEAST_SLOWING {
             break;
-        } else if earlier.speed > peak.speed {
+        } else if earlier.planned.speed > peak.planned.speed {
             peak = earlier;
-            is_flat_out &= earlier.reason == Reason::Power;
+            is_flat_out &= earlier.planned.reason == Reason::Power;
         }
     }
-    (!is_flat_out && peak.speed > line[station].speed + LEAST_SLOWING).then_some(peak)
+    (!is_flat_out && peak.planned.speed > line[station].planned.speed + LEAST_SLOWING)
+        .then_some(peak)
 }
 
 #[cfg(test)]

@@ -14,9 +14,9 @@ pub fn csv(line: &[Waypoint]) -> String {
     let (mut text, mut along) = (HEADER.to_owned(), 0.0);
     for index in 0..=line.len() {
         let [here, next] = [index, index + 1].map(|index| &line[index % line.len()]);
-        let Waypoint { position, curvature, speed, .. } = here;
+        let (Waypoint { position, curvature, .. }, speed) = (here, here.planned.speed);
         let length = position.distance(next.position);
-        let acceleration = (next.speed.powi(2) - speed.powi(2)) / (2.0 * length);
+        let acceleration = (next.planned.speed.powi(2) - speed.powi(2)) / (2.0 * length);
         let psi = wrap_angle(here.heading - FRAC_PI_2);
         text += &format!(
             "{along:.3};{:.3};{:.3};{psi:.5};{curvature:.6};{speed:.3};{acceleration:.3}\n",

@@ -6,7 +6,7 @@ import { byId, indexAt, pageData, svg, withAttributes } from "../page/dom.js";
  * @typedef {object} Data
  * @property {number} length
  * @property {[number, string][]} names each with the distance from which it holds
- * @property {{ pixel: number[], km_h: number, offset: number, gear: number, reason: string }[]} stations
+ * @property {{ pixel: number[], km_h: number, modelled_km_h: number, offset: number, gear: number, reason: string }[]} stations
  * @property {number[]} slowest the distance of each corner's slowest point
  */
 
@@ -20,18 +20,26 @@ const stack = new ChartStack(byId("charts"), { span: length, unit: "m" }, (share
   const index = Math.round(share * stations.length) % stations.length;
   const { pixel, km_h, gear, reason } = stations[index];
   const name = names[indexAt(nameStarts, index * spacing)]?.[1];
-  const where = `At ${(index * spacing).toFixed(0)} m${name ? `, in segment ${name}` : ""}`;
+  const where = `At ${(index * spacing).toFixed(0)} m${name ? `, in “${name}”` : ""}`;
   byId("place").textContent =
     `${where}: ${km_h.toFixed(0)} km/h in gear ${gear}, limited by ${reason}`;
   withAttributes(dot, { cx: pixel[0], cy: pixel[1] });
 });
-/** @type {(key: "km_h" | "offset") => import("../page/chart.js").Line[]} */
-const planned = (key) => [
-  { kind: "line", colour: "#0b57d0", values: stations.map((it) => it[key]), step: spacing },
-];
+/** @type {(kind: string, key: "km_h" | "modelled_km_h" | "offset") => import("../page/chart.js").Line} */
+const line = (kind, key) => ({
+  kind,
+  colour: "#0b57d0",
+  values: stations.map((it) => it[key]),
+  step: spacing,
+});
 stack.show([
-  { title: "Speed (km/h)", height: 160, lines: planned("km_h"), names },
-  { title: "Line (m to the left)", height: 70, lines: planned("offset") },
+  {
+    title: "Speed (km/h); dashed, with no margin",
+    height: 160,
+    lines: [line("target", "modelled_km_h"), line("line", "km_h")],
+    names,
+  },
+  { title: "Line (m to the left)", height: 70, lines: [line("line", "offset")] },
 ]);
 
 const cornerRows = [...byId("corners").querySelectorAll("tr")].slice(1);

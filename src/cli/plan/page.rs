@@ -9,13 +9,14 @@ use crate::driver::Waypoint;
 use crate::params::escape;
 use crate::track::{Place, Track};
 
+const MAP_PX: f32 = 700.0;
 /// From the road's edge to the middle of a corner's number.
 const BADGE_PX: f32 = 18.0;
 
 /// The line coloured by speed, with each corner's number outside its slowest point.
 pub fn map(track: &Track, line: &[Waypoint], summary: &Summary) -> Picture {
-    let mut picture = Picture::of(track, &summary.title());
-    let lap = line.iter().chain(line.first()).map(|it| (it.position, it.speed));
+    let mut picture = Picture::sized(track, &summary.title(), MAP_PX);
+    let lap = line.iter().chain(line.first()).map(|it| (it.position, it.planned.speed));
     picture.trail(&lap.collect::<Vec<_>>());
     for corner in &summary.corners {
         let middle = track.place(corner.slowest_m as f32, 0.0);
@@ -41,10 +42,11 @@ pub fn html(track: &Track, line: &[Waypoint], summary: &Summary) -> String {
     let station = |it: &Waypoint| {
         json!({
             "pixel": map.pixel(it.position).to_array().map(|px| rounded(px, 1)),
-            "km_h": rounded(3.6 * it.speed, 1),
+            "km_h": rounded(3.6 * it.planned.speed, 1),
+            "modelled_km_h": rounded(3.6 * it.modelled.speed, 1),
             "offset": rounded(it.offset, 2),
             "gear": it.gear,
-            "reason": it.reason.name(),
+            "reason": it.planned.reason.name(),
         })
     };
     let data = json!({

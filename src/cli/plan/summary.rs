@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::corners::{self, Corner};
 use super::setup::{self, Figure};
 use crate::cli::page::rounded;
-use crate::driver::{Briefing, Outline};
+use crate::driver::{Briefing, Outline, Reason};
 use crate::geometry::Side;
 
 const VERSION: u32 = 1;
@@ -80,7 +80,12 @@ impl Summary {
                 braking.map_or("-".to_owned(), |(at, speed)| format!("{at} m, {}", km_h(speed))),
                 format!("{} m, {}", corner.slowest_m, km_h(corner.least_speed_m_s)),
                 corner.gear.to_string(),
-                corner.limited_by.to_owned(),
+                if corner.limited_by == Reason::Margin.name() {
+                    let Corner { modelled_limit, modelled_speed_m_s, .. } = *corner;
+                    format!("margin; else {modelled_limit}, {}", km_h(modelled_speed_m_s))
+                } else {
+                    corner.limited_by.to_owned()
+                },
             ]
         };
         Table {

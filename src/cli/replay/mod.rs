@@ -1,11 +1,11 @@
 //! `--replay`: one page that plays a whole race from above.
 
-use super::output;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
+use super::output;
 use super::page::{Page, rounded};
 use super::picture::ground::{self, Shape};
 use crate::telemetry::footage::Reel;

@@ -33,7 +33,7 @@ export class Road {
   placeName(raced) {
     const distance = this.distance(raced);
     const name = this.track.names[indexAt(this.nameStarts, distance)]?.[1];
-    return `${distance.toFixed(0)} m${name ? `, segment ${name}` : ""}`;
+    return `${distance.toFixed(0)} m${name ? `, “${name}”` : ""}`;
   }
 
   /**

@@ -11,8 +11,8 @@ use crate::telemetry::{Reasons, Run, Tick};
 /// The points of a chart over the whole race.
 const HISTORY_POINTS: usize = 1000;
 
-/// `map` has a key of speeds up to `top_speed`.
-pub fn all(subjects: &[Subject], map: &Picture, top_speed: f32) -> Value {
+/// `map` has a key to that range of speeds.
+pub fn all(subjects: &[Subject], map: &Picture, speeds: [f32; 2]) -> Value {
     let mut limits = Vec::new();
     let laps = subjects.iter().flat_map(|subject| subject.laps.iter().map(move |it| (subject, it)));
     let laps: Value = laps.map(|(subject, it)| lap(subject, it, &mut limits)).collect();
@@ -30,7 +30,7 @@ pub fn all(subjects: &[Subject], map: &Picture, top_speed: f32) -> Value {
             "road": road.collect::<Value>(),
             "names": subjects.iter().map(names).max_by_key(Vec::len),
             "limits": limits,
-            "speed_key": { "colours": SPEED_COLOURS, "top": top_speed * KM_H },
+            "speed_key": { "colours": SPEED_COLOURS, "range": speeds.map(|it| it * KM_H) },
         },
         "laps": laps,
         "chosen": subjects.iter().map(best).collect::<Value>(),

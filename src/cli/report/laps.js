@@ -23,7 +23,7 @@ import { byId, clamp, indexAt, spaced, svg, tableRow } from "../page/dom.js";
  * @property {number[][]} road for each step, its pixel on the map and a metre to the left in pixels
  * @property {[number, string][]} names each with the distance from which it holds
  * @property {string[]} limits
- * @property {{ colours: string[], top: number }} speed_key
+ * @property {{ colours: string[], range: number[] }} speed_key
  */
 
 /**
@@ -109,9 +109,12 @@ export class LapView {
 
   /** @param {Lap} lap */
   trailOf({ speed, offset, target_offset }) {
-    const { colours, top } = this.course.speed_key;
+    const {
+      colours,
+      range: [least, top],
+    } = this.course.speed_key;
     const bands = speed.map((kmH) =>
-      clamp(Math.floor((colours.length * kmH) / top), 0, colours.length - 1),
+      clamp(Math.floor((colours.length * (kmH - least)) / (top - least)), 0, colours.length - 1),
     );
     const pieces = [];
     for (let from = 0, to = 1; to <= bands.length; to++) {
@@ -161,6 +164,6 @@ export class LapView {
     byId("readout").replaceChildren(heading, ...rows);
     const name = nameAt(course, step);
     byId("place").textContent =
-      `At ${((course.length * step) / course.steps).toFixed(0)} m${name ? `, in segment ${name}` : ""}`;
+      `At ${((course.length * step) / course.steps).toFixed(0)} m${name ? `, in “${name}”` : ""}`;
   }
 }

@@ -11,8 +11,10 @@ const MOST_RECOVERIES: usize = 500;
 pub fn html(subjects: &[Subject]) -> String {
     let surveys: Vec<Survey> = subjects.iter().map(Survey::new).collect();
     let top_speed = subjects.iter().map(|it| tables::top_speed(&it.run.ticks)).fold(1.0, f32::max);
+    let quickest = subjects.iter().filter_map(Subject::best).flat_map(|lap| &lap.samples);
+    let speeds = [quickest.map(|it| it.tick.speed).fold(top_speed - 1.0, f32::min), top_speed];
     let mut map = surveys[0].whole("The lap shown");
-    map.speed_key([0.0, top_speed]);
+    map.speed_key(speeds);
     let mut reasons = subjects.iter().flat_map(|it| &it.run.ticks).flat_map(|it| &it.reasons);
     let tyres_wear = reasons.any(|it| it.tread != [1.0; 4] || it.tyre_heat != [0.0; 4]);
     let body = format!(
@@ -29,7 +31,7 @@ pub fn html(subjects: &[Subject]) -> String {
         title: &subjects[0].run.track,
         style: include_str!("page.css"),
         body: &body,
-        data: data::all(subjects, &map, top_speed),
+        data: data::all(subjects, &map, speeds),
         scripts: &[
             CHART_SCRIPT,
             include_str!("laps.js"),

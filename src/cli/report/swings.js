@@ -6,6 +6,8 @@ import { leadOf, nameAt, pixelsOf } from "./laps.js";
 
 const LEAST_SWING_S = 0.005;
 const MOST_SWINGS = 15;
+/** What limits the car over so many steps before its least speed counts as the cause of that. */
+const APPROACH_STEPS = 15;
 const swingLayer = svg("g", {
   "font-family": "sans-serif",
   "font-size": 17,
@@ -66,7 +68,12 @@ export function showSwings(course, laps) {
       speed.indexOf(Math.min(...speed.slice(from, to + 1)), from),
     );
     const speeds = laps.map((lap, side) => {
-      const limit = course.limits[commonest(lap.limit.slice(from, slowest[side] + 1))];
+      const limit =
+        course.limits[
+          commonest(
+            lap.limit.slice(Math.max(slowest[side] - APPROACH_STEPS, from), slowest[side] + 1),
+          )
+        ];
       return `${lap.speed[slowest[side]].toFixed(0)} km/h${limit ? ` (${spaced(limit)})` : ""}`;
     });
     const gain = html(

@@ -19,7 +19,6 @@ pub struct Correction {
     pub last_speed: f32,
     grip_range: [f32; 2],
     least_speed: f32,
-    is_margin: bool,
 }
 
 impl Correction {
@@ -30,7 +29,6 @@ impl Correction {
             last_speed: SPEED_OF_NO_LIMIT,
             grip_range: [LEAST_GRIP, grip],
             least_speed: LEAST_SPEED,
-            is_margin: false,
         }
     }
 
@@ -43,15 +41,9 @@ impl Correction {
         self.grip *= caution;
     }
 
-    /// Whether a near miss has taken grip away.
-    pub fn is_margin(&self) -> bool {
-        self.is_margin
-    }
-
     /// Half of the cut can be won back.
     pub fn lower_grip(&mut self, cut: f32) {
         let least = self.grip_range[0];
-        self.is_margin = true;
         self.grip_range[1] = (self.grip * (1.0 - 0.5 * cut)).max(least);
         self.grip = (self.grip * (1.0 - cut)).max(least);
     }
