@@ -135,6 +135,15 @@ impl Drivetrain {
         &self.gears[(number.clamp(-1, self.top_gear()) + 1) as usize]
     }
 
+    /// Whether a driven axle has a torque-sensing differential.
+    pub fn senses_torque(&self) -> bool {
+        let axles = match self.drive {
+            Drive::Front(axle) | Drive::Rear(axle) => [axle; 2],
+            Drive::All { axles, .. } => axles,
+        };
+        axles.iter().any(|axle| matches!(axle.coupling, Coupling::TorqueSensing { .. }))
+    }
+
     /// The indices of the driven wheels.
     #[inline]
     pub fn driven_wheels(&self) -> Range<usize> {

@@ -214,10 +214,32 @@ impl Spec {
         }
     }
 
+    /// The mass that takes as much force to speed up as the wheels and the drivetrain do in a gear.
+    pub fn turning_mass(&self, gear: i32) -> f32 {
+        let gear = self.drivetrain.gear(gear);
+        let wheels: f32 = self.wheels.iter().map(|wheel| wheel.inertia).sum();
+        (wheels + gear.inertia + gear.engine_inertia) / self.driven_radius().powi(2)
+    }
+
+    /// The same car on tyres that neither heat nor wear.
+    #[must_use]
+    pub fn with_ideal_tyres(&self) -> Spec {
+        let mut spec = self.clone();
+        spec.wheels.iter_mut().for_each(|wheel| wheel.tyre.compound.heat = None);
+        spec
+    }
+
     /// The forward gear that pulls hardest at a speed; the highest, beyond the reach of all.
     pub fn best_gear(&self, speed: f32) -> i32 {
-        let thrusts = (1..=self.drivetrain.top_gear()).map(|gear| (gear, self.thrust(gear, speed)));
-        thrusts.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(1, |(gear, _)| gear)
+        self.best_gear_below(f32::INFINITY, speed)
+    }
+
+    /// The same among those that keep the engine below a speed.
+    pub fn best_gear_below(&self, revs: f32, speed: f32) -> i32 {
+        let top_gear = self.drivetrain.top_gear();
+        let gears = (1..=top_gear).filter(|&gear| self.engine_speed(gear, speed) <= revs);
+        let thrusts = gears.map(|gear| (gear, self.thrust(gear, speed)));
+        thrusts.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(top_gear, |(gear, _)| gear)
     }
 
     #[inline]

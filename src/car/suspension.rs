@@ -10,8 +10,9 @@ pub struct Suspension {
     pub bellcrank: f32,
     /// The ride height at which the car bottoms.
     pub packers: f32,
-    /// Its length when the wheel hangs.
+    /// Its course, which each game measures in its own way, and the ride height at which the wheel hangs.
     pub longest: f32,
+    pub highest: f32,
     /// Its length, and its force, with the car at rest.
     pub rest_length: f32,
     rest_force: f32,
@@ -38,6 +39,7 @@ impl Suspension {
         fast_share: f32,
     ) -> Suspension {
         let bellcrank = part.number("bellcrank", 1.0);
+        let longest = part.number("suspension course", 0.5);
         let damper = |stroke: &str| {
             let slow = part.number(&format!("slow {stroke}"), 0.0);
             let fast = part.number(&format!("fast {stroke}"), fast_share * slow);
@@ -47,7 +49,8 @@ impl Suspension {
             stiffness: part.number("spring", 175_000.0),
             bellcrank,
             packers: part.number("packers", 0.0),
-            longest: part.number("suspension course", 0.5),
+            longest,
+            highest: longest / bellcrank,
             rest_length: bellcrank * ride_height,
             rest_force: static_load / bellcrank,
             bump: damper("bump"),

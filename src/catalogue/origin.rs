@@ -16,7 +16,11 @@ pub fn game_of(car: Option<&Car>, tracks: &[impl AsRef<str>]) -> Game {
 }
 
 fn has_speed_dreams_figures(car: &Car) -> bool {
-    const MARKS: [&str; 1] = ["Features/"];
+    const MARKS: [&str; 3] = [
+        "Features/",
+        "Brake System/emergency brake pressure",
+        "Front Left Wheel/rolling resistance",
+    ];
     let mut keys = car.numbers.keys().chain(car.texts.keys());
     keys.any(|key| MARKS.iter().any(|mark| key.starts_with(mark)))
 }

@@ -1,8 +1,18 @@
-//! What the car can do in a steady state. Planner and controller both ask this one model.
+//! The g-g-v envelope: what the car can do in a quasi-steady state. Planner and controller both ask
+//! this one model, a bicycle with load transfer and a friction circle on each axle:
+//!
+//! ```text
+//! load      Fz = weight share · m·(g + v²·dip) + downforce(v)
+//! turn      Fy = weight share · m·(v²·κ + g·bank) ± Iz·v²·κ′ / wheelbase
+//! capacity  C  = grip(Fz/2 + ΔFz) + grip(Fz/2 − ΔFz),  with ΔFz by the axle's roll stiffness
+//! limit     (share · Fx)² + Fy² ≤ (C ± pitch transfer · Fx)²
+//! ```
 
 use std::sync::Arc;
 
-use crate::car::{Aero, Curve, Drive, GRAVITY, Spec};
+use glam::Vec2;
+
+use crate::car::{Aero, Curve, Drive, GRAVITY, Spec, TyreWork};
 
 /// Faster than any car goes, in m/s.
 pub const SPEED_OF_NO_LIMIT: f32 = 140.0;
@@ -11,6 +21,9 @@ pub const SPEED_OF_NO_LIMIT: f32 = 140.0;
 const LEAST_WEIGHT_SHARE: f32 = 0.15;
 /// The share by which grip grows with load: less than all, since friction falls.
 const GRIP_PER_LOAD: f32 = 0.72;
+
+/// Once the load has moved, the tyres brake with about this share of what they had to spare before.
+const BRAKING_SHARE: f32 = 0.9;
 
 /// One point on a path, as far as it bears on grip.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -33,8 +46,19 @@ pub struct Envelope {
     pub spec: Arc<Spec>,
     /// With fuel.
     pub mass: f32,
-    /// The share of the tyres' grip that may be used: pace, heat and wear together.
+    /// The share of the tyres' grip that may be used.
     pub effort: f32,
+    /// The shares of the engine's power, and of the braking that is left at that effort, that may be used.
+    pub power: f32,
+    pub braking: f32,
+    /// For each axle: what heat and wear leave of its grip, and the grip that it is found to have as
+    /// a share of the model's.
+    pub condition: [f32; 2],
+    pub grip: [f32; 2],
+    /// For each axle: the share of its grip that may be used while its tyres have to cool.
+    pub cooling: [f32; 2],
+    /// The same share of the brakes' strength.
+    pub brakes: f32,
     /// The slip at which the tyres are to work at the limit.
     pub best_slip: f32,
     drag: f32,
@@ -45,14 +69,17 @@ pub struct Envelope {
     /// By speed: each axle's downforce, and the most that the engine pushes with in the best gear.
     downforce: [Curve; 2],
     thrust: Curve,
+    /// By speed: the mass that would take as much force as all that turns.
+    turning_mass: Curve,
     /// Each axle's share of the car's weight, of its driving force and of its braking force.
     weight_shares: [f32; 2],
     drive_shares: [f32; 2],
-    brake_shares: [f32; 2],
+    /// None where the driver shares the braking out.
+    brake_shares: Option<[f32; 2]>,
     full_braking: f32,
     /// The load that moves to the rear axle per newton of push, and across an axle per newton of side force.
     pitch_transfer: f32,
-    roll_transfer: f32,
+    roll_transfer: [f32; 2],
 }
 
 /// What one axle has to give at a point, and what the turn takes of that.
@@ -81,15 +108,26 @@ impl Envelope {
         let best_slip =
             tyres.map(|tyre| tyre.peak_slip(most_slip)).into_iter().fold(most_slip, f32::min);
         let peaks = tyres.map(|tyre| tyre.shape(best_slip));
-        let braking =
-            [0, 2].map(|wheel| 2.0 * spec.wheels[wheel].brake_torque / spec.wheels[wheel].radius);
+        let braking = [0, 2].map(|index| {
+            let wheel = &spec.wheels[index];
+            2.0 * if spec.features.wheel_brakes {
+                wheel.own_brake_torque
+            } else {
+                wheel.brake_torque
+            } / wheel.radius
+        });
         let full_braking = braking[0] + braking[1];
         let on_front = -spec.axles[1].ahead / spec.wheelbase();
-        let ride_height =
-            spec.wheels.iter().map(|wheel| 0.25 * wheel.suspension.ride_height()).sum::<f32>();
+        let ride_height = spec.axles[0].ride_height.midpoint(spec.axles[1].ride_height);
         let mut envelope = Envelope {
             mass: spec.mass,
             effort: 1.0,
+            power: 1.0,
+            braking: 1.0,
+            condition: [1.0; 2],
+            grip: [1.0; 2],
+            cooling: [1.0; 2],
+            brakes: 1.0,
             best_slip,
             drag: 0.0,
             peaks,
@@ -102,17 +140,20 @@ impl Envelope {
             thrust: Curve::sample(0.0..=SPEED_OF_NO_LIMIT, |speed| {
                 spec.thrust(spec.best_gear(speed), speed)
             }),
+            turning_mass: Curve::sample(0.0..=SPEED_OF_NO_LIMIT, |speed| {
+                spec.turning_mass(spec.best_gear(speed))
+            }),
             weight_shares: [on_front, 1.0 - on_front],
             drive_shares: match spec.drivetrain.drive {
                 Drive::Front(_) => [1.0, 0.0],
                 Drive::Rear(_) => [0.0, 1.0],
                 Drive::All { .. } => [0.5, 0.5],
             },
-            brake_shares: braking.map(|force| force / full_braking),
+            brake_shares: (!spec.features.wheel_brakes)
+                .then(|| braking.map(|force| force / full_braking)),
             full_braking,
             pitch_transfer: (spec.gravity_height + ride_height) / spec.wheelbase(),
-            roll_transfer: 0.25 * (spec.axles[0].roll_lever + spec.axles[1].roll_lever)
-                / spec.track_width(),
+            roll_transfer: roll_transfer(&spec),
             spec,
         };
         envelope.carry(envelope.spec.starting_fuel, 0.0);
@@ -135,7 +176,7 @@ impl Envelope {
     /// Follows the car's fuel and damage.
     pub fn carry(&mut self, fuel: f32, damage: f32) {
         let aero = &self.spec.aero;
-        self.mass = self.spec.mass + fuel;
+        self.mass = self.spec.mass_with(fuel);
         self.drag = (aero.body_drag + aero.wings[0].drag(0.0) + aero.wings[1].drag(0.0))
             * Aero::damage_drag(damage);
     }
@@ -163,11 +204,17 @@ impl Envelope {
         let loads = self.axle_loads(speed, point.dip);
         let side_force = self.mass * (squared * point.curvature + GRAVITY * point.bank);
         let turning_in = spec.inertia.z * squared * point.tightening / spec.wheelbase();
+        // What a lifting inner wheel cannot give up, the other axle has to.
+        let across = self.roll_transfer.map(|transfer| side_force.abs() * transfer);
+        let lifted = [0, 1].map(|axle| (across[axle] - 0.5 * loads[axle]).max(0.0));
         let axles = [0, 1].map(|axle| {
             let (tyre, half) = (&spec.wheels[2 * axle].tyre, 0.5 * loads[axle]);
-            let across = (side_force.abs() * self.roll_transfer).min(half);
-            let capacity = (tyre.grip(half + across) + tyre.grip(half - across))
+            let across = (across[axle] + lifted[1 - axle]).min(half);
+            let grip = |load: f32| tyre.grip_in(self.condition[axle], load);
+            let capacity = (grip(half + across) + grip(half - across))
                 * self.peaks[axle]
+                * self.grip[axle]
+                * self.cooling[axle]
                 * point.friction
                 * self.effort;
             let rearwards = if axle == 0 { -1.0 } else { 1.0 };
@@ -242,24 +289,61 @@ impl OperatingPoint<'_> {
     /// The most braking force that tyres and brakes give beside the turn.
     #[inline]
     pub fn braking_force(&self) -> f32 {
-        self.spare(self.envelope.brake_shares, -1.0).min(self.envelope.full_braking)
+        let shares = self.envelope.brake_shares.unwrap_or_else(|| self.best_brake_shares());
+        self.spare(shares, -1.0).min(self.envelope.brakes * self.envelope.full_braking)
+    }
+
+    /// What a tyre of an axle does, in the mean of the two, while the car is pushed ahead by a force.
+    pub fn tyre_work(&self, axle: usize, push: f32) -> TyreWork {
+        let (envelope, AxleWork { capacity, side_force, .. }) = (self.envelope, self.axles[axle]);
+        let shares = if push > 0.0 { envelope.drive_shares } else { self.best_brake_shares() };
+        let force = Vec2::new(shares[axle] * push, side_force);
+        let slip = envelope.slips[axle].at(force.length() / capacity);
+        TyreWork {
+            load: 0.5 * envelope.axle_loads(self.speed, 0.0)[axle],
+            force: 0.5 * force,
+            slip,
+            speed: self.speed,
+        }
     }
 
     pub fn is_traction_limited(&self) -> bool {
-        self.traction() < self.envelope.thrust.at(self.speed)
+        self.traction() < self.thrust()
+    }
+
+    /// The most that the engine is to push with.
+    #[inline]
+    pub fn thrust(&self) -> f32 {
+        self.envelope.power * self.envelope.thrust.at(self.speed)
     }
 
     /// The greatest acceleration.
     #[inline]
     pub fn acceleration(&self) -> f32 {
-        (self.traction().min(self.envelope.thrust.at(self.speed)) - self.resistance())
-            / self.envelope.mass
+        let (envelope, resistance) = (self.envelope, self.resistance());
+        let by_power =
+            (self.thrust() - resistance) / (envelope.mass + envelope.turning_mass.at(self.speed));
+        by_power.min((self.traction() - resistance) / envelope.mass)
     }
 
     /// The greatest deceleration.
     #[inline]
     pub fn deceleration(&self) -> f32 {
-        (self.braking_force() + self.resistance()) / self.envelope.mass
+        (self.envelope.braking * self.braking_force() + self.resistance()) / self.envelope.mass
+    }
+
+    /// Each axle brakes by what it has to spare, once about that much braking has moved the load.
+    #[inline]
+    fn best_brake_shares(&self) -> [f32; 2] {
+        let spare = |braking: f32| {
+            self.axles.map(|axle| {
+                let capacity = axle.capacity - axle.per_push * braking;
+                (capacity * capacity - axle.side_force * axle.side_force).max(1.0).sqrt()
+            })
+        };
+        let [front, rear] = spare(0.0);
+        let [front, rear] = spare(BRAKING_SHARE * (front + rear));
+        [front / (front + rear), rear / (front + rear)]
     }
 
     fn excess_side_force(&self) -> f32 {
@@ -289,20 +373,37 @@ fn downforce(spec: &Spec, speed: f32) -> [f32; 2] {
     let (aero, pressure) = (&spec.aero, speed * speed);
     let mut on_axles = [0.0; 2];
     for _ in 0..4 {
-        let heights = [0, 1].map(|axle| {
-            let spring = &spec.wheels[2 * axle].suspension;
-            (spring.ride_height() - 0.5 * on_axles[axle] / spring.wheel_rate()).max(spring.packers)
+        let heights = [0, 1].map(|end| {
+            let (axle, spring) = (&spec.axles[end], &spec.wheels[2 * end].suspension);
+            (axle.ride_height - on_axles[end] / axle.heave_rate)
+                .min(spring.highest)
+                .max(spring.packers)
         });
         let tilt = (heights[1] - heights[0]) / spec.wheelbase();
-        on_axles = aero
-            .floor
-            .map(|floor| floor * pressure * aero.ground_effect(2.0 * (heights[0] + heights[1])));
-        for wing in &aero.wings {
-            let (down, drag) = (wing.downforce(tilt) * pressure, wing.drag(tilt) * pressure);
-            let on_front =
-                (down * (wing.ahead - spec.axles[1].ahead) + drag * wing.above) / spec.wheelbase();
+        let suction = pressure * aero.ground_effect(2.0 * (heights[0] + heights[1]));
+        on_axles = [0.0; 2];
+        for (end, wing) in aero.wings.iter().enumerate() {
+            let (on_wing, on_floor) = (wing.downforce(tilt) * pressure, aero.floor[end] * suction);
+            let moment = on_wing * wing.ahead
+                + on_floor * aero.floor_ahead[end]
+                + wing.drag(tilt) * pressure * wing.above;
+            let down = on_wing + on_floor;
+            let on_front = (moment - down * spec.axles[1].ahead) / spec.wheelbase();
             on_axles = [on_axles[0] + on_front, on_axles[1] + down - on_front];
         }
     }
     on_axles
+}
+
+/// The load that moves across each axle per newton of side force: the stiffer in roll takes more.
+fn roll_transfer(spec: &Spec) -> [f32; 2] {
+    let widths =
+        [0, 2].map(|right| spec.wheels[right + 1].position.y - spec.wheels[right].position.y);
+    let stiffness = [0, 1].map(|end| {
+        let spring = &spec.wheels[2 * end].suspension;
+        (spring.wheel_rate() + 2.0 * spec.axles[end].anti_roll * spring.bellcrank)
+            * widths[end].powi(2)
+    });
+    let lever = spec.axles[0].roll_lever.midpoint(spec.axles[1].roll_lever);
+    [0, 1].map(|end| lever / widths[end] * stiffness[end] / (stiffness[0] + stiffness[1]))
 }

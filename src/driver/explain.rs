@@ -130,7 +130,7 @@ impl Driver {
             Mode::Save if state.racecraft.is_sparing_engine() => Limit::Heat,
             Mode::Save if is_at_target => Limit::Fuel,
             _ if state.control.is_flat_out() => Limit::Power,
-            _ if briefing.tuning.effort() < 1.0 => Limit::Pace,
+            _ if now.envelope.effort < 1.0 => Limit::Pace,
             _ if is_at_target => Limit::Corner,
             _ => Limit::Traction,
         };

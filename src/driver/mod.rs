@@ -6,6 +6,7 @@ mod envelope;
 mod estimate;
 #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the program shows a plan"))]
 mod explain;
+mod guesswork;
 mod mode;
 mod perception;
 mod plan;
@@ -14,23 +15,21 @@ mod racecraft;
 mod recovery;
 mod reference;
 mod situation;
+mod state;
 mod tuning;
 
 use std::sync::Arc;
 
 pub use briefing::Briefing;
 use control::Control;
-use estimate::Estimate;
 #[cfg(feature = "cli")]
 pub use explain::{LimitedSpeed, Outline, Reason, Waypoint};
 pub use mode::Mode;
-use perception::Perception;
 use plan::Plan;
-use racecraft::Racecraft;
 pub use recovery::Reading;
-use recovery::Recovery;
 use reference::Reference;
 use situation::Situation;
+use state::State;
 #[cfg(feature = "cli")]
 pub use tuning::FORMAT_VERSION;
 pub use tuning::Tuning;
@@ -54,32 +53,17 @@ struct Prepared {
     on_the_grid: State,
 }
 
-/// All that a tick may change.
-#[derive(Clone, Debug)]
-struct State {
-    perception: Perception,
-    estimate: Estimate,
-    racecraft: Racecraft,
-    recovery: Recovery,
-    control: Control,
-    /// What the controller was last to hold.
-    reference: Reference,
-}
-
 impl Driver {
     /// Chooses a setup and plans the race. It fails on a car whose figures make no sense.
     pub fn new(briefing: Briefing) -> Result<Driver, String> {
-        let plan = preparation::prepare(&briefing)?;
-        let state = State {
-            perception: Perception::default(),
-            estimate: Estimate::new(&plan),
-            racecraft: Racecraft::new(&briefing, &plan),
-            recovery: Recovery::new(&briefing.track),
-            control: Control::default(),
-            reference: Reference::default(),
-        };
+        let (plan, state) = preparation::prepare(&briefing)?;
         let prepared = Arc::new(Prepared { briefing, plan, on_the_grid: state.clone() });
         Ok(Driver { prepared, state })
+    }
+
+    /// For a car that [`Driver::new`] refuses: it drives slowly, by guessed figures, and changes nothing.
+    pub fn careful(briefing: Briefing) -> Result<Driver, String> {
+        Driver::new(guesswork::stand_in(briefing))
     }
 
     /// Keeps the plan and forgets all else, as after a panic. It is quick enough for a tick.
@@ -112,41 +96,17 @@ impl Driver {
 
     /// Answers one tick.
     pub fn drive(&mut self, view: &View) -> Controls {
-        let State { perception, estimate, racecraft, recovery, control, reference } =
-            &mut self.state;
-        let briefing = &self.prepared.briefing;
-
-        // See.
-        let Some(view) = perception.sift(view) else { return Controls::PARKED };
-        let view = &racecraft.with_fitted_tyres(view);
-        let now = estimate.situation(view, briefing);
-        control.observe(&now);
-
-        // Choose a path and a speed: the racing line's, unless traffic or the pits want another.
-        *reference = racecraft.reference(&now, recovery.has_controls());
-
-        // Drive. The first that has a use for the controls gets them.
-        let controls = racecraft
-            .park(&now, recovery, control)
-            .or_else(|| recovery.drive(&now, reference, control))
-            .unwrap_or_else(|| control.follow(&now, reference));
-        let controls = Controls { wants_pit: racecraft.wants_service(), ..controls.limited() };
-        control.commit(&controls);
-
-        // Learn.
-        let is_on_route = racecraft.mode().is_none() && !recovery.is_active();
-        estimate.update(view, briefing, control, is_on_route);
-        controls
+        self.state.drive(&self.prepared.briefing, view)
     }
 
     /// Says what the pit crew is to do, once the car stands in its box.
     pub fn pit_service(&mut self, view: &View) -> Service {
-        self.state.racecraft.service(&self.state.estimate.situation(view, &self.prepared.briefing))
+        self.state.pit_service(&self.prepared.briefing, view)
     }
 
     /// What it did in the last tick.
     pub fn mode(&self) -> Mode {
-        self.state.recovery.mode().or(self.state.racecraft.mode()).unwrap_or(Mode::Race)
+        self.state.mode()
     }
 
     /// Whether it was avoiding a wall or getting out of a mishap in the last tick.

@@ -57,8 +57,10 @@ fn within(most: f32, numbers: &[f32]) -> bool {
 
 fn is_sound_car(car: &CarState) -> bool {
     let CarState { pose, velocity, .. } = car;
-    within(FURTHEST, &[pose.position.x, pose.position.y, car.distance, car.engine_speed])
-        && within(FASTEST, &[pose.heading, velocity.x, velocity.y, car.yaw_rate])
+    within(
+        FURTHEST,
+        &[pose.position.x, pose.position.y, car.distance, car.engine_speed, car.engine_temperature],
+    ) && within(FASTEST, &[pose.heading, velocity.x, velocity.y, car.yaw_rate])
         && [car.fuel, car.damage].iter().all(|amount| (0.0..1e9).contains(amount))
         && car.wheels.iter().all(|wheel| {
             within(1e9, &[wheel.spin, wheel.load])

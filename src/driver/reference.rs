@@ -14,6 +14,8 @@ pub struct Reference {
     pub speed: f32,
     /// How fast `speed` changes for a car that holds it.
     pub acceleration: f32,
+    /// While the engine is spared: the revs to keep below, in rad/s.
+    pub rev_cap: Option<f32>,
 }
 
 impl Reference {

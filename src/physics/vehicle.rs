@@ -47,7 +47,6 @@ pub struct Touches {
 }
 
 impl Touches {
-    #[cfg(feature = "sim")]
     pub fn wall(self) -> bool {
         self.barrier || self.pit_wall
     }

@@ -82,10 +82,17 @@ impl Seat {
             slot.name,
             100.0 * briefing.tuning.driver.pace
         );
-        let driver = Driver::new(briefing.clone())?;
-        let setup = match &hooks {
-            Some(hooks) if hooks.keeps_stock_setup() => std::ptr::null_mut(),
-            _ => functions.setup(driver.setup(), &briefing.car),
+        let (driver, is_guessing) = match Driver::new(briefing.clone()) {
+            Ok(driver) => (driver, false),
+            Err(cause) => {
+                log::warn!("{cause}; {} drives it carefully, and as it comes", slot.name);
+                (Driver::careful(briefing.clone())?, true)
+            }
+        };
+        let setup = if is_guessing || hooks.as_ref().is_some_and(|it| it.keeps_stock_setup()) {
+            std::ptr::null_mut()
+        } else {
+            functions.setup(driver.setup(), &briefing.car)
         };
         let seat = Seat {
             recorder: start_recorder(connection, hooks.as_deref(), &briefing, &slot.name),

@@ -9,8 +9,9 @@ use crate::driver::Tuning;
 use crate::params::Document;
 use crate::tuning_files::{self, Layer};
 
-/// The share of pace that the slowest global skill setting, 10, takes away.
-const GLOBAL_HANDICAP: f32 = 0.3;
+/// The global skill setting of the easiest difficulty, and the share by which that lengthens a lap.
+const ARCADE: f32 = 30.0;
+const ARCADE_HANDICAP: f32 = 0.42;
 /// The share of pace that a driver's slowest skill setting, 1, takes away.
 const DRIVER_HANDICAP: f32 = 0.08;
 
@@ -23,7 +24,7 @@ pub fn tuning(game: Game, folders: &[PathBuf; 2], slot: &Slot, car: &Car, track:
     if game == Game::SpeedDreams {
         let global = folders.clone().map(|folder| folder.join("config/raceman/extra/skill.xml"));
         let own = slot_folders(folders, slot).map(|folder| Some(folder?.join("skill.xml")));
-        tuning.driver.pace *= 1.0 - GLOBAL_HANDICAP * handicap(global.map(Some), 10.0);
+        tuning.handicap = ARCADE_HANDICAP * handicap(global.map(Some), ARCADE);
         tuning.driver.pace *= 1.0 - DRIVER_HANDICAP * handicap(own, 1.0);
     }
     tuning

@@ -4,7 +4,7 @@ use super::Rules;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Event {
     pub kind: EventKind,
-    /// In a timed race, the laps that are driven at least.
+    /// In a timed race, the laps that follow the one in which the time is up.
     pub laps: u32,
     /// How long a timed race lasts.
     pub duration: Option<f32>,
@@ -24,7 +24,7 @@ impl Event {
     /// How many laps it will have, at least one, when a lap takes `lap_time`.
     pub fn expected_laps(&self, lap_time: f32) -> f32 {
         let timed = self.duration.map_or(0.0, |duration| (duration / lap_time).ceil() + 1.0);
-        timed.max(self.laps.max(1) as f32)
+        (timed + self.laps as f32).max(1.0)
     }
 
     /// A race with the usual limit on damage.

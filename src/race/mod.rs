@@ -3,6 +3,7 @@
 
 mod event;
 mod game;
+mod pit_box;
 #[cfg(feature = "cli")]
 mod rain;
 mod rules;
@@ -10,6 +11,7 @@ mod view;
 
 pub use event::{Event, EventKind};
 pub use game::Game;
+pub use pit_box::stands_in_box;
 #[cfg(feature = "cli")]
 pub use rain::Rain;
 pub use rules::Rules;

@@ -1,13 +1,12 @@
 //! The game's pit rules for one car: service in its box, and the penalties of the pro level.
 
+use crate::race::stands_in_box;
 use std::collections::VecDeque;
 
 use crate::physics::Vehicle;
 use crate::race::{Penalty, Rules, Service};
-use crate::track::{PitBox, Pits, Track};
+use crate::track::{Pits, Track};
 
-/// A car is served only while it is slower than this, in m/s, both ahead and sideways.
-const AT_REST: f32 = 1.0;
 const LAPS_TO_SERVE_A_PENALTY: u32 = 5;
 
 /// One car's dealings with the pits.
@@ -71,11 +70,8 @@ impl PitRecord {
     }
 
     pub(super) fn stands_in_box(&self, vehicle: &Vehicle, track: &Track) -> bool {
-        let found = |pits: &Pits| pits.boxes.get(self.own_box?).copied();
-        track.pits().is_some_and(|pits| {
-            found(pits).is_some_and(|own| is_within(vehicle, track, pits, own))
-                && vehicle.state(track).velocity.abs().max_element() < AT_REST
-        })
+        let (size, velocity) = (vehicle.spec().size, vehicle.state(track).velocity);
+        self.own_box.is_some_and(|own| stands_in_box(track, own, size, vehicle.place(), velocity))
     }
 
     /// Does the work at once, and holds the car for as long as it takes.
@@ -131,13 +127,6 @@ impl PitRecord {
             self.unserved.pop_front();
         }
     }
-}
-
-fn is_within(vehicle: &Vehicle, track: &Track, pits: &Pits, own: PitBox) -> bool {
-    let (place, size) = (vehicle.place(), vehicle.spec().size);
-    let from_barrier = track.to_barrier(place, pits.side) - pits.side.sign() * place.offset;
-    track.gap(track.distance(place), own.distance).abs() < 0.5 * (pits.box_length - size.x)
-        && from_barrier < pits.box_width - 0.5 * size.y
 }
 
 fn zone(vehicle: &Vehicle, track: &Track, pits: &Pits) -> Zone {

@@ -35,6 +35,8 @@ pub struct Timing {
     crossings: i32,
     /// The most that `crossings` has been: the lap that it is on.
     lap: u32,
+    /// The laps of a timed race that began before the time was up.
+    timed_laps: u32,
     lap_began: f64,
     lap_is_void: bool,
     distance: f32,
@@ -63,7 +65,7 @@ impl Timing {
     pub fn standing(&self, track: &Track, event: &Event) -> Standing {
         Standing {
             lap: self.lap,
-            laps_left: event.laps.saturating_sub(self.lap),
+            laps_left: (event.laps + self.timed_laps).saturating_sub(self.lap),
             raced: (self.crossings - 1) as f32 * track.length() + self.distance,
             finished: self.outcome == Some(Outcome::Finished),
             ..Standing::default()
@@ -97,8 +99,8 @@ impl Timing {
         self.lap_is_void |= vehicle.touches.barrier || is_cutting(vehicle, track);
         if self.crossings > self.lap as i32 {
             self.begin_lap(time);
-            let is_time_up = event.duration.is_none_or(|duration| time > f64::from(duration));
-            if (self.lap > event.laps && is_time_up) || flag_is_out {
+            self.timed_laps += u32::from(event.duration.is_some_and(|it| time < f64::from(it)));
+            if self.lap > event.laps + self.timed_laps || flag_is_out {
                 self.outcome = Some(Outcome::Finished);
             }
         } else if event.damage_limit.is_some_and(|limit| vehicle.damage > limit)

@@ -14,6 +14,18 @@ const DOWNSHIFT_MARGIN: f32 = 1.06;
 /// The next gear is taken at this share of the limiter's speed at the latest.
 const LATEST_UPSHIFT: f32 = 0.992;
 
+/// To spare the engine, a higher gear is taken if it gives this multiple of the force that is
+/// wanted, and no sooner than so many seconds after the last shift.
+const THRIFT_MARGIN: f32 = 1.6;
+const THRIFT_PAUSE: f32 = 0.5;
+
+/// Sparing the engine: the revs to keep below, and the force that is wanted of it.
+#[derive(Clone, Copy, Debug)]
+pub struct Thrift {
+    pub rev_cap: f32,
+    pub force: f32,
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Gearbox {
     /// The gear last asked for; the one in the car may lag behind.
@@ -23,10 +35,15 @@ pub struct Gearbox {
 
 impl Gearbox {
     /// Gear and clutch for driving forwards, or in reverse.
-    pub fn shift(&mut self, now: &Situation, in_reverse: bool) -> (i32, f32) {
+    pub fn shift(
+        &mut self,
+        now: &Situation,
+        in_reverse: bool,
+        thrift: Option<Thrift>,
+    ) -> (i32, f32) {
         let (spec, speed) = (now.spec, now.car.velocity.x.abs());
         self.since_shift += now.view.dt;
-        let wanted = if in_reverse { -1 } else { self.forward_gear(now) };
+        let wanted = if in_reverse { -1 } else { self.forward_gear(now, thrift) };
         if wanted != self.gear {
             (self.gear, self.since_shift) = (wanted, 0.0);
         }
@@ -46,7 +63,7 @@ impl Gearbox {
         )
     }
 
-    fn forward_gear(&self, now: &Situation) -> i32 {
+    fn forward_gear(&self, now: &Situation, thrift: Option<Thrift>) -> i32 {
         let (spec, speed) = (now.spec, now.car.velocity.x.max(0.0));
         if self.gear < 1 {
             return spec.best_gear(speed);
@@ -59,9 +76,29 @@ impl Gearbox {
         let tread_speed =
             wheels.clone().map(|i| now.car.wheels[i].spin * spec.wheels[i].radius).sum::<f32>()
                 / wheels.len() as f32;
-        let speed = tread_speed.clamp(speed, speed * (1.0 + now.envelope.best_slip));
-        let up = spec.best_gear(speed / LATEST_UPSHIFT);
-        let down = spec.best_gear(speed * DOWNSHIFT_MARGIN + 1.0);
-        if up > self.gear { self.gear + 1 } else { down.min(self.gear) }
+        // A trembling wheel can take the engine to its limiter sooner still.
+        let is_engaged = now.car.gear == self.gear && self.gear > 1;
+        let by_engine =
+            if is_engaged { now.car.engine_speed / spec.engine_speed(self.gear, 1.0) } else { 0.0 };
+        let speed = tread_speed.max(by_engine).clamp(speed, speed * (1.0 + now.envelope.best_slip));
+        let cap = thrift.map_or(f32::INFINITY, |thrift| thrift.rev_cap);
+        let up = spec.best_gear_below(cap, speed / LATEST_UPSHIFT);
+        let down = spec.best_gear_below(cap, speed * DOWNSHIFT_MARGIN + 1.0);
+        let suffices = |gear: i32, margin: f32| {
+            thrift.is_some_and(|Thrift { force, .. }| {
+                gear <= spec.drivetrain.top_gear()
+                    && spec.engine_speed(gear, speed) > margin * spec.engine.idle
+                    && spec.thrust(gear, speed) > margin * force
+            })
+        };
+        if up > self.gear
+            || (self.since_shift > THRIFT_PAUSE && suffices(self.gear + 1, THRIFT_MARGIN))
+        {
+            self.gear + 1
+        } else if suffices(self.gear, 1.0) {
+            self.gear
+        } else {
+            down.min(self.gear)
+        }
     }
 }

@@ -5,7 +5,8 @@ mod pedals;
 mod steering;
 mod tyres;
 
-use gearbox::Gearbox;
+use gearbox::{Gearbox, Thrift};
+use pedals::Pedals;
 pub use tyres::Tyres;
 
 use super::envelope::PathPoint;
@@ -32,23 +33,23 @@ const HARDEST_EASING: f32 = 3.6;
 pub struct Control {
     tyres: Tyres,
     gearbox: Gearbox,
-    /// The steering command that the wheels have reached, and the one that they are turning to.
+    /// The steering command that the wheels have reached.
     steered: f32,
-    steering_to: f32,
-    throttle: f32,
+
+    answered: Controls,
 }
 
 impl Control {
     /// Feels the car. It comes first in every tick.
     pub fn observe(&mut self, now: &Situation) {
         let most = now.spec.steer_rate / now.spec.steer_lock * now.view.dt;
-        self.steered += (self.steering_to - self.steered).min(most).max(-most);
+        self.steered += (self.answered.steer - self.steered).min(most).max(-most);
         self.tyres.observe(now, steering::angle_of(now.spec, self.steered));
     }
 
     /// Notes what was sent to the car in the end. It comes last in every tick.
     pub fn commit(&mut self, controls: &Controls) {
-        (self.steering_to, self.throttle) = (controls.steer, controls.throttle);
+        self.answered = *controls;
     }
 
     /// The steering command that the wheels have reached.
@@ -56,8 +57,13 @@ impl Control {
         self.steered
     }
 
+    /// What was last sent to the car.
+    pub fn answered(&self) -> &Controls {
+        &self.answered
+    }
+
     pub fn is_flat_out(&self) -> bool {
-        self.throttle >= 1.0
+        self.answered.throttle >= 1.0
     }
 
     pub fn tyres(&self) -> &Tyres {
@@ -71,7 +77,9 @@ impl Control {
             now.spec,
             steering::wheel_angle(now, reference, &self.tyres, curvature),
         );
-        let (gear, clutch) = self.gearbox.shift(now, false);
+        let force = self.wanted_force(now, reference, curvature);
+        let thrift = reference.rev_cap.map(|rev_cap| Thrift { rev_cap, force });
+        let (gear, clutch) = self.gearbox.shift(now, false, thrift);
         if now.view.time < 0.0 {
             let throttle =
                 if now.car.engine_speed < START_REVS * now.spec.engine.limiter { 1.0 } else { 0.0 };
@@ -80,16 +88,15 @@ impl Control {
         if reference.speed < STANDING && now.car.velocity.x < STANDING {
             return Controls { steer, gear, ..Controls::PARKED };
         }
-        let (throttle, brake) =
-            pedals::press(now, &self.tyres, gear, self.wanted_force(now, reference, curvature));
-        Controls { steer, throttle, brake, clutch, gear, ..Controls::default() }
+        let Pedals { throttle, brake, wheel_brakes } = pedals::press(now, &self.tyres, gear, force);
+        Controls { steer, throttle, brake, wheel_brakes, clutch, gear, ..Controls::default() }
     }
 
     /// Drives slowly on an arc, whose curvature is positive when its centre lies to the car's left.
     /// A negative speed is in reverse. A car that rolls the wrong way is stopped first.
     pub fn manoeuvre(&mut self, now: &Situation, curvature: f32, speed: f32) -> Controls {
         let steer = steering::command(now.spec, (curvature * now.spec.wheelbase()).atan());
-        let (gear, clutch) = self.gearbox.shift(now, speed < 0.0);
+        let (gear, clutch) = self.gearbox.shift(now, speed < 0.0, None);
         let along = now.car.velocity.x * speed.signum();
         if speed == 0.0 || along < -STANDING {
             return Controls { steer, gear, ..Controls::PARKED };
@@ -98,8 +105,8 @@ impl Control {
             now.envelope.mass * GRAVITY * now.track.ground(now.place).surface.rolling_resistance;
         let force = loss
             + now.envelope.mass * now.briefing.tuning.control.speed_gain * (speed.abs() - along);
-        let (throttle, brake) = pedals::press(now, &self.tyres, gear, force);
-        Controls { steer, throttle, brake, clutch, gear, ..Controls::default() }
+        let Pedals { throttle, brake, wheel_brakes } = pedals::press(now, &self.tyres, gear, force);
+        Controls { steer, throttle, brake, wheel_brakes, clutch, gear, ..Controls::default() }
     }
 
     /// The force ahead that holds the reference's speed, and leaves the tyres enough for the turn.
@@ -122,6 +129,7 @@ impl Control {
             )
             .traction();
         let easing = HARDEST_EASING * ramp(operating_point.cornering_share(), TOO_TIGHT);
-        to_hold.min(traction - envelope.mass * easing)
+        let force = to_hold.min(traction - envelope.mass * easing);
+        if envelope.power < 1.0 { force.min(operating_point.thrust()) } else { force }
     }
 }

@@ -1,5 +1,7 @@
 //! From a wanted force to throttle and brake, with traction control and ABS that hold a slip.
 
+use std::array;
+
 use glam::Vec2;
 
 use super::Tyres;
@@ -14,11 +16,23 @@ const SHARE_IN_AIR: f32 = 0.3;
 const SLIP_SETTLING: f32 = 0.04;
 /// One pedal serves both wheels of an axle. This is how far it leans to the one with more grip.
 const STRONGER_WHEEL_SHARE: f32 = 0.3;
+/// A tyre at its limit in a turn still counts as having this much of its squared grip to brake with.
+const LEAST_SPARE: f32 = 0.05;
+/// Near the peak, slip falls with about this power of the grip that is used.
+const SLIP_BY_GRIP: i32 = 4;
 /// Below this speed, in m/s, locked wheels do no harm.
 const ABS_FROM: f32 = 2.0;
 
-/// Throttle and brake for a force along the direction in which `gear` drives.
-pub fn press(now: &Situation, tyres: &Tyres, gear: i32, force: f32) -> (f32, f32) {
+/// What the feet do.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Pedals {
+    pub throttle: f32,
+    pub brake: f32,
+    pub wheel_brakes: Option<[f32; 4]>,
+}
+
+/// The pedals for a force along the direction in which `gear` drives.
+pub fn press(now: &Situation, tyres: &Tyres, gear: i32, force: f32) -> Pedals {
     let spec = now.spec;
     let driven = spec.drivetrain.driven_wheels();
     let engine = [0.0, 1.0].map(|throttle| {
@@ -29,13 +43,53 @@ pub fn press(now: &Situation, tyres: &Tyres, gear: i32, force: f32) -> (f32, f32
         let direction = if gear < 0 { -1.0 } else { 1.0 };
         let slip = -direction * now.briefing.tuning.control.drive_slip;
         let traction: f32 = driven.map(|wheel| direction * bearable(now, tyres, wheel, slip)).sum();
-        return (ramp(force.min(traction), engine), 0.0);
+        return Pedals { throttle: ramp(force.min(traction), engine), ..Pedals::default() };
+    }
+    if spec.features.wheel_brakes && now.car.velocity.x > ABS_FROM {
+        return brake_each_wheel(now, tyres, engine, force);
     }
     let full_braking: f32 = (0..4).map(|wheel| brake_force(now, wheel)).sum();
     let brake = ((coasting - force) / full_braking).min(brake_limit(now, tyres, coasting));
     // On slippery ground the engine alone may hold the driven wheels back too hard.
     let relief = (-brake).max(0.0) * driven.map(|wheel| brake_force(now, wheel)).sum::<f32>();
-    (ramp((coasting + relief).min(0.0), engine), brake.max(0.0))
+    let throttle = ramp((coasting + relief).min(0.0), engine);
+    Pedals { throttle, brake: brake.max(0.0), wheel_brakes: None }
+}
+
+/// Electronic brake-force distribution: each tyre gives the same share of what it has to spare
+/// beside the turn, and none more than its own ABS allows.
+fn brake_each_wheel(now: &Situation, tyres: &Tyres, engine: [f32; 2], force: f32) -> Pedals {
+    let (tuning, spec) = (&now.briefing.tuning.control, now.spec);
+    let slips = [tuning.front_brake_slip, tuning.rear_brake_slip];
+    let most: [f32; 4] = array::from_fn(|wheel| -bearable(now, tyres, wheel, slips[wheel / 2]));
+    let spare: [f32; 4] = array::from_fn(|wheel| {
+        let tyre = &tyres.each[wheel];
+        let used = (tyre.force.y / tyre.grip).powi(2);
+        tyre.grip * (1.0 - used).max(LEAST_SPARE).sqrt()
+    });
+    let share = -force / spare.iter().sum::<f32>();
+    let mut forces: [f32; 4] = array::from_fn(|wheel| (share * spare[wheel]).min(most[wheel]));
+    if spec.features.stability_control {
+        // The game gives both rear wheels the right one's pressure.
+        let both = lerp([forces[2].min(forces[3]), forces[2].max(forces[3])], STRONGER_WHEEL_SHARE);
+        forces[2..].fill(
+            both.min(lerp([most[2].min(most[3]), most[2].max(most[3])], STRONGER_WHEEL_SHARE)),
+        );
+    }
+    // The engine brakes the driven wheels alike, and no harder than they bear on average.
+    let driven = spec.drivetrain.driven_wheels();
+    let by_engine = (-engine[0]).min(forces[driven.clone()].iter().sum::<f32>()).max(0.0);
+    forces[driven.clone()].iter_mut().for_each(|force| *force -= by_engine / driven.len() as f32);
+    let shares: [f32; 4] = array::from_fn(|index| {
+        let wheel = &spec.wheels[index];
+        (forces[index] * wheel.radius / (now.envelope.brakes * wheel.own_brake_torque).max(1.0))
+            .clamp(0.0, 1.0)
+    });
+    Pedals {
+        throttle: ramp(-by_engine, engine),
+        brake: 0.5 * shares.iter().sum::<f32>(),
+        wheel_brakes: Some(shares),
+    }
 }
 
 /// ABS: the most pedal that both axles bear, beside the engine's force.
@@ -60,13 +114,16 @@ fn brake_limit(now: &Situation, tyres: &Tyres, from_engine: f32) -> f32 {
 
 /// A wheel's braking force at full pedal.
 fn brake_force(now: &Situation, wheel: usize) -> f32 {
-    now.spec.wheels[wheel].brake_torque / now.spec.wheels[wheel].radius
+    now.envelope.brakes * now.spec.wheels[wheel].brake_torque / now.spec.wheels[wheel].radius
 }
 
 /// The force ahead that takes a tyre to a share of the slip at the limit; positive slip is braking.
 fn bearable(now: &Situation, tyres: &Tyres, index: usize, slip_share: f32) -> f32 {
-    let (tyre, wheel, slip) =
-        (&tyres.each[index], &now.spec.wheels[index], slip_share * now.envelope.best_slip);
+    let (tyre, wheel, slip) = (
+        &tyres.each[index],
+        &now.spec.wheels[index],
+        slip_share * now.envelope.best_slip * now.envelope.cooling[index / 2].powi(SLIP_BY_GRIP),
+    );
     let on_ground = lerp([SHARE_IN_AIR, 1.0], tyre.footing());
     let left_over =
         (slip * slip - tyre.slip.y * tyre.slip.y).max((LEAST_SLIP_SHARE * slip).powi(2)).sqrt();

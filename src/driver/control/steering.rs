@@ -1,4 +1,13 @@
-//! From a path to a steering angle: the side force that the path needs, and the slip that gives it.
+//! From a path to a steering angle, by cascaded feedback linearisation of the bicycle model. With
+//! cross-track error e, course error Δχ and rear slip α:
+//!
+//! ```text
+//! path   κ* = κ + course gain · (−line gain · e / v − Δχ) / v
+//! force  Fy = m·v²·κ* + m·g·bank
+//! yaw    r* = v·κ* − slide gain · (α − the α that gives the rear's share of Fy)
+//! front  Ff = its share of Fy + Iz · (yaw gain · (r* − r) + v²·κ′) / wheelbase
+//! wheel  δ  = the front axle's course + the slip at which its tyres give Ff
+//! ```
 
 use glam::Vec2;
 

@@ -1,6 +1,6 @@
 //! What each tyre is doing now: its slip, and the grip that it has.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
 use crate::driver::Situation;
 use crate::geometry::{lerp, ramp};
@@ -38,8 +38,12 @@ pub struct Tyres {
     pub each: [TyreState; 4],
     /// The mean friction of the ground under them.
     pub friction: f32,
-    /// The ground's rise per metre to the car's left.
+    /// The ground's rise per metre to the car's left, and ahead.
     pub bank: f32,
+    pub grade: f32,
+    /// What each axle gives at this instant by the tyre model alone: the force ahead and to the
+    /// left, and its moment in yaw.
+    pub modelled: [Vec3; 2],
 }
 
 impl TyreState {
@@ -65,7 +69,7 @@ impl Tyres {
     pub fn observe(&mut self, now: &Situation, steered: f32) {
         let (car, forward, front) = (now.car, now.car.pose.forward(), Vec2::from_angle(steered));
         let expected = now.envelope.axle_loads(car.velocity.x, 0.0);
-        (self.friction, self.bank) = (0.0, 0.0);
+        (self.friction, self.bank, self.grade, self.modelled) = (0.0, 0.0, 0.0, [Vec3::ZERO; 2]);
         for (index, (tyre, wheel)) in self.each.iter_mut().zip(&now.spec.wheels).enumerate() {
             let sensed = &car.wheels[index];
             let place = now
@@ -82,8 +86,13 @@ impl Tyres {
                 direction.perp_dot(velocity) / velocity.length().max(LEAST_SLIP_SPEED),
             );
             tyre.friction = ground.surface.friction;
-            tyre.grip = (wheel.tyre.grip(tyre.load) * tyre.friction * sensed.condition).max(1.0);
+            let rated =
+                |load: f32| wheel.tyre.grip_in(sensed.condition, load) * ground.surface.friction;
+            tyre.grip = (rated(tyre.load) * now.envelope.grip[index / 2]).max(1.0);
             tyre.force = wheel.tyre.force(tyre.slip, tyre.grip);
+            let modelled = direction.rotate(tyre.force) * (rated(sensed.load.max(0.0)) / tyre.grip);
+            self.modelled[index / 2] += modelled.extend(wheel.position.perp_dot(modelled));
+            self.grade += 0.5 * wheel.position.x.signum() * ground.level / now.spec.wheelbase();
             self.friction += 0.25 * tyre.friction;
             self.bank += 0.5 * wheel.position.y.signum() * ground.level / now.spec.track_width();
         }

@@ -1,5 +1,10 @@
-//! Learning from how the car copes: a near miss slows the stretch that led to it, and a stretch that
-//! leaves grip to spare gets faster.
+//! Iterative learning control of the speeds, by additive increase and multiplicative decrease. A near
+//! miss slows the stretch that led to it, and a stretch that leaves grip to spare gets faster:
+//!
+//! ```text
+//! near miss, attempt n   grip ← grip · (1 − first cut · growthⁿ)
+//! calm lap               grip ← grip + gain per lap
+//! ```
 
 use super::near_miss::{Cause, Observation};
 use crate::driver::envelope::Envelope;

@@ -1,8 +1,13 @@
 //! What changes in the race: the car's limits as they are now, and the speeds that follow from them.
 
+mod forces;
 mod learning;
 mod near_miss;
+mod tyre_care;
 
+use std::sync::Arc;
+
+use forces::ForceEstimator;
 pub use learning::Learner;
 pub use near_miss::{Cause, Observation};
 
@@ -10,6 +15,7 @@ use super::control::Control;
 use super::envelope::Envelope;
 use super::plan::{Plan, Route};
 use super::{Briefing, Situation};
+use crate::car::{CarState, End};
 use crate::race::View;
 
 /// With another car this near, in metres, a near miss may well be that car's doing.
@@ -22,25 +28,47 @@ const STATIONS_AHEAD: usize = 200;
 pub struct Estimate {
     pub envelope: Envelope,
     pub route: Route,
+    forces: ForceEstimator,
     learner: Learner,
     /// The station whose speed limit was revised last.
     last_revised: usize,
+    /// The engine has broken for good.
+    pub has_died: bool,
 }
 
 impl Estimate {
     /// Until the race shows otherwise, all is as planned.
     pub fn new(plan: &Plan) -> Estimate {
         let (envelope, route) = (plan.envelope.clone(), plan.route.clone());
-        Estimate { envelope, route, learner: Learner::default(), last_revised: 0 }
+        Estimate {
+            envelope,
+            route,
+            forces: ForceEstimator::default(),
+            learner: Learner::default(),
+            last_revised: 0,
+            has_died: false,
+        }
     }
 
     /// The grip that the car has, as a share of that which the plan was made for.
     pub fn grip(&self) -> f32 {
-        self.envelope.effort
+        self.envelope.grip[0].midpoint(self.envelope.grip[1])
     }
 
     pub fn situation<'a>(&'a self, view: &'a View<'a>, briefing: &'a Briefing) -> Situation<'a> {
         Situation::new(view, briefing, &self.envelope, &self.route)
+    }
+
+    /// Whether the car has come to rest with a broken engine, so that nothing is left to try.
+    pub fn is_dead(&mut self, car: &CarState) -> bool {
+        let cooling = self.envelope.spec.engine.cooling;
+        let is_overheated = cooling.is_some_and(|it| car.engine_temperature > it.fatal());
+        self.has_died = is_overheated && (self.has_died || car.velocity.length() < 1.0);
+        self.has_died
+    }
+
+    pub fn fit_compound(&mut self, number: u8) {
+        Arc::make_mut(&mut self.envelope.spec).fit_compound(number);
     }
 
     /// Follows the car's fuel, damage and tyres, and learns from how it drives. `is_on_route` says
@@ -52,16 +80,25 @@ impl Estimate {
         control: &Control,
         is_on_route: bool,
     ) {
-        let condition = view.car.wheels.iter().map(|wheel| 0.25 * wheel.condition).sum::<f32>();
-        self.envelope.carry(view.car.fuel, view.car.damage);
-        self.envelope.effort = briefing.tuning.driver.pace * condition;
-
-        let seen = Observation::new(&self.situation(view, briefing), control.tyres());
-        self.learner.watch(&seen, &mut self.route);
+        let now = Situation::new(view, briefing, &self.envelope, &self.route);
+        let seen = Observation::new(&now, control.tyres());
         let is_crowded = view
             .others
             .iter()
             .any(|other| other.pose.position.distance(view.car.pose.position) < CROWDED);
+        if is_crowded {
+            self.forces.look_away();
+        } else {
+            self.forces.observe(&now, control);
+        }
+        self.envelope.carry(view.car.fuel, view.car.damage);
+        self.envelope.condition = End::BOTH.map(|end| tyre_care::condition(&view.car, end));
+        self.envelope.cooling =
+            End::BOTH.map(|end| tyre_care::cooling(&self.envelope.spec, &view.car, end));
+
+        (self.envelope.grip, self.envelope.brakes) = (self.forces.grip(), self.forces.brakes());
+
+        self.learner.watch(&seen, &mut self.route);
         if is_on_route && !is_crowded && view.time > 0.0 {
             self.learner.learn(
                 &seen,

@@ -32,13 +32,12 @@ impl Correction {
         }
     }
 
-    /// Ends the rehearsal, in which the car came by at `speed`. The race begins with `caution` times its grip.
-    pub fn begin_race(&mut self, speed: f32, caution: f32) {
+    /// Ends the rehearsal, in which the car came by at `speed`.
+    pub fn begin_race(&mut self, speed: f32) {
         // Where the rehearsal had to take grip away, the limit has been found already.
         let most = if self.grip < self.grip_range[1] { 1.0 } else { RACE_GRIP[1] };
         self.grip_range = [RACE_GRIP[0], most].map(|share| share * self.grip);
         self.least_speed = RACE_LEAST_SPEED * speed;
-        self.grip *= caution;
     }
 
     /// Half of the cut can be won back.

@@ -1,5 +1,10 @@
-//! The quickest line through a corridor. Each round prices every bend and every metre by the lap
-//! time that it costs, and then moves the whole line to where the sum of those prices is least.
+//! The minimum-time line through a corridor, by iteratively reweighted minimum curvature. Each round
+//! prices every bend and every metre by the lap time that it costs, and then takes one bounded
+//! Gauss-Newton step in the offsets n:
+//!
+//! ```text
+//! minimise  Σ bending · (κ² + (turn-in · v · κ′)²) + Σ length price · ds,   right ≤ n ≤ left
+//! ```
 
 use glam::DVec2;
 
@@ -78,24 +83,35 @@ impl<'a> LineSearch<'a> {
         }
     }
 
-    /// The line after some more rounds.
+    /// The quickest line of some more rounds. Where a corner is only just flat out, they swing to and fro.
     pub fn refine(&mut self, envelope: &Envelope, rounds: usize) -> Line {
-        for _ in 0..rounds {
+        let mut best = (f32::INFINITY, Vec::new());
+        for round in 0..=rounds {
             let line = self.line(&envelope.spec);
             let speeds = VelocityProfile::new(&line, envelope);
+            // The first line may lie outside a corridor that has been narrowed.
+            if round > 0 && speeds.lap_time(&line) < best.0 {
+                best = (speeds.lap_time(&line), self.offsets.clone());
+            }
+            if round == rounds {
+                break;
+            }
             let costs = sensitivity::costs(&line, &speeds, envelope);
             // The cost of a corner sits on whichever station happens to be its slowest. Spreading it,
             // and averaging it over the rounds, evens the corner out where it would else be chased round.
             let mut bending: Vec<f32> = costs.iter().map(|cost| cost.bending).collect();
             surcharge(&mut bending, &line, &speeds, envelope);
             blur(&mut bending, PRICE_BLUR);
-            let novelty = 2.0 / (self.rounds + 1) as f32;
+            let novelty = (2.0 / (self.rounds + 1) as f32).min(1.0);
             for ((price, cost), bending) in self.prices.iter_mut().zip(&costs).zip(bending) {
                 price.bending += novelty * (bending - price.bending);
                 price.length += novelty * (cost.length - price.length);
             }
             self.speeds = speeds.expected;
             self.step(REACH);
+        }
+        if best.0.is_finite() {
+            self.offsets = best.1;
         }
         self.line(&envelope.spec)
     }

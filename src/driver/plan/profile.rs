@@ -1,4 +1,9 @@
-//! How fast a car can go along a line: a pass backwards for braking, and one forwards for driving.
+//! The velocity profile along a line, by the forward-backward method on the g-g-v envelope:
+//!
+//! ```text
+//! backward  limit[i]      = min(cornering speed[i], √(limit[i+1]² + 2 · deceleration · ds))
+//! forward   expected[i+1] = min(limit[i+1],         √(expected[i]² + 2 · acceleration · ds))
+//! ```
 
 use super::{Correction, Line};
 use crate::driver::envelope::{Envelope, PathPoint, SPEED_OF_NO_LIMIT};
@@ -37,13 +42,10 @@ impl VelocityProfile {
         profile
     }
 
-    /// Ends the rehearsal, and plans for a race that begins with `caution` times the grip that it found.
-    pub fn begin_race(&mut self, line: &Line, envelope: &Envelope, caution: f32) {
-        self.corrections
-            .iter_mut()
-            .zip(&self.expected)
-            .for_each(|(corrections, &speed)| corrections.begin_race(speed, caution));
-        self.plan(line, envelope);
+    /// Ends the rehearsal: from now on, learning stays near what it found.
+    pub fn begin_race(&mut self) {
+        let stations = self.corrections.iter_mut().zip(&self.expected);
+        stations.for_each(|(correction, &speed)| correction.begin_race(speed));
     }
 
     /// Works out the whole lap. Each pass goes on over the line until it meets its own result.

@@ -2,9 +2,13 @@
 
 mod flying_lap;
 mod garage;
+mod handicap;
 mod ideal;
+mod pit_rehearsal;
 mod rehearsal;
 mod snapshot;
+
+use std::sync::Arc;
 
 pub use flying_lap::flying_lap;
 use garage::Garage;
@@ -13,12 +17,18 @@ use rehearsal::Rehearsal;
 
 use super::Briefing;
 use super::plan::{Corridor, Line, LineSearch, Plan};
+use super::state::State;
+use crate::car::{Adjustment, Component, Setting};
 
 /// Until a rehearsal has measured them: litres, and m/s.
 const GUESSED_FUEL_PER_METRE: f32 = 7e-4;
 const GUESSED_SPEED: f32 = 50.0;
-/// Rounds of the line search: before the setup, after it, and after the trial laps.
-const ROUNDS: [usize; 3] = [3, 9, 5];
+/// Rounds of the line search before the setup, and after the trial laps.
+const ROUGH_ROUNDS: usize = 3;
+const LAST_ROUNDS: usize = 5;
+/// Between them it works on so many gates in all, within this range of rounds.
+const GATE_ROUNDS: usize = 50_000;
+const MAIN_ROUNDS: [usize; 2] = [9, 60];
 /// Each near miss at an edge moves the line away by this much, in metres, up to the second figure.
 const STEP_AWAY: f32 = 0.12;
 const FURTHEST_AWAY: f32 = 0.7;
@@ -30,8 +40,25 @@ const FIRMNESSES: [f32; 4] = [0.0, 0.25, 0.55, 1.0];
 /// In choosing among them, a point of damage in a one-lap race counts as this many seconds.
 const SECONDS_PER_DAMAGE: f32 = 0.003;
 
-/// Fails on a car whose figures make no sense.
-pub fn prepare(briefing: &Briefing) -> Result<Plan, String> {
+/// The plan, and the driver on the grid. It fails on a car whose figures make no sense.
+pub fn prepare(briefing: &Briefing) -> Result<(Plan, State), String> {
+    let mut plan = plan(briefing)?;
+    let mut state = State::new(briefing, &plan);
+    let fuel = Setting(Component::Car, Adjustment::Fuel);
+    if !pit_rehearsal::find_way(briefing, &plan, &mut state)
+        && briefing.tuning.setup.get(fuel).is_none()
+    {
+        // With no stop to be had, it takes all that it can for the whole race.
+        let laps = briefing.event.expected_laps(plan.route.lap_time());
+        let spec = Arc::make_mut(&mut plan.envelope.spec);
+        let litres = (laps * plan.fuel_per_lap).clamp(spec.starting_fuel, spec.tank);
+        spec.starting_fuel =
+            plan.setup.set(&briefing.car, fuel, litres).unwrap_or(spec.starting_fuel);
+    }
+    Ok((plan, state))
+}
+
+fn plan(briefing: &Briefing) -> Result<Plan, String> {
     let track = &*briefing.track;
     let mut garage = Garage::new(briefing);
     garage.fill_up(track.length() * GUESSED_FUEL_PER_METRE, track.length() / GUESSED_SPEED);
@@ -40,8 +67,11 @@ pub fn prepare(briefing: &Briefing) -> Result<Plan, String> {
     let envelope = garage.envelope()?;
     let mut search =
         LineSearch::new(track, Corridor::new(track, &envelope.spec, &briefing.tuning.line));
-    garage.fit(&search.refine(&envelope, ROUNDS[0]))?;
-    let line = search.refine(&garage.envelope()?, ROUNDS[1]);
+    let rough = search.refine(&envelope, ROUGH_ROUNDS);
+    garage.fit_tyres(&rough, track.length() * GUESSED_FUEL_PER_METRE)?;
+    garage.fit(&rough)?;
+    let rounds = (GATE_ROUNDS / search.corridor.gates.len()).clamp(MAIN_ROUNDS[0], MAIN_ROUNDS[1]);
+    let line = search.refine(&garage.envelope()?, rounds);
 
     // Trial laps choose the suspension, and show where the line needs more room.
     let (mut garage, trial) = try_suspensions(briefing, &garage, &line)?;
@@ -50,7 +80,7 @@ pub fn prepare(briefing: &Briefing) -> Result<Plan, String> {
         search.keep_away(gate, side, (STEP_AWAY * near_misses as f32).min(FURTHEST_AWAY));
     }
     let envelope = garage.envelope()?;
-    let line = search.refine(&envelope, ROUNDS[2]);
+    let line = search.refine(&envelope, LAST_ROUNDS);
 
     // The last rehearsal settles the speeds. A lower pace only takes away from them.
     let laps = (REHEARSED_DISTANCE / track.length()).clamp(REHEARSED_LAPS[0], REHEARSED_LAPS[1]);
@@ -59,7 +89,11 @@ pub fn prepare(briefing: &Briefing) -> Result<Plan, String> {
     garage.fill_up(fuel_per_lap, lap_time);
     let mut envelope = garage.envelope()?;
     envelope.effort = briefing.tuning.driver.pace;
-    route.profile.begin_race(&route.line, &envelope, 1.0);
+    route.profile.plan(&route.line, &envelope);
+    if briefing.tuning.handicap > 0.0 {
+        handicap::hold_back(&mut envelope, &mut route, briefing.tuning.handicap);
+    }
+    route.profile.begin_race();
     Ok(Plan { setup: garage.setup, envelope, corridor: search.corridor, route, fuel_per_lap })
 }
 

@@ -10,7 +10,7 @@ use crate::driver::estimate::{Cause, Observation};
 use crate::driver::plan::{Correction, Line, Route, VelocityProfile};
 use crate::geometry::Side;
 
-/// snapshots to go back to are kept this many seconds apart.
+/// Snapshots to go back to are kept this many seconds apart.
 const BETWEEN_SNAPSHOTS: f64 = 1.0;
 const SNAPSHOTS_KEPT: usize = 10;
 /// A near miss goes back so many snapshots, and one more for every third attempt.

@@ -10,6 +10,7 @@ use crate::driver::{Briefing, Situation};
 use crate::geometry::wrap_angle;
 use crate::physics::{STEP, Vehicle};
 use crate::race::{Standing, View};
+use crate::track::Track;
 
 /// Lap after lap goes through what a race does: ticks of ten and of eleven steps, and these shares
 /// of the starting fuel.
@@ -51,7 +52,12 @@ impl Snapshot {
             .min_by(|&a, &b| demand(a).total_cmp(&demand(b)))
             .unwrap_or(0);
         let mut snapshot = Snapshot {
-            vehicle: Vehicle::new(Arc::clone(&envelope.spec), track, track.place(0.0, 0.0), 0.0),
+            vehicle: Vehicle::new(
+                Arc::new(envelope.spec.with_ideal_tyres()),
+                track,
+                track.place(0.0, 0.0),
+                0.0,
+            ),
             control: Control::default(),
             learner: Learner::default(),
             knock: 0.0,
@@ -60,7 +66,7 @@ impl Snapshot {
             burnt: 0.0,
             damage: 0.0,
         };
-        snapshot.put_at(briefing, route, start, 1.0);
+        put_on_line(&mut snapshot.vehicle, track, route, start, 1.0);
         snapshot
     }
 
@@ -102,16 +108,22 @@ impl Snapshot {
     /// Puts the car back on the line some metres further on.
     pub fn skip(&mut self, briefing: &Briefing, route: &Route, metres: f32) {
         let station = route.line.mark(briefing.track.distance(self.vehicle.place()) + metres).index;
-        self.put_at(briefing, route, station, SKIPPING_SPEED);
+        put_on_line(&mut self.vehicle, &briefing.track, route, station, SKIPPING_SPEED);
         (self.driven, self.time, self.knock) =
             (self.driven + metres, self.time + SKIPPING_TIME, 0.0);
     }
+}
 
-    fn put_at(&mut self, briefing: &Briefing, route: &Route, index: usize, speed_share: f32) {
-        let (track, station) = (&*briefing.track, &route.line.stations[index]);
-        let place = track.place(index as f32 * route.line.spacing, station.offset);
-        let speed =
-            speed_share * route.profile.expected[index].min(route.profile.speed_limit[index]);
-        self.vehicle.put(track, place, wrap_angle(station.heading - track.heading(place)), speed);
-    }
+/// Sets a car down at a station, at a share of the planned speed.
+pub fn put_on_line(
+    vehicle: &mut Vehicle,
+    track: &Track,
+    route: &Route,
+    index: usize,
+    speed_share: f32,
+) {
+    let station = &route.line.stations[index];
+    let place = track.place(index as f32 * route.line.spacing, station.offset);
+    let speed = speed_share * route.profile.expected[index].min(route.profile.speed_limit[index]);
+    vehicle.put(track, place, wrap_angle(station.heading - track.heading(place)), speed);
 }

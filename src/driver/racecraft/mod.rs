@@ -8,14 +8,17 @@ mod traffic;
 use glam::Vec2;
 use pit::PitStop;
 use strategy::Strategy;
-pub use strategy::{planned_stops, starting_compound, starting_fuel};
+pub use strategy::{HeatBudget, planned_stops, starting_fuel, starting_tyres};
 use traffic::{FrenetFrame, Traffic, Way};
 
 use super::plan::Plan;
 use super::recovery::Recovery;
 use super::{Briefing, Control, Mode, Reference, Situation};
 use crate::car::Controls;
-use crate::race::{Service, View};
+use crate::race::Service;
+
+/// The share by which the driven wheels run ahead of the ground at top speed.
+const TOP_GEAR_SLIP: f32 = 0.025;
 
 #[derive(Clone, Debug)]
 pub struct Racecraft {
@@ -23,27 +26,36 @@ pub struct Racecraft {
     frenet: FrenetFrame,
     traffic: Traffic,
     strategy: Strategy,
-    /// None on a track without pits.
+    /// None where there is no way into a box.
     pit_stop: Option<PitStop>,
     mode: Option<Mode>,
+    is_sparing_engine: bool,
 }
 
 impl Racecraft {
+    /// It knows no way through the pits yet.
     pub fn new(briefing: &Briefing, plan: &Plan) -> Racecraft {
         let (track, line) = (&briefing.track, &plan.route.line);
         Racecraft {
             frenet: FrenetFrame::with_side_lines(track, line, &plan.corridor, &plan.envelope),
             traffic: Traffic::default(),
             strategy: Strategy::new(briefing, plan),
-            pit_stop: PitStop::new(briefing, plan),
+            pit_stop: None,
             mode: None,
+            is_sparing_engine: false,
         }
     }
 
-    /// The plan knows only the compound that the car started on, so another counts as its condition.
-    pub fn with_fitted_tyres<'a>(&self, mut view: View<'a>) -> View<'a> {
-        view.car.wheels.iter_mut().for_each(|wheel| wheel.condition *= self.strategy.tyre_grip());
-        view
+    /// Plans the way through the pits, on a share of the grip.
+    pub fn plan_pits(&mut self, briefing: &Briefing, plan: &Plan, grip: f32) {
+        self.pit_stop = PitStop::new(briefing, plan, grip);
+    }
+
+    /// Makes a car that is at the fork set out for its box, and returns where that is.
+    pub fn call_in(&mut self) -> Option<f32> {
+        let pit_stop = self.pit_stop.as_mut()?;
+        pit_stop.call_in();
+        Some(pit_stop.fork())
     }
 
     /// The path and speed for this tick. `is_recovering` if recovery had the controls in the last.
@@ -67,10 +79,17 @@ impl Racecraft {
         top_speed
             .inspect(|&speed| reference.slow_for(0.0, speed.max(now.car.velocity.x - 0.3), 0.0));
 
+        reference.rev_cap = self.strategy.rev_cap(now);
+        let in_top_gear =
+            now.spec.engine_speed(now.spec.drivetrain.top_gear(), 1.0 + TOP_GEAR_SLIP);
+        reference.rev_cap.inspect(|cap| {
+            reference.slow_for(0.0, (cap / in_top_gear).max(now.car.velocity.x - 0.3), 0.0)
+        });
+        self.is_sparing_engine = reference.rev_cap.is_some_and(f32::is_finite);
         let modes = [
             (pit_way.is_some(), Mode::Pit),
             (is_in_traffic, Mode::Traffic),
-            (top_speed.is_some(), Mode::Save),
+            (top_speed.is_some() || self.is_sparing_engine, Mode::Save),
         ];
         self.mode = modes.into_iter().find_map(|(applies, mode)| applies.then_some(mode));
         reference
@@ -97,7 +116,7 @@ impl Racecraft {
     }
 
     pub fn is_sparing_engine(&self) -> bool {
-        false
+        self.is_sparing_engine
     }
 
     /// Where its path is some metres ahead.

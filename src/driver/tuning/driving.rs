@@ -1,4 +1,4 @@
-//! The constants of pace, line, control and learning that a user may tune.
+//! The constants of pace, line, control, learning and setup that a user may tune.
 
 use crate::params::tunables;
 
@@ -78,6 +78,25 @@ tunables! {
             bottoming: "bottoming damage" = 20.0 "", 0.0..=2000.0;
             /// The grip that a stretch gains with each lap on which it had some to spare.
             gain_per_lap: "gain per lap" = 0.7 "%", 0.0..=5.0;
+        }
+    }
+}
+
+tunables! {
+    pub struct GarageTuning {
+        "Garage" {
+            /// Top gear reaches this share of the highest planned speed, for slipstreams and wheelspin.
+            top_gear_reach: "top gear reach" = 104.5 "%", 100.0..=130.0;
+            /// First gear pulls this share of what the tyres bear. Any more is wasted.
+            first_gear_pull: "first gear pull" = 115.0 "%", 70.0..=200.0;
+            /// How often in a second the car bounces on the softest springs that it tries.
+            supple_frequency: "supple ride frequency" = 2.3 "/s", 1.0..=6.0;
+            /// The same on the firmest, which are tried if the car bottoms.
+            firm_frequency: "firm ride frequency" = 4.0 "/s", 1.0..=8.0;
+            /// The room left under the floor where the lap presses the car down hardest, on the softest springs.
+            supple_clearance: "supple clearance" = 0.015 "m", 0.0..=0.2;
+            /// The same on the firmest.
+            firm_clearance: "firm clearance" = 0.115 "m", 0.0..=0.3;
         }
     }
 }

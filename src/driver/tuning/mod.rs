@@ -1,4 +1,4 @@
-//! All tunable constants, and how a tuning file changes them.
+//! The tunable constants, and how a tuning file changes them.
 
 mod driving;
 mod racecraft;
@@ -7,8 +7,8 @@ mod recovery;
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
-pub use driving::LineTuning;
 use driving::{ControlTuning, DriverTuning, LearningTuning};
+pub use driving::{GarageTuning, LineTuning};
 use racecraft::RacecraftTuning;
 pub use recovery::RecoveryTuning;
 
@@ -25,8 +25,11 @@ pub struct Tuning {
     pub line: LineTuning,
     pub control: ControlTuning,
     pub learning: LearningTuning,
+    pub garage: GarageTuning,
     pub recovery: RecoveryTuning,
     pub racecraft: RacecraftTuning,
+    /// The share by which the game's difficulty setting lengthens a lap. No file sets it.
+    pub handicap: f32,
     /// Wins over the setup that the driver works out.
     pub setup: Setup,
 }
@@ -41,15 +44,11 @@ impl Tuning {
             self.learning.entries(),
             self.recovery.entries(),
             self.racecraft.entries(),
+            self.garage.entries(),
         ]
         .into_iter()
         .flatten()
         .collect()
-    }
-
-    /// The share of the tyres' grip that the driver uses.
-    pub fn effort(&self) -> f32 {
-        self.driver.pace
     }
 
     /// Each constant's declaration.

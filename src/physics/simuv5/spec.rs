@@ -74,7 +74,10 @@ fn wheel(car: &Car, index: usize, balance: &Balance, conditions: &Conditions) ->
 }
 
 fn suspension(part: Part, ride_height: f32, load: f32) -> Suspension {
-    Suspension::read(part, ride_height, load, |stroke| format!("{stroke} limit velocity"), 0.0)
+    let mut spring =
+        Suspension::read(part, ride_height, load, |stroke| format!("{stroke} limit velocity"), 0.0);
+    spring.highest = spring.longest;
+    spring
 }
 
 fn axle(car: &Car, end: End, balance: &Balance, wheels: &[Wheel; 4]) -> Axle {

@@ -1,9 +1,11 @@
 //! Wheels, springs, brakes and differential.
 
+use std::f32::consts::TAU;
+
 use super::Garage;
 use crate::car::Adjustment::*;
 use crate::car::Component::{Axle, Brakes, Differential, Steer, Suspension, Wheel};
-use crate::car::{Adjustment, End, Setting};
+use crate::car::{Adjustment, End, GRAVITY, Setting};
 use crate::driver::envelope::Envelope;
 use crate::driver::plan::{Line, VelocityProfile};
 use crate::geometry::lerp;
@@ -15,18 +17,25 @@ const MOST_LOCK: f32 = 45f32.to_radians();
 /// The driven wheels' speeds may differ by this share, which all but the slowest corners stay within.
 const DIFFERENTIAL_SLIP: f32 = 0.05;
 
-/// Each figure of the suspension as a multiple of the car's own, at its most supple and its firmest.
-/// Soft dampers keep the tyres on rough ground; fast bump damping takes a landing.
-const SUPPLE_TO_FIRM: [(Adjustment, [f32; 2]); 5] = [
-    (Spring, [1.0, 2.0]),
-    (SlowBump, [0.35, 1.0]),
-    (SlowRebound, [0.35, 1.0]),
-    (FastBump, [1.0, 3.0]),
-    (Bellcrank, [1.0, 1.2]),
+/// A torque-sensing differential moves up to this share of the torque to the slower wheel.
+const DIFFERENTIAL_BIAS: f32 = 0.5;
+
+/// Each damper as a share of critical damping, at its most supple and its firmest. Soft dampers
+/// keep the tyres on rough ground; fast bump damping takes a landing.
+const DAMPING: [(Adjustment, [f32; 2]); 4] = [
+    (SlowBump, [0.35, 0.6]),
+    (FastBump, [0.25, 0.8]),
+    (SlowRebound, [0.2, 0.5]),
+    (FastRebound, [0.15, 0.3]),
 ];
-/// Likewise: where in its range the bump stop begins to bear, and the metres left under the floor.
+/// Likewise: the bellcrank as a multiple of the car's own, and where in its range the bump stop bears.
+const BELLCRANK: [f32; 2] = [1.0, 1.2];
 const BUMP_STOP: [f32; 2] = [0.6, 1.0];
-const CLEARANCE: [f32; 2] = [0.015, 0.115];
+/// Downforce and dips may take this share of the wheel's travel, of which so many metres count.
+const SAG_SHARE: f32 = 0.3;
+const USEFUL_TRAVEL: f32 = 0.2;
+/// The car rides no higher than this share of that travel, so that a wheel can follow a hollow.
+const HIGHEST_RIDE: f32 = 0.8;
 /// The share of a dip's load that the ride height allows for; dampers and bump stop take the rest.
 const DIP_SHARE: f32 = 0.3;
 
@@ -42,20 +51,38 @@ pub fn prepare(garage: &mut Garage) {
         garage.set_share(Setting(suspension, Packers), 0.0);
         garage.set_share(Setting(suspension, Course), 1.0);
     }
+    let senses_torque = garage.envelope().is_ok_and(|it| it.spec.drivetrain.senses_torque());
     for differential in End::BOTH.map(Differential) {
-        garage.set(Setting(differential, SlipBias), DIFFERENTIAL_SLIP);
-        // A locked differential fights the steering.
-        garage.set_share(Setting(differential, DrivingLock), 1.0);
-        garage.set_share(Setting(differential, BrakingLock), 1.0);
+        if senses_torque {
+            garage.set(Setting(differential, SlipBias), DIFFERENTIAL_BIAS);
+            garage.set_share(Setting(differential, DrivingLock), 0.0);
+        } else {
+            garage.set(Setting(differential, SlipBias), DIFFERENTIAL_SLIP);
+            // A locked differential fights the steering.
+            garage.set_share(Setting(differential, DrivingLock), 1.0);
+            garage.set_share(Setting(differential, BrakingLock), 1.0);
+        }
     }
 }
 
 /// Sets springs, dampers and ride heights; see [`Garage::sprung`].
 pub fn spring(garage: &mut Garage, firmness: f32, line: &Line) -> Result<(), String> {
-    for suspension in (0..4).map(Suspension) {
-        for (key, factors) in SUPPLE_TO_FIRM {
-            let own = garage.briefing.car.value_of(Setting(suspension, key)).unwrap_or(0.0);
-            garage.set(Setting(suspension, key), own * lerp(factors, firmness));
+    let (envelope, tuning) = (garage.envelope()?, &garage.briefing.tuning.garage);
+    let (at_rest, pressed) = (envelope.axle_loads(0.0, 0.0), pressing_loads(&envelope, line));
+    for (index, wheel) in envelope.spec.wheels.iter().enumerate() {
+        let (end, suspension) = (index / 2, Suspension(index));
+        let mass = 0.5 * at_rest[end] / GRAVITY;
+        let own = garage.briefing.car.value_of(Setting(suspension, Bellcrank)).unwrap_or(1.0);
+        garage.set(Setting(suspension, Bellcrank), own * lerp(BELLCRANK, firmness));
+        let leverage = garage.get(Setting(suspension, Bellcrank)).unwrap_or(1.0).powi(2);
+        let frequency = lerp([tuning.supple_frequency, tuning.firm_frequency], firmness);
+        let by_sag = 0.5 * pressed[end] / (SAG_SHARE * wheel.suspension.highest.min(USEFUL_TRAVEL));
+        let rate = (mass * (TAU * frequency).powi(2)).max(by_sag);
+        garage.set(Setting(suspension, Spring), rate / leverage);
+        let rate = garage.get(Setting(suspension, Spring)).map_or(rate, |it| it * leverage);
+        let critical = 2.0 * (rate * mass).sqrt() / leverage;
+        for (damper, ratios) in DAMPING {
+            garage.set(Setting(suspension, damper), critical * lerp(ratios, firmness));
         }
     }
     // An axle's own spring only bears when the car is nearly down, so it serves as a bump stop.
@@ -64,22 +91,24 @@ pub fn spring(garage: &mut Garage, firmness: f32, line: &Line) -> Result<(), Str
         garage.set_share(Setting(axle, SlowBump), 1.0);
         garage.set_share(Setting(axle, Course), lerp(BUMP_STOP, firmness));
     }
-    lower(garage, lerp(CLEARANCE, firmness), &garage.envelope()?, line);
+    // Each end goes so low that the clearance is left where the lap presses it down hardest.
+    let spec = garage.envelope()?.spec;
+    for (index, wheel) in spec.wheels.iter().enumerate() {
+        let (spring, sag) =
+            (&wheel.suspension, pressed[index / 2] / spec.axles[index / 2].heave_rate);
+        let height =
+            spring.packers + sag + lerp([tuning.supple_clearance, tuning.firm_clearance], firmness);
+        garage.set(Setting(Wheel(index), RideHeight), height.min(HIGHEST_RIDE * spring.highest));
+    }
     Ok(())
 }
 
-/// Sets each end so low that `clearance` is left where the lap presses it down hardest.
-fn lower(garage: &mut Garage, clearance: f32, envelope: &Envelope, line: &Line) {
+/// The most that downforce and dips add to each axle's load in a lap.
+fn pressing_loads(envelope: &Envelope, line: &Line) -> [f32; 2] {
     let at_rest = envelope.axle_loads(0.0, 0.0);
-    let mut heaviest = at_rest;
-    for (station, speed) in line.stations.iter().zip(VelocityProfile::new(line, envelope).expected)
-    {
+    let speeds = line.stations.iter().zip(VelocityProfile::new(line, envelope).expected);
+    speeds.fold([0.0; 2], |most, (station, speed)| {
         let loads = envelope.axle_loads(speed, DIP_SHARE * station.point.dip);
-        heaviest = [heaviest[0].max(loads[0]), heaviest[1].max(loads[1])];
-    }
-    for index in 0..4 {
-        let spring = &envelope.spec.wheels[index].suspension;
-        let sag = 0.5 * (heaviest[index / 2] - at_rest[index / 2]) / spring.wheel_rate();
-        garage.set(Setting(Wheel(index), RideHeight), spring.packers + sag + clearance);
-    }
+        [0, 1].map(|end| f32::max(most[end], loads[end] - at_rest[end]))
+    })
 }

@@ -5,19 +5,17 @@ use crate::car::Adjustment::Ratio;
 use crate::car::{Component, Drive, End, Setting};
 use crate::driver::envelope::{Envelope, PathPoint};
 use crate::driver::plan::{Line, VelocityProfile};
+use crate::driver::tuning::GarageTuning;
 
-/// Top gear reaches this multiple of the highest planned speed, for slipstreams and wheelspin.
-const TOP_SPEED_MARGIN: f32 = 1.045;
-/// First gear pulls this multiple of what the tyres bear; any shorter would be wasted.
-const LAUNCH_MARGIN: f32 = 1.15;
-/// It is at most this much shorter than the car's own, or a weak car would waste a gear on the start.
+/// First gear is at most this much shorter than the car's own, or a weak car would waste a gear on the start.
 const SHORTEST_FIRST: f32 = 1.2;
 /// Neighbouring gears differ by a factor within this range.
 const STEPS: [f32; 2] = [1.06, 1.8];
 
-pub fn fit(garage: &mut Garage, envelope: &Envelope, line: &Line) {
+/// Top gear keeps below `rev_cap`.
+pub fn fit(garage: &mut Garage, envelope: &Envelope, line: &Line, rev_cap: f32) {
     let spec = &*envelope.spec;
-    let ratios = wanted_ratios(envelope, line);
+    let ratios = wanted_ratios(envelope, line, rev_cap, &garage.briefing.tuning.garage);
     let (top_gear, top) = (spec.drivetrain.top_gear(), ratios[ratios.len() - 1]);
     let in_the_box = |garage: &Garage, gear: i32| {
         garage.get(Setting(Component::Gear(gear), Ratio)).unwrap_or(1.0)
@@ -41,19 +39,25 @@ pub fn fit(garage: &mut Garage, envelope: &Envelope, line: &Line) {
 }
 
 /// Engine turns per wheel turn, from first gear to top.
-fn wanted_ratios(envelope: &Envelope, line: &Line) -> Vec<f32> {
+fn wanted_ratios(
+    envelope: &Envelope,
+    line: &Line,
+    rev_cap: f32,
+    tuning: &GarageTuning,
+) -> Vec<f32> {
     let (spec, profile) = (&*envelope.spec, VelocityProfile::new(line, envelope).expected);
     let (gears, best_revs) = (spec.drivetrain.top_gear(), spec.engine.speed_of_most_power());
     let (slowest, fastest) = profile
         .iter()
         .fold((f32::MAX, 0f32), |(low, high), &speed| (low.min(speed), high.max(speed)));
     let ratio_for = |speed: f32, revs: f32| revs * spec.driven_radius() / speed;
-    let top = ratio_for(fastest, best_revs.min(spec.engine.limiter / TOP_SPEED_MARGIN));
+    let top =
+        ratio_for(fastest, best_revs.min(rev_cap).min(spec.engine.limiter / tuning.top_gear_reach));
 
     let friction = line.stations.iter().map(|station| station.point.friction).fold(0.0, f32::max);
     let traction =
         envelope.operating_point(&PathPoint { friction, ..PathPoint::default() }, 0.0).traction();
-    let shortening = (LAUNCH_MARGIN * traction / spec.thrust(1, 0.0)).min(SHORTEST_FIRST);
+    let shortening = (tuning.first_gear_pull * traction / spec.thrust(1, 0.0)).min(SHORTEST_FIRST);
     let first = (spec.drivetrain.gear(1).ratio * shortening).max(top * STEPS[0].powi(gears - 1));
 
     // Where no corner is slow, all gears but the first crowd at the top.

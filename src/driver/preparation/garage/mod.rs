@@ -4,34 +4,59 @@ mod chassis;
 mod gearing;
 mod sheet;
 
-use crate::car::Adjustment::{Angle, BrakeBalance, Compound, Fuel};
-use crate::car::Component::{Brakes, Car, Tyres, Wing};
-use crate::car::{End, Setting};
 pub use sheet::Garage;
 
+use crate::car::Adjustment::{Angle, BrakeBalance, Compound, Fuel, Spring, TyrePressure};
+use crate::car::Component::{AntiRollBar, Brakes, Car, Tyres, Wheel, Wing};
+use crate::car::{End, Setting};
 use crate::driver::plan::{Line, VelocityProfile};
+use crate::driver::racecraft::HeatBudget;
 use crate::driver::{Briefing, racecraft};
 
 /// The figures whose best values are found by trying.
-const LEVERS: [Setting; 3] = [
+const LEVERS: [Setting; 5] = [
     Setting(Wing(End::Front), Angle),
     Setting(Wing(End::Rear), Angle),
     Setting(Brakes, BrakeBalance),
+    Setting(AntiRollBar(End::Front), Spring),
+    Setting(AntiRollBar(End::Rear), Spring),
 ];
 /// The share of a lever's range by which each pass of the search moves it.
 const STRIDES: [f32; 4] = [0.3, 0.15, 0.07, 0.035];
-/// Each lever alone, and both wings together, since the car's balance ties them.
-const MOVES: [[f32; 3]; 4] = [[1.0, 1.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
+/// The directions of the pattern search: both wings together, each alone, the brakes, and one
+/// anti-roll bar against the other.
+const MOVES: [[f32; 5]; 5] = [
+    [1.0, 1.0, 0.0, 0.0, 0.0],
+    [1.0, 0.0, 0.0, 0.0, 0.0],
+    [0.0, 1.0, 0.0, 0.0, 0.0],
+    [0.0, 0.0, 1.0, 0.0, 0.0],
+    [0.0, 0.0, 0.0, 1.0, -1.0],
+];
 
 impl<'a> Garage<'a> {
     /// Starts with what is best on every track.
     pub fn new(briefing: &'a Briefing) -> Garage<'a> {
         let mut garage = Garage { briefing, setup: briefing.tuning.setup.clone() };
         chassis::prepare(&mut garage);
-        if let Some(compound) = racecraft::starting_compound(briefing) {
-            garage.set(Setting(Tyres, Compound), compound.into());
-        }
         garage
+    }
+
+    /// Chooses the tyres' compound and pressure by the time of the whole race.
+    pub fn fit_tyres(&mut self, line: &Line, fuel_per_lap: f32) -> Result<(), String> {
+        /// In Pa. The games count from vacuum, so less would be a flat tyre.
+        const LEAST_PRESSURE: f32 = 130_000.0;
+        let mut soft = self.clone();
+        (0..4).for_each(|index| soft.set(Setting(Wheel(index), TyrePressure), LEAST_PRESSURE));
+        let mut least = f32::INFINITY;
+        for mut garage in [self.clone(), soft] {
+            let (compound, seconds) =
+                racecraft::starting_tyres(self.briefing, line, &garage.envelope()?, fuel_per_lap);
+            compound.inspect(|&number| garage.set(Setting(Tyres, Compound), number.into()));
+            if seconds < least {
+                (*self, least) = (garage, seconds);
+            }
+        }
+        Ok(())
     }
 
     /// Fits wings, brakes and gears to a line.
@@ -60,7 +85,15 @@ impl<'a> Garage<'a> {
             }
         }
         let envelope = self.envelope()?.with_ideal_gears();
-        gearing::fit(self, &envelope, line);
+        gearing::fit(self, &envelope, line, f32::INFINITY);
+        // An engine that has to be spared needs a top gear that reaches the same speed at lower revs.
+        let geared = self.envelope()?;
+        let (profile, laps) =
+            (VelocityProfile::new(line, &geared), self.briefing.event.expected_laps(best));
+        let heat = HeatBudget::new(line, &profile, &geared);
+        if let Some(cap) = heat.and_then(|heat| heat.race_cap(laps * profile.lap_time(line))) {
+            gearing::fit(self, &envelope, line, cap);
+        }
         Ok(())
     }
 
@@ -80,7 +113,7 @@ impl<'a> Garage<'a> {
     }
 
     /// This setup with its levers moved; none if they cannot move that way.
-    fn moved(&self, direction: [f32; 3], stride: f32) -> Option<Garage<'a>> {
+    fn moved(&self, direction: [f32; 5], stride: f32) -> Option<Garage<'a>> {
         let mut trial = self.clone();
         for (lever, weight) in LEVERS.into_iter().zip(direction) {
             if let Some((value, range)) = self.get(lever).zip(self.briefing.car.range_of(lever)) {

@@ -1,11 +1,11 @@
 //! The setup sheet that every part of the garage writes on.
 
-use crate::physics;
 use std::sync::Arc;
 
 use crate::car::{Setting, Setup};
 use crate::driver::Briefing;
 use crate::driver::envelope::Envelope;
+use crate::physics;
 
 /// A setup in the making. What the user has set stays as it is.
 #[derive(Clone)]

@@ -33,9 +33,6 @@ const PASSING_ROOM: f32 = 1.6;
 const INSIDE_BOX: f32 = 0.8;
 /// How far to either side of the route the car may go round something, in metres.
 const SWERVE: f32 = 6.0;
-/// The route is not rehearsed, so off the racing line it counts on this share of the grip.
-const GRIP: f32 = 0.8;
-
 #[derive(Clone, Debug)]
 pub struct PitLane {
     route: Route,
@@ -45,10 +42,12 @@ pub struct PitLane {
     pub join: f32,
     /// The seconds that a way through costs, with stopping and starting but without the service.
     pub loss: f32,
+    /// The share of the grip that it counts on off the racing line.
+    grip: f32,
 }
 
 impl PitLane {
-    pub fn new(briefing: &Briefing, pits: &Pits, plan: &Plan) -> PitLane {
+    pub fn new(briefing: &Briefing, pits: &Pits, plan: &Plan, grip: f32) -> PitLane {
         const STOPPING_AND_STARTING: f32 = 4.0;
         let (track, envelope) = (&*briefing.track, &plan.envelope);
         // On a very short lap the leads share what the lane leaves of it.
@@ -62,7 +61,7 @@ impl PitLane {
         let line = smoothest(track, &narrow, envelope);
         let frenet = FrenetFrame::with_parallels(&line, &legal, SWERVE);
         let route = Route { profile: plan.route.profile.clone(), line: line.into() };
-        let mut lane = PitLane { route, frenet, fork, join, loss: 0.0 };
+        let mut lane = PitLane { route, frenet, fork, join, loss: 0.0, grip };
         lane.revise(briefing, pits, &plan.route, envelope);
         lane.route.profile.plan(&lane.route.line, envelope);
         lane.loss = lane.route.lap_time() - plan.route.lap_time() + STOPPING_AND_STARTING;
@@ -90,7 +89,7 @@ impl PitLane {
             let distance = index as f32 * line.spacing;
             let is_entering = is_between(track, distance, pits.entry, pits.start);
             let doubt = if is_entering { 1.0 } else { ramp(apart, [0.1, 1.0]) };
-            let mut corrections = Correction::new(learnt.grip * lerp([1.0, GRIP], doubt));
+            let mut corrections = Correction::new(learnt.grip * lerp([1.0, self.grip], doubt));
             corrections.speed_cap = learnt.speed_cap;
             if is_between(track, distance, pits.start - SLOW_EARLY, pits.end + OVERLAP) {
                 corrections.speed_cap = corrections.speed_cap.min(limit);

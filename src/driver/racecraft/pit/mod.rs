@@ -1,6 +1,7 @@
 //! A visit to the pits, from the fork to the join, as a state machine.
 
 mod lane;
+mod openings;
 
 use lane::{FORK_LENGTH, PitLane, is_between};
 
@@ -60,11 +61,11 @@ pub struct PitStop {
 }
 
 impl PitStop {
-    /// None on a track without pits.
-    pub fn new(briefing: &Briefing, plan: &Plan) -> Option<PitStop> {
-        let pits = briefing.track.pits()?.clone();
+    /// None on a track without a way into its pits. Off the racing line it counts on a share of the grip.
+    pub fn new(briefing: &Briefing, plan: &Plan, grip: f32) -> Option<PitStop> {
+        let pits = openings::with_openings(&briefing.track, briefing.track.pits()?)?;
         Some(PitStop {
-            lane: PitLane::new(briefing, &pits, plan),
+            lane: PitLane::new(briefing, &pits, plan, grip),
             pits,
             phase: Phase::Racing,
             delay: 0.0,
@@ -77,6 +78,16 @@ impl PitStop {
     /// The way through the pits, while the car is on it.
     pub fn way(&self) -> Option<Way<'_>> {
         (!matches!(self.phase, Phase::Racing)).then(|| self.lane.way())
+    }
+
+    /// Where the car leaves the racing line for the pits.
+    pub fn fork(&self) -> f32 {
+        self.lane.fork
+    }
+
+    /// Sets out for the box, whatever the strategy.
+    pub fn call_in(&mut self) {
+        (self.phase, self.has_chosen, self.is_vital) = (Phase::Approaching, true, true);
     }
 
     pub fn wants_service(&self) -> bool {

@@ -12,6 +12,9 @@ const MOST_STRETCH: f32 = 1.5;
 /// How far each lap's measured use moves the estimate, when it is above it and when below.
 const LEARNING: [f32; 2] = [0.6, 0.35];
 
+/// Half a lap that takes this multiple of the expected use is no accident of where the straights lie.
+const SURPRISE: f32 = 1.4;
+
 /// The fuel to start with, given the litres and the seconds that a lap takes.
 pub fn starting_fuel(briefing: &Briefing, per_lap: f32, lap_time: f32) -> f32 {
     /// The run from the grid to the line, and the launch, use as much as this many metres.
@@ -51,6 +54,7 @@ pub struct Fuel {
     /// Since the lap began: the litres burnt, and the laps at racing speed that should burn as much.
     burnt: f32,
     expected: f32,
+    is_measured: bool,
 }
 
 impl Fuel {
@@ -61,20 +65,37 @@ impl Fuel {
             share = (each / work[work.len() - 1]).clamp(share, 1.0);
             share
         });
-        Fuel { per_lap: plan.fuel_per_lap.max(1e-3), shares, share: 1.0, burnt: 0.0, expected: 0.0 }
+        Fuel {
+            per_lap: plan.fuel_per_lap.max(1e-3),
+            shares,
+            share: 1.0,
+            burnt: 0.0,
+            expected: 0.0,
+            is_measured: false,
+        }
     }
 
     /// Notes one tick, in which the car burnt some litres over a share of a lap.
     pub fn measure(&mut self, litres: f32, laps: f32) {
         self.burnt += litres;
         self.expected += laps * self.share;
+        // The games may multiply the use and not say so. That has to be known before the first fork.
+        if !self.is_measured
+            && self.expected > 0.5
+            && self.burnt > SURPRISE * self.per_lap * self.expected
+        {
+            self.per_lap = self.burnt / self.expected;
+        }
     }
 
     /// A lap `counts` if it was whole and ordinary.
     pub fn end_lap(&mut self, counts: bool) {
         if counts && self.expected > 0.0 {
             let measured = (self.burnt / self.expected).max(1e-3);
-            let weight = LEARNING[usize::from(measured < self.per_lap)];
+            let is_surprise = !self.is_measured && (measured / self.per_lap).ln().abs() > 0.1;
+            let weight =
+                if is_surprise { 1.0 } else { LEARNING[usize::from(measured < self.per_lap)] };
+            self.is_measured = true;
             self.per_lap = lerp([self.per_lap, measured], weight);
         }
         (self.burnt, self.expected) = (0.0, 0.0);

@@ -1,20 +1,29 @@
 //! When to stop, and what for: fuel, repairs, tyres and penalties.
 
+mod compounds;
 mod fuel;
-
+mod heat;
 mod tyres;
 
+use std::sync::Arc;
+
+use compounds::Compounds;
 use fuel::Fuel;
 pub use fuel::starting_fuel;
-use tyres::{Compound, Tyres};
+pub use heat::HeatBudget;
+use tyres::Tyres;
 
-use crate::driver::plan::Plan;
+use crate::car::{Adjustment, Component, Setting};
+use crate::driver::envelope::Envelope;
+use crate::driver::plan::{Line, Plan, VelocityProfile};
 use crate::driver::{Briefing, Situation};
 use crate::geometry::lerp;
 use crate::race::{EventKind, Penalty, Service};
 
 /// A shortfall of fuel up to this share is saved, which costs less than a stop.
 const WORTH_SAVING: f32 = 0.04;
+/// With less tread than this, the grip falls fast enough to be worth a stop of its own.
+const WORN: f32 = 0.4;
 /// A repair this small, in points, is always made.
 const TRIFLE: f32 = 150.0;
 
@@ -41,9 +50,9 @@ pub enum PitCall {
 pub struct Strategy {
     fuel: Fuel,
     tyres: Tyres,
-    compounds: Vec<Compound>,
-    fitted: Option<Compound>,
-    tyre_grip: f32,
+    compounds: Arc<Compounds>,
+    fitted: Option<u8>,
+    heat: Option<HeatBudget>,
     /// The share of the lap time that each point of damage adds, by drag.
     slowing_per_damage: f32,
     lap_time: f32,
@@ -57,17 +66,19 @@ pub struct Strategy {
     is_stop_and_go: bool,
 }
 
-/// The compound to start on, where there is a choice: the one with the most grip in this weather.
-/// Wear is not known yet, so for a long race the fastest wearing one is left out.
-pub fn starting_compound(briefing: &Briefing) -> Option<u8> {
-    const SPRINT: f32 = 60_000.0;
-    let compounds = tyres::compounds(briefing);
-    let distance = briefing.event.laps as f32 * briefing.track.length();
-    let is_long = distance > SPRINT || briefing.event.duration.is_some();
-    let fastest_wear = compounds.iter().map(|compound| compound.wear).fold(0.0, f32::max);
-    let is_careful = is_long && briefing.conditions.weather.rain == 0.0;
-    let most_wear = if is_careful { fastest_wear.next_down() } else { fastest_wear };
-    tyres::best(&compounds, most_wear).map(|compound| compound.number)
+/// The compound to start on, where there is a choice, and the seconds that the tyres cost in the race.
+pub fn starting_tyres(
+    briefing: &Briefing,
+    line: &Line,
+    envelope: &Envelope,
+    fuel_per_lap: f32,
+) -> (Option<u8>, f32) {
+    let profile = VelocityProfile::new(line, envelope);
+    let laps = briefing.event.expected_laps(profile.lap_time(line));
+    let stint = fuel::stint(briefing, envelope.spec.tank, fuel_per_lap, laps);
+    let choice =
+        Compounds::new(briefing, line, &profile, envelope).best(briefing, laps, stint, 1.0);
+    (choice.number, choice.seconds)
 }
 
 /// The stops that the race is expected to take.
@@ -79,14 +90,16 @@ pub fn planned_stops(briefing: &Briefing, plan: &Plan) -> u32 {
 
 impl Strategy {
     pub fn new(briefing: &Briefing, plan: &Plan) -> Strategy {
-        let compounds = tyres::compounds(briefing);
-        let number = briefing.car.with_setup(&plan.setup).number("Tires Set", "compound set");
+        let (line, profile) = (&plan.route.line, &plan.route.profile);
         Strategy {
             fuel: Fuel::new(plan),
             tyres: Tyres::NEW,
-            fitted: compounds.iter().find(|it| Some(f32::from(it.number)) == number).copied(),
-            compounds,
-            tyre_grip: 1.0,
+            fitted: plan
+                .setup
+                .get(Setting(Component::Tyres, Adjustment::Compound))
+                .map(|it| it as u8),
+            compounds: Compounds::new(briefing, line, profile, &plan.envelope).into(),
+            heat: HeatBudget::new(line, profile, &plan.envelope),
             slowing_per_damage: slowing_per_damage(plan),
             lap_time: plan.route.lap_time(),
             lap: 0,
@@ -130,6 +143,12 @@ impl Strategy {
         self.fuel.ration(now, laps)
     }
 
+    /// The revs to keep below, while the engine has to be spared.
+    pub fn rev_cap(&mut self, now: &Situation) -> Option<f32> {
+        let seconds = self.laps_to_go(now) * self.lap_time;
+        self.heat.as_mut()?.ration(now, seconds)
+    }
+
     /// Decides at the fork. The lane ends `to_lane_end` metres on.
     pub fn pit_call(
         &mut self,
@@ -160,8 +179,9 @@ impl Strategy {
         let (briefing, car, to_flag) = (now.briefing, now.car, self.laps_to_go(now));
         let least_tread = briefing.tuning.racecraft.least_tread;
         let on_fuel = fuel::stint(briefing, now.spec.tank, self.fuel.per_lap, to_flag);
-        let new_tyres = self.tyres.tread_after(car, on_fuel) < least_tread;
-        let compound = if new_tyres { self.change_tyres(least_tread, on_fuel) } else { None };
+        let new_tyres = self.tyres.tread_after(car, on_fuel) < least_tread
+            || self.gain_from_new_tyres(now, on_fuel) > briefing.event.rules.crew.seconds_for_tyres;
+        let compound = if new_tyres { self.change_tyres(now, on_fuel) } else { None };
         // Fuel beyond the life of the tyres would only be carried to the next stop.
         let on_tyres = to_flag / (to_flag / self.tyres.life(least_tread)).ceil().max(1.0);
         let stint = on_fuel.min(on_tyres.max(self.tyres.life(least_tread)).ceil() + 1.0);
@@ -169,11 +189,6 @@ impl Strategy {
         let fuel = (load - car.fuel).max(0.0);
         let service = Service { fuel, new_tyres, compound, ..Service::default() };
         Service { repair: self.repair(now, briefing.event.rules.crew.seconds(&service)), ..service }
-    }
-
-    /// The share of its first tyres' grip that the car's present ones have.
-    pub fn tyre_grip(&self) -> f32 {
-        self.tyre_grip
     }
 
     /// Whether to stop at this opportunity rather than a lap later, and if so whether that is vital.
@@ -198,7 +213,11 @@ impl Strategy {
         let gain = car.damage * (self.slowing_per_damage * self.lap_time * on_fuel - repair_time);
         let pays = now.briefing.event.kind == EventKind::Race
             && gain > next.loss + rules.crew.seconds_per_stop;
-        (is_frail || pays).then_some(false)
+
+        let stint = to_flag.min(on_fuel).min(self.tyres.life(tuning.least_tread));
+        let is_worn = self.tyres.tread_after(car, 0.0) < WORN
+            && self.gain_from_new_tyres(now, stint) > next.loss + rules.crew.seconds_for_tyres;
+        (is_frail || pays || is_worn).then_some(false)
     }
 
     /// The points to repair at a stop that takes `other_work` seconds anyway.
@@ -219,14 +238,24 @@ impl Strategy {
         wanted.min(time_left.max(0.0) / rules.crew.seconds_per_repaired_point)
     }
 
-    /// Picks the compound with the most grip that lasts some laps, where there is a choice.
-    fn change_tyres(&mut self, least_tread: f32, laps: f32) -> Option<u8> {
-        let old = self.fitted?;
-        let new = tyres::best(&self.compounds, old.wear * self.tyres.life(least_tread) / laps)?;
-        self.tyres.change(new.wear / old.wear.max(f32::EPSILON));
-        self.tyre_grip *= new.grip / old.grip;
-        self.fitted = Some(new);
-        Some(new.number)
+    /// The seconds that new tyres would gain in some laps.
+    fn gain_from_new_tyres(&self, now: &Situation, laps: f32) -> f32 {
+        self.compounds.seconds_per_grip * self.tyres.gain_from_new(now.car, laps)
+    }
+
+    /// Picks the quickest compound for the rest of the race, where there is a choice.
+    fn change_tyres(&mut self, now: &Situation, fuel_stint: f32) -> Option<u8> {
+        let foreseen = self.compounds.wear(self.fitted).max(f32::EPSILON);
+        let measured = if self.tyres.wear() > 0.0 { self.tyres.wear() } else { foreseen };
+        let choice = self.compounds.best(
+            now.briefing,
+            self.laps_to_go(now),
+            fuel_stint,
+            measured / foreseen,
+        );
+        self.tyres.change(choice.wear / measured);
+        self.fitted = choice.number;
+        choice.number
     }
 
     fn most_damage(&self, now: &Situation) -> Option<f32> {
@@ -238,7 +267,7 @@ impl Strategy {
         now.car.fuel > (1.0 - WORTH_SAVING) * self.fuel.per_lap * self.laps_to_go(now)
     }
 
-    /// To the flag. A timed race ends with the first lap that ends after the time is up.
+    /// To the flag. A timed race runs its stated laps after the one in which the time is up.
     fn laps_to_go(&self, now: &Situation) -> f32 {
         let (standing, length) = (&now.view.standing, now.track.length());
         if standing.finished {
@@ -250,7 +279,7 @@ impl Strategy {
             let for_leader = if now.view.others.is_empty() { 0.05 } else { 1.0 };
             ((duration - now.view.time as f32) / self.lap_time - this_lap + for_leader).ceil()
         });
-        this_lap + timed.max(standing.laps_left as f32)
+        this_lap + timed.max(0.0) + standing.laps_left as f32
     }
 }
 

@@ -1,11 +1,8 @@
-//! Speed Dreams' tyres: how fast they wear, and which compound to fit.
+//! How fast the tyres wear, as measured in the race, and what that costs.
 
-use crate::car::{Car, CarState};
-use crate::driver::Briefing;
+use crate::car::{CarState, TyreHeat};
 use crate::geometry::lerp;
 
-/// By the game's numbers, from 1.
-const COMPOUNDS: [&str; 5] = ["Soft", "Medium", "Hard", "Wet", "Extreme Wet"];
 /// A worn tyre slides more, and so wears up to this much faster than in the lap before.
 const WORSENING: f32 = 1.15;
 
@@ -15,15 +12,6 @@ pub struct Tyres {
     per_lap: [f32; 4],
     /// The treads as the lap began.
     treads: [f32; 4],
-}
-
-/// One kind of tyre that the car can have.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Compound {
-    pub number: u8,
-    /// In the weather of the race.
-    pub grip: f32,
-    pub wear: f32,
 }
 
 impl Tyres {
@@ -54,38 +42,24 @@ impl Tyres {
         (1.0 - least_tread) / (WORSENING * self.per_lap.into_iter().fold(1e-6, f32::max))
     }
 
+    /// The tread that the worst tyre loses in a lap; 0 until that has been measured.
+    pub fn wear(&self) -> f32 {
+        self.per_lap.into_iter().fold(0.0, f32::max)
+    }
+
+    /// The shares of grip that a new set would have more than this one, summed over some laps.
+    pub fn gain_from_new(&self, car: &CarState, laps: f32) -> f32 {
+        const STEPS: usize = 8;
+        let worn = 1.0 - self.tread_after(car, 0.0);
+        let at_step = |step: usize| {
+            let more = self.wear() * laps * (step as f32 + 0.5) / STEPS as f32;
+            TyreHeat::grip_when_worn(more) - TyreHeat::grip_when_worn(worn + more)
+        };
+        laps * (0..STEPS).map(at_step).sum::<f32>() / STEPS as f32
+    }
+
     /// The new set wears `factor` times as fast as the old.
     pub fn change(&mut self, factor: f32) {
         self.per_lap = self.per_lap.map(|each| each * factor);
     }
-}
-
-/// The compounds that the car may be given; none where the game has no choice of them.
-pub fn compounds(briefing: &Briefing) -> Vec<Compound> {
-    let car = &briefing.car;
-    let range =
-        car.range("Tires Set", "compound set").filter(|_| car.has_feature("tire compounds"));
-    let on_offer =
-        |&(number, _): &(u8, &str)| range.as_ref().is_some_and(|it| it.contains(&number.into()));
-    let read = |(number, name)| compound(car, number, name, briefing.conditions.weather.rain);
-    (1..).zip(COMPOUNDS).filter(on_offer).map(read).collect()
-}
-
-fn compound(car: &Car, number: u8, name: &str, rain: f32) -> Compound {
-    /// What the game assumes that rain tyres gain in the wet.
-    const RAIN_TYRES: f32 = 1.05;
-    const WHEEL: &str = "Rear Left Wheel";
-    let section = format!("{WHEEL}/Compounds/{name}");
-    let figure = |key: &str| car.number(&section, key).or(car.number(WHEEL, key)).unwrap_or(1.0);
-    let dry = figure("mu");
-    let wet = car.number(&section, "mu wet");
-    let wet = wet.unwrap_or(if name.contains("Wet") { RAIN_TYRES * dry } else { dry });
-    Compound { number, grip: lerp([dry, wet], rain), wear: figure("wear") }
-}
-
-/// The compound with the most grip among those that wear no faster than `most_wear`, or else the toughest.
-pub fn best(compounds: &[Compound], most_wear: f32) -> Option<Compound> {
-    let lasting = compounds.iter().filter(|compound| compound.wear <= most_wear);
-    let toughest = || compounds.iter().min_by(|a, b| a.wear.total_cmp(&b.wear));
-    lasting.max_by(|a, b| a.grip.total_cmp(&b.grip)).or_else(toughest).copied()
 }

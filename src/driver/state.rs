@@ -1,0 +1,75 @@
+//! One tick: see, choose a path and a speed, drive, and learn.
+
+use super::control::Control;
+use super::estimate::Estimate;
+use super::perception::Perception;
+use super::plan::Plan;
+use super::racecraft::Racecraft;
+use super::recovery::Recovery;
+use super::{Briefing, Mode, Reference};
+use crate::car::Controls;
+use crate::race::{Service, View};
+
+/// All of a driver that a tick may change.
+#[derive(Clone, Debug)]
+pub struct State {
+    perception: Perception,
+    pub estimate: Estimate,
+    pub racecraft: Racecraft,
+    pub recovery: Recovery,
+    pub control: Control,
+    /// What the controller was last to hold.
+    pub reference: Reference,
+}
+
+impl State {
+    pub fn new(briefing: &Briefing, plan: &Plan) -> State {
+        State {
+            perception: Perception::default(),
+            estimate: Estimate::new(plan),
+            racecraft: Racecraft::new(briefing, plan),
+            recovery: Recovery::new(&briefing.track),
+            control: Control::default(),
+            reference: Reference::default(),
+        }
+    }
+
+    pub fn drive(&mut self, briefing: &Briefing, view: &View) -> Controls {
+        let State { perception, estimate, racecraft, recovery, control, reference } = self;
+        // See.
+        let Some(view) = &perception.sift(view) else { return Controls::PARKED };
+        if estimate.is_dead(&view.car) {
+            return Controls::PARKED;
+        }
+        let now = estimate.situation(view, briefing);
+        control.observe(&now);
+
+        // Choose a path and a speed: the racing line's, unless traffic or the pits want another.
+        *reference = racecraft.reference(&now, recovery.has_controls());
+
+        // Drive. The first that has a use for the controls gets them.
+        let controls = racecraft
+            .park(&now, recovery, control)
+            .or_else(|| recovery.drive(&now, reference, control))
+            .unwrap_or_else(|| control.follow(&now, reference));
+        let controls = Controls { wants_pit: racecraft.wants_service(), ..controls.limited() };
+        control.commit(&controls);
+
+        // Learn.
+        let is_on_route =
+            matches!(racecraft.mode(), None | Some(Mode::Save)) && !recovery.is_active();
+        estimate.update(view, briefing, control, is_on_route);
+        controls
+    }
+
+    pub fn pit_service(&mut self, briefing: &Briefing, view: &View) -> Service {
+        let service = self.racecraft.service(&self.estimate.situation(view, briefing));
+        service.compound.inspect(|&number| self.estimate.fit_compound(number));
+        service
+    }
+
+    pub fn mode(&self) -> Mode {
+        let halted = self.estimate.has_died.then_some(Mode::Halt);
+        halted.or(self.recovery.mode()).or(self.racecraft.mode()).unwrap_or(Mode::Race)
+    }
+}
