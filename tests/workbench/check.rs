@@ -68,3 +68,16 @@ fn surfaces_come_from_the_data_folder_that_is_named() {
         "no game's data folder",
     );
 }
+
+#[test]
+#[ignore = "needs TORCS"]
+fn every_track_and_car_of_torcs_passes_by_its_name() {
+    let folder = workshop();
+    let listing = json(&unstuck_in(&folder, "list --game torcs --json").exits(0).out);
+    let items = ["tracks", "cars"].map(|kind| listing["games"][0][kind].as_array().unwrap());
+    let names: Vec<_> =
+        items.into_iter().flatten().map(|it| it["name"].as_str().unwrap()).collect();
+    assert_eq!(names.len(), 38 + 17);
+    unstuck_in(&folder, "check").args(&names).exits(0);
+    unstuck_in(&folder, "check --strict").args(&names).exits(1);
+}
