@@ -25,13 +25,7 @@ pub struct GameFile {
 
 impl GameFile {
     pub fn read(file: &Path, asked: Option<&Path>) -> Result<GameFile> {
-        if let Some(folder) = asked {
-            ensure!(
-                is_data_folder(folder),
-                "{} is no game's data folder: it has no data/tracks/surfaces.xml",
-                folder.display()
-            );
-        }
+        asked.map(check_data_folder).transpose()?;
         let whole_path = file.canonicalize().unwrap_or_default();
         let around = whole_path.ancestors().skip(1).take(MOST_LEVELS).find(|it| is_data_folder(it));
         let mut data_folders: Vec<PathBuf> =
@@ -82,6 +76,15 @@ pub fn with_warnings<T>(
         let _ = writeln!(io::stderr(), "warning: there is more, which `unstuck check` lists");
     }
     Ok(outcome?)
+}
+
+pub fn check_data_folder(folder: &Path) -> Result<()> {
+    let name = folder.display();
+    ensure!(
+        is_data_folder(folder),
+        "{name} is no game's data folder: it has no data/tracks/surfaces.xml"
+    );
+    Ok(())
 }
 
 fn is_data_folder(folder: &Path) -> bool {

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 
 use super::builtin::{CARS, SPEED_DREAMS_CARS, SPEED_DREAMS_TRACKS, TRACKS};
 use super::contents::{self, Item};
-use super::import::{GameFile, with_warnings};
+use super::import::{GameFile, check_data_folder, with_warnings};
 use super::installation::{self, Installation};
 use crate::car::Car;
 use crate::input;
@@ -24,7 +24,21 @@ pub fn track(name_or_file: &str, data: Option<&Path>) -> Result<Track> {
     })
 }
 
+/// Speed Dreams' own edition of a built-in track of TORCS, if it has one of that name installed.
+#[cfg(feature = "cli")]
+pub fn speed_dreams_edition(name: &str) -> Result<Option<Track>> {
+    if TRACKS.iter().all(|&(it, _)| it != name) || Path::new(name).is_file() {
+        return Ok(None);
+    }
+    let games = Installation::all(crate::race::Game::SpeedDreams, None).unwrap_or_default();
+    let found = games.iter().find_map(|it| Some((it, it.track(name).ok()?)));
+    let Some((installed, Item { file, .. })) = found else { return Ok(None) };
+    let file = GameFile::read_with(&file, vec![installed.data.clone()])?;
+    Ok(Some(with_warnings(false, |inspector| file.track(inspector))?.track))
+}
+
 pub fn car(name_or_file: &str, data: Option<&Path>) -> Result<Car> {
+    data.map(check_data_folder).transpose()?;
     let installed = || contents::cars_in(&roots(data));
     find("car", &[CARS, SPEED_DREAMS_CARS].concat(), installed, name_or_file, |file| {
         let by_name = file != Path::new(name_or_file);

@@ -13,6 +13,6 @@ pub mod packages;
 
 pub use lookup::{car, track};
 #[cfg(feature = "cli")]
-pub use lookup::{installed_file, is_recording};
+pub use lookup::{installed_file, is_recording, speed_dreams_edition};
 #[cfg(feature = "cli")]
 pub use origin::game_of;

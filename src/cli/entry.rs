@@ -131,8 +131,11 @@ impl Entry {
         game.conditions(self.level, Weather { rain: self.rain.strength(), ..Weather::default() })
     }
 
-    pub fn track(&self, name_or_file: &str) -> Result<Arc<Track>> {
-        let dry = catalogue::track(name_or_file, self.data.as_deref())?;
+    /// With `is_for_speed_dreams`, a name means that game's edition of the track where it has one.
+    fn track(&self, name_or_file: &str, is_for_speed_dreams: bool) -> Result<Arc<Track>> {
+        let edition = is_for_speed_dreams.then(|| catalogue::speed_dreams_edition(name_or_file));
+        let usual = || catalogue::track(name_or_file, self.data.as_deref());
+        let dry = edition.transpose()?.flatten().map_or_else(usual, Ok)?;
         self.rain.soak(&dry).map(Arc::new).map_err(|cause| anyhow!("{name_or_file}: {cause}"))
     }
 
@@ -151,8 +154,10 @@ impl Entry {
         let (game, car) = self.game_and_car(tracks)?;
         let tuning = self.tuning(&car)?;
         let brief = |name| {
+            // `all` means the same tracks on every machine.
+            let is_named = tracks.iter().any(|it| it == name);
             Ok(Briefing {
-                track: self.track(name)?,
+                track: self.track(name, game == Game::SpeedDreams && is_named)?,
                 car: car.clone(),
                 conditions: self.conditions(game),
                 event: Event::race(laps, game.rules()),

@@ -51,6 +51,7 @@ fn every_command_takes_a_downloaded_track_and_car_by_name() {
         prefix.join("share/games/speed-dreams-2/cars/models/sc-cavallo-360/sc-cavallo-360.xml");
     for (source, download) in [
         (repository("track-data/odd/hilly.xml"), "tracks/road/mine/mine.xml"),
+        (repository("track-data/odd/narrow.xml"), "tracks/road/forza/forza.xml"),
         (car, "cars/models/sc-mine/sc-mine.xml"),
     ] {
         let text = String::from_utf8_lossy(&std::fs::read(source).unwrap()).into_owned();
@@ -67,4 +68,7 @@ fn every_command_takes_a_downloaded_track_and_car_by_name() {
         command.current_dir(&home).env("HOME", home.path()).env("PATH", prefix.join("games"));
         assert_has(&command.exits(0).out, "mine");
     }
+    let mut namesake = unstuck("sim --laps 1 --json --track forza --car sc-mine");
+    let said = namesake.env("HOME", home.path()).env("PATH", prefix.join("games")).exits(0);
+    assert!(time(&serde_json::from_str::<Value>(&said.out).unwrap()[0]) < 45.0, "{}", said.out);
 }

@@ -27,6 +27,7 @@ fn wrong_names_and_tuning_are_errors() {
         &unstuck_in(&folder, "sim --track alborg").exits(1).err,
         "did you mean \"aalborg\"?",
     );
+    assert_has(&unstuck_in(&folder, "sim --data nowhere").exits(1).err, "no game's data folder");
     put(&folder.path().join("slow.xml"), &one_number("Driver", "pace", "%", "85,5"));
     assert_has(&unstuck_in(&folder, "sim --params slow.xml").exits(1).err, "slow.xml:3: ");
 }
