@@ -33,3 +33,21 @@ fn lies_in_speed_dreams(track: &str) -> bool {
         || (TRACKS.iter().all(|&(name, _)| name != track)
             && installed_file(track, None).is_ok_and(|path| is_its_folder(&path)))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::catalogue::builtin::{CARS, SPEED_DREAMS_CARS};
+
+    #[test]
+    fn a_car_tells_its_game_even_if_it_states_no_features() {
+        for (cars, game) in [(CARS, Game::Torcs), (SPEED_DREAMS_CARS, Game::SpeedDreams)] {
+            for (name, _) in cars {
+                let mut car = crate::catalogue::car(name, None).unwrap();
+                car.numbers.retain(|key, _| !key.starts_with("Features/"));
+                car.texts.retain(|key, _| !key.starts_with("Features/"));
+                assert_eq!(game_of(Some(&car), &["forza"]), game, "{name}");
+            }
+        }
+    }
+}
