@@ -2,7 +2,8 @@
 //!
 //! The crate is three things: the library that the games load, the `unstuck` program, and a small
 //! interface for racing a driver of your own in the offline model. For that, implement [`Pilot`]
-//! and enter it in a [`Race`]; `examples/own_driver.rs` shows how.
+//! and enter it in a [`Race`]; `examples/own_driver.rs` shows how. Or step a race yourself, as a
+//! learner or a search does, in a [`Session`].
 
 // Throughout, quantities are SI and angles are radians, unless a name says otherwise. In a car's
 // frame x points forward and y to the left; angles grow anticlockwise; offsets across the road are
@@ -23,7 +24,8 @@ mod track;
 
 mod car;
 
-#[cfg(feature = "harness")]
+#[cfg(any(feature = "harness", feature = "sim"))]
+#[cfg_attr(not(feature = "harness"), expect(dead_code, reason = "only a game needs staging"))]
 mod mishap;
 mod physics;
 
@@ -36,6 +38,9 @@ mod tuning_files;
 
 #[cfg(feature = "sim")]
 mod sim;
+
+#[cfg(feature = "sim")]
+mod scr;
 
 mod plugin;
 
@@ -58,4 +63,4 @@ pub use cli::fuzz::fuzz;
 #[cfg(feature = "sim")]
 mod api;
 #[cfg(feature = "sim")]
-pub use api::{Controls, Error, Finish, Pilot, Race, View};
+pub use api::{Controls, Error, Finish, Pilot, Race, Sensors, Session, Settings, Start, View};

@@ -59,7 +59,7 @@ impl Kind {
     }
 
     /// The range of the heading in degrees, and of the gap to the parked car in metres.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "sim")]
     fn ranges(self) -> [[f32; 2]; 2] {
         match self {
             Kind::Wall => [[-180.0, 180.0], [0.0; 2]],
@@ -95,7 +95,7 @@ pub struct Placing {
 
 impl Mishap {
     /// Its figures are rounded as in its text, so that the text replays it exactly.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "sim")]
     pub fn draw(kind: Kind, dice: &mut fastrand::Rng) -> Mishap {
         /// Clear of the start line, so that neither run-up nor recovery crosses it.
         const SHARES: [f32; 2] = [0.1, 0.85];

@@ -1,16 +1,29 @@
-//! The public interface: what it takes to race a driver of one's own in the offline model. Its
-//! types wrap the crate's own, so that those stay free to change.
+//! The public interface: what it takes to drive a car of one's own in the offline model. Its types
+//! wrap the crate's own, so that those stay free to change.
 
-mod race;
-#[cfg(test)]
-mod tests;
+mod error;
+mod finish;
 mod view;
 
-pub use race::{Error, Finish, Race};
+// A whole race at once.
+mod race;
+
+// A race that is stepped from outside.
+mod expert;
+mod gearbox;
+mod session;
+mod settings;
+mod start;
+
+#[cfg(test)]
+mod tests;
+
+pub use error::Error;
+pub use finish::Finish;
+pub use race::{Pilot, Race};
+pub use session::Session;
+pub use settings::Settings;
+pub use start::Start;
 pub use view::{Controls, View};
 
-/// A driver of your own.
-pub trait Pilot {
-    /// Answers one tick. As in the games, ticks come every 20 or 22 ms, from a second before the start.
-    fn drive(&mut self, view: &View) -> Controls;
-}
+pub use crate::scr::Sensors;

@@ -1,36 +1,25 @@
-use crate::physics;
+//! A whole race at once, between pilots of one's own and unstuck.
+
 use std::sync::Arc;
 
-use super::{Pilot, View};
+use super::error::Error;
+use super::finish::Finish;
+use super::view::{self, View};
 use crate::car::{Conditions, Controls, Level, Spec};
-use crate::catalogue;
 use crate::driver::{Briefing, Driver, Tuning};
 use crate::race::{Event, Rules, Service};
-use crate::sim::{self, Outcome};
 use crate::track::Track;
+use crate::{catalogue, physics, sim};
 
-/// A track or car that cannot be read or driven. Its message names the file and the cause.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct Error(String);
+/// A driver of your own.
+pub trait Pilot {
+    /// Answers one tick. As in the games, ticks come every 20 or 22 ms, from a second before the start.
+    fn drive(&mut self, view: &View) -> view::Controls;
+}
 
 /// A race in the offline model, under TORCS's rules at its usual skill level. Cars line up in the
 /// order in which they are entered.
 pub struct Race<'a>(sim::Race<Seat<'a>>);
-
-/// How one car's race went.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Finish {
-    /// 1 for the winner.
-    pub position: usize,
-    /// Whether it took the flag. The rules take out a car that is wrecked, dry or too slow.
-    pub finished: bool,
-    /// Its best lap without hitting a barrier or cutting a corner.
-    pub best_lap_s: Option<f64>,
-    /// In the game's points: 10,000 wreck a car.
-    pub damage: f32,
-}
 
 enum Seat<'a> {
     Ours(Box<Driver>),
@@ -63,14 +52,7 @@ impl<'a> Race<'a> {
     /// Races to the end, and gives a result for each car in the order of entry.
     pub fn run(mut self) -> Vec<Finish> {
         self.0.run();
-        let ranking = self.0.ranking();
-        let finish = |(index, entrant): (usize, &sim::Entrant<Seat>)| Finish {
-            position: 1 + ranking.iter().take_while(|&&ahead| ahead != index).count(),
-            finished: entrant.timing.outcome == Some(Outcome::Finished),
-            best_lap_s: entrant.timing.best_lap(),
-            damage: entrant.vehicle.damage,
-        };
-        self.0.entrants.iter().enumerate().map(finish).collect()
+        (0..self.0.entrants.len()).map(|index| Finish::of(&self.0, index)).collect()
     }
 
     fn briefing(&self, car: &str) -> Result<Briefing, Error> {
@@ -89,9 +71,7 @@ impl sim::Pilot for Seat<'_> {
         match self {
             Seat::Ours(driver) => driver.drive(seen),
             Seat::Guest { pilot, track, spec } => {
-                let super::Controls { steer, throttle, brake, clutch, gear } =
-                    pilot.drive(&View::new(seen, track, spec));
-                Controls { steer, throttle, brake, clutch, gear, ..Controls::default() }
+                pilot.drive(&View::new(*seen, track, spec)).inner()
             }
         }
     }
@@ -101,11 +81,5 @@ impl sim::Pilot for Seat<'_> {
             Seat::Ours(driver) => driver.pit_service(seen),
             Seat::Guest { .. } => Service::default(),
         }
-    }
-}
-
-impl Error {
-    fn with_causes(error: anyhow::Error) -> Error {
-        Error(format!("{error:#}"))
     }
 }

@@ -1,8 +1,7 @@
-//! What a [`Pilot`](super::Pilot) sees, and what it answers.
+//! What a driver of one's own sees, and what it answers.
 
-use crate::car::Spec;
-
-use crate::geometry::wrap_angle;
+use crate::car::{self, Spec};
+use crate::geometry::{Rectangle, Side, wrap_angle};
 use crate::track::{Place, Track};
 
 /// What a pilot does with its hands and feet. Start from the default, which is to roll in neutral.
@@ -22,24 +21,27 @@ pub struct Controls {
     pub gear: i32,
 }
 
+impl Controls {
+    pub(super) fn inner(self) -> car::Controls {
+        let Controls { steer, throttle, brake, clutch, gear } = self;
+        car::Controls { steer, throttle, brake, clutch, gear, ..car::Controls::default() }
+    }
+}
+
 /// The car, the road and the other cars in one tick.
 ///
 /// Quantities are SI. Points and velocities are `[ahead, left]` in the car's own frame, from its
 /// centre of gravity. Angles, offsets and curvatures are positive to the left.
 #[derive(Clone, Copy)]
 pub struct View<'a> {
-    seen: &'a crate::race::View<'a>,
+    seen: crate::race::View<'a>,
     track: &'a Track,
     spec: &'a Spec,
     place: Place,
 }
 
 impl<'a> View<'a> {
-    pub(super) fn new(
-        seen: &'a crate::race::View<'a>,
-        track: &'a Track,
-        spec: &'a Spec,
-    ) -> View<'a> {
+    pub(super) fn new(seen: crate::race::View<'a>, track: &'a Track, spec: &'a Spec) -> View<'a> {
         let place =
             track.locate(seen.car.pose.position, track.place(seen.car.distance, 0.0).segment);
         View { seen, track, spec, place }
@@ -116,9 +118,27 @@ impl<'a> View<'a> {
         self.track.ground(self.place_ahead(ahead)).surface.friction
     }
 
+    /// The same for the ground under the car, be it road or not.
+    pub fn ground_friction(&self) -> f32 {
+        self.track.ground(self.place).surface.friction
+    }
+
+    /// The offsets of the first wall on the right and on the left, `ahead` metres on.
+    pub fn walls(&self, ahead: f32) -> [f32; 2] {
+        Side::BOTH.map(|side| side.sign() * self.track.to_wall(self.place_ahead(ahead), side))
+    }
+
     /// Where each of the other cars is.
     pub fn others(&self) -> impl Iterator<Item = [f32; 2]> {
         self.seen.others.iter().map(|other| self.seen.car.pose.to_local(other.pose.position).into())
+    }
+
+    /// The corners of the car's body, and then of each other car's, anticlockwise from front right.
+    pub fn outlines(&self) -> impl Iterator<Item = [[f32; 2]; 4]> {
+        let pose = self.seen.car.pose;
+        let others = self.seen.others.iter().map(|other| Rectangle::new(other.pose, other.size));
+        let bodies = [self.spec.body(pose)].into_iter().chain(others);
+        bodies.map(move |body| body.corners().map(|corner| pose.to_local(corner).into()))
     }
 
     fn place_ahead(&self, ahead: f32) -> Place {

@@ -10,6 +10,14 @@ use super::{Car, Setting};
 pub struct Setup(BTreeMap<Setting, f32>);
 
 impl Setup {
+    /// Every figure that a garage may change, pinned where the car has it.
+    #[cfg(feature = "sim")]
+    pub fn stock(car: &Car) -> Setup {
+        let named =
+            |path: &str| path.rsplit_once('/').and_then(|(at, key)| Setting::named(at, key));
+        Setup(car.numbers.iter().filter_map(|(path, it)| Some((named(path)?, it.value))).collect())
+    }
+
     /// Sets a figure as near to `value` as the car allows, and returns what it is then. A figure
     /// that the car does not state stays as it is.
     pub fn set(&mut self, car: &Car, setting: Setting, value: f32) -> Option<f32> {

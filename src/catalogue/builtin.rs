@@ -1,15 +1,13 @@
 //! The tracks and cars that the crate carries.
 
-#[cfg(feature = "cli")]
-use crate::race::Game;
 use std::path::Path;
 
 use crate::car::Car;
+use crate::race::Game;
 use crate::recording::Recorded;
 
 include!(concat!(env!("OUT_DIR"), "/builtin.rs"));
 
-#[cfg(feature = "cli")]
 pub const DEFAULT_TRACK: &str = "g-track-1";
 #[cfg(feature = "cli")]
 pub const DEFAULT_CAR: &str = "car1-trb1";
@@ -36,7 +34,6 @@ pub fn cars() -> Vec<Car> {
 }
 
 /// The car for a race in which none is named.
-#[cfg(feature = "cli")]
 pub fn default_car(game: Game) -> &'static str {
     match game {
         Game::Torcs => "car1-trb1",

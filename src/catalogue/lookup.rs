@@ -11,6 +11,7 @@ use super::import::{GameFile, check_data_folder, with_warnings};
 use super::installation::{self, Installation};
 use crate::car::Car;
 use crate::input;
+use crate::race::Game;
 use crate::recording::{self, Recorded};
 use crate::track::Track;
 
@@ -24,13 +25,18 @@ pub fn track(name_or_file: &str, data: Option<&Path>) -> Result<Track> {
     })
 }
 
+/// The same, but a name means the game's own edition of the track where it has one.
+pub fn track_in(game: Game, name_or_file: &str, data: Option<&Path>) -> Result<Track> {
+    let edition = (game == Game::SpeedDreams).then(|| speed_dreams_edition(name_or_file));
+    edition.transpose()?.flatten().map_or_else(|| track(name_or_file, data), Ok)
+}
+
 /// Speed Dreams' own edition of a built-in track of TORCS, if it has one of that name installed.
-#[cfg(feature = "cli")]
-pub fn speed_dreams_edition(name: &str) -> Result<Option<Track>> {
+fn speed_dreams_edition(name: &str) -> Result<Option<Track>> {
     if TRACKS.iter().all(|&(it, _)| it != name) || Path::new(name).is_file() {
         return Ok(None);
     }
-    let games = Installation::all(crate::race::Game::SpeedDreams, None).unwrap_or_default();
+    let games = Installation::all(Game::SpeedDreams, None).unwrap_or_default();
     let found = games.iter().find_map(|it| Some((it, it.track(name).ok()?)));
     let Some((installed, Item { file, .. })) = found else { return Ok(None) };
     let file = GameFile::read_with(&file, vec![installed.data.clone()])?;
@@ -52,7 +58,6 @@ pub fn car(name_or_file: &str, data: Option<&Path>) -> Result<Car> {
 }
 
 /// The XML file of the installed track or car of that name.
-#[cfg(feature = "cli")]
 pub fn installed_file(name: &str, data: Option<&Path>) -> Result<PathBuf> {
     let roots = roots(data);
     let all = [contents::tracks_in(&roots), contents::cars_in(&roots)].concat();

@@ -7,12 +7,10 @@ pub mod import;
 #[cfg_attr(not(feature = "cli"), expect(dead_code))]
 pub mod installation;
 mod lookup;
-#[cfg(feature = "cli")]
 mod origin;
 pub mod packages;
 
-pub use lookup::{car, track};
+pub use lookup::{car, track, track_in};
 #[cfg(feature = "cli")]
-pub use lookup::{installed_file, is_recording, speed_dreams_edition};
-#[cfg(feature = "cli")]
+pub use lookup::{installed_file, is_recording};
 pub use origin::game_of;

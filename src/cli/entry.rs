@@ -3,7 +3,7 @@
 use std::path::{self, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, ensure};
 
 use super::output::{self, Draft};
 use super::results::{CarResult, LapResult, RaceResult, to_ms};
@@ -14,7 +14,7 @@ use crate::race::{Event, Game, Rain, Service, View};
 use crate::sim::{Entrant, Outcome, Pilot, Race};
 use crate::telemetry::{self, Destination, Recorder};
 use crate::track::Track;
-use crate::tuning_files::{self, Layer};
+use crate::tuning_files;
 
 #[derive(Clone, Debug, clap::Args)]
 #[group(skip)]
@@ -131,22 +131,18 @@ impl Entry {
         game.conditions(self.level, Weather { rain: self.rain.strength(), ..Weather::default() })
     }
 
-    /// With `is_for_speed_dreams`, a name means that game's edition of the track where it has one.
-    fn track(&self, name_or_file: &str, is_for_speed_dreams: bool) -> Result<Arc<Track>> {
-        let edition = is_for_speed_dreams.then(|| catalogue::speed_dreams_edition(name_or_file));
-        let usual = || catalogue::track(name_or_file, self.data.as_deref());
-        let dry = edition.transpose()?.flatten().map_or_else(usual, Ok)?;
+    /// With a game, a name means its edition of the track.
+    fn track(&self, name_or_file: &str, game: Option<Game>) -> Result<Arc<Track>> {
+        let dry = match game {
+            Some(game) => catalogue::track_in(game, name_or_file, self.data.as_deref())?,
+            None => catalogue::track(name_or_file, self.data.as_deref())?,
+        };
         self.rain.soak(&dry).map(Arc::new).map_err(|cause| anyhow!("{name_or_file}: {cause}"))
     }
 
     /// Anything wrong with the tuning file is an error.
     pub fn tuning(&self, car: &Car) -> Result<Tuning> {
-        let layer = self.params.clone().map(|file| Layer { file, is_slot: false });
-        let (tuning, problems) = tuning_files::load(layer.as_slice(), car);
-        if !problems.is_empty() {
-            bail!(problems.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"));
-        }
-        Ok(tuning)
+        tuning_files::load_strictly(self.params.as_deref(), car)
     }
 
     /// One briefing for each of the tracks.
@@ -157,7 +153,7 @@ impl Entry {
             // `all` means the same tracks on every machine.
             let is_named = tracks.iter().any(|it| it == name);
             Ok(Briefing {
-                track: self.track(name, game == Game::SpeedDreams && is_named)?,
+                track: self.track(name, is_named.then_some(game))?,
                 car: car.clone(),
                 conditions: self.conditions(game),
                 event: Event::race(laps, game.rules()),
@@ -186,9 +182,14 @@ pub fn line_up(briefing: &Briefing, cars: u32) -> Result<Race<Logged>> {
 
 /// The result of the car that started from pole position, and of the field if there is one.
 pub fn result(race: &Race<impl Pilot>, car: &str) -> RaceResult {
+    result_of(race, car, driver_name)
+}
+
+/// The same of the first entrant, where each has a name of its own.
+pub fn result_of(race: &Race<impl Pilot>, car: &str, name: impl Fn(usize) -> String) -> RaceResult {
     let mut field: Vec<CarResult> = (race.entrants.iter().enumerate())
         .map(|(index, Entrant { timing, vehicle, pits, .. })| CarResult {
-            driver: driver_name(index),
+            driver: name(index),
             car: car.to_owned(),
             position: 0,
             finished: timing.outcome == Some(Outcome::Finished),

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use crate::car::{self, Car, Conditions, Level};
 use crate::params::{Document, Inspector};
 use crate::recording::Recorded;
+use crate::scr::request::Request;
 use crate::track::{self, Track};
 use crate::{driver, physics, telemetry};
 
@@ -40,6 +41,11 @@ pub fn fuzz(reader: &str, bytes: &[u8]) {
         }
         "telemetry" => drop(telemetry::Run::parse(bytes, file)),
         "script" => drop(super::script::parse(bytes, file)),
+        "datagram" => match Request::parse(bytes) {
+            Ok(Request::Action(action)) => assert_eq!(action.controls, action.controls.limited()),
+            Ok(Request::Handshake(Some(rays))) => assert!(rays.iter().all(|it| it.is_finite())),
+            _ => {}
+        },
         other => panic!("there is no reader \"{other}\""),
     }
 }

@@ -30,6 +30,7 @@ mod results;
 mod robot;
 mod scene;
 mod script;
+mod serve;
 mod sim;
 mod tune;
 mod xml;
@@ -54,6 +55,8 @@ enum Command {
     Race(race::Args),
     /// Show the setup, line and corner speeds that the robot chooses, and what limits them
     Plan(plan::Args),
+    /// Serve SCR clients, such as snakeoil and gym_torcs, from the offline model
+    Serve(serve::Args),
     /// Find what is wrong in track, car and tuning files
     Check(check::Args),
     /// Turn one or two runs' telemetry into a page of HTML
@@ -100,6 +103,7 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Sim(args) => sim::run(&args),
         Command::Race(args) => race::run(&args),
         Command::Plan(args) => plan::run(&args),
+        Command::Serve(args) => serve::run(&args),
         Command::Check(args) => check::run(&args),
         Command::Report(args) => report::run(&args),
         Command::Tune(args) => tune::run(&args),

@@ -21,6 +21,11 @@ pub trait RunningGear {
     /// Fills in the wheels, the gear and the engine.
     fn show(&self, state: &mut CarState);
 
+    /// The most throttle that it leaves of these controls, from now until they are renewed.
+    fn throttle_limit(&self, _controls: &Controls) -> f32 {
+        1.0
+    }
+
     /// What a pit stop does besides fuel and repairs.
     fn service(&mut self, _spec: &Spec, _new_tyres: bool) {}
 

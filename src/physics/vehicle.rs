@@ -103,6 +103,24 @@ impl Vehicle {
         self.body.velocity
     }
 
+    /// Of the centre of gravity, in the world's frame.
+    #[cfg(feature = "sim")]
+    pub fn height(&self) -> f32 {
+        self.body.height
+    }
+
+    /// How fast that rises.
+    #[cfg(feature = "sim")]
+    pub fn climb(&self) -> f32 {
+        self.body.climb
+    }
+
+    /// Roll, pitch and yaw.
+    #[cfg(feature = "sim")]
+    pub fn attitude(&self) -> glam::Vec3 {
+        self.body.attitude
+    }
+
     /// What its instruments show.
     pub fn state(&self, track: &Track) -> CarState {
         let mut state = CarState {
@@ -131,6 +149,14 @@ impl Vehicle {
             Arc::make_mut(&mut self.spec).fit_compound(number);
         }
         self.model.get_mut().service(&self.spec, new_tyres);
+    }
+
+    /// What the game makes of a driver's answer, for the whole of the next tick.
+    #[cfg(feature = "sim")]
+    pub fn accept(&self, answer: Controls) -> Controls {
+        let controls = answer.limited();
+        let throttle = controls.throttle.min(self.running_gear().throttle_limit(&controls));
+        Controls { throttle, ..controls }
     }
 
     /// One step before the start, when only the steering and the engine move.

@@ -4,7 +4,7 @@
 mod event;
 mod game;
 mod pit_box;
-#[cfg(feature = "cli")]
+#[cfg(feature = "sim")]
 mod rain;
 mod rules;
 mod view;
@@ -12,7 +12,7 @@ mod view;
 pub use event::{Event, EventKind};
 pub use game::Game;
 pub use pit_box::stands_in_box;
-#[cfg(feature = "cli")]
+#[cfg(feature = "sim")]
 pub use rain::Rain;
 pub use rules::Rules;
 pub use view::{OtherCar, Penalty, Service, Standing, View};

@@ -8,6 +8,7 @@ mod pit_lane;
 mod race;
 #[cfg(feature = "cli")]
 pub mod scenes;
+mod seat;
 mod slipstream;
 #[cfg(test)]
 mod tests;
@@ -16,4 +17,5 @@ mod timing;
 pub use pilot::Pilot;
 pub use pit_lane::PitRecord;
 pub use race::{Entrant, Race};
+pub use seat::Seat;
 pub use timing::{Outcome, Timing};

@@ -37,6 +37,8 @@ pub struct Race<P> {
     pub track: Arc<Track>,
     pub event: Event,
     pub entrants: Vec<Entrant<P>>,
+    /// Whether every tick takes 20 ms, as it does not in the games.
+    pub has_even_ticks: bool,
     time: f64,
     last_tick: f64,
     /// What can be seen of each running car in this tick, and the part that one pilot is shown.
@@ -64,6 +66,7 @@ impl<P: Pilot> Race<P> {
             track,
             event,
             entrants: Vec::new(),
+            has_even_ticks: false,
             time: -COUNTDOWN,
             last_tick: -COUNTDOWN - LEAST_TICK,
             field: Vec::new(),
@@ -74,8 +77,12 @@ impl<P: Pilot> Race<P> {
 
     /// Adds a car at the back of the grid.
     pub fn enter(&mut self, pilot: P, spec: Arc<Spec>) {
-        let vehicle = grid::line_up(spec, &self.track, self.entrants.len() as u32);
-        self.enter_at(pilot, vehicle);
+        self.enter_on_grid(pilot, spec, self.entrants.len() as u32);
+    }
+
+    /// Adds a car anywhere on the grid; pole position is 0.
+    pub fn enter_on_grid(&mut self, pilot: P, spec: Arc<Spec>, position: u32) {
+        self.enter_at(pilot, grid::line_up(spec, &self.track, position));
     }
 
     /// Adds a car that stands, or moves, anywhere. It gets the next pit box, while there are any.
@@ -94,7 +101,6 @@ impl<P: Pilot> Race<P> {
     }
 
     /// Since the start, and negative before it.
-    #[cfg(feature = "cli")]
     pub fn time(&self) -> f64 {
         self.time
     }
@@ -116,6 +122,19 @@ impl<P: Pilot> Race<P> {
         let mut order: Vec<usize> = (0..self.entrants.len()).collect();
         order.sort_by(|&a, &b| merit(b).partial_cmp(&merit(a)).unwrap_or(Ordering::Equal));
         order
+    }
+
+    /// An entrant's place in the ranking, from 1.
+    pub fn position(&self, index: usize) -> usize {
+        1 + self.ranking().into_iter().take_while(|&ahead| ahead != index).count()
+    }
+
+    /// What an entrant would be shown now, `dt` seconds after it last looked.
+    pub fn view(&mut self, index: usize, dt: f32) -> View<'_> {
+        self.survey_field();
+        self.look_around(index);
+        let car = self.entrants[index].vehicle.state(&self.track);
+        View { time: self.time, dt, car, standing: self.standing(index), others: &self.others }
     }
 
     /// Races to the end.
@@ -146,7 +165,8 @@ impl<P: Pilot> Race<P> {
     /// The second half of a tick.
     pub fn move_cars(&mut self) {
         self.find_neighbours();
-        while self.time - self.last_tick < LEAST_TICK {
+        let least = if self.has_even_ticks { LEAST_TICK - 0.5 * CLOCK_STEP } else { LEAST_TICK };
+        while self.time - self.last_tick < least {
             if self.time >= 0.0 {
                 self.step();
                 self.time += CLOCK_STEP;
@@ -166,7 +186,7 @@ impl<P: Pilot> Race<P> {
         let Entrant { pilot, vehicle, controls, pits, .. } = &mut self.entrants[index];
         let car = vehicle.state(&self.track);
         let view = View { time: self.time, dt, car, standing, others: &self.others };
-        *controls = pilot.drive(&view).limited();
+        *controls = vehicle.accept(pilot.drive(&view));
         if controls.wants_pit && !standing.pit_box_taken && pits.stands_in_box(vehicle, &self.track)
         {
             pits.serve(pilot.pit_service(&view), vehicle, &self.event.rules, self.time);

@@ -56,6 +56,17 @@ pub fn load(layers: &[Layer], car: &Car) -> (Tuning, Vec<Problem>) {
     (tuning, problems)
 }
 
+/// The built-in tuning with a user's file laid over it, in which anything wrong is an error.
+#[cfg(feature = "sim")]
+pub fn load_strictly(file: Option<&Path>, car: &Car) -> anyhow::Result<Tuning> {
+    let layer = file.map(|file| Layer { file: file.to_owned(), is_slot: false });
+    let (tuning, problems) = load(layer.as_slice(), car);
+    if !problems.is_empty() {
+        anyhow::bail!(problems.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"));
+    }
+    Ok(tuning)
+}
+
 /// The installed `default.xml`. It shows every constant as a comment, so that whoever sets one
 /// still gets a later release's defaults for the others.
 #[cfg(feature = "cli")]

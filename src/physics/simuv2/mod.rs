@@ -53,6 +53,10 @@ impl RunningGear for Simuv2 {
         (state.gear, state.engine_speed) = (self.powertrain.gear, self.powertrain.engine_speed);
     }
 
+    fn throttle_limit(&self, controls: &Controls) -> f32 {
+        self.powertrain.throttle_limit(controls)
+    }
+
     fn contact_law(&self) -> &'static ContactLaw {
         &ContactLaw { scrape: 0.005, fastest_spin: 3.0, car_damage: |points| points }
     }

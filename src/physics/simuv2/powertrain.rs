@@ -45,17 +45,27 @@ impl Powertrain {
         *fuel = (*fuel - self.torque.abs() * self.engine_speed * engine.thirst * STEP).max(0.0);
     }
 
-    /// Returns whether a shift is under way.
+    /// The game eases the throttle in the driver's own controls, so that it stays eased for the rest
+    /// of the tick in which a shift ends.
+    pub fn throttle_limit(&self, controls: &Controls) -> f32 {
+        let is_helped = self.shift_time_left > STEP && controls.clutch < CLUTCH_UNTOUCHED;
+        if is_helped { SHIFTING_THROTTLE } else { 1.0 }
+    }
+
+    /// Returns whether a shift is under way. In its first step the clutch is still closed, which
+    /// takes the engine to the new gear's speed at once.
     fn shift(&mut self, spec: &Spec, wanted: i32) -> bool {
         let gearbox = &spec.drivetrain;
         let exists = (-1..=gearbox.top_gear()).contains(&wanted);
         if self.shift_time_left > 0.0 {
             self.shift_time_left -= STEP;
-        } else if wanted != self.gear && exists {
+            return self.shift_time_left > 0.0;
+        }
+        if wanted != self.gear && exists {
             (self.gear, self.shift_time_left) =
                 (wanted, if wanted == 0 { 0.0 } else { gearbox.shift_time });
         }
-        self.shift_time_left > 0.0
+        false
     }
 
     /// Spins all four wheels on by a step, under the engine, the brakes and the ground.

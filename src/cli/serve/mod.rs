@@ -1,0 +1,47 @@
+//! `unstuck serve`: the SCR server, on the offline model.
+
+mod args;
+mod heat;
+mod port;
+mod server;
+
+use anyhow::{Result, bail};
+pub use args::Args;
+use heat::Grid;
+use server::{Ending, Server};
+
+use super::{entry, interrupt, replay, results};
+
+pub fn run(args: &Args) -> Result<()> {
+    let briefing = args.briefing()?;
+    let recording = args.telemetry.begin(1, 1)?;
+    let replay = args.replay.claim(1)?;
+    let car = briefing.car.name.clone();
+    let mut grid = Grid::new(briefing, args, &recording.destination, replay.is_some())?;
+    // Only now, so that no repeated handshakes pile up while the opponents plan.
+    let mut server = Server::listen(args)?;
+    interrupt::defer();
+
+    let (mut last, mut ending) = (None, Ending::Restart);
+    while ending == Ending::Restart && server.await_clients()? {
+        // The race before has to close the telemetry that this one opens.
+        drop(last.take());
+        ending = server.serve(last.insert(grid.start()?))?;
+    }
+    server.shut_down();
+    if let Some(heat) = last {
+        let (race, footage) = heat.finish()?;
+        let name = |entrant| args.driver_name(entrant);
+        results::print(&[entry::result_of(&race, &car, name)], args.json)?;
+        if let Some((file, footage)) = replay.zip(footage) {
+            let names: Vec<_> = (0..race.entrants.len()).map(name).collect();
+            let title = format!("{}, {car}", race.track.name());
+            replay::save(file, &title, &race.track, &names, footage.into_reel())?;
+        }
+        recording.keep()?;
+    }
+    match ending {
+        Ending::Gone(why) => bail!("{why}"),
+        _ => Ok(()),
+    }
+}

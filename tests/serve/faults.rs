@@ -1,0 +1,83 @@
+//! Bad datagrams, ports and options, and clients that come and go.
+
+use crate::client::{Client, Server};
+use crate::common::{Run, assert_has, unstuck};
+
+const ACTION: &str = "(accel 0.5)(gear 1)";
+
+#[test]
+fn bad_datagrams_change_nothing_and_are_warned_of_once() {
+    let expected = Server::start("").client().hold(ACTION, 100);
+    let mut server = Server::start("");
+    let address = server.address();
+    assert!(address.ip().is_loopback());
+    let (client, stranger) = (Client::identified(address), Client::stranger(address));
+    for _ in 0..99 {
+        client.state();
+        stranger.send("(brake 1)(meta 1)");
+        client.send(b"\xff\xfe(brake 1");
+        client.send("(brake 1)".repeat(200));
+        client.send(ACTION);
+    }
+    assert_eq!(client.state(), expected);
+    assert!(!stranger.has_mail());
+    server.interrupt();
+    let warnings = server.exits(0).err;
+    assert_eq!(warnings.lines().count(), 3, "{warnings}");
+    for cause in ["not shaken hands", "neither a handshake nor an action", "more than 1000 bytes"] {
+        assert_has(&warnings, cause);
+    }
+    assert_eq!(client.receive(), "***shutdown***");
+}
+
+#[test]
+fn a_client_whose_answer_was_dropped_gets_the_next_state() {
+    let mut server = Server::start("");
+    let client = server.client();
+    let first = client.hold("(steer [0.1])", 1);
+    assert!(client.state()["curLapTime"] > first["curLapTime"]);
+}
+
+#[test]
+fn the_car_goes_to_whoever_shook_hands_last() {
+    let mut server = Server::start("");
+    let address = server.address();
+    let old = Client::identified(address);
+    old.hold(ACTION, 80);
+    let unanswered = old.state();
+    let new = Client::identified(address);
+    assert_eq!(new.hold(ACTION, 1), unanswered);
+    old.send("(meta 1)");
+    assert!(new.hold(ACTION, 10)["distRaced"] > unanswered["distRaced"]);
+    assert!(!old.has_mail());
+}
+
+#[test]
+fn a_client_that_has_gone_ends_the_race_with_its_result() {
+    let folder = tempfile::tempdir().unwrap();
+    let replay = folder.path().join("countdown.html");
+    let mut server = Server::start(&format!("--json --replay {}", replay.display()));
+    server.client().hold(ACTION, 10);
+    let said = server.exits(1);
+    assert_has(&said.err, "has gone: its socket is closed");
+    assert_has(&said.out, "\"finished\": false");
+    assert!(replay.exists());
+}
+
+#[test]
+fn patience_ends_the_wait_for_a_client_that_hangs() {
+    let mut server = Server::start("--patience 1");
+    let _client = server.client();
+    assert_has(&server.exits(1).err, "silent for 1 s");
+}
+
+#[test]
+fn a_port_in_use_and_wrong_options_are_errors_with_the_cause() {
+    let mut first = Server::start("");
+    let taken = first.address();
+    let said = unstuck(&format!("serve --port {}", taken.port())).exits(1);
+    assert_has(&said.err, &format!("{taken} is in use"));
+    assert_has(&unstuck("serve --port 65535 --clients 2").exits(1).err, "do not follow");
+    assert_has(&unstuck("serve --port 0 --track all").exits(1).err, "one track");
+    assert_has(&unstuck("serve --port 0 --pace 20").exits(2).err, "50 to 100");
+}
