@@ -1,0 +1,64 @@
+"""Measures the environments' speed, beside highway-env's if that is installed.
+
+Figures for one core are in processor time. The one for two needs a quiet machine.
+"""
+
+import importlib.util
+import time
+from collections.abc import Callable
+
+import gymnasium
+import numpy as np
+
+import unstuck
+
+SECONDS = 2.0
+BATCH = 256
+
+
+def per_second(work: Callable[[], object], clock: Callable[[], float] = time.process_time) -> float:
+    began, calls = clock(), 0
+    while (spent := clock() - began) < SECONDS:
+        work()
+        calls += 1
+    return calls / spent
+
+
+def steps_per_second(name: str) -> float:
+    """With random actions, and with the resets that they lead to."""
+    env = gymnasium.make(name)
+    env.reset(seed=0)
+    env.action_space.seed(0)
+    actions = [env.action_space.sample() for _ in range(1000)]
+
+    def step() -> None:
+        actions.append(actions.pop(0))
+        _, _, terminated, truncated, _ = env.step(actions[0])
+        if terminated or truncated:
+            env.reset()
+
+    return per_second(step)
+
+
+def vector_steps_per_second(threads: int) -> float:
+    envs = unstuck.RaceVectorEnv(BATCH, threads, start="random")
+    envs.reset(seed=0)
+    actions = np.tile(np.array([0.0, 0.3, 0.0], np.float32), (BATCH, 1))
+    return BATCH * per_second(lambda: envs.step(actions), time.perf_counter)
+
+
+def main() -> None:
+    ours = steps_per_second("unstuck/Race-v0")
+    print(f"Race-v0: {ours:,.0f} steps/s")
+    if importlib.util.find_spec("highway_env"):
+        theirs = steps_per_second("highway_env:racetrack-v0")
+        print(f"highway-env's racetrack: {theirs:,.1f} steps/s, 1/{ours / theirs:,.0f} of that")
+    for name in ["Race-v0", "Recovery-v0"]:
+        resets = per_second(gymnasium.make(f"unstuck/{name}").reset)
+        print(f"a reset of {name}: as long as {ours / resets:.1f} steps")
+    one, two = (vector_steps_per_second(threads) for threads in (1, 2))
+    print(f"{BATCH} at once: {one:,.0f} steps/s on one thread, {two / one:.2f} times that on two")
+
+
+if __name__ == "__main__":
+    main()
