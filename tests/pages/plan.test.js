@@ -24,5 +24,9 @@ test("a click on a corner shows where it is and what limits it", needsBrowser, (
     assertNear(Number(kmH), 3.6 * corners[2].least_speed_m_s, 1);
     assert(corners[2].segments.includes(segment));
     assert.notEqual(await page.getAttribute("#dot", "cy"), atTheLine);
+
+    await page.setViewportSize({ width: 380, height: 800 });
+    const limit = await page.locator("#corners td").last().boundingBox();
+    assert(limit && limit.x + limit.width <= 380, "the limit is out of sight in a narrow window");
   });
 });

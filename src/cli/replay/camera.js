@@ -3,6 +3,7 @@ import { clamp } from "../page/dom.js";
 
 /**
  * @typedef {import("./reel.js").Car} Car
+ * @typedef {{ x: number, y: number, width: number, height: number }} Box in pixels, by its middle
  * @typedef {{ name: string, colour: string }} Driver
  * @typedef {{ cars: Car[], followed: Car, path: import("./reel.js").Point[], caption: string }} Shot
  */
@@ -13,6 +14,7 @@ const CLOSEST = 60;
 /** From afar, cars are drawn larger than life. */
 const LEAST_CAR_PX = 11;
 const LINE_PX = 16;
+const NAME_GAP_PX = 4;
 
 /** @param {[number, number][]} points */
 function boundsOf(points) {
@@ -22,6 +24,27 @@ function boundsOf(points) {
     [bounds.south, bounds.north] = [Math.min(bounds.south, y), Math.max(bounds.north, y)];
   }
   return bounds;
+}
+
+/** @type {(one: Box, other: Box) => boolean} */
+const overlap = (one, other) =>
+  2 * Math.abs(one.x - other.x) < one.width + other.width &&
+  2 * Math.abs(one.y - other.y) < one.height + other.height;
+
+/**
+ * Above, below, to the right and to the left.
+ * @type {(box: Box, width: number, height: number) => Box[]}
+ */
+function boxesBeside({ x, y, ...box }, width, height) {
+  const across = (box.width + width) / 2 + NAME_GAP_PX;
+  const down = (box.height + height) / 2 + NAME_GAP_PX;
+  const middles = [
+    { x, y: y - down },
+    { x, y: y + down },
+    { x: x + across, y },
+    { x: x - across, y },
+  ];
+  return middles.map((middle) => ({ ...middle, width, height }));
 }
 
 export class Camera {
@@ -137,8 +160,7 @@ export class Camera {
   /** @param {Car} car */
   drawCar({ id, x, y, heading, size, status }) {
     const { pen } = this;
-    const enlarged = Math.max(LEAST_CAR_PX / (size[0] * this.scale), 1);
-    const [length, width] = size.map((side) => side * enlarged);
+    const [length, width] = this.drawnSize(size);
     pen.save();
     pen.translate(x, y);
     pen.rotate(heading);
@@ -158,33 +180,48 @@ export class Camera {
   }
 
   /**
-   * A name that would cover an earlier one is left out.
+   * A name that would cover a car or an earlier name is left out.
    * @param {Car[]} cars the followed one first
    * @param {string} caption for that one
    */
   drawNames(cars, caption) {
     const { pen } = this;
-    /** @type {{ x: number, y: number, width: number }[]} */
-    const taken = [];
-    for (const car of cars) {
-      const isFollowed = car === cars[0];
-      const text = this.drivers[car.id].name + (isFollowed && caption ? `: ${caption}` : "");
+    const taken = cars.map((car) => this.boxOf(car));
+    cars.forEach(({ id }, index) => {
+      const isFollowed = index === 0;
+      const text = this.drivers[id].name + (isFollowed && caption ? `: ${caption}` : "");
       pen.font = isFollowed ? "bold 13px sans-serif" : "12px sans-serif";
-      const { x, y: middle } = this.pixel(car);
-      const reach = Math.max(0.5 * car.size[0] * this.scale, 6);
-      const { width } = pen.measureText(text);
-      const isFree = (/** @type {number} */ y) =>
-        taken.every(
-          (it) => Math.abs(it.y - y) > LINE_PX || Math.abs(it.x - x) > (it.width + width) / 2,
-        );
-      const y = [middle - reach - 6, middle + reach + LINE_PX].find(isFree);
-      if (y === undefined) continue;
-      taken.push({ x, y, width });
+      const boxes = boxesBeside(taken[index], pen.measureText(text).width + 6, LINE_PX);
+      const free = boxes.find((box) => !taken.some((it) => overlap(it, box)));
+      const box = free ?? (isFollowed ? boxes[0] : undefined);
+      if (!box) return;
+      taken.push(box);
+      const [left, top] = [box.x - box.width / 2, box.y - box.height / 2];
       pen.fillStyle = "#fffc";
-      pen.fillRect(x - width / 2 - 3, y - 12, width + 6, LINE_PX);
-      pen.fillStyle = this.drivers[car.id].colour;
-      pen.fillText(text, x - width / 2, y);
-    }
+      pen.fillRect(left, top, box.width, box.height);
+      pen.fillStyle = this.drivers[id].colour;
+      pen.fillText(text, left + 3, top + 12);
+    });
+  }
+
+  /**
+   * @param {Car} car
+   * @returns {Box}
+   */
+  boxOf(car) {
+    const [length, width] = this.drawnSize(car.size).map((side) => side * this.scale);
+    const [cos, sin] = [Math.cos(car.heading), Math.sin(car.heading)].map(Math.abs);
+    return {
+      ...this.pixel(car),
+      width: length * cos + width * sin,
+      height: length * sin + width * cos,
+    };
+  }
+
+  /** @param {number[]} size a car's length and width */
+  drawnSize(size) {
+    const enlarged = Math.max(LEAST_CAR_PX / (size[0] * this.scale), 1);
+    return size.map((side) => side * enlarged);
   }
 
   /** @param {number} height */

@@ -45,7 +45,8 @@ export class Panel {
     const rows = [
       ["Where", `lap ${this.road.lap(followed.raced)}, ${this.road.placeName(followed.raced)}`],
       ["Speed", `${followed.kmH.toFixed(0)} km/h`],
-      ["Target", intent ? `${intent.kmH} km/h` : "–"],
+      // A recovery does not aim at the plan's speed.
+      ["Target", intent && intent.limit !== "recovery" ? `${intent.kmH} km/h` : "–"],
       ["Pedals", intent ? `throttle ${intent.throttle} %, brake ${intent.brake} %` : "–"],
       ["Mode", spaced(intent?.mode ?? "–")],
       ["Limited by", spaced(intent?.limit ?? "–")],
