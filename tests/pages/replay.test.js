@@ -62,6 +62,21 @@ async function assertFollowsTelemetry(name, id) {
 test("the cars go where telemetry says, and where they meant to", () =>
   assertFollowsTelemetry("field", 0));
 
+test("an escape's path leaves out what has been driven", async () => {
+  unstuck("sim --scene maze --replay maze.html --telemetry maze.csv");
+  const reel = await reelOf("maze.html");
+  await reel.loadIntents(0);
+  const rows = telemetry("maze.csv");
+  const escaping = rows.filter((row) => row.recovering && row.forward_m_s > 5);
+  assert(escaping.length > 100);
+  for (const { time_s } of escaping) {
+    const car = reel.cars(time_s)[0];
+    const path = reel.intent(car, time_s)?.path ?? [];
+    // The maze runs along x. The plan is the rear axle's, which lies within a length of the middle.
+    assert(Math.min(...path.map((point) => point.x)) > car.x - car.size[0], `at ${time_s} s`);
+  }
+});
+
 test("play moves the cars, and pause holds them", needsBrowser, () =>
   open("field.html", async (page) => {
     const grid = await look(page);

@@ -68,8 +68,20 @@ impl Intent {
             path: if escape.is_empty() {
                 why.path.to_vec()
             } else {
-                escape.iter().map(|pose| pose.position).collect()
+                rest_of(&escape, view.car.pose.position)
             },
         }
     }
+}
+
+/// An escape plan holds the whole of the leg that is being driven, with what lies behind the car.
+fn rest_of(plan: &[Pose], car: Vec2) -> Vec<Vec2> {
+    /// In metres. A winding leg may turn away from the car before it has come this near.
+    const NEAR: f32 = 4.0;
+    let is_driven = |pair: &&[Pose]| {
+        let [this, next] = [pair[0], pair[1]].map(|pose| pose.position.distance(car));
+        this > NEAR || next <= this
+    };
+    let driven = plan.windows(2).take_while(is_driven).count();
+    plan[driven..].iter().map(|pose| pose.position).collect()
 }
