@@ -4,7 +4,8 @@
 //! ```text
 //! load      Fz = weight share · m·(g + v²·dip) + downforce(v)
 //! turn      Fy = weight share · m·(v²·κ + g·bank) ± Iz·v²·κ′ / wheelbase
-//! capacity  C  = grip(Fz/2 + ΔFz) + grip(Fz/2 − ΔFz),  with ΔFz by the axle's roll stiffness
+//! capacity  C  = grip(Fz/2 + ΔFz) + grip(Fz/2 − ΔFz),  with ΔFz by the axle's roll stiffness,
+//!                and no more than would tip the car
 //! limit     (share · Fx)² + Fy² ≤ (C ± pitch transfer · Fx)²
 //! ```
 
@@ -22,6 +23,10 @@ const LEAST_WEIGHT_SHARE: f32 = 0.15;
 /// The share by which grip grows with load: less than all, since friction falls.
 const GRIP_PER_LOAD: f32 = 0.72;
 
+/// A turn may move this share of the inner wheels' load to the outer ones.
+const UPRIGHT_SHARE: f32 = 0.75;
+/// A top-heavy car's tyres can move this multiple of that.
+const TOP_HEAVY: f32 = 1.1;
 /// Once the load has moved, the tyres brake with about this share of what they had to spare before.
 const BRAKING_SHARE: f32 = 0.9;
 
@@ -198,6 +203,24 @@ impl Envelope {
         })
     }
 
+    /// The load that a side force moves to an axle's outer wheel, until the inner one has none.
+    pub fn moved_across(&self, axle: usize, side_force: f32, axle_load: f32) -> f32 {
+        (side_force.abs() * self.roll_transfer[axle]).min(0.5 * axle_load)
+    }
+
+    /// Whether its tyres grip nearly well enough to roll it over.
+    pub fn is_top_heavy(&self) -> bool {
+        let loads = self.axle_loads(0.0, 0.0);
+        let grip: f32 = (0..4).map(|i| self.spec.wheels[i].tyre.grip(0.5 * loads[i / 2])).sum();
+        grip > TOP_HEAVY * self.tipping_force(loads[0] + loads[1])
+    }
+
+    /// The most side force that leaves the inner wheels some of a load.
+    #[inline]
+    pub fn tipping_force(&self, load: f32) -> f32 {
+        UPRIGHT_SHARE * 0.5 * load / (self.roll_transfer[0] + self.roll_transfer[1])
+    }
+
     #[inline]
     pub fn operating_point(&self, point: &PathPoint, speed: f32) -> OperatingPoint<'_> {
         let (spec, squared) = (&*self.spec, speed * speed);
@@ -207,6 +230,8 @@ impl Envelope {
         // What a lifting inner wheel cannot give up, the other axle has to.
         let across = self.roll_transfer.map(|transfer| side_force.abs() * transfer);
         let lifted = [0, 1].map(|axle| (across[axle] - 0.5 * loads[axle]).max(0.0));
+        let upright =
+            self.tipping_force(loads[0] + loads[1]) * self.effort * point.friction.min(1.0);
         let axles = [0, 1].map(|axle| {
             let (tyre, half) = (&spec.wheels[2 * axle].tyre, 0.5 * loads[axle]);
             let across = (across[axle] + lifted[1 - axle]).min(half);
@@ -217,6 +242,7 @@ impl Envelope {
                 * self.cooling[axle]
                 * point.friction
                 * self.effort;
+            let capacity = capacity.min(self.weight_shares[axle] * upright);
             let rearwards = if axle == 0 { -1.0 } else { 1.0 };
             AxleWork {
                 capacity: capacity.max(1.0),

@@ -56,9 +56,8 @@ impl State {
         control.commit(&controls);
 
         // Learn.
-        let is_on_route =
-            matches!(racecraft.mode(), None | Some(Mode::Save)) && !recovery.is_active();
-        estimate.update(view, briefing, control, is_on_route);
+        let is_on_route = matches!(racecraft.mode(), None | Some(Mode::Save));
+        estimate.update(view, briefing, control, is_on_route, recovery.is_active());
         controls
     }
 

@@ -71,6 +71,8 @@ fn front_force(now: &Situation, reference: &Reference, tyres: &Tyres, curvature:
     let (speed, wheelbase) = (now.car.velocity.length(), spec.wheelbase());
     let on_rear = spec.axles[FRONT].ahead / wheelbase;
     let most = MOST_SIDE_FORCE * (tyres.grip(FRONT) + tyres.grip(REAR));
+    let [front, rear] = now.envelope.axle_loads(speed, reference.point.dip);
+    let most = most.min(MOST_SIDE_FORCE * now.envelope.tipping_force(front + rear));
     let from_bank = mass * GRAVITY * tyres.bank;
     let side_force = (mass * speed * speed * curvature + from_bank).clamp(-most, most);
 

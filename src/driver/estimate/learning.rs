@@ -34,6 +34,8 @@ const RUN_UP_GROWTH: f32 = 0.075;
 /// It takes this share of the cut off the speed, or at least the second figure off a car that is too fast.
 const SPEED_CUT_SHARE: f32 = 0.8;
 const OVERSPEED_CUT: f32 = 0.06;
+/// A mishap takes this share off the speed.
+const MISHAP_CUT: f32 = 0.08;
 /// One trouble in a race is answered at most this often, as it gets worse.
 const MOST_ANSWERS: u32 = 3;
 
@@ -104,6 +106,19 @@ impl Learner {
         } else if seen.time - self.calm_since > f64::from(BLAMED_BEFORE + BLAMED_AFTER) {
             self.answers = 0;
             self.speed_up(seen, route, gain_per_lap);
+        }
+    }
+
+    /// The car has left its route for recovery. If nothing else was near, the plan was to blame, and
+    /// the way there gets much slower, so that no place catches it out twice.
+    pub fn note_mishap(&mut self, seen: &Observation, route: &mut Route, envelope: &Envelope) {
+        if std::mem::take(&mut self.is_settled) && self.answers > 0 {
+            let began = self.take_off(seen).unwrap_or(seen.station);
+            let first = route.station_after(began, -BLAMED_BEFORE);
+            for station in route.line.stretch(first, seen.station) {
+                route.profile.corrections[station].lower_for_mishap(MISHAP_CUT);
+            }
+            route.profile.revise_stretch(&route.line, envelope, first, seen.station);
         }
     }
 

@@ -72,13 +72,14 @@ impl Estimate {
     }
 
     /// Follows the car's fuel, damage and tyres, and learns from how it drives. `is_on_route` says
-    /// that nothing kept it from the racing line and its speeds in this tick.
+    /// that no traffic or pit stop kept it from the racing line and its speeds in this tick.
     pub fn update(
         &mut self,
         view: &View,
         briefing: &Briefing,
         control: &Control,
         is_on_route: bool,
+        is_recovering: bool,
     ) {
         let now = Situation::new(view, briefing, &self.envelope, &self.route);
         let seen = Observation::new(&now, control.tyres());
@@ -99,7 +100,9 @@ impl Estimate {
         (self.envelope.grip, self.envelope.brakes) = (self.forces.grip(), self.forces.brakes());
 
         self.learner.watch(&seen, &mut self.route);
-        if is_on_route && !is_crowded && view.time > 0.0 {
+        if is_recovering && !is_crowded {
+            self.learner.note_mishap(&seen, &mut self.route, &self.envelope);
+        } else if is_on_route && !is_crowded && view.time > 0.0 {
             self.learner.learn(
                 &seen,
                 &mut self.route,

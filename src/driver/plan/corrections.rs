@@ -51,6 +51,12 @@ impl Correction {
         self.grip = (self.grip + gain).min(self.grip_range[1]);
     }
 
+    /// As [`Correction::lower_speed`], with no regard for what the rehearsal found.
+    pub fn lower_for_mishap(&mut self, cut: f32) {
+        self.least_speed = (self.least_speed * (1.0 - cut)).max(LEAST_SPEED);
+        self.lower_speed(cut);
+    }
+
     pub fn lower_speed(&mut self, cut: f32) {
         self.speed_cap = (self.speed_cap.min(self.last_speed) * (1.0 - cut)).max(self.least_speed);
     }

@@ -94,7 +94,7 @@ tunables! {
             /// The same on the firmest, which are tried if the car bottoms.
             firm_frequency: "firm ride frequency" = 4.0 "/s", 1.0..=8.0;
             /// The room left under the floor where the lap presses the car down hardest, on the softest springs.
-            supple_clearance: "supple clearance" = 0.015 "m", 0.0..=0.2;
+            supple_clearance: "supple clearance" = 0.005 "m", 0.0..=0.2;
             /// The same on the firmest.
             firm_clearance: "firm clearance" = 0.115 "m", 0.0..=0.3;
         }

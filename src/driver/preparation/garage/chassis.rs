@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use super::Garage;
 use crate::car::Adjustment::*;
-use crate::car::Component::{Axle, Brakes, Differential, Steer, Suspension, Wheel};
+use crate::car::Component::{AntiRollBar, Axle, Brakes, Differential, Steer, Suspension, Wheel};
 use crate::car::{Adjustment, End, GRAVITY, Setting};
 use crate::driver::envelope::Envelope;
 use crate::driver::plan::{Line, VelocityProfile};
@@ -28,10 +28,12 @@ const DAMPING: [(Adjustment, [f32; 2]); 4] = [
     (SlowRebound, [0.2, 0.5]),
     (FastRebound, [0.15, 0.3]),
 ];
-/// Likewise: the bellcrank as a multiple of the car's own, and where in its range the bump stop bears.
+/// A car that its tyres can roll over rocks from side to side on anything less than this.
+const TOP_HEAVY_DAMPING: f32 = 1.5;
+/// From supple to firm: the bellcrank as a multiple of the car's own, and where in its range the bump stop bears.
 const BELLCRANK: [f32; 2] = [1.0, 1.2];
 const BUMP_STOP: [f32; 2] = [0.6, 1.0];
-/// Downforce and dips may take this share of the wheel's travel, of which so many metres count.
+/// The lap's heaviest load may take this share of the wheel's travel, of which so many metres count.
 const SAG_SHARE: f32 = 0.3;
 const USEFUL_TRAVEL: f32 = 0.2;
 /// The car rides no higher than this share of that travel, so that a wheel can follow a hollow.
@@ -51,6 +53,10 @@ pub fn prepare(garage: &mut Garage) {
         garage.set_share(Setting(suspension, Packers), 0.0);
         garage.set_share(Setting(suspension, Course), 1.0);
     }
+    // A bar passes one wheel's bump to the other, and so costs grip on any real road.
+    for bar in End::BOTH.map(AntiRollBar) {
+        garage.set_share(Setting(bar, Spring), 0.0);
+    }
     let senses_torque = garage.envelope().is_ok_and(|it| it.spec.drivetrain.senses_torque());
     for differential in End::BOTH.map(Differential) {
         if senses_torque {
@@ -68,6 +74,7 @@ pub fn prepare(garage: &mut Garage) {
 /// Sets springs, dampers and ride heights; see [`Garage::sprung`].
 pub fn spring(garage: &mut Garage, firmness: f32, line: &Line) -> Result<(), String> {
     let (envelope, tuning) = (garage.envelope()?, &garage.briefing.tuning.garage);
+    let least_damping = if envelope.is_top_heavy() { TOP_HEAVY_DAMPING } else { 0.0 };
     let (at_rest, pressed) = (envelope.axle_loads(0.0, 0.0), pressing_loads(&envelope, line));
     for (index, wheel) in envelope.spec.wheels.iter().enumerate() {
         let (end, suspension) = (index / 2, Suspension(index));
@@ -82,7 +89,10 @@ pub fn spring(garage: &mut Garage, firmness: f32, line: &Line) -> Result<(), Str
         let rate = garage.get(Setting(suspension, Spring)).map_or(rate, |it| it * leverage);
         let critical = 2.0 * (rate * mass).sqrt() / leverage;
         for (damper, ratios) in DAMPING {
-            garage.set(Setting(suspension, damper), critical * lerp(ratios, firmness));
+            garage.set(
+                Setting(suspension, damper),
+                critical * lerp(ratios, firmness).max(least_damping),
+            );
         }
     }
     // An axle's own spring only bears when the car is nearly down, so it serves as a bump stop.
@@ -103,12 +113,16 @@ pub fn spring(garage: &mut Garage, firmness: f32, line: &Line) -> Result<(), Str
     Ok(())
 }
 
-/// The most that downforce and dips add to each axle's load in a lap.
+/// Twice the most that downforce, dips and turns add to the load on a front and a rear wheel in a lap.
 fn pressing_loads(envelope: &Envelope, line: &Line) -> [f32; 2] {
     let at_rest = envelope.axle_loads(0.0, 0.0);
     let speeds = line.stations.iter().zip(VelocityProfile::new(line, envelope).expected);
     speeds.fold([0.0; 2], |most, (station, speed)| {
         let loads = envelope.axle_loads(speed, DIP_SHARE * station.point.dip);
-        [0, 1].map(|end| f32::max(most[end], loads[end] - at_rest[end]))
+        let side_force = envelope.mass
+            * (speed * speed * station.point.curvature + GRAVITY * station.point.bank);
+        let outer =
+            |end: usize| loads[end] + 2.0 * envelope.moved_across(end, side_force, loads[end]);
+        [0, 1].map(|end| f32::max(most[end], outer(end) - at_rest[end]))
     })
 }

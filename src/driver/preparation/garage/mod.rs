@@ -6,32 +6,24 @@ mod sheet;
 
 pub use sheet::Garage;
 
-use crate::car::Adjustment::{Angle, BrakeBalance, Compound, Fuel, Spring, TyrePressure};
-use crate::car::Component::{AntiRollBar, Brakes, Car, Tyres, Wheel, Wing};
+use crate::car::Adjustment::{Angle, BrakeBalance, Compound, Fuel, TyrePressure};
+use crate::car::Component::{Brakes, Car, Tyres, Wheel, Wing};
 use crate::car::{End, Setting};
 use crate::driver::plan::{Line, VelocityProfile};
 use crate::driver::racecraft::HeatBudget;
 use crate::driver::{Briefing, racecraft};
 
 /// The figures whose best values are found by trying.
-const LEVERS: [Setting; 5] = [
+const LEVERS: [Setting; 3] = [
     Setting(Wing(End::Front), Angle),
     Setting(Wing(End::Rear), Angle),
     Setting(Brakes, BrakeBalance),
-    Setting(AntiRollBar(End::Front), Spring),
-    Setting(AntiRollBar(End::Rear), Spring),
 ];
 /// The share of a lever's range by which each pass of the search moves it.
 const STRIDES: [f32; 4] = [0.3, 0.15, 0.07, 0.035];
-/// The directions of the pattern search: both wings together, each alone, the brakes, and one
-/// anti-roll bar against the other.
-const MOVES: [[f32; 5]; 5] = [
-    [1.0, 1.0, 0.0, 0.0, 0.0],
-    [1.0, 0.0, 0.0, 0.0, 0.0],
-    [0.0, 1.0, 0.0, 0.0, 0.0],
-    [0.0, 0.0, 1.0, 0.0, 0.0],
-    [0.0, 0.0, 0.0, 1.0, -1.0],
-];
+/// The directions of the pattern search: both wings together, since the car's balance ties them,
+/// and each lever alone.
+const MOVES: [[f32; 3]; 4] = [[1.0, 1.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
 
 impl<'a> Garage<'a> {
     /// Starts with what is best on every track.
@@ -113,7 +105,7 @@ impl<'a> Garage<'a> {
     }
 
     /// This setup with its levers moved; none if they cannot move that way.
-    fn moved(&self, direction: [f32; 5], stride: f32) -> Option<Garage<'a>> {
+    fn moved(&self, direction: [f32; 3], stride: f32) -> Option<Garage<'a>> {
         let mut trial = self.clone();
         for (lever, weight) in LEVERS.into_iter().zip(direction) {
             if let Some((value, range)) = self.get(lever).zip(self.briefing.car.range_of(lever)) {
