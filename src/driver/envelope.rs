@@ -23,10 +23,12 @@ const LEAST_WEIGHT_SHARE: f32 = 0.15;
 /// The share by which grip grows with load: less than all, since friction falls.
 const GRIP_PER_LOAD: f32 = 0.72;
 
+/// The plan uses this share of the rear tyres' grip, since a car whose tail lets go first spins.
+const REAR_SHARE: f32 = 0.98;
 /// A turn may move this share of the inner wheels' load to the outer ones.
 const UPRIGHT_SHARE: f32 = 0.75;
 /// A top-heavy car's tyres can move this multiple of that.
-const TOP_HEAVY: f32 = 1.1;
+const TOP_HEAVY: f32 = 1.2;
 /// Once the load has moved, the tyres brake with about this share of what they had to spare before.
 const BRAKING_SHARE: f32 = 0.9;
 
@@ -71,6 +73,8 @@ pub struct Envelope {
     /// the share of that which is used.
     peaks: [f32; 2],
     slips: [Curve; 2],
+    /// The share of each axle's rated grip that is planned with.
+    usable: [f32; 2],
     /// By speed: each axle's downforce, and the most that the engine pushes with in the best gear.
     downforce: [Curve; 2],
     thrust: Curve,
@@ -136,6 +140,7 @@ impl Envelope {
             best_slip,
             drag: 0.0,
             peaks,
+            usable: [peaks[0], REAR_SHARE * peaks[1]],
             slips: [0, 1].map(|axle| {
                 Curve::sample(0.0..=1.0, |used| tyres[axle].slip_for(used * peaks[axle], best_slip))
             }),
@@ -237,7 +242,7 @@ impl Envelope {
             let across = (across[axle] + lifted[1 - axle]).min(half);
             let grip = |load: f32| tyre.grip_in(self.condition[axle], load);
             let capacity = (grip(half + across) + grip(half - across))
-                * self.peaks[axle]
+                * self.usable[axle]
                 * self.grip[axle]
                 * self.cooling[axle]
                 * point.friction

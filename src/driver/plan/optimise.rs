@@ -47,6 +47,7 @@ pub fn quickest_offsets(
 }
 
 /// A line on its way to the quickest. The corridor and the car may change between rounds.
+#[derive(Clone)]
 pub struct LineSearch<'a> {
     track: &'a Track,
     pub corridor: Corridor,
@@ -71,15 +72,39 @@ impl<'a> LineSearch<'a> {
         search
     }
 
-    /// Narrows the corridor round a gate, so that the line has to move `metres` away from one side there.
+    /// Narrows the corridor round a gate, and moves the line `metres` away from one side there by the
+    /// gentlest change to its bends. The rest of the lap stays as it is.
     pub fn keep_away(&mut self, gate: usize, side: Side, metres: f32) {
-        /// The gates either way over which the narrowing fades out.
+        /// The gates either way over which the narrowing fades out, and that may move.
         const FADE: isize = 10;
+        const LOOSE: usize = 50;
+        /// What a third difference of the move costs, against a second.
+        const KINK_PRICE: f32 = 30.0;
+        let count = self.offsets.len();
+        let near = |step: isize| (gate as isize + step).rem_euclid(count as isize) as usize;
         for step in -FADE..=FADE {
-            let index = (gate as isize + step).rem_euclid(self.offsets.len() as isize) as usize;
             let share = 1.0 - (step as f32 / (FADE + 1) as f32).powi(2);
-            self.corridor.gates[index]
-                .narrow(side, self.offsets[index] as f32 - side.sign() * metres * share);
+            let offset = self.offsets[near(step)] as f32 - side.sign() * metres * share;
+            self.corridor.gates[near(step)].narrow(side, offset);
+        }
+        let loose = LOOSE.min((count - PINNED) / 2) as isize;
+        let mut problem = Quadratic::new(2 * loose as usize);
+        for unknown in -2..2 * loose {
+            let price = self.prices[near(unknown + 1 - loose)].bending + LEAST_BENDING_PRICE;
+            problem.add_square(unknown, &[1.0, -2.0, 1.0], 0.0, price.into());
+            problem.add_square(
+                unknown,
+                &[-1.0, 3.0, -3.0, 1.0],
+                0.0,
+                f64::from(price * KINK_PRICE),
+            );
+        }
+        let room = |index: usize| {
+            self.corridor.gates[index].limits.map(|it| f64::from(it) - self.offsets[index])
+        };
+        let moves = problem.minimise(&(-loose..loose).map(near).map(room).collect::<Vec<_>>());
+        for (step, each) in (-loose..loose).zip(moves).filter(|(_, each)| each.is_finite()) {
+            self.offsets[near(step)] += each;
         }
     }
 
@@ -116,7 +141,7 @@ impl<'a> LineSearch<'a> {
         self.line(&envelope.spec)
     }
 
-    fn line(&self, spec: &Spec) -> Line {
+    pub fn line(&self, spec: &Spec) -> Line {
         Line::new(self.track, spec, &self.corridor, &self.offsets)
     }
 

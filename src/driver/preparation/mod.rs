@@ -23,15 +23,12 @@ use crate::car::{Adjustment, Component, Setting};
 /// Until a rehearsal has measured them: litres, and m/s.
 const GUESSED_FUEL_PER_METRE: f32 = 7e-4;
 const GUESSED_SPEED: f32 = 50.0;
-/// Rounds of the line search before the setup, and after the trial laps.
+/// Rounds of the line search before the setup.
 const ROUGH_ROUNDS: usize = 3;
-const LAST_ROUNDS: usize = 5;
-/// Between them it works on so many gates in all, within this range of rounds.
+
+/// After it, the search works on so many gates in all, within this range of rounds.
 const GATE_ROUNDS: usize = 50_000;
 const MAIN_ROUNDS: [usize; 2] = [9, 60];
-/// Each near miss at an edge moves the line away by this much, in metres, up to the second figure.
-const STEP_AWAY: f32 = 0.12;
-const FURTHEST_AWAY: f32 = 0.7;
 /// The last rehearsal covers this many metres, within this range of laps.
 const REHEARSED_DISTANCE: f32 = 15_000.0;
 const REHEARSED_LAPS: [f32; 2] = [2.05, 6.0];
@@ -69,23 +66,20 @@ fn plan(briefing: &Briefing) -> Result<Plan, String> {
         LineSearch::new(track, Corridor::new(track, &envelope.spec, &briefing.tuning.line));
     let rough = search.refine(&envelope, ROUGH_ROUNDS);
     garage.fit_tyres(&rough, track.length() * GUESSED_FUEL_PER_METRE)?;
+    garage = garage.sprung(0.0, &rough)?;
     garage.fit(&rough)?;
     let rounds = (GATE_ROUNDS / search.corridor.gates.len()).clamp(MAIN_ROUNDS[0], MAIN_ROUNDS[1]);
     let line = search.refine(&garage.envelope()?, rounds);
+    garage.fit(&line)?;
 
-    // Trial laps choose the suspension, and show where the line needs more room.
-    let (mut garage, trial) = try_suspensions(briefing, &garage, &line)?;
+    // Trial laps choose the suspension.
+    let (mut garage, trial) = try_suspensions(briefing, &garage, &search, &line)?;
     garage.fill_up(trial.fuel_per_lap, trial.lap_time);
-    for (gate, side, near_misses) in trial.tight_spots() {
-        search.keep_away(gate, side, (STEP_AWAY * near_misses as f32).min(FURTHEST_AWAY));
-    }
-    let envelope = garage.envelope()?;
-    let line = search.refine(&envelope, LAST_ROUNDS);
 
     // The last rehearsal settles the speeds. A lower pace only takes away from them.
     let laps = (REHEARSED_DISTANCE / track.length()).clamp(REHEARSED_LAPS[0], REHEARSED_LAPS[1]);
-    let Rehearsal { mut route, fuel_per_lap, lap_time, .. } =
-        Rehearsal::drive(briefing, &envelope, line, laps);
+    let Rehearsal { mut route, search, fuel_per_lap, lap_time, .. } =
+        Rehearsal::drive(briefing, &garage.envelope()?, trial.search, trial.route, laps);
     garage.fill_up(fuel_per_lap, lap_time);
     let mut envelope = garage.envelope()?;
     envelope.effort = briefing.tuning.driver.pace;
@@ -99,13 +93,14 @@ fn plan(briefing: &Briefing) -> Result<Plan, String> {
 
 /// Rehearses a lap on ever firmer springs, for as long as the car bottoms, and keeps the best.
 fn try_suspensions<'a>(
-    briefing: &Briefing,
+    briefing: &'a Briefing,
     garage: &Garage<'a>,
+    search: &LineSearch<'a>,
     line: &Line,
-) -> Result<(Garage<'a>, Rehearsal), String> {
+) -> Result<(Garage<'a>, Rehearsal<'a>), String> {
     let try_out = |firmness: f32| {
         let garage = garage.sprung(firmness, line)?;
-        let rehearsal = Rehearsal::drive(briefing, &garage.envelope()?, line.clone(), 1.0);
+        let rehearsal = Rehearsal::trial(briefing, &garage.envelope()?, search.clone());
         Ok::<_, String>((garage, rehearsal))
     };
     let cost = |trial: &Rehearsal| {
@@ -115,13 +110,13 @@ fn try_suspensions<'a>(
                 * briefing.event.expected_laps(trial.lap_time).sqrt()
     };
     let mut best = try_out(FIRMNESSES[0])?;
-    let mut has_bottomed = best.1.has_bottomed();
+    let mut has_bottomed = best.1.has_bottomed;
     for &firmness in &FIRMNESSES[1..] {
         if !has_bottomed {
             break;
         }
         let next = try_out(firmness)?;
-        has_bottomed = next.1.has_bottomed();
+        has_bottomed = next.1.has_bottomed;
         if cost(&next.1) < cost(&best.1) {
             best = next;
         }

@@ -1,5 +1,5 @@
 //! Driving the lap in the mind before the race, in the full physics and with the real controller.
-//! Each near miss slows its stretch, and the stretch is driven again until it is clean.
+//! Each near miss moves the line or slows its stretch, which is driven again until it is clean.
 
 use std::collections::VecDeque;
 
@@ -7,8 +7,7 @@ use super::snapshot::Snapshot;
 use crate::driver::Briefing;
 use crate::driver::envelope::Envelope;
 use crate::driver::estimate::{Cause, Observation};
-use crate::driver::plan::{Correction, Line, Route, VelocityProfile};
-use crate::geometry::Side;
+use crate::driver::plan::{Correction, LineSearch, Route, VelocityProfile};
 
 /// Snapshots to go back to are kept this many seconds apart.
 const BETWEEN_SNAPSHOTS: f64 = 1.0;
@@ -17,6 +16,10 @@ const SNAPSHOTS_KEPT: usize = 10;
 const LEAST_SNAPSHOTS_BACK: usize = 3;
 /// After this many attempts at one spot, slowing down is evidently no cure, and the car is put past it.
 const MOST_ATTEMPTS: u32 = 16;
+/// Moving the line costs far less than slowing. At an edge that is tried first, so many times, by
+/// this many metres more each time.
+const MOST_MOVES: u32 = 4;
+const STEP_AWAY: f32 = 0.08;
 /// Bottoming that so many attempts have not cured is put up with.
 const MOST_ATTEMPTS_AT_BOTTOMING: u32 = 8;
 /// The attempt that a spot starts with when small steps will not do.
@@ -29,52 +32,79 @@ const MOST_EFFORT: f32 = 10.0;
 const TICKS_PER_SECOND: f32 = 50.0;
 
 /// A route that has been driven until it was clean, and what else that showed.
-pub struct Rehearsal {
+pub struct Rehearsal<'a> {
     pub route: Route,
+    /// What its line came from.
+    pub search: LineSearch<'a>,
     /// Litres, and points of damage.
     pub fuel_per_lap: f32,
     pub damage_per_lap: f32,
     /// Seconds, as it was driven, or as it is planned now if that is slower.
     pub lap_time: f32,
-    /// The station and cause of each near miss.
-    pub near_misses: Vec<(usize, Cause)>,
+    pub has_bottomed: bool,
+}
+
+/// A place of near misses.
+struct Spot {
+    /// From the start line.
+    distance: f32,
+    /// How often it has been slowed, and how often the line has been moved.
+    attempts: u32,
+    moves: u32,
 }
 
 /// A rehearsal under way.
-struct Practice<'a> {
+struct Practice<'a, 'b> {
     briefing: &'a Briefing,
-    envelope: &'a Envelope,
+    envelope: &'b Envelope,
+    search: LineSearch<'a>,
     route: Route,
     now: Snapshot,
     /// The latest first.
     earlier: VecDeque<Snapshot>,
-    /// The attempts so far at each spot, by its distance from the start line.
-    attempts: Vec<(f32, u32)>,
-    near_misses: Vec<(usize, Cause)>,
+
+    spots: Vec<Spot>,
+    has_bottomed: bool,
 }
 
-impl Rehearsal {
-    pub fn drive(briefing: &Briefing, envelope: &Envelope, line: Line, laps: f32) -> Rehearsal {
+impl<'a> Rehearsal<'a> {
+    /// One lap of a line that has not been driven yet.
+    pub fn trial(
+        briefing: &'a Briefing,
+        envelope: &Envelope,
+        search: LineSearch<'a>,
+    ) -> Rehearsal<'a> {
+        let line = search.line(&envelope.spec);
         let corrections =
             vec![Correction::new(briefing.tuning.learning.boldness); line.stations.len()];
-        let route = Route {
-            profile: VelocityProfile::with_corrections(&line, envelope, corrections),
-            line: line.into(),
-        };
+        let profile = VelocityProfile::with_corrections(&line, envelope, corrections);
+        Rehearsal::drive(briefing, envelope, search, Route { profile, line: line.into() }, 1.0)
+    }
+
+    /// Some laps of a route, whose line is that of `search`.
+    pub fn drive(
+        briefing: &'a Briefing,
+        envelope: &Envelope,
+        search: LineSearch<'a>,
+        mut route: Route,
+        laps: f32,
+    ) -> Rehearsal<'a> {
+        route.profile.plan(&route.line, envelope);
         let now = Snapshot::new(briefing, envelope, &route);
         let earlier = VecDeque::from([now.clone()]);
         let mut practice = Practice {
             briefing,
             envelope,
+            search,
             route,
             now,
             earlier,
-            attempts: Vec::new(),
-            near_misses: Vec::new(),
+            spots: Vec::new(),
+            has_bottomed: false,
         };
         practice.run(laps);
 
-        let Practice { mut route, now: end, near_misses, .. } = practice;
+        let Practice { mut route, search, now: end, has_bottomed, .. } = practice;
         route.profile.plan(&route.line, envelope);
         let laps = end.driven.max(1.0) / briefing.track.length();
         Rehearsal {
@@ -82,26 +112,13 @@ impl Rehearsal {
             damage_per_lap: end.damage / laps,
             lap_time: (end.time as f32 / laps).max(route.lap_time()),
             route,
-            near_misses,
+            search,
+            has_bottomed,
         }
-    }
-
-    pub fn has_bottomed(&self) -> bool {
-        self.near_misses.iter().any(|&(_, cause)| cause == Cause::Bottoming)
-    }
-
-    /// Where the car came too near an edge: the station, the side, and how often in a row.
-    pub fn tight_spots(&self) -> impl Iterator<Item = (usize, Side, usize)> {
-        let reach = (SAME_SPOT / self.route.line.spacing) as usize;
-        let runs = self.near_misses.chunk_by(move |a, b| a.1 == b.1 && a.0.abs_diff(b.0) < reach);
-        runs.filter_map(|run| match run[0] {
-            (station, Cause::Edge(side)) => Some((station, side, run.len())),
-            _ => None,
-        })
     }
 }
 
-impl Practice<'_> {
+impl Practice<'_, '_> {
     fn run(&mut self, laps: f32) {
         let race_laps = self.briefing.event.expected_laps(self.route.lap_time());
         // The games count whole points, so under one point means none.
@@ -114,7 +131,7 @@ impl Practice<'_> {
             let mut seen = self.now.tick(self.briefing, self.envelope, &mut self.route);
             let effort = tick as f32 / budget;
             let knock = self.now.knock / bearable_knock;
-            if knock > 1.0 && effort < 0.5 && *self.attempts_at(&seen) < MOST_ATTEMPTS_AT_BOTTOMING
+            if knock > 1.0 && effort < 0.5 && self.spot(&seen).attempts < MOST_ATTEMPTS_AT_BOTTOMING
             {
                 seen.consider(Cause::Bottoming, knock);
             }
@@ -127,12 +144,21 @@ impl Practice<'_> {
         }
     }
 
-    /// Slows the stretch before a near miss, and goes back to drive it again.
+    /// Moves the line or slows the stretch before a near miss, and goes back to drive it again.
     fn answer(&mut self, seen: &Observation, effort: f32) {
-        self.near_misses.push((seen.station, seen.cause));
-        let attempts = self.attempts_at(seen);
-        let attempt = std::mem::replace(attempts, *attempts + 1);
-        if attempt < MOST_ATTEMPTS {
+        self.has_bottomed |= seen.cause == Cause::Bottoming;
+        let spot = self.spot(seen);
+        let attempt = spot.attempts;
+        if let Cause::Edge(side) = seen.cause
+            && spot.moves < MOST_MOVES
+        {
+            spot.moves += 1;
+            let metres = STEP_AWAY * spot.moves as f32;
+            self.search.keep_away(seen.station, side, metres);
+            self.route.line = self.search.line(&self.envelope.spec).into();
+            self.route.profile.plan(&self.route.line, self.envelope);
+        } else if attempt < MOST_ATTEMPTS {
+            spot.attempts += 1;
             // A jump that went well on an earlier lap did so by luck, and luck needs a wide berth.
             let was_luck = self.now.driven > self.briefing.track.length()
                 && self.now.learner.take_off(seen).is_some();
@@ -144,22 +170,21 @@ impl Practice<'_> {
             self.earlier
                 .drain(..(LEAST_SNAPSHOTS_BACK + attempt as usize / 3).min(self.earlier.len() - 1));
             self.now = self.earlier[0].clone();
+            self.now.obey(self.briefing, &self.route);
         } else {
             self.now.skip(self.briefing, &self.route, SAME_SPOT);
             self.earlier = VecDeque::from([self.now.clone()]);
         }
     }
 
-    fn attempts_at(&mut self, seen: &Observation) -> &mut u32 {
+    fn spot(&mut self, seen: &Observation) -> &mut Spot {
         let distance = seen.station as f32 * self.route.line.spacing;
-        let known = self
-            .attempts
-            .iter()
-            .position(|&(at, _)| self.briefing.track.gap(at, distance).abs() < SAME_SPOT);
-        let point = known.unwrap_or_else(|| {
-            self.attempts.push((distance, 0));
-            self.attempts.len() - 1
+        let is_near =
+            |spot: &Spot| self.briefing.track.gap(spot.distance, distance).abs() < SAME_SPOT;
+        let index = self.spots.iter().position(is_near).unwrap_or_else(|| {
+            self.spots.push(Spot { distance, attempts: 0, moves: 0 });
+            self.spots.len() - 1
         });
-        &mut self.attempts[point].1
+        &mut self.spots[index]
     }
 }

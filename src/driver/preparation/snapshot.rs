@@ -22,6 +22,8 @@ const KNOCK_MEMORY: f32 = 0.9;
 /// car goes on at this share of its speed.
 const SKIPPING_TIME: f64 = 5.0;
 const SKIPPING_SPEED: f32 = 0.7;
+/// From this multiple of the speed limit, a car could not get back to it by braking.
+const TOO_FAST: f32 = 1.06;
 
 #[derive(Clone)]
 pub struct Snapshot {
@@ -103,6 +105,15 @@ impl Snapshot {
         self.driven += track.gap(car.distance, track.distance(self.vehicle.place()));
         self.time += f64::from(view.dt);
         seen
+    }
+
+    /// Sets the car down at the route's speed, if that has since fallen well below its own.
+    pub fn obey(&mut self, briefing: &Briefing, route: &Route) {
+        let track = &*briefing.track;
+        let station = route.line.mark(track.distance(self.vehicle.place())).index;
+        if self.vehicle.state(track).velocity.x > TOO_FAST * route.profile.speed_limit[station] {
+            put_on_line(&mut self.vehicle, track, route, station, 1.0);
+        }
     }
 
     /// Puts the car back on the line some metres further on.
