@@ -6,7 +6,7 @@ use crate::race::Event;
 use crate::track::Track;
 
 /// What a driver is told before the race, when it chooses its setup.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Briefing {
     pub track: Arc<Track>,
     /// The car as it comes, before any setup.

@@ -183,6 +183,14 @@ impl Envelope {
         }
     }
 
+    /// The same car with an empty tank, an ideal gearbox and no reserve of grip.
+    pub fn ideal(&self) -> Envelope {
+        let mut ideal = Envelope::new(Arc::clone(&self.spec), self.best_slip).with_ideal_gears();
+        ideal.usable = self.peaks.map(|peak| peak.max(1.0));
+        ideal.carry(0.0, 0.0);
+        ideal
+    }
+
     /// Follows the car's fuel and damage.
     pub fn carry(&mut self, fuel: f32, damage: f32) {
         let aero = &self.spec.aero;

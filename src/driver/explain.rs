@@ -3,7 +3,8 @@
 use glam::Vec2;
 
 use super::plan::{Correction, Plan, VelocityProfile};
-use super::{Briefing, Driver, Mode, preparation, racecraft};
+use super::preparation::Gap;
+use super::{Briefing, Driver, Mode, racecraft};
 use crate::car::{GRAVITY, Setup};
 use crate::geometry::Side;
 use crate::race::View;
@@ -145,7 +146,12 @@ impl Driver {
         }
     }
 
-    /// Its plan. Working out the ideal lap takes about as long as the planning did.
+    /// Working it out takes about as long as the planning did.
+    pub fn gap(&self) -> Gap {
+        Gap::new(&self.prepared.briefing, &self.prepared.plan)
+    }
+
+    /// Its plan, with the [`Driver::gap`] worked out.
     pub fn outline(&self) -> Outline {
         let (plan, briefing) = (&self.prepared.plan, &self.prepared.briefing);
         let (line, spec) = (&plan.route.line, &plan.envelope.spec);
@@ -174,10 +180,11 @@ impl Driver {
                 modelled,
             }
         };
+        let gap = self.gap();
         Outline {
             setup: plan.setup.clone(),
-            planned_lap: preparation::flying_lap(briefing, plan),
-            ideal_lap: preparation::ideal_lap(briefing, plan),
+            planned_lap: gap.driven,
+            ideal_lap: gap.ideal,
             fuel_per_lap: plan.fuel_per_lap,
             starting_fuel: spec.starting_fuel,
             stops: racecraft::planned_stops(briefing, plan),

@@ -26,6 +26,10 @@ use control::Control;
 pub use explain::{LimitedSpeed, Outline, Reason, Waypoint};
 pub use mode::Mode;
 use plan::Plan;
+#[cfg(feature = "cli")]
+pub use preparation::Gap;
+use preparation::Groundwork;
+pub use preparation::Notebook;
 pub use recovery::Reading;
 use reference::Reference;
 use situation::Situation;
@@ -51,13 +55,28 @@ struct Prepared {
     briefing: Briefing,
     plan: Plan,
     on_the_grid: State,
+    notebook: Notebook,
+    /// Held so that the notebook keeps it.
+    _groundwork: Arc<Groundwork>,
 }
 
 impl Driver {
     /// Chooses a setup and plans the race. It fails on a car whose figures make no sense.
     pub fn new(briefing: Briefing) -> Result<Driver, String> {
-        let (plan, state) = preparation::prepare(&briefing)?;
-        let prepared = Arc::new(Prepared { briefing, plan, on_the_grid: state.clone() });
+        Driver::sharing(briefing, &Notebook::default())
+    }
+
+    /// The same driver, sooner if the notebook knows one that differs only in pace.
+    pub fn sharing(briefing: Briefing, notebook: &Notebook) -> Result<Driver, String> {
+        let groundwork = notebook.groundwork(&briefing)?;
+        let (plan, state) = groundwork.for_driver(&briefing);
+        let prepared = Arc::new(Prepared {
+            briefing,
+            plan,
+            on_the_grid: state.clone(),
+            notebook: notebook.clone(),
+            _groundwork: groundwork,
+        });
         Ok(Driver { prepared, state })
     }
 
@@ -88,7 +107,7 @@ impl Driver {
         if conditions != self.prepared.briefing.conditions {
             let mut briefing = Briefing { conditions, ..self.prepared.briefing.clone() };
             briefing.tuning.setup = self.prepared.plan.setup.clone();
-            if let Ok(driver) = Driver::new(briefing) {
+            if let Ok(driver) = Driver::sharing(briefing, &self.prepared.notebook) {
                 *self = driver;
             }
         }

@@ -34,6 +34,13 @@ impl State {
         }
     }
 
+    /// The same, for a plan that differs only in its speeds.
+    pub fn with_speeds_of(&self, briefing: &Briefing, plan: &Plan) -> State {
+        let mut state = State { estimate: Estimate::new(plan), ..self.clone() };
+        state.racecraft.plan_strategy(briefing, plan);
+        state
+    }
+
     pub fn drive(&mut self, briefing: &Briefing, view: &View) -> Controls {
         let State { perception, estimate, racecraft, recovery, control, reference } = self;
         // See.

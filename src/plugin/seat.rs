@@ -1,7 +1,7 @@
 //! One of our cars in one race, from the choice of its setup to the flag.
 
 use std::ffi::c_void;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use super::handle::Functions;
 use super::hooks::{Attach, Hooks};
@@ -11,10 +11,12 @@ use super::release::{Expected, Release, UNKNOWN};
 use super::survey::{Candidate, Survey};
 use super::{Game, roster, settings, track};
 use crate::car::Controls;
-use crate::driver::{Briefing, Driver};
+use crate::driver::{Briefing, Driver, Notebook};
 use crate::race::{OtherCar, Service, View};
 use crate::telemetry::{self, Recorder};
 use crate::track::Track;
+
+static NOTEBOOK: LazyLock<Notebook> = LazyLock::new(Notebook::default);
 
 /// What is known of a slot before it has a track.
 #[derive(Clone, Copy)]
@@ -82,7 +84,7 @@ impl Seat {
             slot.name,
             100.0 * briefing.tuning.driver.pace
         );
-        let (driver, is_guessing) = match Driver::new(briefing.clone()) {
+        let (driver, is_guessing) = match Driver::sharing(briefing.clone(), &NOTEBOOK) {
             Ok(driver) => (driver, false),
             Err(cause) => {
                 log::warn!("{cause}; {} drives it carefully, and as it comes", slot.name);

@@ -266,3 +266,10 @@ impl Frame {
         (angle * radius, (inwards - bulge) * self.radius.signum())
     }
 }
+
+impl PartialEq for Track {
+    /// All else follows from the layout.
+    fn eq(&self, other: &Track) -> bool {
+        self.layout() == other.layout()
+    }
+}

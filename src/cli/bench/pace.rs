@@ -1,17 +1,17 @@
 //! Our best lap against the best by any of the rivals, each alone in the same car in the real
-//! game; and in TORCS, against our best lap in the offline model.
+//! game; against our best lap in the offline model; and against the ideal lap.
 
 use anyhow::Result;
 
-use crate::car::{Conditions, Level};
-use crate::catalogue::{self, builtin};
+use crate::car::Level;
+use crate::catalogue::builtin;
+use crate::cli::entry::{self, Entry};
 use crate::cli::game::{Choice, Entrant, Installation, Race};
 use crate::cli::progress::in_parallel;
 use crate::cli::results::CarResult;
-use crate::cli::{entry, robot};
-use crate::driver::{Briefing, Tuning};
-use crate::plugin::Game;
-use crate::race::{Event, Rules};
+use crate::driver::Gap;
+use crate::race::Rain;
+use crate::sim::Pilot;
 
 const LAPS: u32 = 3;
 /// The offline model agrees with the game when their best laps differ by less than this share.
@@ -31,34 +31,46 @@ pub struct Args {
     #[arg(long, value_enum, default_value_t)]
     level: Level,
     /// The rivals. Those that have no driver for the car are left out
-    #[arg(long, value_name = "ROBOT", value_delimiter = ',', required = true)]
+    #[arg(long, value_name = "ROBOT", value_delimiter = ',', required_unless_present = "offline")]
     against: Vec<String>,
+    /// Use only the offline model of the game
+    #[arg(long, conflicts_with_all = ["against", "prefix", "headers"])]
+    offline: bool,
 }
 
 struct Row {
     ours: CarResult,
     /// The best valid lap by a rival, and its robot.
     record: Option<(f64, String)>,
-    offline: Option<f64>,
+    offline: CarResult,
+    gap: Gap,
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let installed = args.choice.find()?;
-    let car = args.car.clone().unwrap_or_else(|| robot::entry(installed.game, 0).car);
-    let tracks = installed.select_tracks(&args.track)?;
-    let rows = in_parallel(&tracks, |track| measure(args, &installed, track, &car))?;
+    let installed = (!args.offline).then(|| args.choice.find()).transpose()?;
+    let car = args.car.as_deref().unwrap_or(builtin::default_car(args.choice.game));
+    let tracks = match &installed {
+        Some(installed) => installed.select_tracks(&args.track)?,
+        None => builtin::expand_all(&args.track).into_iter().map(str::to_owned).collect(),
+    };
+    let rows = in_parallel(&tracks, |track| measure(args, installed.as_ref(), track, car))?;
     println!(
-        "{:<14}{:>9}{:>9}  {:<10}{:>6}{:>9}",
-        "track", "ours (s)", "rival", "by", "ratio", "offline"
+        "{:<14}{:>9}{:>9}  {:<10}{:>6}{:>9}{:>9}",
+        "track", "ours (s)", "rival", "by", "ratio", "offline", "ideal"
     );
     for (track, row) in tracks.iter().zip(&rows) {
         let (record, holder) = row.record.clone().unzip();
-        let [ours, record, offline] =
-            [row.ours.best_lap_s, record, row.offline].map(|seconds| figure(seconds, 2));
+        let [ours, record, offline, ideal] =
+            [row.ours.best_lap_s, record, row.offline.best_lap_s, Some(row.gap.ideal.into())]
+                .map(|seconds| figure(seconds, 2));
         let (holder, ratio) = (holder.unwrap_or_default(), figure(row.ratio(), 3));
-        println!("{track:<14}{ours:>9}{record:>9}  {holder:<10}{ratio:>6}{offline:>9}");
+        println!("{track:<14}{ours:>9}{record:>9}  {holder:<10}{ratio:>6}{offline:>9}{ideal:>9}");
     }
     summarise(&rows);
+    if !args.offline {
+        compare(&rows);
+    }
+    split_gap(&rows);
     Ok(())
 }
 
@@ -66,7 +78,11 @@ fn figure(value: Option<f64>, decimals: usize) -> String {
     value.map_or_else(|| "-".to_owned(), |value| format!("{value:.decimals$}"))
 }
 
-fn measure(args: &Args, installed: &Installation, track: &str, car: &str) -> Result<Row> {
+fn measure(args: &Args, installed: Option<&Installation>, track: &str, car: &str) -> Result<Row> {
+    let (offline, gap) = race_offline(args, installed, track, car)?;
+    let Some(installed) = installed else {
+        return Ok(Row { ours: offline.clone(), record: None, offline, gap });
+    };
     let alone = |entrant| {
         let race = Race { grid: vec![entrant], level: args.level, ..Race::alone(track, car, LAPS) };
         installed.race(&race).map(|result| result.ours)
@@ -79,40 +95,50 @@ fn measure(args: &Args, installed: &Installation, track: &str, car: &str) -> Res
             .filter(|&lap| rival.car == car && record.as_ref().is_none_or(|best| lap < best.0));
         record = lap.map(|lap| (lap, robot.clone())).or(record);
     }
-    let is_recorded =
-        installed.game == Game::Torcs && builtin::track_names().any(|name| name == track);
-    let offline = if is_recorded { best_lap_offline(track, car, args.level)? } else { None };
-    Ok(Row { ours: alone(Entrant::ours(car))?, record, offline })
+    Ok(Row { ours: alone(Entrant::ours(car))?, record, offline, gap })
 }
 
-fn best_lap_offline(track: &str, car: &str, level: Level) -> Result<Option<f64>> {
-    let briefing = Briefing {
-        track: catalogue::track(track, None)?.into(),
-        car: catalogue::car(car, None)?,
-        conditions: Conditions::torcs(level),
-        event: Event::race(LAPS, Rules::TORCS),
-        tuning: Tuning::default(),
+fn race_offline(
+    args: &Args,
+    installed: Option<&Installation>,
+    track: &str,
+    car: &str,
+) -> Result<(CarResult, Gap)> {
+    let entry = Entry {
+        car: Some(car.to_owned()),
+        game: Some(args.choice.game),
+        rain: Rain::None,
+        params: None,
+        level: args.level,
+        data: installed.map(|it| it.data.clone()),
     };
-    let mut race = entry::line_up(&briefing, 1)?;
+    let briefing = &entry.briefings(&[track.to_owned()], LAPS)?[0];
+    let mut race = entry::line_up(briefing, 1)?;
     race.run();
-    Ok(race.entrants[0].timing.best_lap())
+    let gap = race.entrants[0].pilot.driver().expect("our driver drives").gap();
+    Ok((entry::result(&race, car).ours, gap))
+}
+
+fn geometric_mean(values: &[f64]) -> f64 {
+    (values.iter().map(|value| value.ln()).sum::<f64>() / values.len() as f64).exp()
 }
 
 fn summarise(rows: &[Row]) {
     let count = |holds: fn(&Row) -> bool| rows.iter().filter(|row| holds(row)).count();
-    let ratios: Vec<f64> = rows.iter().filter_map(Row::ratio).collect();
-    let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
     println!("\nOf {} tracks:", rows.len());
     println!("  finished {}", count(|row| row.ours.finished));
     println!("  with a valid lap {}", count(|row| row.ours.best_lap_s.is_some()));
     println!("  with no wall touched {}", count(|row| row.ours.touched_wall == Some(false)));
-    println!(
-        "  ahead of every rival {}",
-        count(|row| row.ratio().is_some_and(|ratio| ratio < 1.0))
-    );
+}
+
+/// With the rivals, and with the offline model.
+fn compare(rows: &[Row]) {
+    let ratios: Vec<f64> = rows.iter().filter_map(Row::ratio).collect();
+    let mean = geometric_mean(&ratios);
+    println!("  ahead of every rival {}", ratios.iter().filter(|&&ratio| ratio < 1.0).count());
     let differences: Vec<f64> = rows
         .iter()
-        .filter_map(|row| Some((row.offline? / row.ours.best_lap_s? - 1.0).abs()))
+        .filter_map(|row| Some((row.offline.best_lap_s? / row.ours.best_lap_s? - 1.0).abs()))
         .collect();
     if let Some(worst) = differences.iter().copied().reduce(f64::max) {
         let agreeing = differences.iter().filter(|&&difference| difference < AGREEMENT).count();
@@ -126,6 +152,21 @@ fn summarise(rows: &[Row]) {
         0 => println!("There is no ratio: on no track did we and a rival both set a valid lap."),
         tracks => println!("The ratio is {mean:.3}, in the geometric mean over {tracks} tracks."),
     }
+}
+
+fn split_gap(rows: &[Row]) {
+    let loss = |ratio: fn(&Gap) -> f32| {
+        let ratios: Vec<f64> = rows.iter().map(|row| ratio(&row.gap).into()).collect();
+        100.0 * (geometric_mean(&ratios) - 1.0)
+    };
+    println!(
+        "The planned lap is {:.1} % from the ideal: setup {:.1}, line {:.1}, margins {:.1}, tracking {:.1}.",
+        loss(|gap| gap.driven / gap.ideal),
+        loss(|gap| gap.with_setup / gap.ideal),
+        loss(|gap| gap.with_line / gap.with_setup),
+        loss(|gap| gap.with_margins / gap.with_line),
+        loss(|gap| gap.driven / gap.with_margins),
+    );
 }
 
 impl Row {

@@ -5,11 +5,13 @@ use crate::driver::plan::Route;
 
 /// It never uses less of the car than this.
 const LEAST_SHARE: f32 = 0.25;
+/// At its limit a driver laps about this share slower than its plan. One that holds back does not.
+const TRACKING: f32 = 0.02;
 const BISECTIONS: usize = 9;
 
 /// Holds back by as much as makes a lap longer by a share, whatever the car and the track.
 pub fn hold_back(envelope: &mut Envelope, route: &mut Route, handicap: f32) {
-    let (effort, wanted) = (envelope.effort, (1.0 + handicap) * route.lap_time());
+    let (effort, wanted) = (envelope.effort, (1.0 + TRACKING + handicap) * route.lap_time());
     let (mut low, mut high) = (LEAST_SHARE, 1.0);
     for _ in 0..BISECTIONS {
         let share = low.midpoint(high);

@@ -4,15 +4,17 @@ mod flying_lap;
 mod garage;
 mod handicap;
 mod ideal;
+mod notebook;
 mod pit_rehearsal;
 mod rehearsal;
 mod snapshot;
 
 use std::sync::Arc;
 
-pub use flying_lap::flying_lap;
+use flying_lap::flying_lap;
 use garage::Garage;
-pub use ideal::ideal_lap;
+pub use ideal::Gap;
+pub use notebook::{Groundwork, Notebook};
 use rehearsal::Rehearsal;
 
 use super::Briefing;
@@ -25,7 +27,6 @@ const GUESSED_FUEL_PER_METRE: f32 = 7e-4;
 const GUESSED_SPEED: f32 = 50.0;
 /// Rounds of the line search before the setup.
 const ROUGH_ROUNDS: usize = 3;
-
 /// After it, the search works on so many gates in all, within this range of rounds.
 const GATE_ROUNDS: usize = 50_000;
 const MAIN_ROUNDS: [usize; 2] = [9, 60];
@@ -37,8 +38,8 @@ const FIRMNESSES: [f32; 4] = [0.0, 0.25, 0.55, 1.0];
 /// In choosing among them, a point of damage in a one-lap race counts as this many seconds.
 const SECONDS_PER_DAMAGE: f32 = 0.003;
 
-/// The plan, and the driver on the grid. It fails on a car whose figures make no sense.
-pub fn prepare(briefing: &Briefing) -> Result<(Plan, State), String> {
+/// The plan at full pace, and the driver on the grid. It fails on a car whose figures make no sense.
+fn prepare(briefing: &Briefing) -> Result<(Plan, State), String> {
     let mut plan = plan(briefing)?;
     let mut state = State::new(briefing, &plan);
     let fuel = Setting(Component::Car, Adjustment::Fuel);
@@ -72,22 +73,17 @@ fn plan(briefing: &Briefing) -> Result<Plan, String> {
     let line = search.refine(&garage.envelope()?, rounds);
     garage.fit(&line)?;
 
-    // Trial laps choose the suspension.
+    // Trial laps choose the suspension, and move the line where it needs more room.
     let (mut garage, trial) = try_suspensions(briefing, &garage, &search, &line)?;
     garage.fill_up(trial.fuel_per_lap, trial.lap_time);
 
-    // The last rehearsal settles the speeds. A lower pace only takes away from them.
+    // The last rehearsal settles the speeds.
     let laps = (REHEARSED_DISTANCE / track.length()).clamp(REHEARSED_LAPS[0], REHEARSED_LAPS[1]);
     let Rehearsal { mut route, search, fuel_per_lap, lap_time, .. } =
-        Rehearsal::drive(briefing, &garage.envelope()?, trial.search, trial.route, laps);
+        Rehearsal::drive(briefing, &garage.envelope()?, trial.search, laps);
     garage.fill_up(fuel_per_lap, lap_time);
-    let mut envelope = garage.envelope()?;
-    envelope.effort = briefing.tuning.driver.pace;
+    let envelope = garage.envelope()?;
     route.profile.plan(&route.line, &envelope);
-    if briefing.tuning.handicap > 0.0 {
-        handicap::hold_back(&mut envelope, &mut route, briefing.tuning.handicap);
-    }
-    route.profile.begin_race();
     Ok(Plan { setup: garage.setup, envelope, corridor: search.corridor, route, fuel_per_lap })
 }
 
@@ -100,7 +96,7 @@ fn try_suspensions<'a>(
 ) -> Result<(Garage<'a>, Rehearsal<'a>), String> {
     let try_out = |firmness: f32| {
         let garage = garage.sprung(firmness, line)?;
-        let rehearsal = Rehearsal::trial(briefing, &garage.envelope()?, search.clone());
+        let rehearsal = Rehearsal::drive(briefing, &garage.envelope()?, search.clone(), 1.0);
         Ok::<_, String>((garage, rehearsal))
     };
     let cost = |trial: &Rehearsal| {

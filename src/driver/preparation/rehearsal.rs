@@ -68,28 +68,18 @@ struct Practice<'a, 'b> {
 }
 
 impl<'a> Rehearsal<'a> {
-    /// One lap of a line that has not been driven yet.
-    pub fn trial(
+    /// Some laps of the line that a search has come to.
+    pub fn drive(
         briefing: &'a Briefing,
         envelope: &Envelope,
         search: LineSearch<'a>,
+        laps: f32,
     ) -> Rehearsal<'a> {
         let line = search.line(&envelope.spec);
         let corrections =
             vec![Correction::new(briefing.tuning.learning.boldness); line.stations.len()];
         let profile = VelocityProfile::with_corrections(&line, envelope, corrections);
-        Rehearsal::drive(briefing, envelope, search, Route { profile, line: line.into() }, 1.0)
-    }
-
-    /// Some laps of a route, whose line is that of `search`.
-    pub fn drive(
-        briefing: &'a Briefing,
-        envelope: &Envelope,
-        search: LineSearch<'a>,
-        mut route: Route,
-        laps: f32,
-    ) -> Rehearsal<'a> {
-        route.profile.plan(&route.line, envelope);
+        let route = Route { profile, line: line.into() };
         let now = Snapshot::new(briefing, envelope, &route);
         let earlier = VecDeque::from([now.clone()]);
         let mut practice = Practice {

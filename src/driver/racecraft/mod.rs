@@ -46,6 +46,10 @@ impl Racecraft {
         }
     }
 
+    pub fn plan_strategy(&mut self, briefing: &Briefing, plan: &Plan) {
+        self.strategy = Strategy::new(briefing, plan);
+    }
+
     /// Plans the way through the pits, on a share of the grip.
     pub fn plan_pits(&mut self, briefing: &Briefing, plan: &Plan, grip: f32) {
         self.pit_stop = PitStop::new(briefing, plan, grip);

@@ -21,8 +21,8 @@ pub fn with_openings(track: &Track, pits: &Pits) -> Option<Pits> {
     Some(Pits { entry, exit, ..pits.clone() })
 }
 
-/// The metres from an end of the lane to the far end of an opening: as stated, if there is one
-/// within that, or else the nearest.
+/// The metres from an end of the lane to the far end of the nearest opening, which goes on to the
+/// stated distance unless the wall begins again.
 fn opening(
     track: &Track,
     pits: &Pits,
@@ -31,11 +31,14 @@ fn opening(
     stated: f32,
     most: f32,
 ) -> Option<f32> {
-    let mut open = 0.0;
-    let found = (0..(most / STRIDE) as u32).map(|step| step as f32 * STRIDE).find(|metres| {
-        let segment = track.segment(track.place(from + direction * metres, 0.0));
-        open = if segment.has_pit_wall(pits.side) { 0.0 } else { open + STRIDE };
+    let is_walled = |metres: f32| {
+        track.segment(track.place(from + direction * metres, 0.0)).has_pit_wall(pits.side)
+    };
+    let (mut open, mut steps) = (0.0, (0..(most / STRIDE) as u32).map(|step| step as f32 * STRIDE));
+    let found = steps.find(|&metres| {
+        open = if is_walled(metres) { 0.0 } else { open + STRIDE };
         open >= CROSSING
     })?;
-    Some(if stated < most { found.max(stated) } else { found })
+    let next_wall = steps.find(|&metres| is_walled(metres)).map_or(most, |it| it - STRIDE);
+    Some(if stated < most { found.max(stated.min(next_wall)) } else { found })
 }

@@ -24,6 +24,8 @@ use crate::race::{EventKind, Penalty, Service};
 const WORTH_SAVING: f32 = 0.04;
 /// With less tread than this, the grip falls fast enough to be worth a stop of its own.
 const WORN: f32 = 0.4;
+/// No engine burns this many litres in a tick.
+const MOST_BURNT: f32 = 0.5;
 /// A repair this small, in points, is always made.
 const TRIFLE: f32 = 150.0;
 
@@ -115,7 +117,8 @@ impl Strategy {
         let (standing, time) = (&now.view.standing, now.view.time);
         if let Some((fuel, raced)) = self.last.replace((now.car.fuel, standing.raced)) {
             let laps = ((standing.raced - raced) / now.track.length()).clamp(0.0, 0.01);
-            self.fuel.measure((fuel - now.car.fuel).max(0.0), laps);
+            let burnt = Some(fuel - now.car.fuel).filter(|it| (0.0..MOST_BURNT).contains(it));
+            self.fuel.measure(burnt.unwrap_or(0.0), laps);
         }
         if standing.lap > self.lap {
             let counts = self.lap > 0 && !self.has_stopped;

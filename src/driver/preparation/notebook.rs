@@ -1,0 +1,56 @@
+//! Preparation that drivers share. Those that differ only in pace need the same setup, line and way
+//! through the pits, so only the first of them works that out.
+
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+
+use super::handicap;
+use crate::driver::Briefing;
+use crate::driver::plan::Plan;
+use crate::driver::state::State;
+
+/// The groundwork that some driver still holds. Its copies share their pages.
+#[derive(Clone, Debug, Default)]
+pub struct Notebook(Arc<Mutex<Vec<Weak<Groundwork>>>>);
+
+/// All that is worked out for a race at full pace.
+#[derive(Debug)]
+pub struct Groundwork {
+    briefing: Briefing,
+    plan: Plan,
+    on_the_grid: State,
+}
+
+impl Notebook {
+    /// It fails on a car whose figures make no sense.
+    pub fn groundwork(&self, briefing: &Briefing) -> Result<Arc<Groundwork>, String> {
+        let mut briefing = briefing.clone();
+        (briefing.tuning.driver, briefing.tuning.handicap) = Default::default();
+        let mut pages = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        pages.retain(|page| page.strong_count() > 0);
+        if let Some(known) =
+            pages.iter().filter_map(Weak::upgrade).find(|it| it.briefing == briefing)
+        {
+            return Ok(known);
+        }
+        let (plan, on_the_grid) = super::prepare(&briefing)?;
+        let groundwork = Arc::new(Groundwork { briefing, plan, on_the_grid });
+        pages.push(Arc::downgrade(&groundwork));
+        Ok(groundwork)
+    }
+}
+
+impl Groundwork {
+    /// The plan and the state on the grid of one driver. A lower pace only takes away from the speeds.
+    pub fn for_driver(&self, briefing: &Briefing) -> (Plan, State) {
+        let mut plan = self.plan.clone();
+        let Plan { envelope, route, .. } = &mut plan;
+        envelope.effort = briefing.tuning.driver.pace;
+        route.profile.plan(&route.line, envelope);
+        if briefing.tuning.handicap > 0.0 {
+            handicap::hold_back(envelope, route, briefing.tuning.handicap);
+        }
+        route.profile.begin_race();
+        let state = self.on_the_grid.with_speeds_of(briefing, &plan);
+        (plan, state)
+    }
+}
