@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::car::{Car, Conditions, Level};
+use crate::car::{Car, Conditions, Level, Weather};
 use crate::driver::{Briefing, Driver, Tuning};
-use crate::race::{Event, Rules};
+use crate::race::{Event, Game, Rules};
 use crate::recording::Recorded;
 use crate::sim::Race;
 use crate::track::Track;
@@ -17,7 +17,7 @@ pub fn data(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("track-data").join(path)
 }
 
-fn read<T: Recorded>(file: &Path) -> T {
+pub fn read<T: Recorded>(file: &Path) -> T {
     T::from_recording(&std::fs::read(file).unwrap(), file).unwrap()
 }
 
@@ -52,6 +52,18 @@ pub fn briefing(track: &Arc<Track>, car: Car, laps: u32) -> Briefing {
         car,
         conditions,
         event: Event::race(laps, Rules::TORCS),
+        tuning: Tuning::default(),
+    }
+}
+
+/// The same in Speed Dreams, in fine weather, with one of its recorded tracks and cars.
+pub fn speed_dreams(track: &str, car: &str, laps: u32) -> Briefing {
+    let game = Game::SpeedDreams;
+    Briefing {
+        track: Arc::new(read(&data(&format!("speed-dreams/tracks/{track}.json.gz")))),
+        car: read(&data(&format!("speed-dreams/cars/{car}.json.gz"))),
+        conditions: game.conditions(Level::SemiPro, Weather::default()),
+        event: Event::race(laps, game.rules()),
         tuning: Tuning::default(),
     }
 }

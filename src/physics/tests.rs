@@ -1,4 +1,4 @@
-//! The model against traces from TORCS, and in the cases that recovery depends on.
+//! The model against traces from both games, and in the cases that recovery depends on.
 
 use std::sync::Arc;
 
@@ -10,7 +10,8 @@ use crate::car::{Conditions, Controls, Level, Spec};
 use crate::fixtures;
 use crate::track::Track;
 
-/// The tyre law has no static friction, so a standing car trembles by this much, in rad/s.
+/// The tyre law has no static friction, so a standing car trembles by this much, in rad/s, in the
+/// games' own traces too. Its phase is chance.
 const STANDSTILL_JITTER: f32 = 0.08;
 
 /// The columns of a trace that are compared or replayed.
@@ -30,19 +31,32 @@ struct Row {
     gear: i32,
 }
 
+/// What chance decides: the m/s that the first instants of a launch give, and points of damage.
+struct Slack {
+    launch: f32,
+    damage: f32,
+}
+
+/// Its tyres chatter as a car moves off, and it counts a touch of the floor as 2 or 3 points or none.
+const SPEED_DREAMS: Slack = Slack { launch: 0.15, damage: 3.5 };
+
 fn stock_spec(car: &str) -> Arc<Spec> {
     Arc::new(spec(&fixtures::car(car), Conditions::torcs(Level::SemiPro)).unwrap())
 }
 
-/// Drives a trace's controls blind, and asserts that the car stays with the game's all the way.
 fn assert_follows(car: &str, manoeuvre: &str) {
-    let file = fixtures::data(&format!("traces/{car}-{manoeuvre}.csv"));
+    let (track, trace) = (fixtures::track("e-track-4"), format!("traces/{car}-{manoeuvre}.csv"));
+    assert_stays_with(&trace, &track, stock_spec(car), Slack { launch: 0.0, damage: 1.0 });
+}
+
+/// Drives a trace's controls blind, and asserts that the car stays with the game's all the way.
+fn assert_stays_with(trace: &str, track: &Track, spec: Arc<Spec>, slack: Slack) {
+    let file = fixtures::data(trace);
     let mut reader = csv::ReaderBuilder::new().comment(Some(b'#')).from_path(file).unwrap();
     let rows: Vec<Row> = reader.deserialize().map(Result::unwrap).collect();
-    let track = fixtures::track("e-track-4");
     let start = track.locate(Vec2::new(rows[0].x_m, rows[0].y_m), track.place(-25.0, 0.0).segment);
-    let mut vehicle = Vehicle::new(stock_spec(car), &track, start, 0.0);
-    vehicle.lift(&track, track.layout().grid.drop_height.unwrap_or(0.2));
+    let mut vehicle = Vehicle::new(spec, track, start, 0.0);
+    vehicle.lift(track, track.layout().grid.drop_height.unwrap_or(0.2));
     let mut driven = 0.0;
     for [row, next] in rows.windows(2).map(|pair| [&pair[0], &pair[1]]) {
         let Row { steer, throttle, brake, clutch, gear, .. } = *row;
@@ -51,18 +65,18 @@ fn assert_follows(car: &str, manoeuvre: &str) {
             if row.time_s + step as f32 * STEP < -0.5 * STEP {
                 vehicle.idle(&controls);
             } else {
-                vehicle.step(&track, &controls, 1.0);
+                vehicle.step(track, &controls, 1.0);
             }
         }
         driven += next.forward_m_s.abs() * (next.time_s - row.time_s);
         let apart = vehicle.pose().position.distance(Vec2::new(next.x_m, next.y_m));
         assert!(
-            apart < 0.15 + 0.01 * driven,
-            "{car} {manoeuvre}: {apart} m apart at {} s",
+            apart < 0.15 + 0.01 * driven + slack.launch * next.time_s.max(0.0),
+            "{trace}: {apart} m apart at {} s",
             next.time_s
         );
     }
-    let (state, last) = (vehicle.state(&track), &rows[rows.len() - 1]);
+    let (state, last) = (vehicle.state(track), &rows[rows.len() - 1]);
     let burnt = rows[0].fuel_l - last.fuel_l;
     for (what, ours, theirs, tolerance) in [
         ("speed", state.velocity.x, last.forward_m_s, 0.2 + 0.005 * last.forward_m_s.abs()),
@@ -72,12 +86,12 @@ fn assert_follows(car: &str, manoeuvre: &str) {
             last.yaw_rate_rad_s,
             0.03 + STANDSTILL_JITTER * f32::from(last.forward_m_s.abs() < 1.0),
         ),
-        ("damage", state.damage, last.damage, 1.0 + 0.1 * last.damage),
+        ("damage", state.damage, last.damage, slack.damage + 0.1 * last.damage),
         ("fuel", state.fuel, last.fuel_l, 0.01 + 0.05 * burnt),
     ] {
         assert!(
             (ours - theirs).abs() < tolerance,
-            "{car} {manoeuvre}: {what} is {ours}, and {theirs} in the game"
+            "{trace}: {what} is {ours}, and {theirs} in the game"
         );
     }
 }
@@ -112,6 +126,28 @@ fn it_hits_a_wall_as_in_the_game() {
     assert_follows("car1-trb1", "wall");
 }
 
+macro_rules! follows_speed_dreams {
+    ($($test:ident: $car:literal),*) => {$(
+        #[test]
+        fn $test() {
+            let briefing = fixtures::speed_dreams("jarama", $car, 1);
+            let spec = Arc::new(spec(&briefing.car, briefing.conditions).unwrap());
+            for manoeuvre in ["circle", "slalom"] {
+                let trace = format!("speed-dreams/traces/{}-{manoeuvre}.csv", $car);
+                assert_stays_with(&trace, &briefing.track, Arc::clone(&spec), SPEED_DREAMS);
+            }
+        }
+    )*};
+}
+
+follows_speed_dreams! {
+    simuv5_has_the_games_driving_aids: "sc-cavallo-360",
+    simuv5_has_the_games_compounds: "mpa12-murasama",
+    simuv5_has_the_games_heave_springs: "mpa1-furia",
+    simuv5_has_the_games_four_wheel_drive: "rs1-citrus-cs4",
+    simuv5_has_the_games_kart: "mp10-tuxkart"
+}
+
 fn run(vehicle: &mut Vehicle, track: &Track, controls: Controls, seconds: f32) {
     (0..(seconds / STEP) as u32).for_each(|_| vehicle.step(track, &controls, 1.0));
 }
@@ -129,6 +165,7 @@ fn every_car_stands_still_on_its_brakes() {
 
 #[test]
 fn the_tightest_curvature_is_what_full_lock_gives_at_walking_pace() {
+    // It takes level ground: down a speedway's banking the car gathers speed, and slides.
     let (track, spec) = (fixtures::track("e-track-4"), stock_spec("p406"));
     let mut vehicle = Vehicle::new(Arc::clone(&spec), &track, track.place(100.0, -5.0), 0.0);
     vehicle.put(&track, vehicle.place(), 0.0, 3.0);
@@ -142,6 +179,7 @@ fn the_tightest_curvature_is_what_full_lock_gives_at_walking_pace() {
 
 #[test]
 fn a_pit_wall_stops_a_car_from_either_face() {
+    // Not every track has a pit wall; e-track-4 has none.
     let track = fixtures::track("eroad");
     let pits = track.pits().unwrap();
     let distance = pits.boxes[3].distance;
@@ -165,6 +203,10 @@ fn a_shunt_keeps_the_momentum_and_damages_the_nose_more() {
     let before = behind.velocity();
     collide(&mut behind, &mut ahead);
     assert!((behind.velocity() + ahead.velocity()).abs_diff_eq(before, 1e-3));
-    assert!(ahead.velocity().length() > 1.0 && behind.touches.car && ahead.touches.car);
+    // TORCS counts the lever along the blow as if it could turn the car, which softens a shunt.
+    let spec = behind.spec();
+    let share = 1.0 / (1.0 + spec.mass * 2.2f32.powi(2) / spec.inertia.z);
+    assert!((ahead.velocity().length() / (10.0 * share) - 1.0).abs() < 0.1, "{share}");
+    assert!(behind.touches.car && ahead.touches.car);
     assert!((behind.damage / ahead.damage - 1.5).abs() < 0.02);
 }

@@ -1,8 +1,11 @@
 //! Whole races, and parts of them, with our driver in them.
 
+mod distance;
 mod formats;
 mod pit_stops;
 mod solo;
+mod speed_dreams;
+mod surprises;
 mod traffic;
 
 use std::sync::Arc;

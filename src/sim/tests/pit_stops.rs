@@ -1,6 +1,7 @@
 //! Pit stops, and all that goes wrong with them.
 
 use super::*;
+use crate::driver::Mode;
 use crate::race::Penalty;
 use crate::track::{PitBox, Pits};
 
@@ -70,6 +71,43 @@ fn it_stops_legally_in_the_first_and_the_last_box_of_every_track() {
         }
     }
     assert!(spans_the_line > 0);
+}
+
+#[test]
+fn it_stops_legally_in_speed_dreams_odd_pit_lanes() {
+    // A wall across the stated entry; entry and exit at one distance; a box just after a fast bend.
+    for track in ["melvurn", "tennessee", "petit"] {
+        let mut briefing = fixtures::speed_dreams(track, "sc-cavallo-360", 20);
+        briefing.conditions.level = Level::Pro;
+        let mut race = running_dry(&briefing, &seat(&briefing), 0);
+        stop_and_rejoin(&mut race, 90.0);
+        assert_clean(&race);
+    }
+}
+
+#[test]
+fn traffic_a_stop_and_a_recovery_allocate_only_to_begin_and_to_search() {
+    let (briefing, seat) = circuit(30);
+    let mut race = running_dry(&briefing, &seat, 3);
+    let start = pits(&race).start;
+    race.set_down(seat_at_pace(&briefing, 0.6), start - 770.0, 0.0, 0.0);
+    race.set_down(seat, start - 300.0, 3.0, 2.6);
+    let (mut modes, mut allocating) = (Vec::new(), Vec::new());
+    while race.time() < 70.0 {
+        let allocations = allocation_counter::measure(|| race.ask_pilots()).count_total;
+        let now: Vec<Mode> = race.entrants.iter().map(|it| it.pilot.driver.mode()).collect();
+        if allocations > 0 && !now.contains(&Mode::Search) {
+            allocating.push((race.time(), now.clone()));
+        }
+        modes.extend(now);
+        race.move_cars();
+    }
+    // Each car's first sight of the others and first swerve; the parking; and the host's record of it.
+    assert!(allocating.len() <= 3 * 2 + 2, "{allocating:?}");
+    assert_eq!(race.entrants[0].pits.stops.len(), 1);
+    for mode in [Mode::Race, Mode::Traffic, Mode::Pit, Mode::Search] {
+        assert!(modes.contains(&mode), "{mode:?}");
+    }
 }
 
 #[test]

@@ -8,13 +8,13 @@ use proptest::prelude::*;
 use crate::car::Adjustment::{Angle, Ratio, Spring};
 use crate::car::Component::{Gear, Suspension, Wing};
 use crate::car::{Conditions, Controls, End, Level, Setting};
-use crate::driver::{Briefing, Driver};
+use crate::driver::{Briefing, Driver, Notebook, Tuning};
 use crate::fixtures::{self, briefing, solo_race};
 use crate::race::{OtherCar, Standing, View};
-use crate::sim::Outcome;
+use crate::sim::{Outcome, Race};
 
 /// Races to the flag, asserts that every lap was clean, and returns the best.
-fn assert_clean(briefing: Briefing) -> f64 {
+pub fn assert_clean(briefing: Briefing) -> f64 {
     let what = format!("{} on {}", briefing.car.name, briefing.track.name());
     let mut race = solo_race(briefing);
     race.run();
@@ -138,6 +138,37 @@ fn an_ordinary_tick_allocates_nothing() {
     }
 }
 
+#[test]
+fn drivers_that_share_a_notebook_drive_as_if_each_had_planned_alone() {
+    let notebook = Notebook::default();
+    let mut briefing = briefing(&fixtures::track("e-track-5"), fixtures::car("car1-trb1"), 1);
+    let _quicker = Driver::sharing(briefing.clone(), &notebook).unwrap();
+    briefing.tuning.driver.pace = 0.9;
+    let mut alone = None;
+    let by_itself = allocation_counter::measure(|| alone = Some(solo_race(briefing.clone())));
+    let (mut alone, mut shared) = (alone.clone().unwrap(), alone.unwrap());
+    let with_help = allocation_counter::measure(|| {
+        shared.entrants[0].pilot = Driver::sharing(briefing, &notebook).unwrap();
+    });
+    assert!(with_help.bytes_total < by_itself.bytes_total / 10);
+    [&mut alone, &mut shared].into_iter().for_each(|race| race.run());
+    assert_eq!(alone.entrants[0].timing.laps, shared.entrants[0].timing.laps);
+}
+
+#[test]
+fn no_lap_beats_the_ideal_however_it_is_tuned() {
+    for track in ["e-track-5", "g-track-3", "michigan"] {
+        let mut briefing = briefing(&fixtures::track(track), fixtures::car("car1-trb1"), 2);
+        let ideal = Driver::new(briefing.clone()).unwrap().gap().ideal;
+        let Tuning { line, control, learning, .. } = &mut briefing.tuning;
+        (line.wall_margin, line.edge_margin, line.cutting_margin) = (0.3, 0.0, 0.15);
+        (control.most_slip, learning.boldness) = (0.3, 1.05);
+        let mut race = solo_race(briefing);
+        race.run();
+        assert!(race.entrants[0].timing.best_lap().unwrap() > ideal.into(), "{track}");
+    }
+}
+
 /// Sets one of the numbers that a driver is handed.
 fn spoil(view: &mut View, other: &mut OtherCar, which: usize, value: f32) {
     let car = &mut view.car;
@@ -171,6 +202,16 @@ fn spoil(view: &mut View, other: &mut OtherCar, which: usize, value: f32) {
     }
 }
 
+fn metres_until(race: &mut Race<Driver>, time: f64) -> f32 {
+    let mut driven = 0.0;
+    while race.time() < time {
+        let before = race.track.distance(race.entrants[0].vehicle.place());
+        race.tick();
+        driven += race.track.gap(before, race.track.distance(race.entrants[0].vehicle.place()));
+    }
+    driven
+}
+
 #[test]
 fn after_nonsense_teleports_and_time_running_backwards_it_drives_on() {
     let mut racing = solo_race(briefing(&fixtures::track("dirt-1"), fixtures::car("car1-trb1"), 2));
@@ -197,12 +238,13 @@ fn after_nonsense_teleports_and_time_running_backwards_it_drives_on() {
             prop_assert!((-1..=6).contains(&controls.gear));
         }
         entrant.vehicle.put(&track, track.place(landing, 0.0), 0.0, 0.0);
-        let mut driven = 0.0;
-        while race.time() < time + 20.0 {
-            let before = track.distance(race.entrants[0].vehicle.place());
-            race.tick();
-            driven += track.gap(before, track.distance(race.entrants[0].vehicle.place()));
-        }
-        prop_assert!(driven > 250.0, "{driven} m in 20 s");
+        let touched_before = entrant.timing.last_wall_touch;
+        let driven = metres_until(&mut race, time + 20.0);
+        // A driver that saw no nonsense is the measure: nothing of it may linger in the plan.
+        let mut sane = racing.clone();
+        sane.entrants[0].vehicle.put(&track, track.place(landing, 0.0), 0.0, 0.0);
+        let usual = metres_until(&mut sane, time + 20.0);
+        prop_assert!(driven > 250.0 && driven > 0.9 * usual, "{driven} m in 20 s, not {usual}");
+        prop_assert!(race.entrants[0].timing.last_wall_touch == touched_before || sane.entrants[0].timing.touched_wall);
     });
 }

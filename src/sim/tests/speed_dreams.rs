@@ -1,0 +1,74 @@
+//! The driver alone in Speed Dreams' physics, in cars that differ.
+
+use std::sync::Arc;
+
+use super::solo::assert_clean;
+use crate::car::{Figure, Weather};
+use crate::driver::{Briefing, Driver};
+use crate::fixtures::{self, speed_dreams};
+use crate::race::Rain;
+use crate::sim::{Outcome, Race};
+
+const CARS: [&str; 5] =
+    ["sc-cavallo-360", "mpa12-murasama", "mpa1-furia", "rs1-citrus-cs4", "mp10-tuxkart"];
+
+#[test]
+fn it_laps_cleanly_in_every_recorded_car() {
+    for car in CARS {
+        assert_clean(speed_dreams("jarama", car, 2));
+    }
+}
+
+#[test]
+fn it_beats_the_games_best_robots() {
+    // Their best laps in the game, as `unstuck bench pace` measures them.
+    for (track, stock_lap) in [("jarama", 97.04), ("espie", 97.93)] {
+        let lap = assert_clean(speed_dreams(track, "sc-cavallo-360", 2));
+        assert!(lap < 0.97 * stock_lap, "{track}: {lap}");
+    }
+}
+
+#[test]
+fn it_laps_cleanly_in_heavy_rain() {
+    for car in &CARS[..2] {
+        let mut briefing = speed_dreams("espie", car, 2);
+        briefing.track = Arc::new(Rain::Heavy.soak(&briefing.track).unwrap());
+        briefing.conditions.weather = Weather { rain: 1.0, air_temperature: 15.0 };
+        assert_clean(briefing);
+    }
+}
+
+#[test]
+fn a_kart_keeps_off_the_walls_of_a_tight_track() {
+    let track = fixtures::read(&fixtures::data("odd/recorded/kart-hairpins.json.gz"));
+    assert_clean(Briefing { track: Arc::new(track), ..speed_dreams("jarama", "mp10-tuxkart", 2) });
+}
+
+#[test]
+fn a_handicap_lengthens_the_lap_by_its_share() {
+    let lap = |handicap: f32| {
+        let mut briefing = speed_dreams("espie", "sc-cavallo-360", 2);
+        briefing.tuning.handicap = handicap;
+        assert_clean(briefing)
+    };
+    let best = lap(0.0);
+    for handicap in [0.042, 0.42] {
+        let slower = lap(handicap) / best - 1.0;
+        assert!((slower / f64::from(handicap) - 1.0).abs() < 0.25, "{slower} for {handicap}");
+    }
+}
+
+#[test]
+fn a_car_that_makes_no_sense_is_driven_carefully() {
+    let mut briefing = speed_dreams("espie", "sc-cavallo-360", 1);
+    let real = crate::physics::spec(&briefing.car, briefing.conditions).unwrap();
+    let nothing = Figure { value: 0.0, min: 0.0, max: 0.0 };
+    briefing.car.numbers.insert("Steer/steer lock".to_owned(), nothing);
+    let cause = Driver::new(briefing.clone()).unwrap_err();
+    assert!(cause.contains("steer"), "{cause}");
+    let mut race = Race::new(Arc::clone(&briefing.track), briefing.event);
+    race.enter(Driver::careful(briefing).unwrap(), Arc::new(real));
+    race.run();
+    let timing = &race.entrants[0].timing;
+    assert_eq!((timing.outcome, timing.touched_wall), (Some(Outcome::Finished), false));
+}
