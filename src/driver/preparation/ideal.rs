@@ -10,6 +10,7 @@ const ROUNDS: usize = 30;
 
 /// Lap times in seconds. Each gives up one more freedom than the one before.
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the program shows it"))]
 pub struct Gap {
     /// The quasi-steady-state minimum: all the tyres' grip, an empty tank, the engine always at its
     /// most powerful, and a line that touches the walls and the corner-cutting limit.
