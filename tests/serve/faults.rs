@@ -72,6 +72,13 @@ fn patience_ends_the_wait_for_a_client_that_hangs() {
 }
 
 #[test]
+fn patience_ends_the_wait_for_a_client_that_restarts_and_leaves() {
+    let mut server = Server::start("--patience 2");
+    server.client().hold("(meta 1)", 1);
+    assert_has(&server.exits(1).err, "no handshake for 2 s after a restart");
+}
+
+#[test]
 fn a_port_in_use_and_wrong_options_are_errors_with_the_cause() {
     let mut first = Server::start("");
     let taken = first.address();

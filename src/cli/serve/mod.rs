@@ -23,10 +23,15 @@ pub fn run(args: &Args) -> Result<()> {
     interrupt::defer();
 
     let (mut last, mut ending) = (None, Ending::Restart);
-    while ending == Ending::Restart && server.await_clients()? {
-        // The race before has to close the telemetry that this one opens.
-        drop(last.take());
-        ending = server.serve(last.insert(grid.start()?))?;
+    while ending == Ending::Restart {
+        ending = match server.await_clients(last.is_some())? {
+            Some(ending) => ending,
+            None => {
+                // The race before has to close the telemetry that this one opens.
+                drop(last.take());
+                server.serve(last.insert(grid.start()?))?
+            }
+        };
     }
     server.shut_down();
     if let Some(heat) = last {

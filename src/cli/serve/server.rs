@@ -46,18 +46,26 @@ impl Server {
         })
     }
 
-    /// Waits until every port has a client. False if the user interrupts that.
-    pub fn await_clients(&mut self) -> Result<bool> {
-        for index in (0..self.ports.len()).cycle() {
-            if interrupt::is_requested() || self.ports.iter().all(Port::has_client) {
-                break;
+    /// Waits until every port has a client, or says why there is no race. After a restart a closed
+    /// socket tells nothing, since a learner may think for long before it opens the next.
+    pub fn await_clients(&mut self, is_restart: bool) -> Result<Option<Ending>> {
+        let (began, patience) = (Instant::now(), self.patience.filter(|_| is_restart));
+        while !self.ports.iter().all(Port::has_client) {
+            if interrupt::is_requested() {
+                return Ok(Some(Ending::Over));
             }
-            if !self.ports[index].has_client() {
-                self.ports[index].listen(GLANCE)?;
+            if let Some(patience) = patience.filter(|&it| began.elapsed() > it) {
+                let seconds = patience.as_secs();
+                let why =
+                    format!("a client has gone: no handshake for {seconds} s after a restart");
+                return Ok(Some(Ending::Gone(why)));
+            }
+            for port in self.ports.iter_mut().filter(|port| !port.has_client()) {
+                port.listen(GLANCE)?;
             }
         }
         self.ports.iter_mut().for_each(Port::restart_patience);
-        Ok(!interrupt::is_requested())
+        Ok(None)
     }
 
     /// Runs one race.
