@@ -3,6 +3,7 @@ use std::io::Read;
 use std::sync::Arc;
 
 use glam::Vec2;
+use proptest::prelude::*;
 
 use super::request::{Action, Fault, Request};
 use super::{Instruments, Sensors, reply};
@@ -138,5 +139,23 @@ fn a_broken_datagram_has_its_fault_named() {
     ];
     for (datagram, fault) in cases {
         assert_eq!(Request::parse(datagram), Err(fault));
+    }
+}
+
+/// Groups as clients send them, with odd numbers, and with stray and missing characters.
+const NEARLY_A_DATAGRAM: &str = "(SCR)?(\\(?(init|accel|brake|steer|clutch|gear|focus|meta)\
+    ( (-?[0-9]{1,12}(\\.[0-9]{0,3})?(e[0-9]{1,2})?|NaN|-?inf|.)){0,20}\\)?.?){0,5}";
+
+proptest! {
+    #[test]
+    fn no_datagram_gives_controls_or_rays_out_of_range(text in NEARLY_A_DATAGRAM) {
+        match Request::parse(text.as_bytes()) {
+            Ok(Request::Action(Action { controls, focus, .. })) => {
+                prop_assert_eq!(controls, controls.limited());
+                prop_assert!(focus.is_none_or(|it| it.abs() <= 90.0));
+            }
+            Ok(Request::Handshake(Some(rays))) => prop_assert!(rays.iter().all(|it| it.is_finite())),
+            _ => {}
+        }
     }
 }
