@@ -1,6 +1,7 @@
 """Measures the environments' speed, beside highway-env's if that is installed.
 
-Figures for one core are in processor time. The one for two needs a quiet machine.
+Figures for one core are in processor time. Those for the vector environment are by the wall clock,
+and the best of many short spells, since other programs only ever slow them.
 """
 
 import importlib.util
@@ -14,11 +15,16 @@ import unstuck
 
 SECONDS = 2.0
 BATCH = 256
+SPELLS, SPELL_SECONDS = 50, 0.1
 
 
-def per_second(work: Callable[[], object], clock: Callable[[], float] = time.process_time) -> float:
+def per_second(
+    work: Callable[[], object],
+    clock: Callable[[], float] = time.process_time,
+    seconds: float = SECONDS,
+) -> float:
     began, calls = clock(), 0
-    while (spent := clock() - began) < SECONDS:
+    while (spent := clock() - began) < seconds:
         work()
         calls += 1
     return calls / spent
@@ -42,9 +48,13 @@ def steps_per_second(name: str) -> float:
 
 def vector_steps_per_second(threads: int) -> float:
     envs = unstuck.RaceVectorEnv(BATCH, threads, start="random")
-    envs.reset(seed=0)
     actions = np.tile(np.array([0.0, 0.3, 0.0], np.float32), (BATCH, 1))
-    return BATCH * per_second(lambda: envs.step(actions), time.perf_counter)
+
+    def spell() -> float:
+        envs.reset(seed=0)
+        return per_second(lambda: envs.step(actions), time.perf_counter, SPELL_SECONDS)
+
+    return BATCH * max(spell() for _ in range(SPELLS))
 
 
 def main() -> None:

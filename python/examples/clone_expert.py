@@ -29,12 +29,12 @@ OPTIONS: dict[str, Any] = {
     "expert_on_road": True,
     "setup": "stock",
 }
-ROUNDS, STEPS, KEEP_EVERY = 6, 1500, 5
+ROUNDS, STEPS, KEEP_EVERY, EPOCHS = 6, 1500, 5, 20
 
 
 def train() -> Callable[[Array], Array]:
     envs = unstuck.RaceVectorEnv(32, track=TRAINING, start="random", **OPTIONS)
-    scaler, network = StandardScaler(), MLPRegressor((64, 64), random_state=0)
+    scaler, network = StandardScaler(), MLPRegressor(hidden_layer_sizes=(64, 64), random_state=0)
 
     def clone(observations: Array) -> Array:
         steer, pedal = network.predict(scaler.transform(observations)).T
@@ -52,7 +52,12 @@ def train() -> Callable[[Array], Array]:
                 answers.append(np.stack([5 * steer, throttle - brake], axis=1))
             # After the first round the clone drives, and the expert corrects it.
             observations, *_ = envs.step(clone(observations) if round_ else expert)
-        network.fit(scaler.fit_transform(np.concatenate(seen)), np.concatenate(answers))
+        inputs, targets = np.concatenate(seen), np.concatenate(answers)
+        # Off the road the range finders are blind, and the expert's answer cannot be learnt.
+        on_road = inputs[:, envs.sensor_slices["track"]].min(axis=1) >= 0
+        inputs, targets = scaler.fit_transform(inputs[on_road]), targets[on_road]
+        for _ in range(EPOCHS):
+            network.partial_fit(inputs, targets)
         print(f"round {round_ + 1}: loss {network.loss_:.3f}")
     return clone
 
