@@ -108,6 +108,11 @@ impl<'a> LineSearch<'a> {
         }
     }
 
+    /// Lets the next rounds' prices outweigh those so far, as a different car needs.
+    pub fn start_afresh(&mut self) {
+        self.rounds = self.rounds.min(SMOOTHING_ROUNDS);
+    }
+
     /// The quickest line of some more rounds. Where a corner is only just flat out, they swing to and fro.
     pub fn refine(&mut self, envelope: &Envelope, rounds: usize) -> Line {
         let mut best = (f32::INFINITY, Vec::new());

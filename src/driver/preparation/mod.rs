@@ -8,6 +8,7 @@ mod notebook;
 mod pit_rehearsal;
 mod rehearsal;
 mod snapshot;
+mod trials;
 
 use std::sync::Arc;
 
@@ -16,9 +17,10 @@ use garage::Garage;
 pub use ideal::Gap;
 pub use notebook::{Groundwork, Notebook};
 use rehearsal::Rehearsal;
+use trials::Trial;
 
 use super::Briefing;
-use super::plan::{Corridor, Line, LineSearch, Plan};
+use super::plan::{Corridor, LineSearch, Plan};
 use super::state::State;
 use crate::car::{Adjustment, Component, Setting};
 
@@ -33,10 +35,6 @@ const MAIN_ROUNDS: [usize; 2] = [9, 60];
 /// The last rehearsal covers this many metres, within this range of laps.
 const REHEARSED_DISTANCE: f32 = 15_000.0;
 const REHEARSED_LAPS: [f32; 2] = [2.05, 6.0];
-/// The suspensions to try, from the one that grips best to the one that lands best.
-const FIRMNESSES: [f32; 4] = [0.0, 0.25, 0.55, 1.0];
-/// In choosing among them, a point of damage in a one-lap race counts as this many seconds.
-const SECONDS_PER_DAMAGE: f32 = 0.003;
 
 /// The plan at full pace, and the driver on the grid. It fails on a car whose figures make no sense.
 fn prepare(briefing: &Briefing) -> Result<(Plan, State), String> {
@@ -73,8 +71,8 @@ fn plan(briefing: &Briefing) -> Result<Plan, String> {
     let line = search.refine(&garage.envelope()?, rounds);
     garage.fit(&line)?;
 
-    // Trial laps choose the suspension, and move the line where it needs more room.
-    let (mut garage, trial) = try_suspensions(briefing, &garage, &search, &line)?;
+    // Trial laps settle what the envelope cannot foresee.
+    let Trial { mut garage, rehearsal: trial } = trials::best(&garage, &search, &line)?;
     garage.fill_up(trial.fuel_per_lap, trial.lap_time);
 
     // The last rehearsal settles the speeds.
@@ -85,37 +83,4 @@ fn plan(briefing: &Briefing) -> Result<Plan, String> {
     let envelope = garage.envelope()?;
     route.profile.plan(&route.line, &envelope);
     Ok(Plan { setup: garage.setup, envelope, corridor: search.corridor, route, fuel_per_lap })
-}
-
-/// Rehearses a lap on ever firmer springs, for as long as the car bottoms, and keeps the best.
-fn try_suspensions<'a>(
-    briefing: &'a Briefing,
-    garage: &Garage<'a>,
-    search: &LineSearch<'a>,
-    line: &Line,
-) -> Result<(Garage<'a>, Rehearsal<'a>), String> {
-    let try_out = |firmness: f32| {
-        let garage = garage.sprung(firmness, line)?;
-        let rehearsal = Rehearsal::drive(briefing, &garage.envelope()?, search.clone(), 1.0);
-        Ok::<_, String>((garage, rehearsal))
-    };
-    let cost = |trial: &Rehearsal| {
-        trial.lap_time
-            + SECONDS_PER_DAMAGE
-                * trial.damage_per_lap
-                * briefing.event.expected_laps(trial.lap_time).sqrt()
-    };
-    let mut best = try_out(FIRMNESSES[0])?;
-    let mut has_bottomed = best.1.has_bottomed;
-    for &firmness in &FIRMNESSES[1..] {
-        if !has_bottomed {
-            break;
-        }
-        let next = try_out(firmness)?;
-        has_bottomed = next.1.has_bottomed;
-        if cost(&next.1) < cost(&best.1) {
-            best = next;
-        }
-    }
-    Ok(best)
 }

@@ -42,6 +42,8 @@ pub struct Rehearsal<'a> {
     /// Seconds, as it was driven, or as it is planned now if that is slower.
     pub lap_time: f32,
     pub has_bottomed: bool,
+    /// The work that it took.
+    pub ticks: u32,
 }
 
 /// A place of near misses.
@@ -92,7 +94,7 @@ impl<'a> Rehearsal<'a> {
             spots: Vec::new(),
             has_bottomed: false,
         };
-        practice.run(laps);
+        let ticks = practice.run(laps);
 
         let Practice { mut route, search, now: end, has_bottomed, .. } = practice;
         route.profile.plan(&route.line, envelope);
@@ -104,19 +106,22 @@ impl<'a> Rehearsal<'a> {
             route,
             search,
             has_bottomed,
+            ticks,
         }
     }
 }
 
 impl Practice<'_, '_> {
-    fn run(&mut self, laps: f32) {
+    /// Returns the ticks that it took.
+    fn run(&mut self, laps: f32) -> u32 {
         let race_laps = self.briefing.event.expected_laps(self.route.lap_time());
         // The games count whole points, so under one point means none.
         let bearable_knock = (self.briefing.tuning.learning.bottoming / race_laps).max(0.5);
         let budget = MOST_EFFORT * laps * self.route.lap_time() * TICKS_PER_SECOND;
-        for tick in 0..(1.5 * budget) as u32 {
+        let most = (1.5 * budget) as u32;
+        for tick in 0..most {
             if self.now.driven > laps * self.briefing.track.length() {
-                break;
+                return tick;
             }
             let mut seen = self.now.tick(self.briefing, self.envelope, &mut self.route);
             let effort = tick as f32 / budget;
@@ -132,6 +137,7 @@ impl Practice<'_, '_> {
                 self.earlier.push_front(self.now.clone());
             }
         }
+        most
     }
 
     /// Moves the line or slows the stretch before a near miss, and goes back to drive it again.

@@ -10,7 +10,7 @@ use crate::physics;
 /// A setup in the making. What the user has set stays as it is.
 #[derive(Clone)]
 pub struct Garage<'a> {
-    pub(super) briefing: &'a Briefing,
+    pub briefing: &'a Briefing,
     pub setup: Setup,
 }
 
