@@ -22,6 +22,8 @@ const MOST_MOVES: u32 = 4;
 const STEP_AWAY: f32 = 0.08;
 /// Bottoming that so many attempts have not cured is put up with.
 const MOST_ATTEMPTS_AT_BOTTOMING: u32 = 8;
+/// So is bottoming whose cure costs more than this many seconds a lap for each point, in a one-lap race.
+const SECONDS_PER_KNOCK: f32 = 0.04;
 /// The attempt that a spot starts with when small steps will not do.
 const BOLD_ATTEMPT: u32 = 4;
 /// Near misses within this many metres count as one spot.
@@ -53,6 +55,10 @@ struct Spot {
     /// How often it has been slowed, and how often the line has been moved.
     attempts: u32,
     moves: u32,
+    /// The corrections and the lap time before it was first slowed for bottoming.
+    unslowed: Option<(Vec<Correction>, f32)>,
+    /// Whether its bottoming is put up with.
+    may_bottom: bool,
 }
 
 /// A rehearsal under way.
@@ -126,8 +132,7 @@ impl Practice<'_, '_> {
             let mut seen = self.now.tick(self.briefing, self.envelope, &mut self.route);
             let effort = tick as f32 / budget;
             let knock = self.now.knock / bearable_knock;
-            if knock > 1.0 && effort < 0.5 && self.spot(&seen).attempts < MOST_ATTEMPTS_AT_BOTTOMING
-            {
+            if knock > 1.0 && effort < 0.5 && self.minds_bottoming(&seen, race_laps) {
                 seen.consider(Cause::Bottoming, knock);
             }
             if seen.severity > 1.0 {
@@ -140,10 +145,41 @@ impl Practice<'_, '_> {
         most
     }
 
+    /// Whether to slow further for a knock. Once that has cost more than the damage would, and still
+    /// not cured it, the spot gets its speed back.
+    fn minds_bottoming(&mut self, seen: &Observation, race_laps: f32) -> bool {
+        let index = self.spot(seen);
+        let (Route { line, profile }, spot) = (&mut self.route, &mut self.spots[index]);
+        if spot.may_bottom {
+            return false;
+        }
+        profile.plan(line, self.envelope);
+        let lap_time = profile.lap_time(line);
+        let (corrections, before) =
+            spot.unslowed.get_or_insert_with(|| (profile.corrections.clone(), lap_time));
+        let is_too_dear =
+            lap_time - *before > SECONDS_PER_KNOCK * race_laps.sqrt() * self.now.knock;
+        spot.may_bottom = is_too_dear || spot.attempts >= MOST_ATTEMPTS_AT_BOTTOMING;
+        if is_too_dear && self.now.driven < self.briefing.track.length() {
+            profile.corrections.clone_from(corrections);
+            profile.plan(line, self.envelope);
+            spot.attempts = 0;
+            self.go_back(LEAST_SNAPSHOTS_BACK);
+        }
+        !self.spots[index].may_bottom
+    }
+
+    fn go_back(&mut self, snapshots: usize) {
+        self.earlier.drain(..snapshots.min(self.earlier.len() - 1));
+        self.now = self.earlier[0].clone();
+        self.now.obey(self.briefing, &self.route);
+    }
+
     /// Moves the line or slows the stretch before a near miss, and goes back to drive it again.
     fn answer(&mut self, seen: &Observation, effort: f32) {
         self.has_bottomed |= seen.cause == Cause::Bottoming;
-        let spot = self.spot(seen);
+        let index = self.spot(seen);
+        let spot = &mut self.spots[index];
         let attempt = spot.attempts;
         if let Cause::Edge(side) = seen.cause
             && spot.moves < MOST_MOVES
@@ -163,24 +199,27 @@ impl Practice<'_, '_> {
             self.now.learner.slow_down(seen, &mut self.route, self.envelope, boldness);
         }
         if attempt < MOST_ATTEMPTS && effort < 1.0 {
-            self.earlier
-                .drain(..(LEAST_SNAPSHOTS_BACK + attempt as usize / 3).min(self.earlier.len() - 1));
-            self.now = self.earlier[0].clone();
-            self.now.obey(self.briefing, &self.route);
+            self.go_back(LEAST_SNAPSHOTS_BACK + attempt as usize / 3);
         } else {
             self.now.skip(self.briefing, &self.route, SAME_SPOT);
             self.earlier = VecDeque::from([self.now.clone()]);
         }
     }
 
-    fn spot(&mut self, seen: &Observation) -> &mut Spot {
+    /// The index of its spot.
+    fn spot(&mut self, seen: &Observation) -> usize {
         let distance = seen.station as f32 * self.route.line.spacing;
         let is_near =
             |spot: &Spot| self.briefing.track.gap(spot.distance, distance).abs() < SAME_SPOT;
-        let index = self.spots.iter().position(is_near).unwrap_or_else(|| {
-            self.spots.push(Spot { distance, attempts: 0, moves: 0 });
+        self.spots.iter().position(is_near).unwrap_or_else(|| {
+            self.spots.push(Spot {
+                distance,
+                attempts: 0,
+                moves: 0,
+                unslowed: None,
+                may_bottom: false,
+            });
             self.spots.len() - 1
-        });
-        &mut self.spots[index]
+        })
     }
 }
