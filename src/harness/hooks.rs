@@ -7,7 +7,9 @@ use std::sync::Mutex;
 
 use super::job::{self, Job, Task};
 use super::monitor::Monitor;
+use super::staging::{Stager, UNKNOWN_PHYSICS};
 use crate::car::{Car, Controls};
+use crate::mishap::Mishap;
 use crate::plugin::Game;
 use crate::plugin::entry::{Library, export};
 use crate::plugin::guard::lock;
@@ -22,6 +24,10 @@ use crate::track::Track;
 
 /// Speed Dreams has no physics proxy, so our cars watch its races: all of them, as any may retire.
 static MONITOR: Mutex<Option<Monitor>> = Mutex::new(None);
+
+/// For the same reason our first car stages a mishap there, on its copy of the track.
+static TRACK: Mutex<Option<Track>> = Mutex::new(None);
+static STAGER: Mutex<Option<Stager>> = Mutex::new(None);
 
 struct JobHooks {
     job: Job,
@@ -44,6 +50,9 @@ impl Library for JobHooks {
 impl Hooks for JobHooks {
     fn on_new_track(&self, track: &Track, car: &Car) {
         camera::roll(&self.job, || Some(track.clone()));
+        if let Task::Mishap(_) = self.job.task {
+            *lock(&TRACK) = Some(track.clone());
+        }
         if let Task::Record = self.job.task {
             self.job.deliver(job::TRACK, track.to_recording());
             self.job.deliver(job::CAR, car.to_recording());
@@ -81,6 +90,9 @@ impl Hooks for JobHooks {
                 self.job.task = Task::Race;
                 panic!("a drill, as the job asked");
             }
+            &Task::Mishap(mishap) if self.game == Game::SpeedDreams => {
+                self.stage(mishap, race, view)
+            }
             _ => None,
         }
     }
@@ -91,6 +103,7 @@ impl Hooks for JobHooks {
 
     /// No tick follows the last car's finish, so this takes the last look.
     unsafe fn on_shutdown(&self) {
+        lock(&STAGER).take().inspect(|stager| stager.deliver(None, &self.job));
         let Some((race, release)) = self.watched else { return };
         let race = race.pointer();
         // SAFETY: the caller promises that the race still exists.
@@ -99,6 +112,26 @@ impl Hooks for JobHooks {
             observe(&mut monitor, race);
             monitor.deliver(&self.job);
         }
+    }
+}
+
+impl JobHooks {
+    /// A second car of ours is the parked one.
+    fn stage(&self, mishap: Mishap, race: Race, view: &View) -> Option<Controls> {
+        if view.time <= 0.0 || view.others.iter().any(|other| other.id == 0) {
+            return Some(Controls::PARKED);
+        }
+        let mut stager = lock(&STAGER);
+        if let Some(stager) = stager.as_mut() {
+            stager.before_step(race, &self.job);
+        } else {
+            *stager = lock(&TRACK).take().and_then(|it| Stager::in_mid_race(mishap, it, race));
+        }
+        if stager.is_none() {
+            log::error!("{UNKNOWN_PHYSICS}");
+            self.job.end_game()
+        }
+        None
     }
 }
 

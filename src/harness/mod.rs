@@ -1,12 +1,12 @@
 //! What only the program's own commands load into a game: it times and watches races, records
 //! tracks and cars, drives by script and stages mishaps. Its library is the robot with these added.
 
+mod bodies;
 mod camera;
 mod hooks;
 pub mod job;
 mod monitor;
 mod physics_proxy;
 pub mod script;
-mod simuv2;
 mod staging;
 pub mod stopwatch;

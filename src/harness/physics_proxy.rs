@@ -8,9 +8,9 @@ use std::ffi::{CString, c_int, c_void};
 use std::os::unix::ffi::OsStrExt;
 use std::sync::Mutex;
 
+use super::bodies::{Bodies, SIMUV2};
 use super::job::{Job, Task};
 use super::monitor::Monitor;
-use super::simuv2::Bodies;
 use super::staging::Stager;
 use crate::plugin::Game;
 use crate::plugin::bindings::{Connect, ModuleEntry, TorcsPhysics};
@@ -55,7 +55,7 @@ unsafe extern "C" fn unstuck_physics(entries: *mut ModuleEntry) -> c_int {
             let entry: Option<unsafe extern "C" fn(*mut ModuleEntry) -> c_int> =
                 std::mem::transmute(libc::dlsym(module, name.as_ptr()));
             entry?(entries);
-            (Bodies::of(module), (*entries).connect.replace(connect))
+            (Bodies::of(module, &SIMUV2), (*entries).connect.replace(connect))
         };
         *lock(&PROXY) = Some(Proxy {
             job,

@@ -1,13 +1,14 @@
-//! Stages a mishap in TORCS, for any robot: it moves the cars inside the physics module.
+//! Stages a mishap by moving the cars inside the physics module: in TORCS before each step, for any
+//! robot, and in Speed Dreams in each tick of ours.
 
 use std::ffi::{c_int, c_void};
 use std::sync::Mutex;
 
 use glam::Vec2;
 
+use super::bodies::{Bodies, Body, SIMUV5, set_floats};
 use super::job::{Job, VERDICT};
 use super::monitor::{HIT_BARRIER, HIT_CAR_OR_PIT_WALL};
-use super::simuv2::{Bodies, Body, set_floats};
 use crate::car::Controls;
 use crate::geometry::{Pose, wrap_angle};
 use crate::mishap::{Cue, Mishap, Placing, Staging, Verdict};
@@ -19,6 +20,8 @@ use crate::plugin::race::{Race, RaceCar};
 use crate::plugin::release::Release;
 use crate::plugin::track::Reader;
 use crate::track::{Place, Track};
+
+pub const UNKNOWN_PHYSICS: &str = "no mishap can be staged: the physics is not that of TORCS 1.3.7, or of Speed Dreams of April 2025";
 
 /// A car starts this far above the ground, in metres.
 const DROP_HEIGHT: f32 = 0.25;
@@ -52,14 +55,50 @@ impl Stager {
         let (memory, at) = (Readable::during(track).ok()?, &release.layout);
         let last = memory.block(track, at.track_size)?.get(at.track_last_segment);
         let track = Track::try_from(Reader::new(&memory, at, track)?.layout()?).ok()?;
-        let next =
-            |segment: &_| Some(memory.block(*segment, at.segment_size)?.get(at.segment_next));
-        let segments = std::iter::successors(Some(last), next).skip(1).take(track.segments().len());
+        Stager::on(mishap, track, last, bodies, release)
+    }
+
+    /// For Speed Dreams, where the cars already stand on the grid. It moves them to their run-ups.
+    pub fn in_mid_race(mishap: Mishap, track: Track, race: Race) -> Option<Stager> {
+        // SAFETY: the game loads its physics for all to see, and keeps it for the race.
+        let bodies = unsafe { Bodies::of(libc::RTLD_DEFAULT, &SIMUV5) };
+        let segment = race.cars().next()?.block.get(race.release.layout.car_segment);
+        let stager = Stager::on(mishap, track, segment, bodies, race.release)?;
+        for car in race.cars() {
+            let place = mishap.start(&stager.track, car.index());
+            stager.set_down(car, Placing { place, angle: 0.0, speed: 0.0 })?;
+        }
+        Some(stager)
+    }
+
+    /// `segment` is any of the game's for that track.
+    fn on(
+        mishap: Mishap,
+        track: Track,
+        segment: Address,
+        bodies: Bodies,
+        release: &Release,
+    ) -> Option<Stager> {
+        let (memory, at) = (Readable::during(segment).ok()?, &release.layout);
+        let block = |address| memory.block(address, at.segment_size);
+        let lap = std::iter::successors(block(segment), |it| block(it.get(at.segment_next)));
+        let mut segments: Vec<_> = lap.take(track.segments().len()).collect();
+        let distance = |index: usize| segments[index].get(at.segment_distance);
+        let first = (0..segments.len()).min_by(|&a, &b| distance(a).total_cmp(&distance(b)))?;
+        segments.rotate_left(first);
         // SAFETY: the name states the function's type.
-        let locate = unsafe { function(&[c"_Z19RtTrackGlobal2LocalP8trackSegffP10tTrkLocPosi"]) };
+        let locate = unsafe {
+            function(&[
+                c"_Z19RtTrackGlobal2LocalP8trackSegffP10tTrkLocPosi",
+                c"_Z19RtTrackGlobal2LocalP8trackSegffP9TrkLocPosi",
+            ])
+        };
         let locate = locate.ok()?;
-        let (segments, staging, verdict) =
-            (segments.map(Address::identity).collect(), Staging::new(mishap), Verdict::default());
+        let (segments, staging, verdict) = (
+            segments.iter().map(|it| it.address().identity()).collect(),
+            Staging::new(mishap),
+            Verdict::default(),
+        );
         Some(Stager { staging, track, segments, locate, bodies, verdict, damage_before: 0.0 })
     }
 
@@ -94,7 +133,7 @@ impl Stager {
                 let placings = self.staging.mishap.placings(&self.track, size);
                 for (car, placing) in [tested].into_iter().chain(parked).zip(placings) {
                     if self.set_down(car, placing).is_none() {
-                        log::error!("no mishap can be staged: the physics is not TORCS 1.3.7's");
+                        log::error!("{UNKNOWN_PHYSICS}");
                         job.end_game()
                     }
                 }
@@ -110,17 +149,24 @@ impl Stager {
 
     /// `seconds` is none for a car that is stuck, or that the game has taken out.
     pub fn deliver(&self, seconds: Option<f64>, job: &Job) {
-        let verdict = Verdict { seconds, worst_tick_us: Some(lock(&TIMED).1), ..self.verdict };
+        let (timed, micros) = *lock(&TIMED);
+        let worst_tick_us = timed.map(|_| micros);
+        let verdict = Verdict { seconds, worst_tick_us, ..self.verdict };
         job.deliver(VERDICT, serde_json::to_vec(&verdict).map_err(Into::into));
     }
 
     fn note_contact(&mut self, tested: RaceCar, parked: Option<RaceCar>) {
-        let hit = |car: RaceCar, what: i32| {
-            car.block.get(car.release.layout.car_step_collisions) & what != 0
+        let take_flags = |car: RaceCar| {
+            let field = car.release.layout.car_collisions;
+            let flags = car.block.get(field);
+            // SAFETY: the car has this layout. Only the graphics would clear these flags.
+            unsafe { car.block.set(field, 0) };
+            flags
         };
-        let has_partner = parked.is_some_and(|car| hit(car, HIT_CAR_OR_PIT_WALL));
-        let hit_solid = hit(tested, HIT_CAR_OR_PIT_WALL);
-        self.verdict.hit_wall |= hit(tested, HIT_BARRIER) || (hit_solid && !has_partner);
+        let flags = take_flags(tested);
+        let has_partner = parked.is_some_and(|car| take_flags(car) & HIT_CAR_OR_PIT_WALL != 0);
+        let hit_solid = flags & HIT_CAR_OR_PIT_WALL != 0;
+        self.verdict.hit_wall |= flags & HIT_BARRIER != 0 || (hit_solid && !has_partner);
         self.verdict.hit_car |= hit_solid && has_partner;
     }
 

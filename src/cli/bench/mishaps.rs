@@ -22,7 +22,7 @@ const LAPS: u32 = 3;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Ours, or any robot that is installed in the game
+    /// Ours, or any robot that is installed in TORCS
     #[arg(long, value_name = "NAME", default_value = MODULE, conflicts_with = "offline")]
     robot: String,
     /// The tracks that the mishaps are spread over
@@ -63,6 +63,8 @@ struct Case {
     mishap: Mishap,
     #[serde(flatten)]
     verdict: Verdict,
+    /// Whether no driver could have kept it out of the wall. Only the offline model can tell.
+    beyond_saving: Option<bool>,
 }
 
 #[derive(Serialize)]
@@ -74,6 +76,7 @@ struct Summary {
     mean_s: f64,
     mean_damage: f64,
     hit_wall: usize,
+    beyond_saving: Option<usize>,
     hit_car: usize,
     worst_tick_p95_us: Option<f64>,
 }
@@ -98,8 +101,12 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 fn draw_cases(args: &Args, tracks: &[String]) -> Result<Vec<Case>> {
-    let case =
-        |track: &String, mishap| Case { track: track.clone(), mishap, verdict: Verdict::default() };
+    let case = |track: &String, mishap| Case {
+        track: track.clone(),
+        mishap,
+        verdict: Verdict::default(),
+        beyond_saving: None,
+    };
     if let Some(mishap) = args.mishap {
         ensure!(tracks.len() == 1, "--mishap takes one --track, and {} are given", tracks.len());
         return Ok(vec![case(&tracks[0], mishap)]);
@@ -119,6 +126,10 @@ fn run_in_game(args: &Args) -> Result<Vec<Case>> {
     ensure!(
         args.robot == MODULE || args.entry.params.is_none(),
         "--params tunes our own robot only"
+    );
+    ensure!(
+        args.robot == MODULE || game == Game::Torcs,
+        "in Speed Dreams, mishaps are staged for our own robot only"
     );
     if args.entry.params.is_some() {
         args.entry.tuning(&args.entry.game_and_car(&[])?.1)?;
@@ -156,7 +167,8 @@ fn run_offline(args: &Args) -> Result<Vec<Case>> {
             if let Some(file) = &args.picture {
                 scene::draw(&take, &case.mishap.to_string(), file)?;
             }
-            Ok(Case { verdict: take.verdict, ..case.clone() })
+            let beyond_saving = Some(case.mishap.is_beyond_saving(&track, &driver.spec()));
+            Ok(Case { verdict: take.verdict, beyond_saving, ..case.clone() })
         };
         cases.iter().map(play).collect::<Result<Vec<_>>>()
     })?;
@@ -164,7 +176,8 @@ fn run_offline(args: &Args) -> Result<Vec<Case>> {
 }
 
 fn summary<'a>(kind: &'static str, cases: impl Iterator<Item = &'a Case>) -> Option<Summary> {
-    let verdicts: Vec<Verdict> = cases.map(|case| case.verdict).collect();
+    let (verdicts, lost): (Vec<Verdict>, Vec<_>) =
+        cases.map(|case| (case.verdict, case.beyond_saving.map(usize::from))).unzip();
     let count = |holds: fn(&Verdict) -> bool| verdicts.iter().filter(|each| holds(each)).count();
     let mean = |figure: fn(&Verdict) -> f64| {
         (100.0 * verdicts.iter().map(figure).sum::<f64>() / verdicts.len() as f64).round() / 100.0
@@ -178,6 +191,7 @@ fn summary<'a>(kind: &'static str, cases: impl Iterator<Item = &'a Case>) -> Opt
         mean_s: mean(|verdict| verdict.seconds.unwrap_or(PATIENCE)),
         mean_damage: mean(|verdict| verdict.damage.into()),
         hit_wall: count(|verdict| verdict.hit_wall),
+        beyond_saving: lost.into_iter().sum(),
         hit_car: count(|verdict| verdict.hit_car),
         worst_tick_p95_us: ticks.get(ticks.len() * 95 / 100).map(|micros| micros.round()),
     })
@@ -202,10 +216,15 @@ fn table(cases: &[Case], summaries: &[Summary]) -> String {
         hit_wall,
         hit_car,
         worst_tick_p95_us,
+        ..
     } in summaries
     {
         let tick = worst_tick_p95_us.map_or("-".to_owned(), |micros| micros.to_string());
         lines.push(format!("{kind:9}{cases:7}{recovered:11}{mean_s:8.2}{mean_damage:13.0}{hit_wall:10}{hit_car:9}{tick:>22}"));
+    }
+    let veers = summaries.iter().find(|summary| summary.kind == Kind::Veer.name());
+    if let Some(lost) = veers.and_then(|veers| veers.beyond_saving) {
+        lines.push(format!("No driver could have kept {lost} of the veers out of the wall."));
     }
     lines.join("\n")
 }
@@ -214,6 +233,6 @@ fn table(cases: &[Case], summaries: &[Summary]) -> String {
 fn parked_in(game: Game) -> (&'static str, &'static str) {
     match game {
         Game::Torcs => ("bt", "car2-trb1"),
-        Game::SpeedDreams => ("simplix", "sc-cavallo-360"),
+        Game::SpeedDreams => (MODULE, "sc-cavallo-360"),
     }
 }
