@@ -1,4 +1,8 @@
-//! The car at manoeuvring speed: a footprint that rolls on arcs about its rear axle.
+//! The car at manoeuvring speed: the kinematic bicycle model about the rear axle, with a footprint.
+//!
+//! ```text
+//! x′ = v·cos ψ    y′ = v·sin ψ    ψ′ = v·κ    |κ| ≤ tan(lock) / wheelbase
+//! ```
 
 use glam::Vec2;
 

@@ -1,4 +1,5 @@
-//! Noticing that the car is in trouble, soon and without false alarms.
+//! Fault detection: thresholds with a debounce time, which notice soon and without false alarms that
+//! the car is in trouble.
 
 use super::Surroundings;
 use super::chassis::Direction;
@@ -30,6 +31,9 @@ const MANOEUVRING: f32 = 9.0;
 const QUEUE_GAP: f32 = 2.0;
 /// A car that points further than this from the road's direction is not queueing.
 const QUEUEING: f32 = 0.5;
+/// In the first seconds of a race, a car that stands on the grid for this long has stalled.
+const START: f64 = 3.0;
+const GRID_PATIENCE: f32 = 0.8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Trouble {
@@ -133,7 +137,9 @@ impl Detector {
         let road = now.track.heading(now.track.place(car.distance, 0.0));
         let is_queueing = wrap_angle(car.pose.heading - road).abs() < QUEUEING
             && now.angle_to_road().abs() < QUEUEING;
-        !is_queueing || self.queued_for > tuning.queue_patience
+        let is_on_grid = now.view.time < START && now.track.gap(now.car.distance, 0.0) > 0.0;
+        let patience = if is_on_grid { GRID_PATIENCE } else { tuning.queue_patience };
+        !is_queueing || self.queued_for > patience.min(tuning.queue_patience)
     }
 }
 

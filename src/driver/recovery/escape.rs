@@ -1,4 +1,5 @@
-//! Chooses and runs the moves, and remembers what has been tried until the car has got away.
+//! Priority arbitration among the moves, with a tabu list: it remembers what has been tried, and
+//! where, until the car has got away.
 
 use glam::Vec2;
 

@@ -57,6 +57,8 @@ pub struct Response {
 pub struct Touch {
     /// The direction of travel to take.
     pub course: f32,
+    /// The wall's direction.
+    pub parallel: f32,
     /// The largest radius that clears the wall on the present course; 0 if none does.
     pub radius: f32,
 }
@@ -86,6 +88,7 @@ impl Feeler {
         let x = self.swing - aside.abs();
         ((LEAST_HEADING..PI).contains(&a) && overshoot(x, a, self.radius, self.lead) > 0.0).then(
             || Touch {
+                parallel,
                 course: parallel
                     + self.side.sign() * (PI - smoothed_heading(x, self.radius, self.lead)),
                 radius: (-(x + self.lead * a.sin()) / (1.0 + a.cos())).max(0.0),

@@ -1,4 +1,6 @@
-//! Wall-aware steering and braking, for a car that has left its path at speed.
+//! Collision avoidance for a car that has left its path at speed. When the feeler touches a wall at
+//! an angle θ, it turns on at least the feeler's circle and brakes with up to μ·g·sin θ. That points
+//! the tyres' force away from the wall, and needs the least room: v²·sin²θ / (2·μ·g).
 
 use super::Surroundings;
 use super::chassis::Direction;
@@ -11,6 +13,8 @@ use crate::geometry::{Pose, Side, wrap_angle};
 /// this, in m/s. The path is known to be safe.
 const MOST_PATH_ERROR: f32 = 2.0;
 const MOST_DRIFT: f32 = 4.0;
+/// A car that has turned this far beyond its path's direction, in radians, is clear of a wall.
+const TURNED_AWAY: f32 = 0.15;
 /// The fan reaches as far as the car goes in this time, in seconds, and at most this far, in metres.
 const REACH_TIME: f32 = 1.5;
 const MOST_REACH: f32 = 40.0;
@@ -25,7 +29,7 @@ pub fn course(around: &Surroundings) -> f32 {
 
 /// Bends the reference away from a wall that the feeler touches, and slows the car to the speed at which
 /// it can turn in time. Returns that wall's side. Once it has `begun` on a side, it goes on there until
-/// the feeler is free.
+/// the feeler is free or the car has turned away.
 pub fn steer_clear(
     around: &Surroundings,
     reference: &mut Reference,
@@ -39,6 +43,7 @@ pub fn steer_clear(
             || side.sign() * reference.cross_track_error >= MOST_PATH_ERROR
     });
     let touch_on = |side| Some((side, feel(around, control, Direction::Forward, side)?));
+    let begun = begun.filter(|side| side.sign() * astray > -TURNED_AWAY);
     let (side, (feeler, touch)) = begun.and_then(touch_on).or_else(|| touch_on(strays_to?))?;
     let grip = speed * speed / feeler.radius;
     if side.sign() * wrap_angle(touch.course - reference.heading) < 0.0 {
@@ -48,7 +53,15 @@ pub fn steer_clear(
         side.sign() * (side.sign() * reference.cross_track_error).max(0.0);
     reference.point.curvature =
         -side.sign() * (-side.sign() * reference.point.curvature).max(feeler.radius.recip());
-    reference.slow_for(0.0, (grip * touch.radius).sqrt().max(super::detect::CRAWL), 0.0);
+    let approach = (side.sign() * wrap_angle(course(around) - touch.parallel)).max(0.0);
+    let most = around.chassis.grip * control.tyres().friction;
+    // The shortest way to stop closing on a wall is to push straight away from it.
+    let braking = most * approach.sin() / around.now.briefing.tuning.control.speed_gain;
+    reference.slow_for(
+        0.0,
+        (grip * touch.radius).sqrt().max(speed - braking).max(super::detect::CRAWL),
+        0.0,
+    );
     Some(side)
 }
 

@@ -1,9 +1,15 @@
-//! A path in one gear, and the steering and speed that keep a slow car on it.
+//! A path in one gear, and rear-wheel feedback control of a slow car along it. With the cross-track
+//! error e, the heading error θ and a settling distance L:
+//!
+//! ```text
+//! κ = the path's κ − (2 / L) · (±θ + e / 2L)    (+ forwards, − in reverse; critically damped)
+//! v ≤ min(√(grip / |κ|), √(2 · grip · distance to stop))
+//! ```
 
 use super::Surroundings;
 use super::chassis::{Chassis, Direction};
 use crate::car::{Controls, GRAVITY};
-use crate::driver::Control;
+use crate::driver::{Control, Situation};
 use crate::geometry::{Pose, wrap_angle};
 
 /// The steepest angle at which the car heads back to a path.
@@ -151,9 +157,16 @@ impl Roll {
 
     pub fn controls(self, around: &Surroundings, control: &mut Control) -> Controls {
         const CREEP: f32 = 0.3;
+        /// Static friction lets go at this speed in m/s, and the car adds so many m/s² to get there.
+        const ROLLING: f32 = 0.15;
+        const BREAKAWAY: f32 = 2.5;
         let (now, sign) = (around.now, self.direction.sign());
         let (tuning, grip) = (&now.briefing.tuning, Roll::grip(around, control));
-        let curvature = around.chassis.steerable(self.curvature);
+        let uphill = sign * GRAVITY * grade(around);
+        let is_held = now.spec.features.static_friction && sign * now.car.velocity.x < ROLLING;
+        let sharpest =
+            if is_held { breakaway_curvature(now, control, uphill) } else { f32::INFINITY };
+        let curvature = around.chassis.steerable(self.curvature).clamp(-sharpest, sharpest);
         // Setting off before the wheels have turned would waste the little room that a shunt has.
         let to_turn = (curvature / around.chassis.tightest - control.steered()).abs();
         let is_early = to_turn * now.spec.steer_lock > STEERING_LAG * now.spec.steer_rate
@@ -166,15 +179,27 @@ impl Roll {
             Direction::Forward => tuning.recovery.forward_speed,
             Direction::Reverse => tuning.recovery.reverse_speed,
         };
-        let uphill = sign * GRAVITY * grade(around);
         let braking = (grip + uphill.min(0.0)).max(0.25 * grip);
         // The speed control answers an error, so the speed asked for has to lead by that error.
         let lead = braking / tuning.control.speed_gain;
         let stopping = (2.0 * braking * self.stop_in + lead * lead).sqrt() - lead;
         let speed = self.speed.min(most).min((grip / curvature.abs()).sqrt()).min(stopping);
-        let speed = speed.max(CREEP) + uphill / tuning.control.speed_gain;
+        let breakaway = if is_held { BREAKAWAY } else { 0.0 };
+        let speed = speed.max(CREEP) + (uphill + breakaway) / tuning.control.speed_gain;
         control.manoeuvre(now, curvature, sign * speed.max(f32::EPSILON))
     }
+}
+
+/// The sharpest turn from which the car can move off. Static friction keeps it from turning until it
+/// rolls, so until then the steered wheels scrub with all their grip.
+fn breakaway_curvature(now: &Situation, control: &Control, uphill: f32) -> f32 {
+    const TRACTION_SHARE: f32 = 0.7;
+    let tyres = control.tyres();
+    let traction: f32 =
+        now.spec.drivetrain.driven_wheels().map(|wheel| tyres.each[wheel].grip).sum();
+    let rolling = GRAVITY * now.track.ground(now.place).surface.rolling_resistance;
+    let spare = TRACTION_SHARE * traction - now.envelope.mass * (rolling + uphill);
+    (spare / tyres.grip(0)).clamp(0.0, 0.9).asin().tan() / now.spec.wheelbase()
 }
 
 /// The ground's rise per metre towards the car's nose.

@@ -1,4 +1,5 @@
-//! Getting back among the others: waiting for traffic, and a safe way back to the path.
+//! Getting back among the others, by gap acceptance: the car waits while a move would enter the band
+//! of road that another car sweeps within gap / (1 + waited / 10 s). Then it leads back to the path.
 
 use super::Surroundings;
 use super::chassis::Direction;

@@ -5,11 +5,13 @@ use glam::Vec2;
 
 use super::stage::{Crew, Role, Stage};
 use super::{SCENES, Scene, Take, play_mishap};
-use crate::driver::Driver;
+use crate::car::{Car, Level, Weather};
+use crate::driver::{Briefing, Driver};
 use crate::fixtures;
 use crate::geometry::{Pose, Rectangle, Side, lerp};
 use crate::mishap::{Kind, Mishap, PATIENCE, Placing};
-use crate::race::{Event, Rules};
+use crate::race::{Event, Game, Rules};
+use crate::recording::Recorded;
 use crate::sim::Race;
 use crate::track::{Place, Track};
 
@@ -82,11 +84,37 @@ fn a_veer_is_steered_clear_without_stopping() {
     assert!(gets_out("veer", 4.0, "avoid_wall").film.trail.iter().all(|&(_, speed)| speed > 8.0));
 }
 
-/// On locked wheels it takes 180 points.
+/// On locked wheels it takes 180 points. With the swerve away from the wall it takes 136, so 120 is
+/// too low for that. The bound is there to tell a car that steers from one that does not.
 #[test]
 fn a_car_that_rolls_backwards_at_a_wall_steers_to_soften_the_hit() {
     let verdict = play_in("rolling-backwards", "car1-trb1").verdict;
-    assert!(verdict.seconds.is_some() && verdict.damage < 155.0, "{verdict:?}");
+    assert!(verdict.seconds.is_some() && verdict.damage < 145.0, "{verdict:?}");
+}
+
+#[test]
+fn it_saves_a_shallow_veer_and_not_one_that_is_beyond_any_driver() {
+    let track = fixtures::track("street-1");
+    let driver = Driver::new(fixtures::briefing(&track, fixtures::car("car1-trb1"), 3)).unwrap();
+    for (text, is_lost) in [("veer 0.3000 1 0.262 0.00", false), ("veer 0.3000 1 0.873 0.00", true)]
+    {
+        let mishap: Mishap = text.parse().unwrap();
+        assert_eq!(mishap.is_beyond_saving(&track, &driver.spec()), is_lost, "{text}");
+        assert_eq!(play_mishap(&track, &driver, mishap).verdict.hit_wall, is_lost, "{text}");
+    }
+}
+
+/// There, steered wheels scrub until the car rolls, and grass has too little grip to overcome that.
+#[test]
+fn in_speed_dreams_it_backs_off_a_wall_on_grass() {
+    let (track, game) = (fixtures::track("e-track-4"), Game::SpeedDreams);
+    let file = fixtures::data("speed-dreams/cars/sc-cavallo-360.json.gz");
+    let car = Car::from_recording(&std::fs::read(&file).unwrap(), &file).unwrap();
+    let conditions = game.conditions(Level::SemiPro, Weather::default());
+    let driver =
+        Driver::new(Briefing { conditions, ..fixtures::briefing(&track, car, 3) }).unwrap();
+    let take = play_mishap(&track, &driver, "wall 0.2426 1 0.864 0.00".parse().unwrap());
+    assert!(take.verdict.seconds.is_some_and(|seconds| seconds < 20.0), "{:?}", take.film.modes);
 }
 
 #[test]

@@ -6,15 +6,17 @@ mod follow_wall;
 mod halt;
 mod reverse;
 mod rock;
+mod scrape;
 mod turn_round;
 mod wait;
 
 pub use contract::{Case, Move, Step};
 
 /// The first of these that offers itself is made. The last always does.
-pub const MOVES: [Offer; 7] = [
+pub const MOVES: [Offer; 8] = [
     halt::offer,
     reverse::offer,
+    scrape::offer,
     follow_plan::offer,
     wait::offer,
     turn_round::offer,

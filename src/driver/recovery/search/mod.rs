@@ -1,5 +1,10 @@
-//! The search for a way out: Hybrid A* over position, heading and gear, guided by a flood fill of
-//! the free space, and smoothed. It advances by a count of steps, so that it can span ticks.
+//! The search for a way out: weighted Hybrid A* over position, heading and gear, with arcs as motion
+//! primitives. It advances by a count of steps, so that it can span ticks, and smooths its result.
+//!
+//! ```text
+//! g = Σ length · (pace · slowness of the ground + grazing) + gear changes + steering   (seconds)
+//! f = g + w₁ · the flood's distance / speed + w₂ · the turn onto the flood's way,  w ≥ 1
+//! ```
 
 mod field;
 mod flood;
