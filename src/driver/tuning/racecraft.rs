@@ -13,6 +13,8 @@ tunables! {
             off_line_grip: "off-line grip" = 90.0 "%", 60.0..=100.0;
             /// It makes way for a lapping car, or a quicker team-mate, that is this close behind. 0 never does.
             make_way_within: "make way within" = 0.8 "s", 0.0..=3.0;
+            /// It covers the inside of the next corner, with one move, against a rival that closes from this near behind. 0 never does.
+            defend_within: "defend within" = 0.5 "s", 0.0..=2.0;
         }
         "Fuel" {
             /// The fuel to have left at the flag, and on reaching the pit box.

@@ -7,6 +7,7 @@ mod solo;
 mod speed_dreams;
 mod surprises;
 mod traffic;
+mod wheel_to_wheel;
 
 use std::sync::Arc;
 

@@ -24,8 +24,7 @@ impl Pilot for Mixed {
 }
 
 #[test]
-fn it_passes_cars_that_never_look_with_at_most_one_graze_in_four_races() {
-    let mut grazes = 0;
+fn it_passes_cars_that_never_look_without_touching_them() {
     for track in ["g-track-1", "aalborg", "e-track-5", "street-1"] {
         let briefing = briefing(&fixtures::track(track), 3);
         let mut race = Race::new(Arc::clone(&briefing.track), briefing.event);
@@ -38,12 +37,8 @@ fn it_passes_cars_that_never_look_with_at_most_one_graze_in_four_races() {
         let spec = driver.spec();
         race.enter(Mixed::Aware(driver), spec);
         race.run();
-        let ours = &race.entrants[2];
-        assert_eq!(race.ranking()[0], 2, "{track}");
-        assert!(ours.vehicle.damage < 300.0, "{} on {track}", ours.vehicle.damage);
-        grazes += u32::from(ours.timing.touched_car);
+        assert_eq!((race.ranking()[0], race.entrants[2].timing.touched_car), (2, false), "{track}");
     }
-    assert!(grazes <= 1, "{grazes}");
 }
 
 #[test]

@@ -1,4 +1,5 @@
-//! The paths that are tried against the one that the car is on.
+//! The candidate set: terminal lanes, each with a gentle and a brisk change. A change of d metres
+//! that takes a share b of the grip a, at speed v, is v·√(5.77·d / (b·a)) metres long.
 
 use super::ego::Ego;
 use super::frenet::FrenetState;
@@ -26,6 +27,13 @@ const NUDGES: [Lane; 4] = [
     Lane { side: 0.08, pull: 0.0, shift: 0.0 },
     Lane { side: -0.08, pull: 0.0, shift: 0.0 },
 ];
+/// The last of the road beyond the side lines, for a car that is being squeezed.
+const REFUGES: [Lane; 4] = [
+    Lane { shift: -0.7, ..Lane::right(1.0) },
+    Lane { shift: 0.7, ..Lane::left(1.0) },
+    Lane { shift: -1.5, ..Lane::right(1.0) },
+    Lane { shift: 1.5, ..Lane::left(1.0) },
+];
 /// The shares of the car's grip that a gentle and a brisk change of lane take.
 pub const GENTLE: f32 = 0.14;
 pub const BRISK: f32 = 0.5;
@@ -41,6 +49,14 @@ pub fn option(number: usize, present: Lane) -> (Lane, f32) {
         None => (present.side + NUDGES[which - 1].side, present.pull + NUDGES[which - 1].pull),
     };
     (Lane { side: side.clamp(0.0, 1.0), pull: pull.clamp(0.0, 1.0), shift: 0.0 }, briskness)
+}
+
+/// The refuges if the car is squeezed, and the way back from one that it is on.
+pub fn refuges(present: Lane, is_squeezed: bool) -> impl Iterator<Item = (Lane, f32)> {
+    let back = (present.shift != 0.0).then_some(Lane { shift: 0.0, ..present });
+    back.into_iter()
+        .chain(REFUGES.into_iter().filter(move |_| is_squeezed))
+        .map(|lane| (lane, BRISK))
 }
 
 /// The path from `start` onto a lane, using about `briskness` of the car's grip for the change.

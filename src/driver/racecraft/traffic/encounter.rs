@@ -1,4 +1,10 @@
-//! How the other cars bear on one path: the room beside them, and the speed that stays behind them.
+//! How the other cars bear on one path: a proximity cost, and a safe-distance car-following law.
+//!
+//! ```text
+//! room      = (|Δd| − spread − half widths) / wanted room
+//! crowding  = price · dt · (1 + 0.15·|Δv|) · ((1 − room) / (0.7 + t))²    while abreast, room < 1
+//! following = the highest v with v·t − ½·braking·t² ≤ leader(t) − gap − surprise(t), for all t
+//! ```
 
 use super::ego::STEPS;
 use super::forecast::{Forecast, STANDING};
@@ -28,6 +34,13 @@ const SLIDING_ROOM: [f32; 2] = [0.7, 1.7];
 /// It keeps this share of its braking for a leader that brakes unexpectedly, for so many seconds.
 const SURPRISE_SHARE: f32 = 0.4;
 const SURPRISE_LASTS: f32 = 1.2;
+
+/// A car that keeps to its forecasts is spared these shares of the sliding room, of the surprise
+/// and of the headway, and this many metres of the gap.
+const TRUSTED_SLIDING: f32 = 0.4;
+const TRUSTED_SURPRISE: f32 = 0.6;
+const TRUSTED_HEADWAY: f32 = 0.7;
+const TRUSTED_GAP: f32 = 0.6;
 
 /// Another car, as it bears on one path.
 #[derive(Clone, Copy, Default)]
@@ -74,7 +87,9 @@ impl Horizon<'_> {
             let speed = trace.speed_limits[node].min(self.ego.speed);
             let weight = (1.0 + from.point.dip * speed * speed / GRAVITY).clamp(0.2, 1.0);
             let load = from.point.curvature * speed * speed / (weight * self.ego.braking);
-            let sliding = SLIDING_ROOM[usize::from(load * apart > 0.0)] * (load * load).min(1.0);
+            let sliding = SLIDING_ROOM[usize::from(load * apart > 0.0)]
+                * (load * load).min(1.0)
+                * (1.0 - TRUSTED_SLIDING * other.trust);
             let bodies = other.reach.y + 0.5 * crossing * other.reach.x;
             encounter.room[step] =
                 (apart.abs() - seen.spread - bodies) / (wanted + doubt + sliding);
@@ -103,6 +118,7 @@ impl Horizon<'_> {
             let (nearest, furthest) = (before.min(after), before.max(after));
             let mut room = encounter.room[step].min(encounter.room[step + 1]).max(THROUGH);
             let can_follow = first > -0.25 * length && encounter.stance == Stance::Open;
+
             let is_closing_up =
                 nearest < length + self.gap_behind(other, step) && furthest > -length;
             if can_follow && is_closing_up && room < TOO_TIGHT {
@@ -148,8 +164,17 @@ impl Horizon<'_> {
             for later in steps.filter(|&k| encounter.room[k].min(encounter.room[k - 1]) < TOO_TIGHT)
             {
                 let (seen, time) = (&other.steps[later], (later - step) as f32 * self.ego.step);
+                let unforeseen = 0.5
+                    * SURPRISE_SHARE
+                    * (1.0 - TRUSTED_SURPRISE * other.trust)
+                    * time.min(SURPRISE_LASTS).powi(2);
+                // Past the steps that the controller is given, a limit that is out of reach is no matter.
+                let room = seen.ahead - behind - unforeseen * self.ego.braking;
+                if step > 1 && later < STEPS - 1 && room > (speed + DROP_BACK) * time {
+                    continue;
+                }
                 let braking = self.braking(trace, at, seen.ahead - other.reach.x);
-                let surprise = 0.5 * SURPRISE_SHARE * braking * time.min(SURPRISE_LASTS).powi(2);
+                let surprise = unforeseen * braking;
                 let free = seen.ahead - behind - surprise.min(0.5 * seen.speed.max(0.0) * time);
                 allowed = allowed.min(speed_to_cover(free, time, braking));
                 // Beyond the forecast the car goes on as it ends.
@@ -166,8 +191,12 @@ impl Horizon<'_> {
 
     fn gap_behind(&self, other: &Forecast, step: usize) -> f32 {
         let speed = other.steps[step].speed;
-        lerp(LEAST_GAP, 1.0 - ramp(speed, [0.0, STANDING]))
-            + self.now.briefing.tuning.racecraft.headway * speed.max(0.0)
+        lerp(
+            [LEAST_GAP[0] - TRUSTED_GAP * other.trust, LEAST_GAP[1]],
+            1.0 - ramp(speed, [0.0, STANDING]),
+        ) + self.now.briefing.tuning.racecraft.headway
+            * (1.0 - TRUSTED_HEADWAY * other.trust)
+            * speed.max(0.0)
     }
 
     /// The acceleration that the slipstream of a car ahead adds.

@@ -1,11 +1,17 @@
-//! Where another car will be. It goes on as it does now at first, and then more and more as it did
-//! on its last lap, or as the field does, or else as we would at a slower pace.
+//! Motion prediction with an adaptive uncertainty. A car does what it did on its last lap, or what
+//! the field does, or else what we would at a slower pace; what it does beyond that just now fades:
+//!
+//! ```text
+//! speed′  = usual acceleration + (measured − usual)(0) · e^(−t/τ)
+//! offset′ = usual drift        + (measured − usual)(0) · e^(−t/τ)
+//! spread  = the hull of its recent forecast errors, holding its place, turning in, and sliding
+//! ```
 
 use glam::Vec2;
 
-use super::frenet::stretch;
-
 use super::ego::{Ego, STEPS};
+use super::excursion::Excursion;
+use super::frenet::stretch;
 use super::trails::{Print, Trail};
 use crate::driver::Situation;
 use crate::driver::plan::{Line, Mark};
@@ -16,12 +22,28 @@ use crate::race::OtherCar;
 pub const STANDING: f32 = 2.0;
 /// In seconds, how long these are believed: a measured acceleration, a sideways drift, and a speed
 /// above the usual one.
-const ACCELERATION_LASTS: f32 = 0.8;
+const ACCELERATION_LASTS: f32 = 0.6;
 const DRIFT_LASTS: f32 = 0.6;
 const HASTE_LASTS: f32 = 3.0;
-/// Cars on the grid are taken to leave it with this acceleration, until so many seconds.
+/// What a car usually does at its place is judged from this many metres to either side.
+const SPAN: f32 = 4.0;
+/// No car gains speed faster than this, in m/s².
+const MOST_ACCELERATION: f32 = 12.0;
+/// Cars on the grid are taken to leave it with this acceleration, until so many seconds; but one
+/// that has not moved by the last figure has stalled.
 const LAUNCH_ACCELERATION: f32 = 5.0;
 const LAUNCH_LASTS: f64 = 1.0;
+const REACTION: f64 = 0.25;
+/// A car may use this many metres beyond the road.
+const KERB: f32 = 1.0;
+/// In metres: the error of forecasts until it is measured, and those between which trust is lost.
+const UNKNOWN_ERROR: f32 = 0.8;
+const TRUSTED_ERROR: [f32; 2] = [0.3, 0.7];
+/// The spread grows by this multiple of the error in a second, for so many seconds. It is less for
+/// a car that is slower than the last figure, in m/s.
+const SCATTER: f32 = 1.5;
+const SCATTER_GROWS: f32 = 1.0;
+const WANDERING_SPEED: f32 = 12.0;
 /// Any car may instead hold its place on the road, or make for the racing line within about so many
 /// seconds. Room is left for a share of either move, less for a car that is known, up to some metres.
 const OFF_LINE_LASTS: f32 = 4.0;
@@ -36,9 +58,10 @@ pub struct Habits {
     pub trail: Trail,
     /// Its speed as a share of ours, where grip sets the speed.
     pub pace: f32,
-    /// Just now: ahead in m/s², and to the left across the road in m/s.
+    /// Just now, in m/s².
     pub acceleration: f32,
-    pub drift: f32,
+    /// How far it has lately been from where it was forecast, in metres along and across its way.
+    pub error: Vec2,
 }
 
 /// Where a car will be at one step of the forecast.
@@ -49,6 +72,8 @@ pub struct Prediction {
     pub lateral: f32,
     /// How far to either side of that it may turn out to be.
     pub spread: f32,
+    /// Its distance and offset on the track, if it does what is likeliest.
+    pub likeliest: Vec2,
     pub slope: f32,
     /// How fast `ahead` grows.
     pub speed: f32,
@@ -61,6 +86,10 @@ pub struct Forecast {
     pub reach: Vec2,
     pub is_team_mate: bool,
     pub has_right_of_way: bool,
+    /// Whether it races us for a place.
+    pub is_rival: bool,
+    /// From 0 for a car that surprises to 1 for one that keeps to its forecasts.
+    pub trust: f32,
 }
 
 /// What a car is likely to do anywhere on the lap.
@@ -73,7 +102,12 @@ struct Guide<'a> {
 impl Default for Habits {
     /// Like the games' own robots, which are a good deal slower.
     fn default() -> Habits {
-        Habits { trail: Trail::default(), pace: 0.75, acceleration: 0.0, drift: 0.0 }
+        Habits {
+            trail: Trail::default(),
+            pace: 0.75,
+            acceleration: 0.0,
+            error: Vec2::splat(UNKNOWN_ERROR),
+        }
     }
 }
 
@@ -99,7 +133,16 @@ impl Forecast {
         let turned = Vec2::from_angle(wrap_angle(car.pose.heading - heading - frenet)).abs();
         let extent = Vec2::new(turned.dot(car.size), turned.dot(Vec2::new(car.size.y, car.size.x)));
         let reach = 0.5 * (extent + now.spec.size);
-        Forecast { steps, reach, is_team_mate: car.is_team_mate, has_right_of_way: false }
+        let is_on_our_lap = (car.raced - now.view.standing.raced).abs() < 0.5 * now.track.length();
+        let (is_team_mate, is_rival) = (car.is_team_mate, is_on_our_lap && !car.is_team_mate);
+        Forecast {
+            steps,
+            reach,
+            is_team_mate,
+            is_rival,
+            trust: 1.0 - ramp(habits.error.max_element(), TRUSTED_ERROR),
+            has_right_of_way: false,
+        }
     }
 }
 
@@ -114,36 +157,57 @@ impl Guide<'_> {
     ) -> [Prediction; STEPS] {
         let (line, dt) = (&ego.route.line, ego.step);
         let Prediction { mut ahead, lateral, mut speed, .. } = first;
-        let half_road = self.now.track.segment(self.now.place).half_width().max(car.offset.abs());
+        let half_road =
+            (self.now.track.segment(self.now.place).half_width() + KERB).max(car.offset.abs());
         let shift = lateral - car.offset + offset_of(line, mark);
-        let is_launching = self.now.view.time < LAUNCH_LASTS && self.now.view.others.len() > 1;
+        let is_launching = self.now.view.time < LAUNCH_LASTS
+            && self.now.view.others.len() > 1
+            && (self.now.view.time < REACTION || speed > 0.2);
         let measured = if is_launching { LAUNCH_ACCELERATION } else { self.habits.acceleration };
 
-        let [here, soon] = self.between(mark, line.advance(mark, speed.max(1.0) * dt));
+        let excursion = Excursion::of(self.now, car);
+        let on_road = excursion.velocity;
+        let (here, usual) = self.usual(car, on_road.x);
         // A car that is far below its usual speed is in trouble, and its habits tell nothing.
-        let routine = ramp(speed / here.speed, [0.3, 0.6]);
-        let mut drift = self.habits.drift - routine * (soon.offset - here.offset) / dt;
+        let routine = ramp(speed / here.speed, [0.3, 0.6]) * (1.0 - excursion.share);
+        let mut drift = on_road.y - routine * usual.y;
+        // Only a car that is up to its usual speed has to brake where it usually does.
+        let share = if usual.x < 0.0 { ramp(speed / here.speed, [0.88, 0.97]) } else { 1.0 };
+        let surplus = measured - routine * share * usual.x.min(MOST_ACCELERATION);
+        if speed > STANDING {
+            speed = lerp([speed, car.velocity.length()], routine);
+        }
         let mut haste = (speed / here.speed - 1.0).max(0.0);
         let (mut offset, mut belief) = (car.offset, 1.0);
         let (racing, mut off_line) = (&self.now.route.line, 1.0);
-        let if_holding =
-            (car.offset + DRIFT_LASTS * self.habits.drift).clamp(-half_road, half_road);
+        let if_holding = (car.offset + DRIFT_LASTS * on_road.y).clamp(-half_road, half_road);
         let mut held = 0.0;
         let first_off_line = car.offset - offset_of(racing, mark);
         let is_known = car.is_team_mate || self.habits.trail.at(mark).is_some();
-        let suspicion = routine * SUSPICION[usize::from(is_known)];
-        std::array::from_fn(|_| {
+        let suspicion = routine
+            * SUSPICION[usize::from(is_known)]
+            * ramp(self.habits.error.y, [0.0, TRUSTED_ERROR[0]]);
+        std::array::from_fn(|step| {
+            let time = step as f32 * dt;
             let if_racing =
                 (offset_of(racing, mark) + off_line * first_off_line).clamp(-half_road, half_road);
             let [turning_in, holding] = [if_racing, lerp([car.offset, if_holding], held)]
                 .map(|other| (suspicion * (other - offset)).clamp(-MOST_SPREAD, MOST_SPREAD));
-            let (right, left) =
-                (turning_in.min(holding).min(0.0), turning_in.max(holding).max(0.0));
+            let scatter = SCATTER
+                * self.habits.error.y
+                * time.min(SCATTER_GROWS)
+                * ramp(speed, [0.0, WANDERING_SPEED]);
+            let [least, most] = excursion
+                .reach(time)
+                .map(|other| excursion.share * (other.clamp(-half_road, half_road) - offset));
+            let right = turning_in.min(holding).min(-scatter).min(least);
+            let left = turning_in.max(holding).max(scatter).max(most);
             let lateral = offset + 0.5 * (left + right) - offset_of(line, mark) + shift;
             let stretch = stretch(line.stations[mark.index].point.curvature, lateral);
             let seen = Prediction {
                 ahead,
                 lateral,
+                likeliest: Vec2::new((mark.index as f32 + mark.share) * line.spacing, offset),
                 spread: 0.5 * (left - right),
                 slope: 0.0,
                 speed: speed / stretch,
@@ -152,11 +216,14 @@ impl Guide<'_> {
             let [here, next] = self.between(mark, line.advance(mark, seen.speed.max(0.0) * dt));
             let before = speed;
             if speed > -STANDING {
-                let usual = ((next.speed - here.speed) / dt).clamp(0.0, LAUNCH_ACCELERATION);
-                let acceleration = lerp([measured, usual], routine * (1.0 - belief));
-                speed = (speed + dt * acceleration).min(next.speed * (1.0 + haste)).max(0.0);
+                let usual = routine * (next.speed - here.speed).clamp(0.0, MOST_ACCELERATION * dt);
+                let unusual = dt * surplus * lerp([1.0, belief], routine);
+                let most = next.speed * (1.0 + haste);
+                speed = ((speed + usual).min(most) + unusual).max(0.0);
             }
             let metres = 0.5 * (before + speed) * dt / stretch;
+            let share = (metres / (seen.speed * dt).max(0.1)).clamp(0.0, 1.5);
+            let next = here.towards(next, share);
             (ahead, mark) = (ahead + metres, line.advance(mark, metres.max(0.0)));
             offset += routine * (next.offset - here.offset) + drift * dt;
             offset = offset.clamp(-half_road, half_road);
@@ -167,6 +234,19 @@ impl Guide<'_> {
             held = lerp([held, 1.0], dt / (DRIFT_LASTS + dt));
             seen
         })
+    }
+
+    /// What a car usually does where it is, and the acceleration and the drift that this means at
+    /// its speed down the road.
+    fn usual(&self, car: &OtherCar, speed: f32) -> (Print, Vec2) {
+        let (track, line) = (self.now.track, &self.now.route.line);
+        let [before, after] = [-SPAN, SPAN]
+            .map(|metres| line.mark((car.distance + metres).rem_euclid(track.length())));
+        let [before, after] = self.between(before, after);
+        let curvature = track.segment(track.place(car.distance, 0.0)).curvature;
+        let per_second = speed / (2.0 * SPAN * stretch(curvature, car.offset));
+        let change = Vec2::new(after.speed - before.speed, after.offset - before.offset);
+        (before.towards(after, 0.5), change * per_second)
     }
 
     /// The usual offset and speed at two marks, from the best source that knows both.

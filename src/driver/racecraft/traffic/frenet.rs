@@ -1,5 +1,6 @@
-//! A route as a frame of reference, with a smooth line along either side of the road. Positions in
-//! it are `along`, in metres of the route's own line, and `lateral`, in metres to the left of that.
+//! The Frenet frame of a route, with a smooth line along either side of the road. Positions in it are
+//! `along` (s), in metres of the route's own line, and `lateral` (d), in metres to the left of that.
+//! Beside a route of curvature κ a car covers (1 − κ·d) metres for each metre of s.
 
 use glam::Vec2;
 
@@ -70,7 +71,10 @@ impl FrenetFrame {
         });
         FrenetFrame::new(line, |index| {
             let sides = sides.each_ref().map(|side| state_of(side, line, index));
-            (sides, [sides[0].lateral.min(0.0) - LEEWAY, sides[1].lateral.max(0.0) + LEEWAY])
+            let [right, left] =
+                corridor.gates[index].limits.map(|limit| limit - line.stations[index].offset);
+            let lines = [sides[0].lateral.min(0.0) - LEEWAY, sides[1].lateral.max(0.0) + LEEWAY];
+            (sides, [lines[0].min(right), lines[1].max(left)])
         })
     }
 

@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 
+use super::defence::Cover;
 use super::ego::Ego;
 use super::forecast::Forecast;
 use super::frenet::{CrossSection, FrenetState};
@@ -19,6 +20,7 @@ pub struct Horizon<'a> {
     pub forecasts: &'a [Forecast],
     pub sections: [CrossSection; NODES],
     pub spacing: f32,
+    pub cover: Option<Cover>,
     /// When a flying lap of the route reaches each node.
     pub times: [f32; NODES],
 }
@@ -49,14 +51,23 @@ pub mod price {
     pub const DETOUR: f32 = 0.012;
     /// Not keeping to one side, ahead of a car that is to be let by.
     pub const BLOCKING: f32 = 1.2;
+    /// Going beyond a side line.
+    pub const REFUGE: f32 = 0.5;
+    /// Leaving the inside of a corner open to an attacker.
+    pub const EXPOSED: f32 = 1.5;
     /// Being still behind a slower car at the end of the forecast.
-    pub const STILL_BEHIND: f32 = 0.5;
+    pub const STILL_BEHIND: f32 = 0.8;
     /// Lacking all of the usual speed at the end of the forecast.
     pub const SLOW_END: f32 = 1.5;
 }
 
 impl<'a> Horizon<'a> {
-    pub fn new(now: &'a Situation, ego: &'a Ego, forecasts: &'a [Forecast]) -> Horizon<'a> {
+    pub fn new(
+        now: &'a Situation,
+        ego: &'a Ego,
+        forecasts: &'a [Forecast],
+        cover: Option<Cover>,
+    ) -> Horizon<'a> {
         let spacing = ego.reach / (NODES - 1) as f32;
         let (mut sections, mut times) = ([CrossSection::default(); NODES], [0.0; NODES]);
         let (mut mark, mut time) = (ego.mark, 0.0);
@@ -65,7 +76,7 @@ impl<'a> Horizon<'a> {
             time += spacing / section.expected;
             mark = ego.route.line.advance(mark, spacing);
         }
-        Horizon { now, ego, forecasts, sections, spacing, times }
+        Horizon { now, ego, forecasts, sections, spacing, cover, times }
     }
 
     /// Where the car is.

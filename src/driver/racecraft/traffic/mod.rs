@@ -1,18 +1,28 @@
-//! Driving among other cars. It forecasts those nearby, drives several paths in thought, and keeps
-//! to the one that costs least in time and risk. Passing, following, giving room, making way and
-//! steering round a wreck all come of that one choice.
+//! Driving among other cars, by a sampling-based Frenet-frame planner on a receding horizon. It
+//! forecasts the cars nearby, rolls out candidate paths among them, and keeps to the cheapest:
+//!
+//! ```text
+//! cost = time lost + crowding + swerving + late braking + leaving the road   (seconds)
+//! ```
+//!
+//! Passing, following, giving room, making way, defending and steering round a wreck all come of
+//! that one choice.
 
 mod choice;
+mod defence;
 mod ego;
 mod encounter;
+mod excursion;
 mod forecast;
 mod frenet;
 mod horizon;
 mod path;
 mod rivals;
 mod rollout;
+mod slipstream;
 mod trails;
 
+use defence::Cover;
 use ego::Ego;
 pub use ego::{Way, straight_braking};
 pub use frenet::FrenetFrame;
@@ -24,7 +34,8 @@ use rivals::Rivals;
 use rollout::Verdict;
 
 use crate::driver::{Reference, Situation};
-use crate::geometry::{lerp, wrap_angle};
+use crate::geometry::{lerp, ramp, wrap_angle};
+
 /// It thinks in every so many ticks, and then tries so many other paths.
 const THINK_EVERY: u32 = 4;
 const OPTIONS_AT_A_TIME: usize = 5;
@@ -32,8 +43,17 @@ const OPTIONS_AT_A_TIME: usize = 5;
 /// waver, and a car that weaves can neither brake nor be foreseen.
 const LEAST_SAVING: f32 = 0.04;
 const LEAST_SAVING_SHARE: f32 = 0.1;
-/// When the risk of its path has grown by this many seconds at once, it tries all others.
-const ALARM: f32 = 0.5;
+/// No more seconds than these, and the risk, count for that: a slow car's cost is mostly beyond help.
+const MOST_AT_STAKE: f32 = 1.5;
+/// When the risk of its path has grown at once by this factor and so many seconds, it tries all others.
+const ALARM_FACTOR: f32 = 1.3;
+const ALARM: f32 = 0.8;
+/// Below this risk, in seconds, it tries other paths only every so many times that it thinks: after
+/// finding none, and after taking one.
+const CALM: f32 = 0.2;
+const COMMITMENT: [u32; 2] = [2, 4];
+/// From this risk on it tries the very edge of the road too.
+const SQUEEZED: f32 = 1.0;
 /// A car that is this many metres from its path needs a new one.
 const LOST: f32 = 1.3;
 /// A car that points further than this from the route is recovery's affair.
@@ -56,6 +76,9 @@ pub struct Traffic {
     /// The next path is to begin where the car is.
     must_restart: bool,
     verdict: Verdict,
+    cover: Option<Cover>,
+    /// How many more times it thinks before it looks for a better path than its new one.
+    committed_for: u32,
     thought_at: f64,
     ticks: u32,
     next_option: usize,
@@ -97,7 +120,7 @@ impl Traffic {
     /// Goes back to the route, while something else drives the car.
     pub fn forget(&mut self) {
         (self.path, self.is_pinned, self.must_restart) = (None, false, false);
-        self.verdict = Verdict::default();
+        (self.verdict, self.cover) = (Verdict::default(), None);
     }
 
     /// Moves over to `shift` metres left of the route within `length`, and stays there.
@@ -134,11 +157,13 @@ impl Traffic {
     fn think(&mut self, now: &Situation, ego: &Ego) {
         let mut rivals = std::mem::take(&mut self.rivals);
         rivals.watch(now, ego);
+        self.cover = (self.cover.filter(|cover| cover.ahead(ego).is_some()))
+            .or_else(|| Cover::choose(now, ego, &rivals.forecasts));
         let is_heading_home = self.path.is_none_or(|path| path.lane.is_route());
         if rivals.forecasts.is_empty() && is_heading_home && !self.must_restart {
             self.verdict = Verdict::default();
         } else {
-            self.choose(ego, &Horizon::new(now, ego, &rivals.forecasts));
+            self.choose(ego, &Horizon::new(now, ego, &rivals.forecasts, self.cover));
         }
         (self.rivals, self.thought_at) = (rivals, now.view.time);
     }
@@ -154,30 +179,44 @@ impl Traffic {
             (self.path.unwrap_or_default(), ego.lateral - start.lateral);
         let risk_before = self.verdict.risk;
         self.verdict = horizon.judge(&best, cross_track_error, f32::INFINITY).unwrap_or_default();
-        let is_unhindered =
-            self.path.is_none() && self.verdict.limit.is_none() && self.verdict.risk == 0.0;
-        if self.is_pinned || (is_unhindered && !horizon.is_making_way()) {
+        let is_urgent = is_new || self.verdict.risk > ALARM_FACTOR * risk_before + ALARM;
+        let is_calm = self.verdict.risk < CALM && lane.shift == 0.0;
+        self.committed_for = self.committed_for.saturating_sub(1);
+        let is_committed = self.committed_for > 0 && is_calm && !is_urgent;
+        if self.is_pinned || is_committed || self.is_content(ego, horizon) {
             return;
         }
-        let is_urgent = is_new || self.verdict.risk > risk_before + ALARM;
         let count = if is_urgent { choice::COUNT } else { OPTIONS_AT_A_TIME };
-        let worth_changing = LEAST_SAVING + LEAST_SAVING_SHARE * self.verdict.cost;
+        let at_stake = self.verdict.cost.min(MOST_AT_STAKE + self.verdict.risk);
+        let worth_changing = LEAST_SAVING + LEAST_SAVING_SHARE * at_stake;
         let (mut bar, mut is_changed) = (self.verdict.cost - worth_changing, false);
-        // The way back to the route is always tried, and wins a tie.
         let options = (self.next_option..self.next_option + count).map(|n| choice::option(n, lane));
+        // The way back to the route is always tried, and wins a tie unless there is danger.
         let home = (!lane.is_route()).then_some((Lane::ROUTE, choice::GENTLE));
-        for (lane, briskness) in home.into_iter().chain(options) {
+        let refuges = choice::refuges(lane, self.verdict.risk > SQUEEZED);
+        for (lane, briskness) in home.into_iter().chain(options).chain(refuges) {
             let path = choice::change(ego, horizon, &start, lane, briskness);
-            let favour = if Some((lane, briskness)) == home { worth_changing } else { 0.0 };
+            let favour =
+                if is_calm && Some((lane, briskness)) == home { worth_changing } else { 0.0 };
             if let Some(verdict) = horizon.judge(&path, cross_track_error, bar + favour) {
                 (best, bar, self.verdict, is_changed) =
                     (path, verdict.cost.min(bar), verdict, true);
             }
         }
         self.next_option = (self.next_option + count) % choice::COUNT;
+        self.committed_for = COMMITMENT[usize::from(is_changed)];
         if is_changed {
             self.take(best);
         }
+    }
+
+    /// Whether the route will do: nothing is in the way, or it is too soon to leave a tow.
+    fn is_content(&self, ego: &Ego, horizon: &Horizon) -> bool {
+        let Verdict { risk, limit, held_in, .. } = self.verdict;
+        let is_free = self.path.is_none() && limit.is_none();
+        let is_heading_home = self.path.is_none_or(|path| path.lane.is_route());
+        let is_towed = is_heading_home && slipstream::is_too_soon(ego, horizon.forecasts, held_in);
+        (is_free || is_towed) && risk == 0.0 && self.cover.is_none() && !horizon.is_making_way()
     }
 
     /// Where a new path begins: on the present one, or else, with `true`, as near the car as the
@@ -214,6 +253,7 @@ impl Traffic {
         reference.cross_track_error = (ego.lateral - here.lateral) / here.slope.hypot(1.0);
         reference.heading = wrap_angle(reference.heading + here.slope.atan());
         reference.point = ahead.point;
+        slow_if_wide(ego, &here, reference);
         // A lane that is held for long must not lose its start round the lap.
         if ego.driven(&path) > path.length {
             self.path = Some(Path::on(path.lane, ego.along));
@@ -274,5 +314,21 @@ impl Traffic {
             }
         }
         reference.speed < before.min(ego.speed + PASSING_SPEED)
+    }
+}
+
+/// No rehearsal has tried a lane's speeds, so the car eases off when it runs wide of one in a turn.
+fn slow_if_wide(ego: &Ego, on_path: &FrenetState, reference: &mut Reference) {
+    /// The turn takes this share of the grip, and the error is judged so many seconds on.
+    const TURNING: f32 = 0.4;
+    const PREVIEW: f32 = 0.4;
+    /// Over these metres of error it comes to ask for this many m/s less than it has.
+    const WIDE: [f32; 2] = [0.9, 1.9];
+    const EASING: f32 = 1.5;
+    let (curvature, speed) = (on_path.point.curvature, ego.speed);
+    let drift = speed * (ego.heading_error - on_path.slope.atan());
+    let wide = -curvature.signum() * (reference.cross_track_error + PREVIEW * drift);
+    if wide > WIDE[0] && curvature.abs() * speed * speed > TURNING * ego.braking {
+        reference.slow_for(0.0, speed - EASING * ramp(wide, WIDE), 0.0);
     }
 }

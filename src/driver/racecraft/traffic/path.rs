@@ -1,4 +1,10 @@
-//! A path on a frame: a lane, and a smooth change onto it from wherever the car was.
+//! A path in the Frenet frame: a lane, and a quintic (minimum-jerk) change onto it.
+//!
+//! ```text
+//! d(s) = lane(s) + q((s − s₀) / length)
+//! ```
+//!
+//! At 0 the quintic q matches the offset, slope and curvature of the path before; at 1 all three are 0.
 
 use super::frenet::{CrossSection, FrenetState, stretch};
 use crate::driver::envelope::PathPoint;

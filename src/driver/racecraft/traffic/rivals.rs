@@ -15,17 +15,25 @@ const PACE_LASTS: f32 = 4.0;
 /// A car that has been let by for this many seconds, and is still behind, has to wait as long again.
 const MAKE_WAY_FOR: f32 = 12.0;
 
+/// This step of a forecast is held against the truth. An error counts up to so many metres, and
+/// moves the running figure this share of the way up, or down.
+const CHECKED_STEP: usize = 4;
+const MOST_ERROR: f32 = 2.0;
+const ERROR_RISES: f32 = 0.5;
+const ERROR_FALLS: f32 = 0.2;
+
 /// What has been seen of one car.
 #[derive(Clone, Debug)]
 struct Rival {
     seen_at: f64,
     speed: f32,
-    offset: f32,
     footing: Footing,
     habits: Habits,
     /// Whether it has come up from well behind, and for how long it has been on our tail since.
     has_caught_up: bool,
     pressing_for: f32,
+    /// A time, and the distance and offset that it was forecast to have then.
+    expected: Option<(f64, Vec2)>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -59,8 +67,10 @@ impl Rivals {
         self.near.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
         for &(_, index) in self.near.iter().take(MOST_FORECASTS) {
             let car = &now.view.others[index];
-            let rival = &self.by_id[car.id];
+            let rival = &mut self.by_id[car.id];
             let forecast = Forecast::new(now, ego, car, &rival.habits, &self.field);
+            let due = now.view.time + f64::from(CHECKED_STEP as f32 * ego.step);
+            rival.expected.get_or_insert((due, forecast.steps[CHECKED_STEP].likeliest));
             self.forecasts
                 .push(Forecast { has_right_of_way: rival.has_right_of_way(now, car), ..forecast });
         }
@@ -92,16 +102,17 @@ impl Rival {
         Rival {
             seen_at: f64::NEG_INFINITY,
             speed: 0.0,
-            offset: 0.0,
             footing: Footing::default(),
             habits: Habits::default(),
             has_caught_up: false,
             pressing_for: 0.0,
+            expected: None,
         }
     }
 
     fn observe(&mut self, now: &Situation, car: &OtherCar, gap: f32, field: &mut Trail) {
         const OUT_OF_DATE: f32 = 0.5;
+        self.check_forecast(now, car);
         let (habits, speed, footing) =
             (&mut self.habits, car.velocity.length(), Footing::of(now, car));
         Trail::record([&mut habits.trail, field], now, self.footing, footing);
@@ -109,7 +120,6 @@ impl Rival {
         if dt > 0.0 && dt < OUT_OF_DATE {
             let fresh = dt / (dt + SMOOTHING);
             habits.acceleration = lerp([habits.acceleration, (speed - self.speed) / dt], fresh);
-            habits.drift = lerp([habits.drift, (car.offset - self.offset) / dt], fresh);
             let (profile, station) = (&now.route.profile, now.route.line.mark(car.distance).index);
             if profile.expected[station] > 0.95 * profile.speed_limit[station] {
                 let pace = (speed / profile.speed_limit[station]).clamp(0.5, 1.1);
@@ -117,10 +127,25 @@ impl Rival {
             }
             self.note_pressure(now, gap, dt);
         } else {
-            (habits.acceleration, habits.drift) = (0.0, 0.0);
+            habits.acceleration = 0.0;
         }
-        (self.seen_at, self.speed, self.offset, self.footing) =
-            (now.view.time, speed, car.offset, footing);
+        (self.seen_at, self.speed, self.footing) = (now.view.time, speed, footing);
+    }
+
+    /// Holds the car against the forecast that has fallen due, if one has.
+    fn check_forecast(&mut self, now: &Situation, car: &OtherCar) {
+        const STALE: f32 = 0.2;
+        let Some((due, place)) = self.expected.take_if(|(due, _)| now.view.time >= *due) else {
+            return;
+        };
+        let late = (now.view.time - due) as f32;
+        if late < STALE {
+            let forecast = now.track.pose(now.track.place(place.x, place.y)).position;
+            let missed = car.pose.position - late * car.velocity - forecast;
+            let error = Vec2::from_angle(-car.velocity.to_angle()).rotate(missed).abs();
+            let news = error.min(Vec2::splat(MOST_ERROR)) - self.habits.error;
+            self.habits.error += (ERROR_RISES * news).max(ERROR_FALLS * news);
+        }
     }
 
     fn note_pressure(&mut self, now: &Situation, gap: f32, dt: f32) {

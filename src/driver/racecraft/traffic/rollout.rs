@@ -1,4 +1,10 @@
-//! Driving a path in thought, among the forecast cars, to see what it costs in seconds.
+//! The rollout of one path among the forecast cars, as a point mass on the g-g-v envelope:
+//!
+//! ```text
+//! v′ = max(v − deceleration·dt, min(v + (acceleration + tow)·dt, path's limit, following limit))
+//! ```
+//!
+//! If following is risky it also tries pressing on, and braking to let the other car go first.
 
 use std::cell::OnceCell;
 
@@ -6,7 +12,7 @@ use super::ego::{MOST_FORECASTS, STEPS};
 use super::encounter::{Encounter, Stance};
 use super::frenet::{CrossSection, FrenetState, stretch};
 use super::horizon::{Horizon, NODES, Trace, price};
-use super::path::Path;
+use super::path::{Lane, Path};
 use crate::driver::Situation;
 use crate::driver::envelope::{Envelope, PathPoint};
 use crate::geometry::{lerp, ramp};
@@ -16,6 +22,11 @@ const CRAWL: f32 = 3.0;
 const OFF_LINE: [f32; 2] = [0.2, 1.5];
 /// If staying behind carries this much risk, it may be too late for that.
 const TOO_LATE: f32 = 0.2;
+/// To let another car go first it brakes with this share of its grip, for so many seconds.
+const YIELDING: f32 = 0.6;
+const YIELDING_LASTS: f32 = 0.9;
+/// The seconds of a refuge that have to lie on the road.
+const REFUGE_LASTS: f32 = 1.3;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Verdict {
@@ -25,6 +36,8 @@ pub struct Verdict {
     pub risk: f32,
     /// If the car has to stay behind another: the speed that allows that now, and how it changes.
     pub limit: Option<(f32, f32)>,
+    /// The seconds until a car ahead first holds it back, if one does.
+    pub held_in: Option<f32>,
 }
 
 impl Horizon<'_> {
@@ -32,7 +45,9 @@ impl Horizon<'_> {
     pub fn judge(&self, path: &Path, cross_track_error: f32, bar: f32) -> Option<Verdict> {
         let trace = self.trace(path);
         let is_blocking = !path.lane.is_side_line() && self.is_making_way();
-        let fixed = self.cost_of_shape(&trace) + if is_blocking { price::BLOCKING } else { 0.0 };
+        let fixed = self.cost_of_shape(&trace, path.lane)
+            + self.exposure(&trace)
+            + if is_blocking { price::BLOCKING } else { 0.0 };
         if fixed > bar {
             return None;
         }
@@ -40,7 +55,8 @@ impl Horizon<'_> {
         for (encounter, forecast) in encounters.iter_mut().zip(self.forecasts) {
             self.measure_room(&trace, cross_track_error, forecast, encounter);
         }
-        let mut verdict = self.settle(&trace, encounters);
+        let mut verdict = self.settle(&trace, encounters, 0.0);
+        let following = encounters;
         if verdict.risk > TOO_LATE {
             let mut is_different = false;
             for (encounter, other) in encounters.iter_mut().zip(self.forecasts) {
@@ -52,18 +68,30 @@ impl Horizon<'_> {
                     (encounter.stance, is_different) = (Stance::PressOn, true);
                 }
             }
-            let bolder = is_different.then(|| self.settle(&trace, encounters));
+            let bolder = is_different.then(|| self.settle(&trace, encounters, 0.0));
             verdict = bolder.filter(|bolder| bolder.cost < verdict.cost).unwrap_or(verdict);
+        }
+        if verdict.risk > TOO_LATE {
+            let yielding = self.settle(&trace, following, YIELDING * self.ego.braking);
+            if yielding.cost < verdict.cost {
+                verdict = yielding;
+            }
         }
         let cost = verdict.cost + fixed;
         (cost <= bar).then_some(Verdict { cost, ..verdict })
     }
 
-    /// Drives a path, and follows every car that turns out to be in the way.
-    fn settle(&self, trace: &Trace, mut encounters: [Encounter; MOST_FORECASTS]) -> Verdict {
+    /// Drives a path, and follows every car that turns out to be in the way. It begins by braking at
+    /// `easing`, in m/s², unless that is 0.
+    fn settle(
+        &self,
+        trace: &Trace,
+        mut encounters: [Encounter; MOST_FORECASTS],
+        easing: f32,
+    ) -> Verdict {
         // Each attempt that fails leaves one car fewer open, so this ends.
         loop {
-            match self.drive(trace, &encounters) {
+            match self.drive(trace, &encounters, easing) {
                 Ok(verdict) => return verdict,
                 Err(blocker) => encounters[blocker].stance = Stance::Follow,
             }
@@ -100,7 +128,7 @@ impl Horizon<'_> {
     }
 
     /// What the path costs whatever the traffic does.
-    fn cost_of_shape(&self, trace: &Trace) -> f32 {
+    fn cost_of_shape(&self, trace: &Trace, lane: Lane) -> f32 {
         let tightest = self.now.spec.tightest_curvature();
         let at_node = |(state, section): (&FrenetState, &CrossSection)| {
             let beyond =
@@ -111,9 +139,27 @@ impl Horizon<'_> {
                 + price::DETOUR * state.lateral.abs() / NODES as f32
         };
         let too_fast = 100.0 * (self.ego.speed / trace.speed_limits[0] - 1.0).max(0.0);
-        trace.states.iter().zip(&self.sections).map(at_node).sum::<f32>()
+        // A refuge is left again at once, so only its first seconds have to be on the road.
+        let (nodes, toll) = if lane.shift == 0.0 {
+            (NODES, 0.0)
+        } else {
+            (self.node(REFUGE_LASTS * self.ego.speed).0 + 2, price::REFUGE)
+        };
+        trace.states.iter().zip(&self.sections).take(nodes).map(at_node).sum::<f32>()
+            + toll
             + price::TOO_FAST * too_fast * too_fast
             + price::SWERVING * self.swerving(trace)
+    }
+
+    /// The price of not being on the inner half of the road at a corner that is to be covered.
+    fn exposure(&self, trace: &Trace) -> f32 {
+        let Some((cover, ahead)) = self.cover.and_then(|it| Some((it, it.ahead(self.ego)?))) else {
+            return 0.0;
+        };
+        let node = self.node(ahead).0;
+        let [right, left] = self.sections[node].sides.map(|side| side.lateral);
+        let inwards = cover.side.sign() * (trace.states[node].lateral - right.midpoint(left));
+        price::EXPOSED * (1.0 - ramp(inwards, [-1.0, 0.5]))
     }
 
     /// The seconds of a change of lane, weighted by the squared shares that it takes of the car's
@@ -131,7 +177,12 @@ impl Horizon<'_> {
 
     /// Drives as fast as the path and the followed cars allow. It fails on meeting a car that it
     /// could stay behind, and does not follow yet.
-    fn drive(&self, trace: &Trace, encounters: &[Encounter]) -> Result<Verdict, usize> {
+    fn drive(
+        &self,
+        trace: &Trace,
+        encounters: &[Encounter],
+        easing: f32,
+    ) -> Result<Verdict, usize> {
         let (dt, mut verdict) = (self.ego.step, Verdict::default());
         let (mut ahead, mut speed) = (0.0, self.ego.speed);
         let mut flanks = [None; MOST_FORECASTS];
@@ -141,7 +192,10 @@ impl Horizon<'_> {
             let stretch = stretch(self.sections[node].point.curvature, state.lateral);
             let operating_point = self.now.envelope.operating_point(&state.point, speed);
             let braking = operating_point.deceleration().max(0.2 * self.ego.braking);
-            let limit = stretch * self.limit(trace, encounters, step, ahead, speed);
+            let mut limit = stretch * self.limit(trace, encounters, step, ahead, speed);
+            if easing > 0.0 && (step as f32 * dt) < YIELDING_LASTS {
+                limit = limit.min((speed - dt * easing).max(CRAWL));
+            }
             match (step, &mut verdict.limit) {
                 (0, first) if limit.is_finite() => *first = Some((limit, 0.0)),
                 (1, Some((first, change))) => {
@@ -154,6 +208,9 @@ impl Horizon<'_> {
             let push = operating_point.acceleration() + self.tow(encounters, step, ahead, speed);
             let reached =
                 (speed + dt * push).min(speed_limit).min(limit).max(speed - dt * braking).max(0.0);
+            if reached >= limit {
+                verdict.held_in.get_or_insert(step as f32 * dt);
+            }
             let moved = 0.5 * (speed + reached) * dt / stretch;
             verdict.risk += self.crowding(encounters, &mut flanks, step, [ahead, ahead + moved])?;
 

@@ -1,5 +1,5 @@
-//! Where and how fast the other cars have driven. Drivers repeat themselves, and resemble each
-//! other, so this is the best guide to what they will do next.
+//! Where and how fast the other cars have driven, as exponential moving averages by place. Drivers
+//! repeat themselves, and resemble each other, so this is the best guide to what they will do next.
 
 use crate::driver::Situation;
 use crate::driver::plan::Mark;
@@ -78,7 +78,7 @@ impl Trail {
 }
 
 impl Print {
-    fn towards(self, other: Print, share: f32) -> Print {
+    pub fn towards(self, other: Print, share: f32) -> Print {
         Print {
             offset: lerp([self.offset, other.offset], share),
             speed: lerp([self.speed, other.speed], share),
