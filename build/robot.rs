@@ -39,7 +39,6 @@ fn build(out: &Path, features: &str) -> PathBuf {
     cargo.args(["--features", features, "--profile", profile, "--target", &target]);
     // The outer build holds the lock on its own folder, wherever the user's settings put it.
     cargo.arg("--target-dir").arg(&folder).env("CARGO_BUILD_BUILD_DIR", &folder);
-    cargo.env("CARGO_PROFILE_DEV_DEBUG_ASSERTIONS", "false");
     cargo.env("CARGO_PROFILE_DEV_OVERFLOW_CHECKS", "false");
     // A linter that wraps the outer build has no business in this one.
     cargo.env_remove("RUSTC_WORKSPACE_WRAPPER");

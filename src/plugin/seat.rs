@@ -80,9 +80,10 @@ impl Seat {
             car,
         };
         log::info!(
-            "{} drives at a pace of {:.1} %",
+            "{} drives at a pace of {:.1} %, and the difficulty adds {:.1} % to its lap",
             slot.name,
-            100.0 * briefing.tuning.driver.pace
+            100.0 * briefing.tuning.driver.pace,
+            100.0 * briefing.tuning.handicap
         );
         let (driver, is_guessing) = match Driver::sharing(briefing.clone(), &NOTEBOOK) {
             Ok(driver) => (driver, false),

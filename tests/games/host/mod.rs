@@ -213,13 +213,13 @@ fn a_bad_file_is_a_warning_and_the_layer_below_applies() {
 }
 
 #[test]
-fn speed_dreams_skill_settings_multiply_the_pace() {
+fn speed_dreams_difficulty_lengthens_the_lap_and_a_drivers_skill_lowers_its_pace() {
     let host = Host::new(SPEED_DREAMS);
     put(&host.path("user/config/raceman/extra/skill.xml"), &one_number("skill", "level", "", "5"));
     put(&host.path("user/drivers/unstuck/1/skill.xml"), &one_number("skill", "level", "", "1"));
     let log = host.log("two-cars");
-    assert_has(&log, "unstuck 1 drives at a pace of 85.0 %");
-    assert_has(&log, "unstuck 2 drives at a pace of 76.6 %");
+    assert_has(&log, "unstuck 1 drives at a pace of 100.0 %, and the difficulty adds 7.0 %");
+    assert_has(&log, "unstuck 2 drives at a pace of 90.2 %, and the difficulty adds 7.0 %");
 }
 
 fn under_valgrind(host: Host) -> Host {
