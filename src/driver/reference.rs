@@ -1,4 +1,7 @@
+use glam::Vec2;
+
 use super::envelope::PathPoint;
+use crate::car::CarState;
 
 /// The path and speed that the controller is to hold. It starts as the racing line's; traffic, the
 /// pit lane and walls may then change it.
@@ -26,6 +29,21 @@ impl Reference {
         if allowed < self.speed {
             (self.speed, self.acceleration) =
                 (allowed, if distance > 0.0 { -deceleration } else { 0.0 });
+        }
+    }
+
+    /// Asks for less speed once the car runs more than `allowed` metres wide in a turn. `grip` is in m/s².
+    pub fn ease_if_wide(&mut self, car: &CarState, grip: f32, allowed: f32) {
+        /// The turn takes this share of the grip, and the error is judged so many seconds on.
+        const TURNING: f32 = 0.4;
+        const PREVIEW: f32 = 0.4;
+        /// Over a further metre of error it comes to ask for this many m/s less than it has.
+        const EASING: f32 = 1.5;
+        let (curvature, speed) = (self.point.curvature, car.velocity.x);
+        let drift = Vec2::from_angle(car.pose.heading - self.heading).rotate(car.velocity).y;
+        let wide = -curvature.signum() * (self.cross_track_error + PREVIEW * drift) - allowed;
+        if wide > 0.0 && curvature.abs() * speed * speed > TURNING * grip {
+            self.slow_for(0.0, speed - EASING * wide.min(1.0), 0.0);
         }
     }
 }

@@ -52,6 +52,8 @@ pub struct Rehearsal<'a> {
 struct Spot {
     /// From the start line.
     distance: f32,
+    /// Slowing for other trouble can leave a car too fast, which then needs attempts of its own.
+    is_overspeed: bool,
     /// How often it has been slowed, and how often the line has been moved.
     attempts: u32,
     moves: u32,
@@ -209,11 +211,15 @@ impl Practice<'_, '_> {
     /// The index of its spot.
     fn spot(&mut self, seen: &Observation) -> usize {
         let distance = seen.station as f32 * self.route.line.spacing;
-        let is_near =
-            |spot: &Spot| self.briefing.track.gap(spot.distance, distance).abs() < SAME_SPOT;
+        let is_overspeed = seen.cause == Cause::TooFast;
+        let is_near = |spot: &Spot| {
+            spot.is_overspeed == is_overspeed
+                && self.briefing.track.gap(spot.distance, distance).abs() < SAME_SPOT
+        };
         self.spots.iter().position(is_near).unwrap_or_else(|| {
             self.spots.push(Spot {
                 distance,
+                is_overspeed,
                 attempts: 0,
                 moves: 0,
                 unslowed: None,

@@ -76,6 +76,11 @@ impl Racecraft {
         let way = pit_way.unwrap_or(Way { route: now.route, frenet: &self.frenet });
         let mut reference = way.route.reference(now.car);
         let is_in_traffic = !is_recovering && self.traffic.steer(now, way, &mut reference);
+        let rehearsed = now.briefing.tuning.learning.most_miss;
+        if !is_recovering && reference.cross_track_error.abs() > rehearsed {
+            let grip = traffic::straight_braking(now, &reference.point, now.car.velocity.x);
+            reference.ease_if_wide(now.car, grip, rehearsed);
+        }
         pit_stop.inspect(|pit_stop| pit_stop.slow(now, &mut reference));
         let next_service = pit_stop.and_then(|pit_stop| pit_stop.opportunity(now));
         let top_speed = self.strategy.top_speed(now, next_service);

@@ -34,7 +34,7 @@ use rivals::Rivals;
 use rollout::Verdict;
 
 use crate::driver::{Reference, Situation};
-use crate::geometry::{lerp, ramp, wrap_angle};
+use crate::geometry::{lerp, wrap_angle};
 
 /// It thinks in every so many ticks, and then tries so many other paths.
 const THINK_EVERY: u32 = 4;
@@ -54,6 +54,8 @@ const CALM: f32 = 0.2;
 const COMMITMENT: [u32; 2] = [2, 4];
 /// From this risk on it tries the very edge of the road too.
 const SQUEEZED: f32 = 1.0;
+/// A car that runs this many metres wide of a lane eases off.
+const WIDE: f32 = 0.9;
 /// A car that is this many metres from its path needs a new one.
 const LOST: f32 = 1.3;
 /// A car that points further than this from the route is recovery's affair.
@@ -253,7 +255,8 @@ impl Traffic {
         reference.cross_track_error = (ego.lateral - here.lateral) / here.slope.hypot(1.0);
         reference.heading = wrap_angle(reference.heading + here.slope.atan());
         reference.point = ahead.point;
-        slow_if_wide(ego, &here, reference);
+        // No rehearsal has tried a lane's speeds.
+        reference.ease_if_wide(now.car, ego.braking, WIDE);
         // A lane that is held for long must not lose its start round the lap.
         if ego.driven(&path) > path.length {
             self.path = Some(Path::on(path.lane, ego.along));
@@ -291,9 +294,9 @@ impl Traffic {
 
     /// Slows for a car ahead, or for one that is being let by, and says whether that holds the car back.
     fn slow(&self, now: &Situation, ego: &Ego, reference: &mut Reference) -> bool {
-        /// A car that is let by passes this much faster, in m/s, from so many metres behind.
+        /// A car that is let by passes this much faster, in m/s.
         const PASSING_SPEED: f32 = 4.0;
-        const LIFT_WITHIN: f32 = 25.0;
+
         const LEAST_SPEED_SHARE: f32 = 0.7;
         let before = reference.speed;
         if let Some((limit, change)) = self.verdict.limit {
@@ -304,7 +307,7 @@ impl Traffic {
         }
         for other in self.rivals.forecasts.iter().filter(|other| other.has_right_of_way) {
             let seen = &other.steps[0];
-            if seen.ahead > -LIFT_WITHIN && (seen.lateral - ego.lateral).abs() > other.reach.y {
+            if (seen.lateral - ego.lateral).abs() > other.reach.y {
                 let least = LEAST_SPEED_SHARE * ego.route.profile.expected[ego.mark.index];
                 reference.slow_for(
                     0.0,
@@ -314,21 +317,5 @@ impl Traffic {
             }
         }
         reference.speed < before.min(ego.speed + PASSING_SPEED)
-    }
-}
-
-/// No rehearsal has tried a lane's speeds, so the car eases off when it runs wide of one in a turn.
-fn slow_if_wide(ego: &Ego, on_path: &FrenetState, reference: &mut Reference) {
-    /// The turn takes this share of the grip, and the error is judged so many seconds on.
-    const TURNING: f32 = 0.4;
-    const PREVIEW: f32 = 0.4;
-    /// Over these metres of error it comes to ask for this many m/s less than it has.
-    const WIDE: [f32; 2] = [0.9, 1.9];
-    const EASING: f32 = 1.5;
-    let (curvature, speed) = (on_path.point.curvature, ego.speed);
-    let drift = speed * (ego.heading_error - on_path.slope.atan());
-    let wide = -curvature.signum() * (reference.cross_track_error + PREVIEW * drift);
-    if wide > WIDE[0] && curvature.abs() * speed * speed > TURNING * ego.braking {
-        reference.slow_for(0.0, speed - EASING * ramp(wide, WIDE), 0.0);
     }
 }
