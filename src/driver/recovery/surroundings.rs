@@ -103,9 +103,10 @@ impl<'a> Surroundings<'a> {
 }
 
 pub fn outline(car: &OtherCar) -> Rectangle {
-    /// Its pose is that of its centre of gravity, which may be this many metres off its middle.
-    const OFF_CENTRE: f32 = 0.15;
-    Rectangle::new(car.pose, car.size + 2.0 * OFF_CENTRE * glam::Vec2::X)
+    /// In metres. Its pose is that of its centre of gravity, which may be off its middle; and the
+    /// roofs of two cars that lean meet before their sills do.
+    const LEEWAY: glam::Vec2 = glam::Vec2::new(0.15, 0.12);
+    Rectangle::new(car.pose, car.size + 2.0 * LEEWAY)
 }
 
 /// The least gap between a footprint and some edges, up to [`AMPLE_ROOM`].

@@ -1,5 +1,7 @@
 //! Searches for a way out while standing, and drives it leg by leg with the go-to-pose machine.
 
+use glam::Vec2;
+
 use super::{Case, Move, Step};
 use crate::driver::recovery::chassis::Direction;
 use crate::driver::recovery::leg::{Leg, Roll};
@@ -12,9 +14,19 @@ use crate::geometry::Pose;
 const TOLERANCE: Tolerance = Tolerance { along: 0.6, across: 0.6, angle: 0.2 };
 /// The share of the margin that each try from one spot keeps.
 const MARGIN_SHARES: [f32; 2] = [1.0, 0.4];
+/// Cars within this many metres that move this much otherwise than planned, in m/s, call for a new plan.
+const NEAR: f32 = 10.0;
+const UNFORESEEN: f32 = 0.12;
 
 #[derive(Clone, Debug)]
-enum FollowPlan {
+struct FollowPlan {
+    stage: Stage,
+    /// The sum of the near cars' velocities, as the search saw them.
+    creep: Vec2,
+}
+
+#[derive(Clone, Debug)]
+enum Stage {
     Searching(Box<Search>),
     Driving { machine: GoToPose, later: std::vec::IntoIter<Leg> },
 }
@@ -29,7 +41,11 @@ pub fn offer(case: &Case) -> Option<Box<dyn Move>> {
     let margin = tuning.margin * MARGIN_SHARES.get(case.tries_here)?;
     let field = Field::new(around, &case.goal, margin, case.snags);
     let search = Search::new(now.track, field, case.goal, around.axle, now.place);
-    Some(Box::new(FollowPlan::Searching(Box::new(search))))
+    Some(Box::new(FollowPlan { stage: Stage::Searching(Box::new(search)), creep: creep(around) }))
+}
+
+fn creep(around: &Surroundings) -> Vec2 {
+    around.obstacles(NEAR).map(|car| car.velocity).sum()
 }
 
 impl FollowPlan {
@@ -41,22 +57,22 @@ impl FollowPlan {
     ) -> Step {
         let Some(leg) = legs.next() else { return Step::Done };
         let machine = GoToPose::along(leg, TOLERANCE, legs.len() == 0);
-        *self = FollowPlan::Driving { machine, later: legs };
+        self.stage = Stage::Driving { machine, later: legs };
         self.step(around, control)
     }
 }
 
 impl Move for FollowPlan {
     fn mode(&self) -> Mode {
-        match self {
-            FollowPlan::Searching(_) => Mode::Search,
-            FollowPlan::Driving { .. } => Mode::FollowPlan,
+        match self.stage {
+            Stage::Searching(_) => Mode::Search,
+            Stage::Driving { .. } => Mode::FollowPlan,
         }
     }
 
     fn step(&mut self, around: &Surroundings, control: &Control) -> Step {
-        match self {
-            FollowPlan::Searching(search) => {
+        match &mut self.stage {
+            Stage::Searching(search) => {
                 let steps = around.now.briefing.tuning.recovery.search_steps as usize;
                 match search.advance(around.now.track, steps) {
                     Outcome::Unfinished => Step::Roll(Roll::stand(Direction::Forward, 0.0)),
@@ -71,8 +87,14 @@ impl Move for FollowPlan {
                     Outcome::NoWay => Step::Failed,
                 }
             }
-            FollowPlan::Driving { machine, later } => match machine.step(around, control) {
+            Stage::Driving { machine, later } => match machine.step(around, control) {
                 Report::Driving(roll) => Step::Roll(roll),
+                // A plan that began before a car began to creep would lead into it.
+                Report::Arrived
+                    if later.len() > 0 && creep(around).distance(self.creep) > UNFORESEEN =>
+                {
+                    Step::Failed
+                }
                 Report::Arrived => {
                     let later = std::mem::take(later);
                     self.drive(later, around, control)
@@ -83,7 +105,7 @@ impl Move for FollowPlan {
     }
 
     fn plan(&self) -> Vec<Pose> {
-        let FollowPlan::Driving { machine, later } = self else { return Vec::new() };
+        let Stage::Driving { machine, later } = &self.stage else { return Vec::new() };
         let legs = std::iter::once(machine.leg()).chain(later.as_slice());
         legs.flat_map(|leg| leg.waypoints.iter().map(|waypoint| waypoint.pose).chain([leg.end()]))
             .collect()

@@ -5,12 +5,17 @@ use crate::driver::recovery::chassis::Chassis;
 use crate::driver::recovery::lane::Goal;
 use crate::driver::recovery::surroundings::{AMPLE_ROOM, SQUEEZE, outline};
 use crate::geometry::{Circle, Pose, Rectangle};
+use crate::race::OtherCar;
 
 /// The field reaches this far along the road, in metres: back from the car, and past the goal.
 pub const BEHIND: f32 = 40.0;
 pub const BEYOND: f32 = 45.0;
 /// Other cars get this much more room than walls, in metres, since they may move.
 const CAR_MARGIN: f32 = 0.05;
+/// A braked car creeps in Speed Dreams, so the search also keeps clear of where each will be after so
+/// many seconds, within this many metres.
+const CREEP_TIMES: [f32; 2] = [2.0, 5.0];
+const MOST_CREEP: f32 = 1.6;
 
 #[derive(Clone, Debug)]
 pub struct Field {
@@ -28,7 +33,10 @@ impl Field {
         let walls = around.walls_along(-BEHIND, ahead).iter().map(|wall| wall.edge.outline());
         let cars = around.obstacles(ahead).map(outline);
         let cars = cars.map(|car| Rectangle { half_size: car.half_size + CAR_MARGIN, ..car });
-        let solids = walls.chain(cars).chain(snags.iter().copied()).collect();
+        let footprint = around.chassis.footprint(around.axle);
+        let crept = (around.obstacles(ahead).flat_map(|car| CREEP_TIMES.map(|it| crept(car, it))))
+            .filter(|car| footprint.gap_to(car) > margin);
+        let solids = walls.chain(cars).chain(crept).chain(snags.iter().copied()).collect();
         let mut field = Field { chassis: around.chassis, solids, margin, least_room: 0.0 };
         field.least_room = margin.min(field.room(around.axle, &field.solids) - SQUEEZE);
         field
@@ -59,4 +67,10 @@ impl Field {
         let least = if before < self.margin { self.least_room } else { self.margin };
         Some(self.room(axle, solids)).filter(|&room| room >= least)
     }
+}
+
+fn crept(car: &OtherCar, seconds: f32) -> Rectangle {
+    let Rectangle { centre, half_size, .. } = outline(car);
+    let centre = centre + (seconds * car.velocity).clamp_length_max(MOST_CREEP);
+    Rectangle { centre, half_size: half_size + CAR_MARGIN, ..outline(car) }
 }
