@@ -148,8 +148,8 @@ fn a_car_that_stalls_on_pole_is_gone_round_at_once() {
     let lost = [20.0, 15.0, 10.0].map(|gap| {
         seconds_to_get_away(parked(&seat), gap) - seconds_to_get_away(seat.clone(), gap)
     });
-    // From 10 m the car behind has no room to swerve, and has to creep round.
-    assert!(lost[0] < 1.5 && lost[1] < 1.5 && lost[2] < 3.0, "{lost:?}");
+    // From 15 m or less the car behind has no room to swerve, and has to creep round.
+    assert!(lost[0] < 0.5 && lost[1] < 2.5 && lost[2] < 3.0, "{lost:?}");
 }
 
 #[test]

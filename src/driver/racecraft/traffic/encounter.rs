@@ -110,6 +110,9 @@ impl Horizon<'_> {
         const REACTION: f32 = 1.6;
         /// The room of a path that goes through a car is less than any other's.
         const THROUGH: f32 = -2.5;
+        /// A car that is being passed may be this many m/s faster than forecast, for so many seconds.
+        const PASSING_DOUBT: f32 = 2.5;
+        const DOUBT_GROWS: f32 = 2.0;
         let (dt, mut cost) = (self.ego.step, 0.0);
         let time = step as f32 * dt;
         for (index, (encounter, other)) in encounters.iter().zip(self.forecasts).enumerate() {
@@ -119,12 +122,14 @@ impl Horizon<'_> {
             let mut room = encounter.room[step].min(encounter.room[step + 1]).max(THROUGH);
             let can_follow = first > -0.25 * length && encounter.stance == Stance::Open;
 
+            let doubt = PASSING_DOUBT * time.min(DOUBT_GROWS) * (1.0 - other.trust);
+            let passed = length + if first > -length { doubt } else { 0.0 };
             let is_closing_up =
-                nearest < length + self.gap_behind(other, step) && furthest > -length;
+                nearest < length + self.gap_behind(other, step) && furthest > -passed;
             if can_follow && is_closing_up && room < TOO_TIGHT {
                 return Err(index);
             }
-            if nearest > length + 0.5 || furthest < -length - 1.0 {
+            if nearest > length + 0.5 || furthest < -passed - 1.0 {
                 flanks[index] = None;
                 continue;
             }

@@ -24,7 +24,7 @@ const BACKWARDS: f32 = 2.0;
 const UNTURNED: f32 = 0.5;
 /// How hard a car steers back to the road, in m/s², and for how many seconds any of this lasts.
 const REJOINING: f32 = 3.0;
-const LASTS: f32 = 1.0;
+const LASTS: f32 = 1.6;
 
 /// Where a car that is out of shape could get to.
 #[derive(Clone, Copy, Debug)]

@@ -48,7 +48,7 @@ const WANDERING_SPEED: f32 = 12.0;
 /// seconds. Room is left for a share of either move, less for a car that is known, up to some metres.
 const OFF_LINE_LASTS: f32 = 4.0;
 const SUSPICION: [f32; 2] = [0.6, 0.3];
-const MOST_SPREAD: f32 = 1.6;
+const MOST_SPREAD: f32 = 3.0;
 /// The share of the racing line's swings that a car is taken to make where there is no trail.
 const UNKNOWN_SWING: f32 = 0.7;
 
@@ -100,11 +100,12 @@ struct Guide<'a> {
 }
 
 impl Default for Habits {
-    /// Like the games' own robots, which are a good deal slower.
+    /// Like the best of the games' own robots. Expecting less would send ours up the inside of a
+    /// car that then fails to brake early.
     fn default() -> Habits {
         Habits {
             trail: Trail::default(),
-            pace: 0.75,
+            pace: 0.85,
             acceleration: 0.0,
             error: Vec2::splat(UNKNOWN_ERROR),
         }

@@ -11,7 +11,7 @@ use crate::driver::Situation;
 /// The points ahead at which paths are compared.
 pub const NODES: usize = 26;
 /// The share of the car's braking that it plans with in traffic.
-const BRAKING_SHARE: f32 = 0.8;
+const BRAKING_SHARE: f32 = 0.72;
 
 /// The stretch of the frame that lies ahead, at evenly spaced nodes.
 pub struct Horizon<'a> {

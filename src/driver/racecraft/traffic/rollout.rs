@@ -10,6 +10,7 @@ use std::cell::OnceCell;
 
 use super::ego::{MOST_FORECASTS, STEPS};
 use super::encounter::{Encounter, Stance};
+use super::forecast::Forecast;
 use super::frenet::{CrossSection, FrenetState, stretch};
 use super::horizon::{Horizon, NODES, Trace, price};
 use super::path::{Lane, Path};
@@ -25,6 +26,8 @@ const TOO_LATE: f32 = 0.2;
 /// To let another car go first it brakes with this share of its grip, for so many seconds.
 const YIELDING: f32 = 0.6;
 const YIELDING_LASTS: f32 = 0.9;
+/// Beside a car that is this much slower, in m/s, braking would only keep the two abreast.
+const OVERTAKING: f32 = 2.0;
 /// The seconds of a refuge that have to lie on the road.
 const REFUGE_LASTS: f32 = 1.3;
 
@@ -71,7 +74,11 @@ impl Horizon<'_> {
             let bolder = is_different.then(|| self.settle(&trace, encounters, 0.0));
             verdict = bolder.filter(|bolder| bolder.cost < verdict.cost).unwrap_or(verdict);
         }
-        if verdict.risk > TOO_LATE {
+        let is_being_passed = |other: &Forecast| {
+            let seen = &other.steps[0];
+            seen.ahead.abs() < 1.5 * other.reach.x && seen.speed < self.ego.speed - OVERTAKING
+        };
+        if verdict.risk > TOO_LATE && !self.forecasts.iter().any(is_being_passed) {
             let yielding = self.settle(&trace, following, YIELDING * self.ego.braking);
             if yielding.cost < verdict.cost {
                 verdict = yielding;
