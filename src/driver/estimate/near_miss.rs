@@ -14,8 +14,10 @@ const STEADY_SLIP_SHARE: f32 = 0.5;
 const MOST_OVERSPEED: f32 = 0.2;
 /// Off the road, ground with less than this share of the planned friction is poor.
 const POOR_GROUND: f32 = 0.75;
-/// A wheel on poor ground is a near miss, but no more than that.
+/// A wheel on poor ground, or a hop in a turn, is a near miss, but no more than that.
 const JUST_A_NEAR_MISS: f32 = 1.01;
+/// In m/s².
+const HARD_TURN: f32 = 2.0 * GRAVITY;
 /// However the margins are tuned, a near miss takes at least this many metres of them.
 const LEAST_MARGIN: f32 = 0.1;
 
@@ -66,6 +68,11 @@ impl Observation {
         );
         let allowed = speed_limit[line.previous(mark.index)].max(speed_limit[mark.index]);
         seen.consider(Cause::TooFast, (seen.speed / allowed - 1.0) / MOST_OVERSPEED);
+        // A top-heavy car that leaves the ground in a turn may land on its side the next time.
+        let turning = line.stations[mark.index].point.curvature.abs() * seen.speed * seen.speed;
+        if seen.is_flying && turning > HARD_TURN && now.envelope.is_top_heavy() {
+            seen.consider(Cause::Sliding, JUST_A_NEAR_MISS);
+        }
         seen.consider_limits(now);
         seen.consider_ground(now, tyres);
         seen
