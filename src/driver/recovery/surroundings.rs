@@ -62,7 +62,7 @@ impl<'a> Surroundings<'a> {
 
     /// The walls and the sides of all cars within `reach` metres.
     pub fn edges(&self, reach: f32) -> impl Iterator<Item = Edge> + use<'a> {
-        let sides = self.cars(reach).flat_map(|car| outline(car).edges());
+        let sides = self.cars(reach).flat_map(|car| Rectangle::new(car.pose, car.size).edges());
         self.walls(reach).iter().map(|wall| wall.edge).chain(sides)
     }
 

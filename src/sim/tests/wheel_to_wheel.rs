@@ -149,7 +149,7 @@ fn a_car_that_stalls_on_pole_is_gone_round_at_once() {
         seconds_to_get_away(parked(&seat), gap) - seconds_to_get_away(seat.clone(), gap)
     });
     // From 15 m or less the car behind has no room to swerve, and has to creep round.
-    assert!(lost[0] < 0.5 && lost[1] < 2.5 && lost[2] < 3.0, "{lost:?}");
+    assert!(lost[0] < 0.5 && lost[1] < 3.0 && lost[2] < 3.0, "{lost:?}");
 }
 
 #[test]

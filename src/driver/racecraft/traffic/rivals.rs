@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::ego::{Ego, MOST_FORECASTS};
 use super::forecast::{Forecast, Habits, STANDING};
-use super::trails::{Footing, Trail};
+use super::trails::{Recorder, Trail};
 use crate::driver::Situation;
 use crate::geometry::lerp;
 use crate::race::OtherCar;
@@ -27,7 +27,7 @@ const ERROR_FALLS: f32 = 0.2;
 struct Rival {
     seen_at: f64,
     speed: f32,
-    footing: Footing,
+    recorder: Recorder,
     habits: Habits,
     /// Whether it has come up from well behind, and for how long it has been on our tail since.
     has_caught_up: bool,
@@ -102,7 +102,7 @@ impl Rival {
         Rival {
             seen_at: f64::NEG_INFINITY,
             speed: 0.0,
-            footing: Footing::default(),
+            recorder: Recorder::default(),
             habits: Habits::default(),
             has_caught_up: false,
             pressing_for: 0.0,
@@ -113,9 +113,8 @@ impl Rival {
     fn observe(&mut self, now: &Situation, car: &OtherCar, gap: f32, field: &mut Trail) {
         const OUT_OF_DATE: f32 = 0.5;
         self.check_forecast(now, car);
-        let (habits, speed, footing) =
-            (&mut self.habits, car.velocity.length(), Footing::of(now, car));
-        Trail::record([&mut habits.trail, field], now, self.footing, footing);
+        let (habits, speed) = (&mut self.habits, car.velocity.length());
+        self.recorder.record([&mut habits.trail, field], now, car);
         let dt = (now.view.time - self.seen_at) as f32;
         if dt > 0.0 && dt < OUT_OF_DATE {
             let fresh = dt / (dt + SMOOTHING);
@@ -129,7 +128,7 @@ impl Rival {
         } else {
             habits.acceleration = 0.0;
         }
-        (self.seen_at, self.speed, self.footing) = (now.view.time, speed, footing);
+        (self.seen_at, self.speed) = (now.view.time, speed);
     }
 
     /// Holds the car against the forecast that has fallen due, if one has.

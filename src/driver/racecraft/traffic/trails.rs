@@ -10,6 +10,8 @@ use crate::race::OtherCar;
 const STATIONS_PER_PRINT: usize = 2;
 /// A car that has moved on by more prints than this has not been watched on the way.
 const LONGEST_STRIDE: usize = 6;
+/// So many prints are laid late.
+const HELD_BACK: usize = 3;
 /// How far a new print moves the old one, in a car's own trail and in that of the whole field.
 const NOVELTY: [f32; 2] = [0.7, 0.35];
 /// A car that is slower than this share of our speed, or this many metres off the road, is not racing.
@@ -29,15 +31,24 @@ pub struct Trail {
     prints: Vec<Print>,
 }
 
+/// Lays one car's prints, a little behind it. Right at the car, the step from this lap's prints to
+/// the last lap's would be forecast as a swerve.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Recorder {
+    footing: Footing,
+    /// With their indices, the oldest first.
+    held: [Option<(usize, Print)>; HELD_BACK],
+}
+
 /// Where a car was when it was last seen, counted in prints.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Footing {
+struct Footing {
     at: f32,
     print: Print,
 }
 
 impl Footing {
-    pub fn of(now: &Situation, car: &OtherCar) -> Footing {
+    fn of(now: &Situation, car: &OtherCar) -> Footing {
         let mark = now.route.line.mark(car.distance);
         let (speed, edge) = (car.velocity.length(), now.track.segment(now.place).half_width());
         let is_racing = speed > LEAST_SPEED_SHARE * now.route.profile.expected[mark.index]
@@ -47,25 +58,32 @@ impl Footing {
     }
 }
 
-impl Trail {
+impl Recorder {
     /// Notes a car's move, in its own trail and the field's.
-    pub fn record(trails: [&mut Trail; 2], now: &Situation, from: Footing, to: Footing) {
+    pub fn record(&mut self, mut trails: [&mut Trail; 2], now: &Situation, car: &OtherCar) {
+        let to = Footing::of(now, car);
+        let from = std::mem::replace(&mut self.footing, to);
         let count = now.route.line.stations.len().div_ceil(STATIONS_PER_PRINT);
         let stride = to.at - from.at + if to.at < from.at { count as f32 } else { 0.0 };
-        let was_racing = from.print.speed > 0.0 && to.print.speed > 0.0;
-        for (trail, novelty) in trails.into_iter().zip(NOVELTY) {
-            trail.prints.resize(count, Print::default());
-            if !was_racing || stride > LONGEST_STRIDE as f32 {
+        trails.iter_mut().for_each(|trail| trail.prints.resize(count, Print::default()));
+        if from.print.speed == 0.0 || to.print.speed == 0.0 || stride > LONGEST_STRIDE as f32 {
+            return;
+        }
+        for index in from.at as usize + 1..=(from.at + stride) as usize {
+            let fresh = from.print.towards(to.print, (index as f32 - from.at) / stride);
+            self.held.rotate_left(1);
+            let Some((index, new)) = self.held[HELD_BACK - 1].replace((index, fresh)) else {
                 continue;
-            }
-            for index in from.at as usize + 1..=(from.at + stride) as usize {
-                let new = from.print.towards(to.print, (index as f32 - from.at) / stride);
+            };
+            for (trail, novelty) in trails.iter_mut().zip(NOVELTY) {
                 let old = &mut trail.prints[index % count];
                 *old = if old.speed > 0.0 { old.towards(new, novelty) } else { new };
             }
         }
     }
+}
 
+impl Trail {
     /// None where nobody has driven yet.
     #[inline]
     pub fn at(&self, mark: Mark) -> Option<Print> {
