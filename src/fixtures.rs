@@ -1,7 +1,7 @@
 //! What the tests of all modules share: the recordings, and quick ways to a driver and a race.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use proptest::test_runner::{Config, RngSeed};
 
@@ -56,7 +56,13 @@ pub fn briefing(track: &Arc<Track>, car: Car, laps: u32) -> Briefing {
     }
 }
 
-/// The same in Speed Dreams, in fine weather, with one of its recorded tracks and cars.
+/// Our driver for three laps of each of TORCS's tracks. Planning them takes long, so tests share them.
+pub static ON_EVERY_TRACK: LazyLock<Vec<(Briefing, Driver)>> = LazyLock::new(|| {
+    let briefings = tracks().into_iter().map(|track| briefing(&track, car("car1-trb1"), 3));
+    briefings.map(|briefing| (briefing.clone(), Driver::new(briefing).unwrap())).collect()
+});
+
+/// A race in Speed Dreams, in fine weather, with one of its recorded tracks and cars.
 pub fn speed_dreams(track: &str, car: &str, laps: u32) -> Briefing {
     let game = Game::SpeedDreams;
     Briefing {
@@ -70,8 +76,11 @@ pub fn speed_dreams(track: &str, car: &str, laps: u32) -> Briefing {
 
 /// Our driver alone on the grid.
 pub fn solo_race(briefing: Briefing) -> Race<Driver> {
+    alone(&briefing, Driver::new(briefing.clone()).unwrap())
+}
+
+pub fn alone(briefing: &Briefing, driver: Driver) -> Race<Driver> {
     let mut race = Race::new(Arc::clone(&briefing.track), briefing.event);
-    let driver = Driver::new(briefing).unwrap();
     let spec = driver.spec();
     race.enter(driver, spec);
     race

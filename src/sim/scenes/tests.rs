@@ -236,21 +236,18 @@ fn first_alarm(track: &Arc<Track>, driver: &Driver) -> Option<(f32, &'static str
     None
 }
 
-/// One test, so that each track is planned only once.
 #[test]
 fn on_every_track_it_leaves_a_clean_lap_alone_and_gets_out_of_random_poses_and_mishaps() {
     const SPEEDS: [f32; 6] = [0.0, 0.0, 0.0, 4.0, 8.0, 12.0];
     let (mut dice, mut faults) = (fastrand::Rng::with_seed(1), Vec::new());
-    for track in fixtures::tracks() {
-        let driver =
-            Driver::new(fixtures::briefing(&track, fixtures::car("car1-trb1"), 3)).unwrap();
+    for (Briefing { track, .. }, driver) in fixtures::ON_EVERY_TRACK.iter() {
         let mut fault = |what: String| faults.push(format!("{}: {what}", track.name()));
-        if let Some((distance, mode)) = first_alarm(&track, &driver) {
+        if let Some((distance, mode)) = first_alarm(track, driver) {
             fault(format!("{mode} at {distance:.0} m of a lap alone"));
         }
         for speed in SPEEDS {
-            let placing = random_pose(&track, [0.0, track.length()], driver.spec().size, &mut dice);
-            let stage = Stage::new(&track, &driver, &[(Role::Ours, Placing { speed, ..placing })]);
+            let placing = random_pose(track, [0.0, track.length()], driver.spec().size, &mut dice);
+            let stage = Stage::new(track, driver, &[(Role::Ours, Placing { speed, ..placing })]);
             let verdict =
                 stage.play(track.distance(placing.place), PATIENCE, Crew::default()).verdict;
             if verdict.seconds.is_none() || (speed == 0.0 && verdict.damage > 200.0) {
@@ -258,7 +255,7 @@ fn on_every_track_it_leaves_a_clean_lap_alone_and_gets_out_of_random_poses_and_m
             }
         }
         for mishap in Kind::ALL.map(|kind| Mishap::draw(kind, &mut dice)) {
-            if play_mishap(&track, &driver, mishap).verdict.seconds.is_none() {
+            if play_mishap(track, driver, mishap).verdict.seconds.is_none() {
                 fault(format!("stuck in '{mishap}'"));
             }
         }

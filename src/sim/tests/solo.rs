@@ -15,8 +15,12 @@ use crate::sim::{Outcome, Race};
 
 /// Races to the flag, asserts that every lap was clean, and returns the best.
 pub fn assert_clean(briefing: Briefing) -> f64 {
+    assert_laps_cleanly(&briefing, Driver::new(briefing.clone()).unwrap())
+}
+
+fn assert_laps_cleanly(briefing: &Briefing, driver: Driver) -> f64 {
     let what = format!("{} on {}", briefing.car.name, briefing.track.name());
-    let mut race = solo_race(briefing);
+    let mut race = fixtures::alone(briefing, driver);
     race.run();
     let timing = &race.entrants[0].timing;
     assert_eq!(timing.outcome, Some(Outcome::Finished), "{what}");
@@ -29,10 +33,9 @@ pub fn assert_clean(briefing: Briefing) -> f64 {
 
 #[test]
 fn it_laps_every_recorded_track_cleanly() {
-    let tracks = fixtures::tracks();
-    assert_eq!(tracks.len(), 38);
-    for track in tracks {
-        assert_clean(briefing(&track, fixtures::car("car1-trb1"), 2));
+    assert_eq!(fixtures::ON_EVERY_TRACK.len(), 38);
+    for (briefing, driver) in fixtures::ON_EVERY_TRACK.iter() {
+        assert_laps_cleanly(briefing, driver.clone());
     }
 }
 
