@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
 
-use crate::car::{Level, Setup, Weather};
+use crate::car::{Level, Setup};
 use crate::catalogue::{self, builtin};
 use crate::driver::Briefing;
 use crate::race::{Event, Game, Rain};
@@ -104,8 +104,7 @@ impl Settings {
             track: Arc::new(track),
             tuning: tuning_files::load_strictly(self.params.as_deref(), &car)?,
             car,
-            conditions: game
-                .conditions(level, Weather { rain: rain.strength(), ..Weather::default() }),
+            conditions: game.conditions(level, rain.on_a_summer_afternoon()),
             event: Event::race(self.laps, game.rules()),
         };
         let mut expert = opponent.clone();

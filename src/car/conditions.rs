@@ -57,7 +57,7 @@ impl Level {
 }
 
 impl Default for Weather {
-    /// A dry summer's afternoon.
+    /// Dry and mild, for a game that tells no weather.
     fn default() -> Weather {
         Weather { rain: 0.0, air_temperature: 25.0 }
     }

@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow, ensure};
 
 use super::output::{self, Draft};
 use super::results::{CarResult, LapResult, RaceResult, to_ms};
-use crate::car::{Car, Conditions, Controls, Level, Weather};
+use crate::car::{Car, Conditions, Controls, Level};
 use crate::catalogue::{self, builtin};
 use crate::driver::{Briefing, Driver, Tuning};
 use crate::race::{Event, Game, Rain, Service, View};
@@ -128,7 +128,7 @@ impl Entry {
     }
 
     pub fn conditions(&self, game: Game) -> Conditions {
-        game.conditions(self.level, Weather { rain: self.rain.strength(), ..Weather::default() })
+        game.conditions(self.level, self.rain.on_a_summer_afternoon())
     }
 
     /// With a game, a name means its edition of the track.

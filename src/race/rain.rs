@@ -1,5 +1,6 @@
 //! Speed Dreams' rain, for the offline model. The game itself hands over a track that is wet already.
 
+use crate::car::Weather;
 use crate::track::Track;
 
 /// What heavy rain leaves of every surface's friction.
@@ -17,8 +18,12 @@ pub enum Rain {
 }
 
 impl Rain {
-    /// As in [`Weather::rain`](crate::car::Weather::rain).
-    pub fn strength(self) -> f32 {
+    /// The weather of the program's own races in Speed Dreams, on a track that names no climate.
+    pub fn on_a_summer_afternoon(self) -> Weather {
+        Weather { rain: self.strength(), air_temperature: 32.9 }
+    }
+
+    fn strength(self) -> f32 {
         self as u8 as f32 / Rain::Heavy as u8 as f32
     }
 

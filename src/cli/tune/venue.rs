@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
-use crate::car::{Car, Weather};
+use crate::car::Car;
 use crate::cli::entry::{self, Entry};
 use crate::cli::game::{Installation, Race};
 use crate::cli::interrupt::Temporary;
@@ -62,10 +62,7 @@ impl Venue {
         Ok(Briefing {
             track: Arc::new(Track::from_recording(&scratch.delivered(job::TRACK)?, source)?),
             car: Car::from_recording(&scratch.delivered(job::CAR)?, source)?,
-            conditions: game.conditions(
-                race.level,
-                Weather { rain: race.rain.strength(), ..Weather::default() },
-            ),
+            conditions: game.conditions(race.level, race.rain.on_a_summer_afternoon()),
             event: Event::race(super::args::USUAL_LAPS, game.rules()),
             tuning: Tuning::default(),
         })
