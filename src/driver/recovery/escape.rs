@@ -22,6 +22,10 @@ const SAME_PLACE: f32 = 0.5;
 const SAME_HEADING: f32 = 0.15;
 /// A move that has been tried this often in a row lets a later one have a turn.
 const MOST_IN_A_ROW: usize = 4;
+/// Integral action: the throttle of a standing car grows by the first figure in a second, and falls
+/// again above the second, in m/s.
+const BOOST: f32 = 1.5;
+const UNDER_WAY: f32 = 0.4;
 /// Older tries and snags are forgotten.
 const MEMORY: usize = 64;
 
@@ -44,6 +48,7 @@ pub struct Escape {
     stall: StallSensor,
     give_way: GiveWay,
     is_waiting: bool,
+    extra_throttle: f32,
 }
 
 impl Escape {
@@ -141,8 +146,18 @@ impl Escape {
         if self.is_waiting {
             return Roll::stand(roll.direction, roll.curvature).controls(around, control);
         }
-        let controls = roll.controls(around, control);
+        let mut controls = roll.controls(around, control);
         let is_driving = roll.stop_in > 0.0 && controls.brake == 0.0;
+        // The game's traction control brakes a wheel that slips as the car moves off, and on a
+        // steep bank that leaves too little to climb with.
+        if is_driving && now.spec.features.traction_brake {
+            let lack = 1.0 - now.car.velocity.x.abs() / UNDER_WAY;
+            self.extra_throttle =
+                (self.extra_throttle + BOOST * lack * now.view.dt).clamp(0.0, 1.0);
+            controls.throttle = (controls.throttle + self.extra_throttle).min(1.0);
+        } else {
+            self.extra_throttle = 0.0;
+        }
         self.stall.feel(now.car.pose.position, is_driving && !is_pushing, now.view.dt);
         if self.stall.is_stalled(&now.briefing.tuning.recovery) {
             self.note_snag(around, roll.direction);
