@@ -117,8 +117,10 @@ impl Picture {
     pub fn ray(&mut self, from: Vec2, to: Vec2) {
         const COLOUR: &str = "#0097a7";
         self.line([from, to], COLOUR, 0.8);
-        let dot = stroke(self.outline([to]) + "h0", COLOUR, 5.0);
-        self.map.append(dot.set("stroke-linecap", "round"));
+        let end = self.outline([to]);
+        if !end.is_empty() {
+            self.map.append(stroke(end + "h0", COLOUR, 5.0).set("stroke-linecap", "round"));
+        }
     }
 
     /// A car's outline, with an arrowhead towards its nose.
