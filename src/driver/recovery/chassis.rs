@@ -42,6 +42,7 @@ pub struct Chassis {
     /// From the rear axle to the middle of that, and to the centre of gravity.
     pub to_middle: f32,
     to_gravity: f32,
+    pub wheelbase: f32,
     /// The curvature at full lock.
     pub tightest: f32,
     /// The acceleration that the tyres bear on ground of friction 1.
@@ -58,6 +59,7 @@ impl Chassis {
                 * Vec2::new(spec.size.x + shift.abs(), spec.size.y.max(spec.overall_width)),
             to_middle: to_gravity + 0.5 * shift,
             to_gravity,
+            wheelbase: spec.wheelbase(),
             tightest: spec.tightest_curvature(),
             grip: GRAVITY * weaker / load,
         }

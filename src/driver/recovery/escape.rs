@@ -9,8 +9,8 @@ use super::lane::Goal;
 use super::leg::Roll;
 use super::moves::{Case, MOVES, Move, Step};
 use super::rejoin::GiveWay;
-
 use super::senses::StallSensor;
+use super::slope::Gradeability;
 use crate::car::Controls;
 use crate::driver::{Control, Reference, Situation};
 use crate::geometry::{Pose, Rectangle, wrap_angle};
@@ -45,6 +45,7 @@ pub struct Escape {
     recent: Vec<Try>,
     tries: [usize; MOVES.len()],
     snags: Vec<Rectangle>,
+    gradeability: Gradeability,
     stall: StallSensor,
     give_way: GiveWay,
     is_waiting: bool,
@@ -114,8 +115,14 @@ impl Escape {
         let offered = MOVES.iter().enumerate().find_map(|(kind, offer)| {
             let now = Try { kind, axle: around.axle, cars };
             let tries_here = self.recent.iter().filter(|before| before.is_like(&now)).count();
-            let case =
-                Case { around, goal, tries: self.tries[kind], tries_here, snags: &self.snags };
+            let case = Case {
+                around,
+                goal,
+                tries: self.tries[kind],
+                tries_here,
+                snags: &self.snags,
+                gradeability: self.gradeability,
+            };
             (!self.has_had_its_turn(kind)).then(|| Some((now, offer(&case)?))).flatten()
         });
         self.current = offered.map(|(made, chosen)| {
@@ -161,6 +168,7 @@ impl Escape {
         self.stall.feel(now.car.pose.position, is_driving && !is_pushing, now.view.dt);
         if self.stall.is_stalled(&now.briefing.tuning.recovery) {
             self.note_snag(around, roll.direction);
+            self.gradeability.note_stall(roll.direction, around.grade());
             self.current = None;
         }
         Controls {

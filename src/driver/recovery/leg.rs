@@ -162,7 +162,7 @@ impl Roll {
         const BREAKAWAY: f32 = 2.5;
         let (now, sign) = (around.now, self.direction.sign());
         let (tuning, grip) = (&now.briefing.tuning, Roll::grip(around, control));
-        let uphill = sign * GRAVITY * grade(around);
+        let uphill = sign * GRAVITY * around.grade();
         let is_held = now.spec.features.static_friction && sign * now.car.velocity.x < ROLLING;
         let sharpest =
             if is_held { breakaway_curvature(now, control, uphill) } else { f32::INFINITY };
@@ -200,14 +200,4 @@ fn breakaway_curvature(now: &Situation, control: &Control, uphill: f32) -> f32 {
     let rolling = GRAVITY * now.track.ground(now.place).surface.rolling_resistance;
     let spare = TRACTION_SHARE * traction - now.envelope.mass * (rolling + uphill);
     (spare / tyres.grip(0)).clamp(0.0, 0.9).asin().tan() / now.spec.wheelbase()
-}
-
-/// The ground's rise per metre towards the car's nose.
-fn grade(around: &Surroundings) -> f32 {
-    let now = around.now;
-    let [front, rear] = now.spec.axles.each_ref().map(|axle| {
-        let point = now.car.pose.position + axle.ahead * now.car.pose.forward();
-        now.track.ground(now.track.locate(point, now.place.segment)).level
-    });
-    (front - rear) / now.spec.wheelbase()
 }

@@ -1,6 +1,7 @@
 //! The walls and cars around the car, and how much room they leave.
 
 use super::chassis::{Chassis, Direction};
+use super::slope;
 use super::walls::{Wall, Walls};
 use crate::driver::Situation;
 use crate::geometry::{Circle, Edge, Pose, Rectangle};
@@ -31,6 +32,11 @@ impl<'a> Surroundings<'a> {
     pub fn new(now: &'a Situation<'a>, walls: &'a Walls) -> Surroundings<'a> {
         let chassis = Chassis::new(now.spec);
         Surroundings { now, chassis, axle: chassis.axle(now.car.pose), walls }
+    }
+
+    /// The ground's rise per metre towards the car's nose.
+    pub fn grade(&self) -> f32 {
+        slope::grade(self.now.track, &self.chassis, self.axle, self.now.place)
     }
 
     /// The walls within `reach` metres, and some beyond.

@@ -140,8 +140,13 @@ fn standing_in_a_box_or_a_queue_is_no_trouble() {
 /// The plan, if there is one, and the ticks that it took.
 fn search(around: &Surroundings, steps: usize) -> (Option<Vec<Leg>>, usize) {
     let (now, goal) = (around.now, Goal::new(around, &Reference::default()));
-    let mut search =
-        Search::new(now.track, Field::new(around, &goal, 0.2, &[]), goal, around.axle, now.place);
+    let mut search = Search::new(
+        now.track,
+        Field::new(around, &goal, 0.2, &[], Default::default()),
+        goal,
+        around.axle,
+        now.place,
+    );
     let outcome = |tick| match search.advance(now.track, steps) {
         Outcome::Unfinished => None,
         Outcome::Found(legs) => Some((Some(legs), tick)),

@@ -5,13 +5,12 @@ use glam::Vec2;
 
 use super::stage::{Crew, Role, Stage};
 use super::{SCENES, Scene, Take, play_mishap};
-use crate::car::{Car, Level, Weather};
+use crate::car::{Level, Weather};
 use crate::driver::{Briefing, Driver};
 use crate::fixtures;
 use crate::geometry::{Pose, Rectangle, Side, lerp};
 use crate::mishap::{Kind, Mishap, PATIENCE, Placing};
 use crate::race::{Event, Game, Rules};
-use crate::recording::Recorded;
 use crate::sim::Race;
 use crate::track::{Place, Track};
 
@@ -104,17 +103,28 @@ fn it_saves_a_shallow_veer_and_not_one_that_is_beyond_any_driver() {
     }
 }
 
+/// A mishap of Speed Dreams' Cavallo, on a track that both games have.
+fn in_speed_dreams(track: &str, mishap: &str) -> Take {
+    let track = fixtures::track(track);
+    let car = fixtures::read(&fixtures::data("speed-dreams/cars/sc-cavallo-360.json.gz"));
+    let conditions = Game::SpeedDreams.conditions(Level::SemiPro, Weather::default());
+    let driver =
+        Driver::new(Briefing { conditions, ..fixtures::briefing(&track, car, 3) }).unwrap();
+    play_mishap(&track, &driver, mishap.parse().unwrap())
+}
+
 /// There, steered wheels scrub until the car rolls, and grass has too little grip to overcome that.
 #[test]
 fn in_speed_dreams_it_backs_off_a_wall_on_grass() {
-    let (track, game) = (fixtures::track("e-track-4"), Game::SpeedDreams);
-    let file = fixtures::data("speed-dreams/cars/sc-cavallo-360.json.gz");
-    let car = Car::from_recording(&std::fs::read(&file).unwrap(), &file).unwrap();
-    let conditions = game.conditions(Level::SemiPro, Weather::default());
-    let driver =
-        Driver::new(Briefing { conditions, ..fixtures::briefing(&track, car, 3) }).unwrap();
-    let take = play_mishap(&track, &driver, "wall 0.2426 1 0.864 0.00".parse().unwrap());
+    let take = in_speed_dreams("e-track-4", "wall 0.2426 1 0.864 0.00");
     assert!(take.verdict.seconds.is_some_and(|seconds| seconds < 20.0), "{:?}", take.film.modes);
+}
+
+/// The real game takes 30 s.
+#[test]
+fn in_speed_dreams_it_gets_off_a_bank_that_it_cannot_climb_from_rest() {
+    let take = in_speed_dreams("f-speedway", "boxed 0.7008 -1 1.851 1.54");
+    assert!(take.verdict.seconds.is_some_and(|seconds| seconds < 35.0), "{:?}", take.film.modes);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use crate::driver::recovery::Surroundings;
 use crate::driver::recovery::lane::Goal;
 use crate::driver::recovery::leg::Roll;
-
+use crate::driver::recovery::slope::Gradeability;
 use crate::driver::{Control, Mode};
 use crate::geometry::{Pose, Rectangle};
 
@@ -19,6 +19,7 @@ pub struct Case<'a> {
     pub tries_here: usize,
     /// Where the car was held although nothing was seen there.
     pub snags: &'a [Rectangle],
+    pub gradeability: Gradeability,
 }
 
 /// One way of getting out. Whatever it asks for is checked against traffic, and a stall ends it.

@@ -6,6 +6,7 @@ mod follow_wall;
 mod halt;
 mod reverse;
 mod rock;
+mod roll_down;
 mod scrape;
 mod turn_round;
 mod wait;
@@ -13,12 +14,13 @@ mod wait;
 pub use contract::{Case, Move, Step};
 
 /// The first of these that offers itself is made. The last always does.
-pub const MOVES: [Offer; 8] = [
+pub const MOVES: [Offer; 9] = [
     halt::offer,
     reverse::offer,
     scrape::offer,
     follow_plan::offer,
     wait::offer,
+    roll_down::offer,
     turn_round::offer,
     follow_wall::offer,
     rock::offer,

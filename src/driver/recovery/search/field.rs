@@ -3,6 +3,7 @@
 use crate::driver::recovery::Surroundings;
 use crate::driver::recovery::chassis::Chassis;
 use crate::driver::recovery::lane::Goal;
+use crate::driver::recovery::slope::Gradeability;
 use crate::driver::recovery::surroundings::{AMPLE_ROOM, SQUEEZE, outline};
 use crate::geometry::{Circle, Pose, Rectangle};
 use crate::race::OtherCar;
@@ -20,6 +21,7 @@ const MOST_CREEP: f32 = 1.6;
 #[derive(Clone, Debug)]
 pub struct Field {
     pub chassis: Chassis,
+    pub gradeability: Gradeability,
     /// Walls, standing cars and snags.
     pub solids: Vec<Rectangle>,
     /// The room to keep, and the least that a car which starts with less may have on its way to that.
@@ -28,7 +30,13 @@ pub struct Field {
 }
 
 impl Field {
-    pub fn new(around: &Surroundings, goal: &Goal, margin: f32, snags: &[Rectangle]) -> Field {
+    pub fn new(
+        around: &Surroundings,
+        goal: &Goal,
+        margin: f32,
+        snags: &[Rectangle],
+        gradeability: Gradeability,
+    ) -> Field {
         let ahead = goal.past.max(0.0) + BEYOND;
         let walls = around.walls_along(-BEHIND, ahead).iter().map(|wall| wall.edge.outline());
         let cars = around.obstacles(ahead).map(outline);
@@ -37,7 +45,8 @@ impl Field {
         let crept = (around.obstacles(ahead).flat_map(|car| CREEP_TIMES.map(|it| crept(car, it))))
             .filter(|car| footprint.gap_to(car) > margin);
         let solids = walls.chain(cars).chain(crept).chain(snags.iter().copied()).collect();
-        let mut field = Field { chassis: around.chassis, solids, margin, least_room: 0.0 };
+        let mut field =
+            Field { chassis: around.chassis, gradeability, solids, margin, least_room: 0.0 };
         field.least_room = margin.min(field.room(around.axle, &field.solids) - SQUEEZE);
         field
     }

@@ -22,6 +22,7 @@ use flood::Flood;
 use super::chassis::Direction;
 use super::lane::Goal;
 use super::leg::{Leg, Waypoint};
+use super::slope;
 use super::surroundings::AMPLE_ROOM;
 use crate::geometry::{Pose, Rectangle, wrap_angle};
 use crate::track::{Place, Track};
@@ -171,6 +172,11 @@ impl Search {
         self.field.gather_near(node.axle, length, &mut self.nearby);
         let lock = LOCK_SHARE * self.field.chassis.tightest;
         for direction in Direction::BOTH {
+            let is_rolling = node.arrival.is_some_and(|arc| arc.direction == direction);
+            let grade = || slope::grade(track, &self.field.chassis, node.axle, node.place);
+            if !is_rolling && !self.field.gradeability.allows(direction, grade) {
+                continue;
+            }
             let is_cruising = direction == Direction::Forward && node.is_in_the_open();
             let shares: &[f32] =
                 if is_cruising { &[1.0, 0.4, 0.0, -0.4, -1.0] } else { &[1.0, 0.0, -1.0] };
