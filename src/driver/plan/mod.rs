@@ -8,7 +8,10 @@ mod optimise;
 mod profile;
 mod route;
 mod sensitivity;
+mod side_lines;
 mod smoothing;
+
+use std::sync::Arc;
 
 pub use corrections::Correction;
 pub use corridor::Corridor;
@@ -16,6 +19,7 @@ pub use line::{Line, Mark};
 pub use optimise::{LineSearch, quickest_offsets};
 pub use profile::VelocityProfile;
 pub use route::Route;
+pub use side_lines::{SideLine, SideLines};
 
 use super::envelope::Envelope;
 use crate::car::Setup;
@@ -28,6 +32,7 @@ pub struct Plan {
     pub envelope: Envelope,
     pub corridor: Corridor,
     pub route: Route,
+    pub side_lines: Arc<SideLines>,
     /// Litres, at racing speed.
     pub fuel_per_lap: f32,
 }

@@ -7,6 +7,7 @@ mod ideal;
 mod notebook;
 mod pit_rehearsal;
 mod rehearsal;
+mod side_rehearsal;
 mod snapshot;
 mod trials;
 
@@ -82,5 +83,7 @@ fn plan(briefing: &Briefing) -> Result<Plan, String> {
     garage.fill_up(fuel_per_lap, lap_time);
     let envelope = garage.envelope()?;
     route.profile.plan(&route.line, &envelope);
-    Ok(Plan { setup: garage.setup, envelope, corridor: search.corridor, route, fuel_per_lap })
+    let corridor = search.corridor;
+    let side_lines = side_rehearsal::side_lines(briefing, &envelope, &corridor, &route).into();
+    Ok(Plan { setup: garage.setup, envelope, corridor, route, side_lines, fuel_per_lap })
 }

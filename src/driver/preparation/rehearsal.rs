@@ -85,9 +85,20 @@ impl<'a> Rehearsal<'a> {
         search: LineSearch<'a>,
         laps: f32,
     ) -> Rehearsal<'a> {
+        let untried = Correction::new(briefing.tuning.learning.boldness);
+        let corrections = vec![untried; search.corridor.gates.len()];
+        Rehearsal::drive_from(briefing, envelope, search, corrections, laps)
+    }
+
+    /// Likewise, with what is known already of each station.
+    pub fn drive_from(
+        briefing: &'a Briefing,
+        envelope: &Envelope,
+        search: LineSearch<'a>,
+        corrections: Vec<Correction>,
+        laps: f32,
+    ) -> Rehearsal<'a> {
         let line = search.line(&envelope.spec);
-        let corrections =
-            vec![Correction::new(briefing.tuning.learning.boldness); line.stations.len()];
         let profile = VelocityProfile::with_corrections(&line, envelope, corrections);
         let route = Route { profile, line: line.into() };
         let now = Snapshot::new(briefing, envelope, &route);

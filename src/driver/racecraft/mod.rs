@@ -35,9 +35,8 @@ pub struct Racecraft {
 impl Racecraft {
     /// It knows no way through the pits yet.
     pub fn new(briefing: &Briefing, plan: &Plan) -> Racecraft {
-        let (track, line) = (&briefing.track, &plan.route.line);
         Racecraft {
-            frenet: FrenetFrame::with_side_lines(track, line, &plan.corridor, &plan.envelope),
+            frenet: FrenetFrame::with_side_lines(&plan.route.line, &plan.side_lines),
             traffic: Traffic::default(),
             strategy: Strategy::new(briefing, plan),
             pit_stop: None,

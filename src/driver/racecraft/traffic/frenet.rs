@@ -4,16 +4,10 @@
 
 use glam::Vec2;
 
-use crate::driver::envelope::{Envelope, PathPoint};
-use crate::driver::plan::{Corridor, Line, Mark, Route, quickest_offsets};
+use crate::driver::envelope::{PathPoint, SPEED_OF_NO_LIMIT};
+use crate::driver::plan::{Corridor, Line, Mark, Route, SideLine, SideLines};
 use crate::geometry::{Side, lerp, wrap_angle};
-use crate::track::Track;
 
-/// A side line may swing over this share of the road, but at least over so many metres.
-const BAND_SHARE: f32 = 0.12;
-const LEAST_BAND: f32 = 1.1;
-/// Side lines are not rehearsed, so they stay this much further from the edges, in metres.
-const EDGE_MARGIN: f32 = 0.3;
 /// A path may go this many metres beyond the outermost of the three lines.
 const LEEWAY: f32 = 0.1;
 /// The steepest angle that a side line is taken to make with the route.
@@ -26,6 +20,8 @@ pub struct FrenetState {
     /// The tangent of its angle to the route.
     pub slope: f32,
     pub point: PathPoint,
+    /// The highest speed that its rehearsal found safe.
+    pub speed_cap: f32,
 }
 
 /// All that is known across the road at one point of the route.
@@ -58,21 +54,12 @@ struct Post {
 }
 
 impl FrenetFrame {
-    /// With side lines that follow the edges of the road as smoothly as they can.
-    pub fn with_side_lines(
-        track: &Track,
-        line: &Line,
-        corridor: &Corridor,
-        envelope: &Envelope,
-    ) -> FrenetFrame {
-        let sides = Side::BOTH.map(|side| {
-            let band = side_band(track, corridor, side, envelope.spec.size.y);
-            Line::new(track, &envelope.spec, &band, &quickest_offsets(track, &band, envelope, 0))
-        });
+    /// With side lines that follow the edges of the road.
+    pub fn with_side_lines(line: &Line, side_lines: &SideLines) -> FrenetFrame {
         FrenetFrame::new(line, |index| {
-            let sides = sides.each_ref().map(|side| state_of(side, line, index));
-            let [right, left] =
-                corridor.gates[index].limits.map(|limit| limit - line.stations[index].offset);
+            let sides = side_lines.lines.each_ref().map(|side| state_of(side, line, index));
+            let limits = side_lines.corridor.gates[index].limits;
+            let [right, left] = limits.map(|limit| limit - line.stations[index].offset);
             let lines = [sides[0].lateral.min(0.0) - LEEWAY, sides[1].lateral.max(0.0) + LEEWAY];
             (sides, [lines[0].min(right), lines[1].max(left)])
         })
@@ -95,7 +82,8 @@ impl FrenetFrame {
                 let curvature = station.point.curvature / stretch(station.point.curvature, lateral)
                     + (before - 2.0 * lateral + after) / station.length.powi(2);
                 let slope = 0.5 * (after - before) / station.length;
-                FrenetState { lateral, slope, point: PathPoint { curvature, ..station.point } }
+                let point = PathPoint { curvature, ..station.point };
+                FrenetState { lateral, slope, point, speed_cap: SPEED_OF_NO_LIMIT }
             });
             let [right, left] = room(index);
             (sides, [right.min(sides[0].lateral), left.max(sides[1].lateral)])
@@ -141,6 +129,22 @@ impl FrenetFrame {
     }
 }
 
+impl CrossSection {
+    /// The route itself.
+    #[inline]
+    pub fn route(&self) -> FrenetState {
+        FrenetState { lateral: 0.0, slope: 0.0, point: self.point, speed_cap: self.speed_limit }
+    }
+
+    /// The blend of the route and a side line that passes through `lateral`, or nearest to it.
+    #[inline]
+    pub fn through(&self, lateral: f32) -> FrenetState {
+        let side = &self.sides[Side::of(lateral) as usize];
+        let is_beside = lateral * side.lateral > 0.0;
+        self.route().towards(side, if is_beside { (lateral / side.lateral).min(1.0) } else { 0.0 })
+    }
+}
+
 impl FrenetState {
     /// The line that lies a share of the way from this one to another.
     #[inline]
@@ -159,6 +163,7 @@ impl FrenetState {
                 friction: mix(|point| point.friction),
                 ..self.point
             },
+            speed_cap: lerp([self.speed_cap, other.speed_cap], share),
         }
     }
 }
@@ -189,30 +194,24 @@ fn taper(line: &Line, most: impl Fn(usize) -> f32) -> Vec<f32> {
     widths
 }
 
-/// The strip of a corridor along one edge of the road.
-fn side_band(track: &Track, corridor: &Corridor, side: Side, car_width: f32) -> Corridor {
-    let mut band = corridor.clone();
-    for gate in &mut band.gates {
-        let half_width = track.segment(gate.place).half_width();
-        let [near, far] = match side {
-            Side::Left => [gate.limits[1], gate.limits[0]],
-            Side::Right => [-gate.limits[0], -gate.limits[1]],
-        };
-        let outer = (near - EDGE_MARGIN).min(half_width - 0.5 * car_width).max(far);
-        let inner = (outer - (2.0 * BAND_SHARE * half_width).max(LEAST_BAND)).max(far) - 0.01;
-        gate.limits = if side == Side::Left { [inner, outer] } else { [-outer, -inner] };
+/// Where a side line crosses the normal at one station of the route, by Newton's method.
+fn state_of(side: &SideLine, route: &Line, index: usize) -> FrenetState {
+    const ROUNDS: usize = 4;
+    let (station, line) = (&route.stations[index], &side.line);
+    let normal = Vec2::from_angle(station.heading).perp();
+    let (mut mark, mut lateral, mut direction) = (Mark { index, share: 0.0 }, 0.0, Vec2::X);
+    for _ in 0..ROUNDS {
+        let distance = (mark.index as f32 + mark.share) * line.spacing;
+        let (nearest, to_its_left) = line.nearest(station.position + lateral * normal, distance);
+        let angle = wrap_angle(line.heading(nearest) - station.heading).clamp(-STEEPEST, STEEPEST);
+        (mark, direction) = (nearest, Vec2::from_angle(angle));
+        lateral -= to_its_left / direction.x;
     }
-    band
-}
-
-fn state_of(side: &Line, route: &Line, index: usize) -> FrenetState {
-    let station = &route.stations[index];
-    let (mark, cross_track_error) = side.nearest(station.position, index as f32 * route.spacing);
-    let angle = wrap_angle(side.heading(mark) - station.heading).clamp(-STEEPEST, STEEPEST);
-    let direction = Vec2::from_angle(angle);
+    let point = line.point(mark);
     FrenetState {
-        lateral: -cross_track_error / direction.x,
+        lateral,
         slope: direction.y / direction.x,
-        point: side.point(mark),
+        point: PathPoint { friction: point.friction * side.grip[mark.index].min(1.0), ..point },
+        speed_cap: side.speed_cap[mark.index],
     }
 }

@@ -55,9 +55,11 @@ const COMMITMENT: [u32; 2] = [2, 4];
 /// From this risk on it tries the very edge of the road too.
 const SQUEEZED: f32 = 1.0;
 /// A car that runs this many metres wide of a lane eases off.
-const WIDE: f32 = 0.9;
+const WIDE: f32 = 0.5;
 /// A car that is this many metres from its path needs a new one.
 const LOST: f32 = 1.3;
+/// That one heads for the edge no faster than this share of the grip can undo.
+const TURNING_BACK: f32 = 0.1;
 /// A car that points further than this from the route is recovery's affair.
 const MOST_HEADING_ERROR: f32 = 0.8;
 /// The highest speeds along the path are kept for this many points, so many metres apart, and
@@ -231,6 +233,11 @@ impl Traffic {
             return (planned, false);
         }
         let slope = if lateral == ego.lateral { ego.heading_error.tan() } else { 0.0 };
+        // A path that began just as a sliding car moves would lead it off the road.
+        let [right, left] = section.room.map(|edge| {
+            (2.0 * TURNING_BACK * ego.braking * (edge - lateral).abs()).sqrt() / ego.speed.max(1.0)
+        });
+        let slope = slope.min(section.sides[1].slope + left).max(section.sides[0].slope - right);
         (FrenetState { lateral, slope, ..planned }, true)
     }
 
@@ -255,7 +262,7 @@ impl Traffic {
         reference.cross_track_error = (ego.lateral - here.lateral) / here.slope.hypot(1.0);
         reference.heading = wrap_angle(reference.heading + here.slope.atan());
         reference.point = ahead.point;
-        // No rehearsal has tried a lane's speeds.
+        // No rehearsal has tried a change of lane.
         reference.ease_if_wide(now.car, ego.braking, WIDE);
         // A lane that is held for long must not lose its start round the lap.
         if ego.driven(&path) > path.length {

@@ -67,8 +67,7 @@ impl Lane {
     /// Without its shift.
     #[inline]
     pub fn state(&self, section: &CrossSection) -> FrenetState {
-        let route = FrenetState { lateral: 0.0, slope: 0.0, point: section.point };
-        route.towards(&section.sides[0].towards(&section.sides[1], self.side), self.pull)
+        section.route().towards(&section.sides[0].towards(&section.sides[1], self.side), self.pull)
     }
 }
 
@@ -121,10 +120,15 @@ impl Path {
         let slope = rate * per_metre;
         let curvature = on_lane.point.curvature / stretch(on_lane.point.curvature, extra)
             + 2.0 * half_bend * per_metre * per_metre * flattening(slope);
+        // The ground is that under the car, not under its lane. Turning down a bank is going over a crest.
+        let ground = section.through(lateral);
+        let dip = ground.point.dip + ground.point.bank * (curvature - ground.point.curvature);
+        let tightening = on_lane.point.tightening;
         FrenetState {
             lateral,
             slope: on_lane.slope + slope,
-            point: PathPoint { curvature, ..on_lane.point },
+            point: PathPoint { curvature, tightening, dip, ..ground.point },
+            speed_cap: ground.speed_cap,
         }
     }
 
@@ -165,13 +169,28 @@ mod tests {
             ..CrossSection::default()
         };
         let point = PathPoint { curvature: -0.02, ..section.point };
-        let start = FrenetState { lateral: 2.0, slope: 0.2, point };
+        let start = FrenetState { lateral: 2.0, slope: 0.2, point, ..FrenetState::default() };
         let path = Path::new(&start, &section, 0.0, Lane { shift: -3.0, ..Lane::ROUTE }, 50.0);
         let figures = |driven| {
-            let FrenetState { lateral, slope, point } = path.state(&section, driven);
+            let FrenetState { lateral, slope, point, .. } = path.state(&section, driven);
             glam::Vec3::new(lateral, slope, point.curvature)
         };
         assert!(figures(0.0).abs_diff_eq([2.0, 0.2, -0.02].into(), 1e-5));
         assert!(figures(49.999).abs_diff_eq([-3.0, 0.0, 0.01 / 1.03].into(), 1e-4));
+    }
+
+    #[test]
+    fn the_dip_of_a_change_of_lane_on_a_bank_is_that_of_its_height() {
+        let (bank, step) = (-0.3, 1.0);
+        let point = PathPoint { bank, ..PathPoint::default() };
+        let side = |lateral| FrenetState { lateral, point, ..FrenetState::default() };
+        let section = CrossSection { point, sides: [-5.0, 5.0].map(side), ..Default::default() };
+        let path = Path::new(&section.route(), &section, 0.0, Lane::right(1.0), 100.0);
+        for driven in [20.0, 80.0] {
+            let [before, here, after] =
+                [-step, 0.0, step].map(|aside| path.state(&section, driven + aside));
+            let dip = bank * (before.lateral - 2.0 * here.lateral + after.lateral) / (step * step);
+            assert!((here.point.dip / dip - 1.0).abs() < 0.02, "{} for {dip}", here.point.dip);
+        }
     }
 }

@@ -259,7 +259,7 @@ pub fn speed_limit_before(
     spacing: f32,
     next: f32,
 ) -> f32 {
-    let mut enough = section.speed_limit;
+    let mut enough = section.speed_limit.min(state.speed_cap);
     if next < enough {
         let metres = spacing * stretch(section.point.curvature, state.lateral);
         let braking = envelope.operating_point(&state.point, next).deceleration().max(0.0);
