@@ -87,16 +87,17 @@ impl<'a> Rehearsal<'a> {
     ) -> Rehearsal<'a> {
         let untried = Correction::new(briefing.tuning.learning.boldness);
         let corrections = vec![untried; search.corridor.gates.len()];
-        Rehearsal::drive_from(briefing, envelope, search, corrections, laps)
+        Rehearsal::drive_from(briefing, envelope, search, corrections, laps, MOST_EFFORT)
     }
 
-    /// Likewise, with what is known already of each station.
+    /// Likewise, with what is known already of each station, and another [`MOST_EFFORT`].
     pub fn drive_from(
         briefing: &'a Briefing,
         envelope: &Envelope,
         search: LineSearch<'a>,
         corrections: Vec<Correction>,
         laps: f32,
+        most_effort: f32,
     ) -> Rehearsal<'a> {
         let line = search.line(&envelope.spec);
         let profile = VelocityProfile::with_corrections(&line, envelope, corrections);
@@ -113,7 +114,7 @@ impl<'a> Rehearsal<'a> {
             spots: Vec::new(),
             has_bottomed: false,
         };
-        let ticks = practice.run(laps);
+        let ticks = practice.run(laps, most_effort);
 
         let Practice { mut route, search, now: end, has_bottomed, .. } = practice;
         route.profile.plan(&route.line, envelope);
@@ -132,11 +133,11 @@ impl<'a> Rehearsal<'a> {
 
 impl Practice<'_, '_> {
     /// Returns the ticks that it took.
-    fn run(&mut self, laps: f32) -> u32 {
+    fn run(&mut self, laps: f32, most_effort: f32) -> u32 {
         let race_laps = self.briefing.event.expected_laps(self.route.lap_time());
         // The games count whole points, so under one point means none.
         let bearable_knock = (self.briefing.tuning.learning.bottoming / race_laps).max(0.5);
-        let budget = MOST_EFFORT * laps * self.route.lap_time() * TICKS_PER_SECOND;
+        let budget = most_effort * laps * self.route.lap_time() * TICKS_PER_SECOND;
         let most = (1.5 * budget) as u32;
         for tick in 0..most {
             if self.now.driven > laps * self.briefing.track.length() {

@@ -15,8 +15,10 @@ const LEAST_BAND: f32 = 1.1;
 /// many metres inside that line's corridor, and the car's side so many from a wall.
 const EDGE_MARGIN: f32 = 0.3;
 const WALL_MARGIN: f32 = 1.3;
-/// Each is rehearsed for a lap, but for no more metres than these, which bounds the time to load.
+/// Each is rehearsed for a lap. To bound the time to load, that is cut to so many metres, and may
+/// take so many times the ticks of driving them once.
 const MOST_REHEARSED: f32 = 7_500.0;
+const MOST_EFFORT: f32 = 2.5;
 
 /// The rehearsals begin with the speeds of the racing route, on the off-line grip.
 pub fn side_lines(
@@ -37,7 +39,8 @@ pub fn side_lines(
     let lines = Side::BOTH.map(|side| {
         let search = along_edge(track, corridor, side, width);
         let Route { line, profile } =
-            Rehearsal::drive_from(briefing, envelope, search, untried.clone(), laps).route;
+            Rehearsal::drive_from(briefing, envelope, search, untried.clone(), laps, MOST_EFFORT)
+                .route;
         let stations = profile.corrections.iter().zip(&untried);
         let (grip, speed_cap) =
             stations.map(|(found, untried)| (found.grip / untried.grip, found.speed_cap)).unzip();
