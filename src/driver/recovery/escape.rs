@@ -10,6 +10,7 @@ use super::leg::Roll;
 use super::moves::{Case, MOVES, Move, Step};
 use super::rejoin::GiveWay;
 use super::senses::StallSensor;
+use super::shove::ShoveSensor;
 use super::slope::Gradeability;
 use crate::car::Controls;
 use crate::driver::{Control, Reference, Situation};
@@ -47,6 +48,7 @@ pub struct Escape {
     snags: Vec<Rectangle>,
     gradeability: Gradeability,
     stall: StallSensor,
+    shove: ShoveSensor,
     give_way: GiveWay,
     is_waiting: bool,
     extra_throttle: f32,
@@ -122,6 +124,7 @@ impl Escape {
                 tries_here,
                 snags: &self.snags,
                 gradeability: self.gradeability,
+                shoved_by: self.shove.culprit(around),
             };
             (!self.has_had_its_turn(kind)).then(|| Some((now, offer(&case)?))).flatten()
         });
@@ -149,7 +152,12 @@ impl Escape {
         control: &mut Control,
     ) -> Controls {
         let now = around.now;
-        self.is_waiting = roll.speed > 0.0 && self.give_way.must_wait(around, &roll, control);
+        let heeds_traffic = self.current().is_some_and(|current| current.heeds_traffic());
+        self.is_waiting =
+            heeds_traffic && roll.speed > 0.0 && self.give_way.must_wait(around, &roll, control);
+        if self.shove.feel(around, self.is_waiting || roll.speed == 0.0) {
+            self.current = None;
+        }
         if self.is_waiting {
             return Roll::stand(roll.direction, roll.curvature).controls(around, control);
         }

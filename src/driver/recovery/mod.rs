@@ -8,6 +8,7 @@
 mod chassis;
 mod lane;
 mod senses;
+mod shove;
 mod slope;
 mod surroundings;
 mod walls;

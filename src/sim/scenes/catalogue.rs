@@ -1,4 +1,4 @@
-//! The named scenes. Each is played on the proving ground's first straight, about 100 m along it.
+//! The named scenes. Each is played on the proving ground's first straight.
 
 use std::sync::Arc;
 
@@ -177,6 +177,20 @@ pub const SCENES: &[Scene] = &[
             (Passing, 100.0, 0.0, 0.0, 25.0),
             (Passing, 55.0, 0.5, 0.0, 25.0),
             (Passing, 10.0, -1.0, 0.0, 25.0),
+        ],
+        ..USUAL
+    },
+    Scene {
+        name: "shoved",
+        about: "Facing the wrong way in traffic, with a car that keeps driving into its nose",
+        cast: &[
+            (Ours, 220.0, 2.0, 180.0, 0.0),
+            (Passing, 213.0, 2.0, 0.0, 4.0),
+            (Passing, 190.0, -3.0, 0.0, 25.0),
+            (Passing, 145.0, -3.0, 0.0, 25.0),
+            (Passing, 100.0, -3.0, 0.0, 25.0),
+            (Passing, 55.0, -3.0, 0.0, 25.0),
+            (Passing, 10.0, -3.0, 0.0, 25.0),
         ],
         ..USUAL
     },

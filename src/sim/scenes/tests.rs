@@ -136,6 +136,15 @@ fn a_spun_car_waits_for_traffic_that_it_would_otherwise_hit() {
     assert!(scene.play(careless, Crew::default()).unwrap().verdict.hit_car);
 }
 
+/// One that stands and waits for the traffic to pass takes 1,780 to 2,940 points.
+#[test]
+fn a_car_that_is_shoved_gets_out_of_the_way() {
+    for car in ["car1-trb1", "car1-ow1", "p406"] {
+        let verdict = play_in("shoved", car).verdict;
+        assert!(verdict.seconds.is_some() && verdict.damage < 1200.0, "{car}: {verdict:?}");
+    }
+}
+
 #[test]
 fn two_of_our_cars_nose_to_nose_take_turns() {
     gets_out("nose-to-nose", 14.0, "give_way");

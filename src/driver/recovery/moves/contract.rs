@@ -8,6 +8,7 @@ use crate::driver::recovery::leg::Roll;
 use crate::driver::recovery::slope::Gradeability;
 use crate::driver::{Control, Mode};
 use crate::geometry::{Pose, Rectangle};
+use crate::race::OtherCar;
 
 /// What a move is told when it is asked. One that has been tried has to differ, or decline.
 pub struct Case<'a> {
@@ -20,13 +21,20 @@ pub struct Case<'a> {
     /// Where the car was held although nothing was seen there.
     pub snags: &'a [Rectangle],
     pub gradeability: Gradeability,
+    /// A car that keeps driving into ours.
+    pub shoved_by: Option<&'a OtherCar>,
 }
 
-/// One way of getting out. Whatever it asks for is checked against traffic, and a stall ends it.
+/// One way of getting out. A stall ends it, and so does a shove while it stands.
 pub trait Move: CloneMove + Debug + Send + Sync {
     fn mode(&self) -> Mode;
 
     fn step(&mut self, around: &Surroundings, control: &Control) -> Step;
+
+    /// Whether it is held up while it would take the car into the way of others.
+    fn heeds_traffic(&self) -> bool {
+        true
+    }
 
     /// The poses of the rear axle that it means to drive through.
     fn plan(&self) -> Vec<Pose> {

@@ -8,14 +8,16 @@ mod reverse;
 mod rock;
 mod roll_down;
 mod scrape;
+mod step_aside;
 mod turn_round;
 mod wait;
 
 pub use contract::{Case, Move, Step};
 
 /// The first of these that offers itself is made. The last always does.
-pub const MOVES: [Offer; 9] = [
+pub const MOVES: [Offer; 10] = [
     halt::offer,
+    step_aside::offer,
     reverse::offer,
     scrape::offer,
     follow_plan::offer,
