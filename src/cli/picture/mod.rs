@@ -123,13 +123,17 @@ impl Picture {
         }
     }
 
-    /// A car's outline, with an arrowhead towards its nose.
+    /// A car's outline, with an arrowhead towards its nose; nothing if it lies outside the picture.
     pub fn car(&mut self, body: &Rectangle, ink: Ink) {
         let corners = body.corners();
         let [front_right, front_left, rear_left, rear_right] = corners;
         let nose = front_right.midpoint(front_left);
         let arrow = [front_right.midpoint(rear_right), nose, front_left.midpoint(rear_left)];
-        let outline = stroke(self.outline(corners) + "Z", ink.colour(), 1.5);
+        let outline = self.outline(corners);
+        if outline.is_empty() {
+            return;
+        }
+        let outline = stroke(outline + "Z", ink.colour(), 1.5);
         self.map.append(outline.set("fill", ink.colour()).set("fill-opacity", 0.15));
         self.line(arrow, ink.colour(), 1.0);
     }
