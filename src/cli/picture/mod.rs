@@ -109,16 +109,16 @@ impl Picture {
 
     /// A dashed line.
     pub fn path(&mut self, points: impl IntoIterator<Item = Vec2>, ink: Ink) {
-        let path = stroke(self.outline(points), ink.colour(), 2.0);
-        self.map.append(path.set("stroke-dasharray", "6 4"));
+        if let Some(outline) = self.outline(points) {
+            self.map.append(stroke(outline, ink.colour(), 2.0).set("stroke-dasharray", "6 4"));
+        }
     }
 
     /// A sensor's ray, with a dot where it ends.
     pub fn ray(&mut self, from: Vec2, to: Vec2) {
         const COLOUR: &str = "#0097a7";
         self.line([from, to], COLOUR, 0.8);
-        let end = self.outline([to]);
-        if !end.is_empty() {
+        if let Some(end) = self.outline([to]) {
             self.map.append(stroke(end + "h0", COLOUR, 5.0).set("stroke-linecap", "round"));
         }
     }
@@ -129,10 +129,7 @@ impl Picture {
         let [front_right, front_left, rear_left, rear_right] = corners;
         let nose = front_right.midpoint(front_left);
         let arrow = [front_right.midpoint(rear_right), nose, front_left.midpoint(rear_left)];
-        let outline = self.outline(corners);
-        if outline.is_empty() {
-            return;
-        }
+        let Some(outline) = self.outline(corners) else { return };
         let outline = stroke(outline + "Z", ink.colour(), 1.5);
         self.map.append(outline.set("fill", ink.colour()).set("fill-opacity", 0.15));
         self.line(arrow, ink.colour(), 1.0);
@@ -160,16 +157,14 @@ impl Picture {
 
     /// A solid line; nothing if it lies outside the picture.
     pub fn line(&mut self, points: impl IntoIterator<Item = Vec2>, colour: &str, width_px: f32) {
-        let outline = self.outline(points);
-        if !outline.is_empty() {
+        if let Some(outline) = self.outline(points) {
             self.map.append(stroke(outline, colour, width_px));
         }
     }
 
     /// A filled shape; nothing if it lies outside the picture.
     pub fn area(&mut self, points: impl IntoIterator<Item = Vec2>, colour: &str) {
-        let outline = self.outline(points);
-        if !outline.is_empty() {
+        if let Some(outline) = self.outline(points) {
             // The stroke hides the seams between neighbours.
             self.map.append(stroke(outline + "Z", colour, 0.6).set("fill", colour));
         }
@@ -187,21 +182,21 @@ impl Picture {
         super::output::write(file, Format::of(file)?.encode(self.to_svg())?)
     }
 
-    /// Path data through the points, less those too close to see; empty if all are out of sight.
-    fn outline(&self, points: impl IntoIterator<Item = Vec2>) -> String {
+    /// Path data through the points, less those too close to see; none if all are out of sight.
+    fn outline(&self, points: impl IntoIterator<Item = Vec2>) -> Option<String> {
         const FINEST_PX: f32 = 0.5;
         let mut pixels: Vec<Vec2> = points.into_iter().map(|point| self.pixel(point)).collect();
         pixels.dedup_by(|a, b| a.distance(*b) < FINEST_PX);
         let least = pixels.iter().copied().fold(Vec2::INFINITY, Vec2::min);
         let most = pixels.iter().copied().fold(Vec2::NEG_INFINITY, Vec2::max);
-        let mut data = String::new();
-        if least.cmple(self.size).all() && most.cmpge(Vec2::ZERO).all() {
+        (least.cmple(self.size).all() && most.cmpge(Vec2::ZERO).all()).then(|| {
+            let mut data = String::new();
             for pixel in pixels {
                 let command = if data.is_empty() { 'M' } else { ' ' };
                 let _ = write!(data, "{command}{:.1},{:.1}", pixel.x, pixel.y);
             }
-        }
-        data
+            data
+        })
     }
 
     fn draw_track(&mut self, track: &Track) {
