@@ -40,7 +40,7 @@ impl ShoveSensor {
 
     /// The car that has just shoved ours.
     pub fn culprit<'a>(&self, around: &Surroundings<'a>) -> Option<&'a OtherCar> {
-        touching(around).filter(|_| self.alarm_for > 0.0)
+        if self.alarm_for > 0.0 { touching(around) } else { None }
     }
 }
 
