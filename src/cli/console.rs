@@ -1,9 +1,10 @@
 //! Printing that cannot panic. Throughout `cli` these macros stand in for the standard ones, so a
-//! command always gets to finish what it is changing, and a failure is told once, at its end.
+//! command always gets to finish what it is changing. A failure to print or to write a file is told
+//! once, at its end.
 
 use std::fmt::Arguments;
 use std::io::{self, Write};
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 macro_rules! print {
     ($($format:tt)*) => { $crate::cli::console::out(format_args!($($format)*)) };
@@ -19,6 +20,7 @@ macro_rules! eprintln {
 }
 
 static FAILURE: OnceLock<io::Error> = OnceLock::new();
+static ERRORS: Mutex<Vec<String>> = Mutex::new(Vec::new());
 
 pub fn out(text: Arguments) {
     if FAILURE.get().is_none() {
@@ -38,11 +40,21 @@ pub fn note(written: io::Result<()>) {
     }
 }
 
-/// Fails if any output was lost, unless its reader had gone, as `head` does.
-pub fn finish() -> anyhow::Result<()> {
-    note(io::stdout().flush());
-    match FAILURE.get().filter(|error| error.kind() != io::ErrorKind::BrokenPipe) {
-        Some(error) => anyhow::bail!("cannot write to standard output: {error}"),
-        None => Ok(()),
+/// Takes the outcome of a step, such as writing one output, whose failure must not cost the others.
+pub fn carry_on(outcome: Result<(), impl Into<anyhow::Error>>) {
+    let Err(error) = outcome else { return };
+    let error = format!("{:#}", error.into());
+    let mut errors = ERRORS.lock().unwrap_or_else(PoisonError::into_inner);
+    if !errors.contains(&error) {
+        errors.push(error);
     }
+}
+
+/// All that has failed. Output whose reader had gone, as `head` does, is no failure.
+pub fn finish() -> Vec<String> {
+    note(io::stdout().flush());
+    let lost = FAILURE.get().filter(|error| error.kind() != io::ErrorKind::BrokenPipe);
+    let mut errors = ERRORS.lock().unwrap_or_else(PoisonError::into_inner).clone();
+    errors.extend(lost.map(|error| format!("cannot write to standard output: {error}")));
+    errors
 }

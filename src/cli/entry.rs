@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
 
+use super::console;
 use super::output::{self, Draft};
 use super::results::{CarResult, LapResult, RaceResult, to_ms};
 use crate::car::{Car, Conditions, Controls, Level};
@@ -69,13 +70,14 @@ impl Telemetry {
     /// Call it once the inputs have been read. What a tuning file switches on goes below the
     /// working folder.
     pub fn begin(&self, tracks: usize, cars: usize) -> Result<Recording> {
-        let mut drafts: Vec<Draft> = Vec::new();
+        let (mut drafts, mut names) = (Vec::new(), Vec::new());
         if let Some(first) = &self.telemetry {
             ensure!(tracks == 1, "--telemetry takes one track or scene, and {tracks} are given");
             let further = (2..=cars).map(|car| first.with_extension(format!("unstuck-{car}.csv")));
             for file in std::iter::once(first.clone()).chain(further) {
                 output::claim(&file)?;
                 drafts.push(Draft::new(&file)?);
+                names.push(file);
                 // Nothing can lie beside a device or a pipe.
                 if drafts[0].is_direct() {
                     break;
@@ -84,14 +86,18 @@ impl Telemetry {
         }
         let files = drafts.iter().map(|draft| draft.path().to_owned()).collect();
         let folder = Some(path::absolute(telemetry::FOLDER)?);
-        Ok(Recording { destination: Destination { files, folder, names_driver: false }, drafts })
+        Ok(Recording {
+            destination: Destination { files, names, folder, names_driver: false },
+            drafts,
+        })
     }
 }
 
 impl Recording {
-    /// Call it once every recorder has finished.
-    pub fn keep(self) -> Result<()> {
-        self.drafts.into_iter().try_for_each(Draft::commit)
+    /// Call it once every recorder has finished. One that has failed leaves its file empty.
+    pub fn keep(self) {
+        let is_whole = |draft: &Draft| draft.path().metadata().is_ok_and(|it| it.len() > 0);
+        self.drafts.into_iter().filter(is_whole).map(Draft::commit).for_each(console::carry_on);
     }
 }
 
@@ -195,6 +201,7 @@ pub fn result_of(race: &Race<impl Pilot>, car: &str, name: impl Fn(usize) -> Str
             finished: timing.outcome == Some(Outcome::Finished),
             best_lap_s: timing.best_lap().map(to_ms),
             time_s: (timing.outcome == Some(Outcome::Finished)).then(|| to_ms(timing.total_time())),
+            owed_s: 0.0,
             pit_stops: pits.stops.len() as u32,
             penalties: Some(pits.penalties),
             touched_wall: Some(timing.touched_wall),

@@ -31,7 +31,8 @@ pub struct Temporary(PathBuf);
 /// A process group that is ended when this is dropped, or the program interrupted.
 pub struct Group(Pid);
 
-/// From now on the first Ctrl-C or SIGTERM only sets [`is_requested`]; a second ends the program.
+/// From now on the first Ctrl-C, SIGTERM or hang-up only sets [`is_requested`]. A second ends the
+/// program, unless it is a hang-up, which both a closing terminal and its shell send.
 pub fn defer() {
     let _listening = leftovers();
     IS_DEFERRED.store(true, Ordering::Relaxed);
@@ -104,7 +105,8 @@ fn leftovers() -> MutexGuard<'static, Leftovers> {
 }
 
 fn on_signal(signal: i32) {
-    if [SIGINT, SIGTERM].contains(&signal) && IS_DEFERRED.swap(false, Ordering::Relaxed) {
+    let is_first = signal != SIGQUIT && IS_DEFERRED.swap(false, Ordering::Relaxed);
+    if is_first || (signal == SIGHUP && is_requested()) {
         return IS_REQUESTED.store(true, Ordering::Relaxed);
     }
     // Never released, so that nothing new is started.

@@ -28,7 +28,6 @@ mod replay;
 mod report;
 mod results;
 mod robot;
-mod scene;
 mod script;
 mod serve;
 mod sim;
@@ -93,8 +92,9 @@ pub fn cli_main() -> ExitCode {
             Ok(())
         }
     };
-    let errors: Vec<_> = [outcome, console::finish()].into_iter().filter_map(Result::err).collect();
-    errors.iter().for_each(|error| eprintln!("error: {error:#}"));
+    console::carry_on(outcome);
+    let errors = console::finish();
+    errors.iter().for_each(|error| eprintln!("error: {error}"));
     ExitCode::from(u8::from(!errors.is_empty()))
 }
 

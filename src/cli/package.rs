@@ -12,7 +12,7 @@ pub struct Args {
     /// The game to write it for
     #[arg(long)]
     game: Game,
-    /// Where to write the folder `unstuck`; files of the same names in it are replaced
+    /// Where to write the folder `unstuck`
     dir: PathBuf,
 }
 

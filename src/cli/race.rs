@@ -17,6 +17,7 @@ use crate::harness::job::Task;
 use crate::params::Document;
 
 #[derive(clap::Args)]
+#[command(mut_arg("replay", |it| it.visible_alias("out")))]
 pub struct Args {
     #[command(flatten)]
     choice: Choice,
@@ -87,8 +88,8 @@ pub fn run(args: &Args) -> Result<()> {
             replay: replay.map(Path::to_owned),
         })
     })?;
-    results::print(&results, args.json)?;
-    recording.keep()
+    recording.keep();
+    Ok(results::print(&results, args.json)?)
 }
 
 /// Setup values can be held against the car only in the game, which reports those.

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 
 use super::game::{Choice, Installation, Race, expand_all};
 use super::progress::in_parallel;
-use super::{output, robot, script};
+use super::{console, output, robot, script};
 use crate::harness::job::{self, Task};
 use crate::harness::script::TRACE_COLUMNS;
 
@@ -47,13 +47,15 @@ pub fn run(args: &Args) -> Result<()> {
         None => recordings(args, &installed)?,
     };
     captures.iter().try_for_each(|capture| output::claim_with_folders(&capture.path))?;
-    in_parallel(&captures, |Capture { race, delivered, heading, path }| {
+    let written = in_parallel(&captures, |Capture { race, delivered, heading, path }| {
         let contents = installed.run(race)?.delivered(delivered);
         let contents =
             contents.with_context(|| format!("nothing was recorded on {}", race.track))?;
-        output::write(path, [heading.as_bytes(), &contents].concat())
+        Ok(output::write(path, [heading.as_bytes(), &contents].concat()).map(|()| path.clone()))
     })?;
-    captures.iter().for_each(|capture| println!("{}", capture.path.display()));
+    for path in written {
+        console::carry_on(path.map(|path| println!("{}", path.display())));
+    }
     Ok(())
 }
 

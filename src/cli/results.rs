@@ -22,6 +22,8 @@ pub struct CarResult {
     pub finished: bool,
     /// To the flag, with the time that cut corners cost.
     pub time_s: Option<f64>,
+    /// That time, by which the total exceeds the sum of the laps.
+    pub owed_s: f64,
     /// The best valid lap, if there was one.
     pub best_lap_s: Option<f64>,
     pub damage: f32,
@@ -99,11 +101,13 @@ fn table(results: &[RaceResult]) -> String {
 }
 
 fn notes(car: &CarResult) -> String {
+    let owed = format!("{:.3} s for cutting", car.owed_s);
     let notes = [
         (!car.finished, "did not finish"),
         (car.touched_wall == Some(true), "wall"),
         (car.touched_car == Some(true), "contact"),
         (car.penalties > Some(0), "penalty"),
+        (car.owed_s > 0.0, &owed),
     ];
     let applying = notes.into_iter().filter_map(|(applies, note)| applies.then_some(note));
     applying.collect::<Vec<_>>().join(", ")

@@ -22,8 +22,11 @@ const BUFFER_BYTES: usize = 128 << 10;
 /// Where a host wants telemetry to go.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Destination {
-    /// Our cars record in these files, in turn, whatever the tuning says.
+    /// Our cars record in these files, in turn, whatever the tuning says. One that cannot be
+    /// written to its end is left empty.
     pub files: Vec<PathBuf>,
+    /// What messages call those files, if not by their paths.
+    pub names: Vec<PathBuf>,
     /// Any other records in a new file in this folder, if the tuning says so.
     pub folder: Option<PathBuf>,
     /// Whether that file is named after the driver as well as the track.
@@ -42,8 +45,11 @@ pub struct Recorder {
 
 /// A file that takes back a write which it could not finish.
 struct WholeRows {
-    file: File,
+    /// None once a write has failed.
+    file: Option<File>,
+    /// What is kept of it then, and whether that grows with each write.
     length: u64,
+    keeps_part: bool,
 }
 
 impl Recorder {
@@ -56,7 +62,8 @@ impl Recorder {
     ) -> io::Result<Option<Recorder>> {
         let (path, file) = match (destination.files.get(car), &destination.folder) {
             (Some(path), _) => {
-                (path.clone(), File::create(path).map_err(|error| cannot_write(path, &error))?)
+                let name = destination.names.get(car).unwrap_or(path);
+                (name.clone(), File::create(path).map_err(|error| cannot_write(name, &error))?)
             }
             (None, Some(folder)) if briefing.tuning.driver.telemetry > 0.0 => {
                 let track = briefing.track.name();
@@ -67,7 +74,8 @@ impl Recorder {
             _ => return Ok(None),
         };
         log::info!("recording in {}", path.display());
-        let output = WholeRows { file, length: 0 };
+        let output =
+            WholeRows { file: Some(file), length: 0, keeps_part: car >= destination.files.len() };
         Ok(Some(Recorder {
             path,
             writer: Some(
@@ -120,9 +128,11 @@ impl Drop for Recorder {
 
 impl Write for WholeRows {
     fn write(&mut self, rows: &[u8]) -> io::Result<usize> {
+        let mut file = self.file.take().ok_or(io::ErrorKind::BrokenPipe)?;
         // Where that fails too, the first error is the one to tell.
-        self.file.write_all(rows).inspect_err(|_| drop(self.file.set_len(self.length)))?;
-        self.length += rows.len() as u64;
+        file.write_all(rows).inspect_err(|_| drop(file.set_len(self.length)))?;
+        self.file = Some(file);
+        self.length += if self.keeps_part { rows.len() as u64 } else { 0 };
         Ok(rows.len())
     }
 

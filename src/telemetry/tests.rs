@@ -89,9 +89,9 @@ fn the_tuning_switches_it_on_and_no_recording_replaces_another() {
 fn a_race_from_the_menus_names_its_driver() {
     let (folder, mut briefing) = (tempfile::tempdir().unwrap(), briefing());
     let destination = Destination {
-        files: Vec::new(),
         folder: Some(folder.path().to_owned()),
         names_driver: true,
+        ..Destination::default()
     };
     briefing.tuning.driver.telemetry = 1.0;
     Recorder::start(&destination, &briefing, 2, "../unstuck 3").unwrap();

@@ -29,6 +29,17 @@ fn a_race_is_finished_cleanly_and_repeats() {
 
 #[test]
 #[cfg_attr(not(speed_dreams), ignore = "needs Speed Dreams")]
+fn the_laps_add_up_to_the_games_total_and_the_first_is_timed_as_offline() {
+    let lap = |result: &Value, index: usize| result["laps"][index]["time_s"].as_f64().unwrap();
+    let result = race("--track jarama");
+    assert!((lap(&result, 0) + lap(&result, 1) - time(&result)).abs() < 1e-3, "{result}");
+    let offline = unstuck("sim --track jarama --laps 2 --json").exits(0).out;
+    let offline = &serde_json::from_str::<Value>(&offline).unwrap()[0];
+    assert!((lap(offline, 0) - lap(&result, 0)).abs() < 1.0, "{result} {offline}");
+}
+
+#[test]
+#[cfg_attr(not(speed_dreams), ignore = "needs Speed Dreams")]
 fn a_wet_race_is_slower() {
     assert!(time(&race("--rain heavy")) > 1.05 * time(&race("")));
 }

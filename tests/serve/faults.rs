@@ -65,6 +65,20 @@ fn a_client_that_has_gone_ends_the_race_with_its_result() {
 }
 
 #[test]
+fn a_terminal_that_closes_loses_no_output() {
+    let folder = tempfile::tempdir().unwrap();
+    let files = ["race.html", "run.csv"].map(|name| folder.path().join(name));
+    let outputs = format!("--out {} --telemetry {}", files[0].display(), files[1].display());
+    let mut server = Server::start(&outputs);
+    let client = server.client();
+    client.hold(ACTION, 10);
+    // The shell passes on the one that it gets.
+    (0..2).for_each(|_| server.signal(rustix::process::Signal::HUP));
+    assert_has(&server.exits(0).out, "did not finish");
+    assert!(files.iter().all(|file| file.exists()));
+}
+
+#[test]
 fn patience_ends_the_wait_for_a_client_that_hangs() {
     let mut server = Server::start("--patience 1");
     let _client = server.client();

@@ -2,7 +2,9 @@
 
 use std::fs::{self, File};
 use std::os::unix::fs::symlink;
-use std::process::Stdio;
+use std::process::{Command, Stdio};
+
+use tempfile::TempDir;
 
 use crate::common::{Run, assert_has, one_number, put};
 use crate::{json, read, unstuck_in, workshop};
@@ -30,6 +32,96 @@ fn no_output_replaces_an_input_by_any_path() {
         }
     }
     inputs.iter().for_each(|(name, text)| assert_eq!(&read(&at(name)), text));
+}
+
+/// Runs a command that writes `name` where `held` lies, and then again.
+fn assert_moves_aside_once(folder: &TempDir, command: &str, name: &str, held: &[u8]) {
+    let at = |name: &str| folder.path().join(name);
+    let (stem, ending) = name.rsplit_once('.').unwrap();
+    let [taken, aside] = [1, 2].map(|number| format!("{stem}.old-{number}.{ending}"));
+    fs::write(at(name), held).unwrap();
+    put(&at(&taken), "taken");
+    let warning = unstuck_in(folder, command).exits(0).err;
+    assert_has(&warning, &format!("warning: {name} held something else"));
+    assert_has(&warning, &aside);
+    assert!(fs::read(at(&aside)).unwrap() == held && fs::read(at(name)).unwrap() != held);
+    assert_eq!(read(&at(&taken)), "taken");
+    fs::remove_file(at(&aside)).unwrap();
+    unstuck_in(folder, command).exits(0);
+    assert!(!at(&aside).exists(), "{command} moves its own {name} aside");
+}
+
+#[test]
+fn whatever_is_no_earlier_output_of_its_kind_is_moved_aside() {
+    let folder = workshop();
+    let bytes = |name: &str| fs::read(folder.path().join(name)).unwrap();
+    let (plan, sim) = ("plan --track narrow.xml", "sim --scene unseen-obstacle");
+    let outs = "--out x.html --out x.svg --out x.png --out line.csv --out setup.xml";
+    unstuck_in(&folder, &format!("{plan} {outs}")).exits(0);
+    assert_eq!(unstuck_in(&folder, &format!("{plan} {outs} --car p406")).exits(0).err, "");
+    let edited = read(&folder.path().join("setup.xml")).replacen("val=\"", "val=\"0", 1);
+    let page = bytes("x.html");
+    for (command, name, held) in [
+        (&*format!("{plan} --out dirt.xml"), "dirt.xml", bytes("dirt.xml")),
+        (&format!("{plan} --out setup.xml"), "setup.xml", edited.into_bytes()),
+        (&format!("{sim} --telemetry x.csv"), "x.csv", bytes("line.csv")),
+        (&format!("{sim} --out x.png"), "x.png", bytes("x.png")),
+        (&format!("{sim} --out race.html"), "race.html", page.clone()),
+        ("report x.csv", "x.html", page),
+        ("report x.csv --out other.csv", "other.csv", b"time_s,lap,note\n".to_vec()),
+        (
+            "tune --track narrow.xml --laps 1 --evaluations 0 --prefix none --force --out hilly.xml",
+            "hilly.xml",
+            bytes("hilly.xml"),
+        ),
+        ("package --game torcs .", "./unstuck/default.xml", b"edited".to_vec()),
+    ] {
+        fs::create_dir_all(folder.path().join("unstuck")).unwrap();
+        assert_moves_aside_once(&folder, command, name, &held);
+    }
+}
+
+#[test]
+fn telemetry_that_fills_the_disk_is_named_and_leaves_the_old_file() {
+    let folder = workshop();
+    put(&folder.path().join("run.csv"), "mine");
+    let race = "sim --track narrow.xml --laps 2 --json --telemetry run.csv --out race.html";
+    // In blocks of 512 bytes: room for the replay only.
+    let limited = format!("trap '' XFSZ; ulimit -f 600; exec \"$0\" {race}");
+    let mut shell = Command::new("sh");
+    shell.args(["-c", &limited, env!("CARGO_BIN_EXE_unstuck")]).current_dir(&folder);
+    let said = shell.exits(1);
+    assert_has(&said.err, "error: cannot write run.csv: ");
+    assert!(!said.err.contains(".unstuck-"), "{}", said.err);
+    assert_eq!(json(&said.out)[0]["finished"], true);
+    assert_eq!(read(&folder.path().join("run.csv")), "mine");
+    assert_has(&read(&folder.path().join("race.html")), "</html>");
+    assert_eq!(folder.path().read_dir().unwrap().count(), 6);
+}
+
+#[test]
+fn an_output_that_fails_costs_neither_the_others_nor_the_result() {
+    let folder = workshop();
+    symlink("/dev/full", folder.path().join("full.svg")).unwrap();
+    for command in ["plan", "sim --laps 1"] {
+        let arguments = format!("{command} --track narrow.xml --out full.svg --out whole.svg");
+        let said = unstuck_in(&folder, &arguments).exits(1);
+        assert_has(&said.err, "error: cannot write full.svg: ");
+        assert_has(&said.out, "narrow");
+        fs::remove_file(folder.path().join("whole.svg")).unwrap();
+    }
+}
+
+#[test]
+#[ignore = "needs TORCS"]
+fn nor_does_it_in_a_game() {
+    let folder = workshop();
+    let race =
+        "race --game torcs --track narrow.xml --laps 1 --telemetry /dev/full --out race.html";
+    let said = unstuck_in(&folder, race).exits(1);
+    assert_has(&said.err, "error: cannot write /dev/full: ");
+    assert_has(&said.out, "narrow");
+    assert_has(&read(&folder.path().join("race.html")), "</html>");
 }
 
 #[test]

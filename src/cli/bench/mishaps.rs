@@ -10,7 +10,8 @@ use crate::catalogue::builtin;
 use crate::cli::entry::Entry;
 use crate::cli::game::{Entrant, Installation, Length, Race};
 use crate::cli::progress::in_parallel;
-use crate::cli::scene;
+use crate::cli::sim::scene;
+use crate::cli::{console, picture};
 use crate::driver::Driver;
 use crate::harness::job::{Task, VERDICT};
 use crate::mishap::{Kind, Mishap, PATIENCE, Verdict};
@@ -46,7 +47,7 @@ pub struct Args {
     #[arg(long)]
     offline: bool,
     /// Draw that mishap
-    #[arg(long, value_name = "FILE.svg", requires_all = ["offline", "mishap"])]
+    #[arg(long, visible_alias = "out", value_name = "FILE.svg|png", requires_all = ["offline", "mishap"])]
     picture: Option<PathBuf>,
     /// The folder that the game is installed under
     #[arg(long, value_name = "DIR", conflicts_with = "offline")]
@@ -155,7 +156,7 @@ fn run_in_game(args: &Args) -> Result<Vec<Case>> {
 fn run_offline(args: &Args) -> Result<Vec<Case>> {
     let tracks: Vec<_> = builtin::expand_all(&args.track).into_iter().map(str::to_owned).collect();
     let mut cases = draw_cases(args, &tracks)?;
-    args.picture.as_deref().map(crate::cli::output::claim).transpose()?;
+    args.picture.as_deref().map(picture::claim).transpose()?;
     cases.sort_by(|a, b| a.track.cmp(&b.track));
     let by_track: Vec<_> = cases.chunk_by(|a, b| a.track == b.track).collect();
     let played = in_parallel(&by_track, |cases| {
@@ -165,7 +166,8 @@ fn run_offline(args: &Args) -> Result<Vec<Case>> {
         let play = |case: &Case| {
             let take = play_mishap(&track, &driver, case.mishap);
             if let Some(file) = &args.picture {
-                scene::draw(&take, &case.mishap.to_string(), file)?;
+                let picture = scene::draw(&take, &case.mishap.to_string());
+                console::carry_on(picture.save("bench", file));
             }
             let beyond_saving = Some(case.mishap.is_beyond_saving(&track, &driver.spec()));
             Ok(Case { verdict: take.verdict, beyond_saving, ..case.clone() })

@@ -13,6 +13,7 @@ pub fn car_result(starter: &Starter, report: &CarReport) -> CarResult {
         position: 0,
         finished: report.finish_s.is_some(),
         time_s: report.finish_s.map(|time| to_ms(time + report.cut_s)),
+        owed_s: to_ms(report.cut_s),
         best_lap_s: report.best_lap_s.map(to_ms),
         damage: report.damage as f32,
         pit_stops: report.pit_stops,

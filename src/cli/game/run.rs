@@ -1,6 +1,6 @@
 //! Runs a race in whichever game is installed.
 
-use crate::cli::replay;
+use crate::cli::{console, replay};
 use crate::harness::job;
 use crate::recording::Recorded;
 use crate::track::Track;
@@ -27,7 +27,7 @@ impl Installation {
                 Track::from_recording(&scratch.delivered(job::TRACK)?, job::TRACK.as_ref())?;
             let reel = serde_json::from_slice(&scratch.delivered(job::REEL)?)?;
             let names: Vec<_> = starters.into_iter().map(|starter| starter.name).collect();
-            replay::save(file, track.name(), &track, &names, reel)?;
+            console::carry_on(replay::save("race", file, track.name(), &track, &names, reel));
         }
         Ok(outcome::race_result(race, cars))
     }

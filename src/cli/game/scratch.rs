@@ -6,7 +6,7 @@ use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 
 use super::race::Race;
 use super::{tracks, watchdog};
@@ -15,7 +15,7 @@ use crate::catalogue::installation::Installation;
 use crate::catalogue::packages::Package;
 use crate::cli::interrupt::Temporary;
 use crate::cli::xml::Section;
-use crate::cli::{install, robot};
+use crate::cli::{console, install, robot};
 use crate::harness::job::{self, Job, Report};
 use crate::plugin::table;
 use crate::plugin::{Game, MODULE};
@@ -173,7 +173,8 @@ impl Scratch {
             if let Some((_, failure)) =
                 line.strip_suffix(CUT_SHORT).and_then(|it| it.split_once("] "))
             {
-                bail!("{failure}");
+                console::carry_on(Err(anyhow!("{failure}")));
+                continue;
             }
             match (line.split_once(&format!("] {copy}")), &race.tuning) {
                 (Some((_, problem)), Some(file)) => bail!("{}{problem}", file.display()),

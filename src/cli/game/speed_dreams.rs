@@ -12,8 +12,7 @@ use super::scratch::Scratch;
 use crate::car::Level;
 use crate::catalogue::contents::names_in;
 use crate::catalogue::installation::Installation;
-use crate::cli::results::CarResult;
-use crate::cli::results::to_ms;
+use crate::cli::results::{CarResult, LapResult, to_ms};
 use crate::cli::robot::{self, DRIVERS_PER_CATEGORY, Entry};
 use crate::cli::xml::Section;
 use crate::harness::job::{CarReport, Job};
@@ -163,19 +162,34 @@ fn result(
     let finished = watched.map_or(winner.is_some_and(outlasted), |_| seen.finished);
     // Laps that were driven after our last car had retired went unseen.
     let saw_all_laps = seen.laps.len() == laps as usize;
+    let laps = if saw_all_laps { from_the_start(seen.laps, time) } else { Vec::new() };
+    let best = if laps.is_empty() {
+        Some(to_ms(number(row, "best lap time"))).filter(|&best| best > 0.0)
+    } else {
+        laps.iter().filter(|lap| lap.valid).map(|lap| lap.time_s).min_by(f64::total_cmp)
+    };
     CarResult {
         position: row.name.parse().unwrap_or_default(),
         finished,
         time_s: finished.then_some(to_ms(time)),
-        best_lap_s: Some(to_ms(number(row, "best lap time"))).filter(|&best| best > 0.0),
+        owed_s: 0.0,
+        best_lap_s: best,
         damage: seen.damage.max(number(row, "damages") as f32),
         pit_stops: number(row, "pit stops") as u32,
         penalties: watched.and(seen.penalties),
         touched_wall: watched.and(seen.touched_wall),
         touched_car: watched.and(seen.touched_car),
-        laps: if saw_all_laps { seen.laps } else { Vec::new() },
+        laps,
         ..seen
     }
+}
+
+/// The game times the first lap from the line, but the race from the start, as TORCS does both.
+fn from_the_start(mut laps: Vec<LapResult>, total_s: f64) -> Vec<LapResult> {
+    if let [first, others @ ..] = &mut laps[..] {
+        first.time_s = to_ms(total_s - others.iter().map(|lap| lap.time_s).sum::<f64>());
+    }
+    laps
 }
 
 fn number(row: &params::Section, key: &str) -> f64 {

@@ -178,8 +178,9 @@ impl Picture {
     }
 
     /// In the format that the file's ending names.
-    pub fn save(&self, file: &Path) -> Result<()> {
-        super::output::write(file, Format::of(file)?.encode(self.to_svg())?)
+    pub fn save(&self, command: &str, file: &Path) -> Result<()> {
+        let contents = Format::of(file)?.encode(self.to_svg())?;
+        super::output::write(file, super::output::sealed(command, contents))
     }
 
     /// Path data through the points, less those too close to see; none if all are out of sight.

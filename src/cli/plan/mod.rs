@@ -13,8 +13,8 @@ use anyhow::{Result, anyhow, bail, ensure};
 use clap::value_parser;
 
 use super::entry::Entry;
-use super::output;
 use super::picture::Format;
+use super::{console, output};
 use crate::catalogue::builtin;
 use crate::driver::Driver;
 use summary::Summary;
@@ -64,16 +64,19 @@ pub fn run(args: &Args) -> Result<()> {
         .map_err(|cause| anyhow!("{} cannot be driven: {cause}", briefing.car.name))?;
     let (outline, track) = (driver.outline(), &briefing.track);
     let summary = Summary::new(&briefing, &outline);
+    let sealed = |contents: Vec<u8>| output::sealed("plan", contents);
     for (file, kind) in args.out.iter().zip(kinds) {
         let contents = match kind {
-            Kind::Page => page::html(track, &outline.stations, &summary).into_bytes(),
+            Kind::Page => sealed(page::html(track, &outline.stations, &summary).into_bytes()),
             Kind::Map(format) => {
-                format.encode(page::map(track, &outline.stations, &summary).to_svg())?
+                sealed(format.encode(page::map(track, &outline.stations, &summary).to_svg())?)
             }
             Kind::Line => line::csv(&outline.stations).into_bytes(),
-            Kind::Setup => setup::tuning_file(&outline.setup, args.entry.params.as_deref())?,
+            Kind::Setup => {
+                sealed(setup::tuning_file(&outline.setup, args.entry.params.as_deref())?)
+            }
         };
-        output::write(file, contents)?;
+        console::carry_on(output::write(file, contents));
     }
     let text = if args.json { serde_json::to_string_pretty(&summary)? } else { summary.to_text() };
     println!("{text}");

@@ -23,18 +23,28 @@ pub struct Replay {
 impl Replay {
     /// The file, if one is asked for and can take that many races.
     pub fn claim(&self, races: usize) -> Result<Option<&Path>> {
-        let Some(file) = &self.replay else { return Ok(None) };
-        ensure!(races == 1, "--replay takes one track or scene, and {races} are given");
-        let ending = file.extension().map(|it| it.to_string_lossy().to_lowercase());
-        let is_page = ending.is_none_or(|it| it == "html" || it == "htm");
-        ensure!(is_page, "{}: a replay is a page, and ends in .html", file.display());
-        output::claim(file)?;
-        Ok(Some(file))
+        self.replay.as_deref().map(|file| claim(file, races)).transpose()
     }
 }
 
+/// Fails now, before the work, unless the file can take the replay of that many races.
+pub fn claim(file: &Path, races: usize) -> Result<&Path> {
+    ensure!(races == 1, "a replay takes one track or scene, and {races} are given");
+    let ending = file.extension().map(|it| it.to_string_lossy().to_lowercase());
+    let is_page = ending.is_none_or(|it| it == "html" || it == "htm");
+    ensure!(is_page, "{}: a replay is a page, and ends in .html", file.display());
+    output::claim(file).map(|()| file)
+}
+
 /// `drivers` are names, in the order of the grid.
-pub fn save(file: &Path, title: &str, track: &Track, drivers: &[String], reel: Reel) -> Result<()> {
+pub fn save(
+    command: &str,
+    file: &Path,
+    title: &str,
+    track: &Track,
+    drivers: &[String],
+    reel: Reel,
+) -> Result<()> {
     let page = Page {
         title,
         style: include_str!("replay.css"),
@@ -49,7 +59,7 @@ pub fn save(file: &Path, title: &str, track: &Track, drivers: &[String], reel: R
             include_str!("player.js"),
         ],
     };
-    output::write(file, page.to_html())
+    output::write(file, output::sealed(command, page.to_html()))
 }
 
 /// The track, as `road.js` reads it.

@@ -12,6 +12,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
+use super::output;
 use subject::{COLOURS, Subject};
 
 /// Two games' copies of one track differ by less.
@@ -46,7 +47,7 @@ pub fn run(args: &Args) -> Result<()> {
         );
     }
     let out = args.out.clone().unwrap_or_else(|| args.first.with_extension("html"));
-    super::output::write(&out, page::html(&subjects))?;
+    output::write(&out, output::sealed("report", page::html(&subjects)))?;
     println!("wrote {}", out.display());
     Ok(())
 }

@@ -13,6 +13,7 @@ use crate::driver::Briefing;
 
 #[derive(Debug, clap::Args)]
 #[command(mut_arg("telemetry", |it| it.help("Record every tick of the first client's car")))]
+#[command(mut_arg("replay", |it| it.visible_alias("out")))]
 pub struct Args {
     /// A built-in track, a track's XML file or a recording
     #[arg(long, value_name = "NAME|FILE", default_value = builtin::DEFAULT_TRACK)]

@@ -6,6 +6,7 @@ use anyhow::{Result, anyhow};
 
 use super::args::{Args, Dialect};
 use crate::car::{Controls, Setup};
+use crate::cli::console;
 use crate::driver::{Briefing, Driver};
 use crate::physics;
 use crate::scr::request::Action;
@@ -173,9 +174,9 @@ impl Heat<'_> {
         }
     }
 
-    pub fn finish(self) -> Result<(Race<Seat>, Option<Footage>)> {
-        self.telemetry.map(|(recorder, _)| recorder.finish()).transpose()?;
-        Ok((self.race, self.footage))
+    pub fn finish(self) -> (Race<Seat>, Option<Footage>) {
+        self.telemetry.into_iter().for_each(|(recorder, _)| console::carry_on(recorder.finish()));
+        (self.race, self.footage)
     }
 
     /// For one of the dialect's steps.

@@ -10,7 +10,7 @@ pub use args::Args;
 use heat::Grid;
 use server::{Ending, Server};
 
-use super::{entry, interrupt, replay, results};
+use super::{console, entry, interrupt, replay, results};
 
 pub fn run(args: &Args) -> Result<()> {
     let briefing = args.briefing()?;
@@ -35,15 +35,16 @@ pub fn run(args: &Args) -> Result<()> {
     }
     server.shut_down();
     if let Some(heat) = last {
-        let (race, footage) = heat.finish()?;
+        let (race, footage) = heat.finish();
+        recording.keep();
         let name = |entrant| args.driver_name(entrant);
         results::print(&[entry::result_of(&race, &car, name)], args.json)?;
         if let Some((file, footage)) = replay.zip(footage) {
             let names: Vec<_> = (0..race.entrants.len()).map(name).collect();
             let title = format!("{}, {car}", race.track.name());
-            replay::save(file, &title, &race.track, &names, footage.into_reel())?;
+            let reel = footage.into_reel();
+            console::carry_on(replay::save("serve", file, &title, &race.track, &names, reel));
         }
-        recording.keep()?;
     }
     match ending {
         Ending::Gone(why) => bail!("{why}"),

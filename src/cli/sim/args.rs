@@ -31,6 +31,9 @@ pub struct Args {
     pub telemetry: Telemetry,
     #[command(flatten)]
     pub replay: Replay,
+    /// Write the picture (.svg, .png) or the replay (.html); it may be given several times
+    #[arg(long, value_name = "FILE")]
+    pub out: Vec<PathBuf>,
     /// Print a JSON list with one object per track
     #[arg(long)]
     pub json: bool,

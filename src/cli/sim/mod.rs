@@ -1,55 +1,49 @@
 //! `unstuck sim`: races in the offline model.
 
 mod args;
+mod drawings;
+pub mod scene;
 
-use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
-
+use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
-use super::entry;
-use super::picture::{self, Picture};
-use super::replay;
+use super::picture::Picture;
 use super::results::{self, RaceResult};
-
+use super::{console, entry};
 use crate::driver::Briefing;
 use crate::telemetry::footage::Footage;
 use crate::telemetry::{Destination, Recorder};
 pub use args::Args;
+use drawings::Drawings;
 
 pub fn run(args: &Args) -> Result<()> {
     if let Some(name) = &args.scene {
-        return super::scene::run(name, args);
+        return scene::run(name, args);
     }
     let briefings = args.entry.briefings(&args.track, args.laps)?;
-    ensure!(
-        briefings.len() == 1 || args.picture.is_none(),
-        "--picture takes one track, and {} are given",
-        briefings.len()
-    );
-    args.picture.as_deref().map(picture::claim).transpose()?;
+    let drawings = Drawings::claim(args, briefings.len())?;
     let recording = args.telemetry.begin(briefings.len(), args.cars as usize)?;
     let telemetry = &recording.destination;
-    let replay = args.replay.claim(briefings.len())?;
     let progress = ProgressBar::new(briefings.len() as u64 * u64::from(args.laps))
         .with_style(ProgressStyle::with_template("{wide_bar} {pos}/{len} laps, {eta} left")?);
     let results: Result<Vec<_>> = briefings
         .par_iter()
-        .map(|briefing| race(briefing, args, telemetry, replay, &progress))
+        .map(|briefing| race(briefing, args, telemetry, &drawings, &progress))
         .collect();
     progress.finish_and_clear();
     results::print(&results?, args.json)?;
-    recording.keep()
+    recording.keep();
+    Ok(())
 }
 
 fn race(
     briefing: &Briefing,
     args: &Args,
     telemetry: &Destination,
-    replay: Option<&Path>,
+    drawings: &Drawings,
     progress: &ProgressBar,
 ) -> Result<RaceResult> {
     let mut race = entry::line_up(briefing, args.cars)?;
@@ -58,14 +52,14 @@ fn race(
         entrant.pilot.recorder = Recorder::start(telemetry, briefing, car, &names[car])?;
     }
     let (mut trail, mut laps_shown) = (Vec::new(), 0);
-    let mut footage = replay.map(|_| Footage::new(Arc::clone(&briefing.track)));
+    let mut footage = drawings.has_replay().then(|| Footage::new(Arc::clone(&briefing.track)));
     while !race.is_over() {
         race.tick();
         if let Some(footage) = &mut footage {
             race.film(footage);
         }
         let first = &race.entrants[0];
-        if args.picture.is_some() {
+        if drawings.has_picture() {
             trail.push((first.vehicle.pose().position, first.vehicle.velocity().length()));
         }
         if first.timing.laps.len() > laps_shown {
@@ -73,17 +67,14 @@ fn race(
             progress.inc(1);
         }
     }
-    for entrant in &mut race.entrants {
-        entrant.pilot.recorder.take().map(Recorder::finish).transpose()?;
-    }
+    let recorders = race.entrants.iter_mut().filter_map(|entrant| entrant.pilot.recorder.take());
+    recorders.map(Recorder::finish).for_each(console::carry_on);
     let title = format!("{}, {}", briefing.track.name(), briefing.car.name);
-    if let Some((file, footage)) = replay.zip(footage) {
-        replay::save(file, &title, &briefing.track, &names, footage.into_reel())?;
-    }
-    if let Some(file) = &args.picture {
+    drawings.save_replay(&title, &briefing.track, &names, footage);
+    drawings.save_pictures(|| {
         let mut picture = Picture::of(&briefing.track, &title);
         picture.trail(&trail);
-        picture.save(file)?;
-    }
+        picture
+    });
     Ok(entry::result(&race, &briefing.car.name))
 }

@@ -47,7 +47,7 @@ pub struct Args {
     /// Go on with the stored search, with a fresh budget
     #[arg(long)]
     pub resume: bool,
-    /// Overwrite the files if they exist
+    /// Begin anew although the files exist
     #[arg(long)]
     pub force: bool,
     /// Print before and after as JSON

@@ -1,14 +1,13 @@
 //! The tuning file that a search writes, and the stored search beside it.
 
 use std::fs;
-
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
 use super::knobs::Knob;
 use super::search::Search;
-use crate::cli::output;
+use crate::cli::{console, output};
 use crate::recording::Recorded;
 
 pub struct Output {
@@ -29,7 +28,7 @@ impl Output {
             output::claim(file)?;
             ensure!(
                 force || is_resuming || file.symlink_metadata().is_err(),
-                "{} exists: --resume goes on with its search, --force overwrites it, and --out names another file",
+                "{} exists: --resume goes on with its search, --force begins anew, and --out names another file",
                 file.display()
             );
         }
@@ -68,17 +67,21 @@ impl Output {
 
     /// Writes the tuning file, unless someone else has changed it, and stores the search.
     pub fn save(&mut self, search: &mut Search, xml: Vec<u8>) -> Result<()> {
-        let found = fs::read(&self.tuning).ok();
+        let (xml, found) = (output::sealed("tune", xml), fs::read(&self.tuning).ok());
         let is_ours = found.as_ref().is_none_or(|found| {
             *found == xml || search.written.as_ref().is_some_and(|it| it.as_bytes() == found)
         });
         ensure!(
-            std::mem::take(&mut self.may_overwrite) || is_ours,
-            "{} has been changed since the search wrote it; --resume --force overwrites it",
+            self.may_overwrite || is_ours,
+            "{} has been changed since the search wrote it; --resume --force moves it aside",
             self.tuning.display()
         );
-        output::write(&self.tuning, &xml)?;
-        search.written = Some(String::from_utf8(xml)?);
-        output::write(&self.search, search.to_recording()?)
+        let written = output::write(&self.tuning, &xml);
+        if written.is_ok() {
+            (search.written, self.may_overwrite) = (Some(String::from_utf8(xml)?), false);
+        }
+        console::carry_on(written);
+        console::carry_on(output::write(&self.search, search.to_recording()?));
+        Ok(())
     }
 }

@@ -78,7 +78,7 @@ impl Summary {
             let gain = gain_percent.map_or("-".to_owned(), |gain| format!("{gain:.2} %"));
             println!("{track:width$}  {venue:12}  {:22}  {:22}  {gain}", told(before), told(after));
         }
-        println!("\nWrote {} after {} evaluations.", self.file, self.evaluations);
+        println!("\n{} evaluations, for {}.", self.evaluations, self.file);
         Ok(())
     }
 }

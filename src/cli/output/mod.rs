@@ -1,11 +1,15 @@
 //! The files that commands write: whole or not at all, and never over an input or each other.
+//! Whatever else is in the way is moved aside, unless it is an earlier output of the same kind.
 //!
 //! A command reads its inputs, [`claim`]s each output, does its work, and then calls [`write`], or
 //! fills a [`Draft`] as it goes.
 
-use std::fs::{self, File, Permissions};
+mod kind;
+mod staged;
+
+use std::fs::{self, File};
 use std::io;
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::os::unix::fs::MetadataExt;
 use std::path::{self, Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
@@ -13,6 +17,8 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::interrupt::Temporary;
 use crate::input;
+pub use kind::sealed;
+pub use staged::Staged;
 
 /// As many as Linux follows.
 const MOST_LINKS: usize = 40;
@@ -24,7 +30,7 @@ pub struct Draft {
     name: PathBuf,
     target: PathBuf,
     /// None for a device or a pipe, which is written to directly.
-    beside: Option<Temporary>,
+    beside: Option<(Staged, Temporary)>,
 }
 
 /// Fails now, before the work, if the file could not be written, or is an input or another output.
@@ -59,7 +65,7 @@ impl Draft {
 
     /// Where to write it. The path is absolute.
     pub fn path(&self) -> &Path {
-        self.beside.as_ref().map_or(&self.target, Temporary::path)
+        self.beside.as_ref().map_or(&self.target, |(staged, _)| staged.path())
     }
 
     /// Whether it is a device or a pipe.
@@ -70,14 +76,23 @@ impl Draft {
     /// Puts it in the old file's place. A game that has that open keeps a sound copy.
     pub fn commit(self) -> Result<()> {
         self.spare_inputs()?;
-        let Some(beside) = &self.beside else { return Ok(()) };
-        let replace = || {
-            if let Ok(old) = self.target.metadata() {
-                fs::set_permissions(beside.path(), old.permissions())?;
-            }
-            fs::rename(beside.path(), &self.target)
+        let Draft { name, target, beside: Some((staged, _cleared_up)) } = self else {
+            return Ok(());
         };
-        replace().with_context(|| cannot_write(&self.name))
+        let replace = || {
+            if let Ok(old) = target.metadata() {
+                fs::set_permissions(staged.path(), old.permissions())?;
+                if !kind::may_replace(&target, staged.path()).unwrap_or(false) {
+                    eprintln!(
+                        "warning: {} held something else, which is now in {}",
+                        name.display(),
+                        move_aside(&target)?.display()
+                    );
+                }
+            }
+            staged.persist()
+        };
+        replace().with_context(|| cannot_write(&name))
     }
 
     fn prepare(file: &Path) -> io::Result<Draft> {
@@ -95,14 +110,10 @@ impl Draft {
             Err(_) => {}
         }
         let target = behind_links(whole)?;
-        let beside = Temporary::new(|| {
-            let mut builder = tempfile::Builder::new();
-            builder.prefix(".unstuck-").permissions(Permissions::from_mode(0o666));
-            let made = builder.tempfile_in(target.with_file_name(""));
-            // Its message would name a file that the user has never heard of.
-            Ok(made.map_err(|error| error.kind())?.keep()?.1)
-        })?;
-        Ok(Draft { name, target, beside: Some(beside) })
+        let mut staged = None;
+        let temporary =
+            Temporary::new(|| Ok(staged.insert(Staged::file(&target)?).path().to_owned()))?;
+        Ok(Draft { name, target, beside: staged.zip(Some(temporary)) })
     }
 
     fn spare_inputs(&self) -> Result<()> {
@@ -113,6 +124,23 @@ impl Draft {
                 input.display()
             ),
             None => Ok(()),
+        }
+    }
+}
+
+/// Renames `NAME.END` to `NAME.old-N.END`, with the first number that is free.
+fn move_aside(file: &Path) -> io::Result<PathBuf> {
+    let mut number = 0;
+    loop {
+        number += 1;
+        let mut name = file.file_stem().unwrap_or_default().to_owned();
+        name.push(format!(".old-{number}"));
+        name.extend(file.extension().into_iter().flat_map(|ending| [".".as_ref(), ending]));
+        let aside = file.with_file_name(name);
+        // Taking the name first keeps two commands from choosing the same.
+        match File::create_new(&aside).map(drop) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
+            taken => return taken.and_then(|()| fs::rename(file, &aside)).map(|()| aside),
         }
     }
 }

@@ -1,14 +1,15 @@
 //! `unstuck sim --scene`: plays a named scene, and draws what happened.
 
-use super::replay;
-use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::Serialize;
 
-use super::picture::{self, Ink, Picture};
-use super::sim::Args;
+use super::args::Args;
+use super::drawings::Drawings;
+use crate::cli::console;
+use crate::cli::picture::{Ink, Picture};
+use crate::cli::progress::in_parallel;
 use crate::driver::Briefing;
 use crate::params::nearest_name;
 use crate::race::{Event, Rain};
@@ -36,18 +37,16 @@ pub fn run(name: &str, args: &Args) -> Result<()> {
     let list: Vec<_> =
         SCENES.iter().map(|scene| format!("  {:20}{}", scene.name, scene.about)).collect();
     ensure!(!scenes.is_empty(), "there is no scene \"{name}\"{hint}\n{}", list.join("\n"));
-    ensure!(scenes.len() == 1 || args.picture.is_none(), "--picture takes one scene");
     let (game, car) = args.entry.game_and_car(&[])?;
     ensure!(args.entry.rain == Rain::None, "scenes are played in the dry");
     let (tuning, conditions) = (args.entry.tuning(&car)?, args.entry.conditions(game));
-    args.picture.as_deref().map(picture::claim).transpose()?;
+    let drawings = Drawings::claim(args, scenes.len())?;
     let recording = args.telemetry.begin(scenes.len(), our_names(scenes[0]).count())?;
-    let replay = args.replay.claim(scenes.len())?;
-    let results = super::progress::in_parallel(&scenes, |scene| {
+    let results = in_parallel(&scenes, |scene| {
         let (track, event) = (scene.track(), Event::race(args.laps, game.rules()));
         let briefing =
             Briefing { track, car: car.clone(), conditions, event, tuning: tuning.clone() };
-        let mut footage = replay.map(|_| Footage::new(Arc::clone(&briefing.track)));
+        let mut footage = drawings.has_replay().then(|| Footage::new(Arc::clone(&briefing.track)));
         let start = |(car, name): (_, String)| {
             Recorder::start(&recording.destination, &briefing, car, &name)
         };
@@ -57,18 +56,15 @@ pub fn run(name: &str, args: &Args) -> Result<()> {
             .play(briefing, Crew { recorders: &mut recorders, footage: footage.as_mut() })
             .map_err(|cause| anyhow!(cause));
         let take = take.with_context(|| format!("{} cannot be driven", car.name))?;
-        recorders.into_iter().flatten().try_for_each(Recorder::finish)?;
-        if let Some(file) = &args.picture {
-            draw(&take, scene.name, file)?;
-        }
-        if let Some((file, footage)) = replay.zip(footage) {
-            replay::save(file, scene.name, &take.track, &names(scene), footage.into_reel())?;
-        }
+        recorders.into_iter().flatten().map(Recorder::finish).for_each(console::carry_on);
+        drawings.save_pictures(|| draw(&take, scene.name));
+        drawings.save_replay(scene.name, &take.track, &names(scene), footage);
         Ok(result(scene, &take))
     })?;
     let text = if args.json { serde_json::to_string_pretty(&results)? } else { table(&results) };
     println!("{text}");
-    recording.keep()
+    recording.keep();
+    Ok(())
 }
 
 fn our_names(scene: &Scene) -> impl Iterator<Item = String> {
@@ -119,7 +115,7 @@ fn table(results: &[SceneResult]) -> String {
 }
 
 /// The cars, the sensors' rays, each plan and the trail, up to where the car is racing again.
-pub fn draw(Take { track, film, others, .. }: &Take, title: &str, file: &Path) -> Result<()> {
+pub fn draw(Take { track, film, others, .. }: &Take, title: &str) -> Picture {
     let trail = film.trail.iter().map(|&(point, _)| point);
     let mut picture = Picture::around(track, trail, title);
     others.iter().for_each(|body| picture.car(body, Ink::Other));
@@ -131,5 +127,5 @@ pub fn draw(Take { track, film, others, .. }: &Take, title: &str, file: &Path) -
     for plan in &film.plans {
         picture.path(plan.iter().map(|pose| pose.position), Ink::Plan);
     }
-    picture.save(file)
+    picture
 }
