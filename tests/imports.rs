@@ -1,9 +1,9 @@
 //! No file of `src/` depends on itself by way of others. A re-export only forwards to the file that
-//! defines the name, and unit tests do not count.
+//! defines the name, and unit tests do not count. And no file lies there unused.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// The names from the crate's root down to a module or an item.
 type Names = Vec<String>;
@@ -117,6 +117,45 @@ impl Module {
 
 fn names(path: &str) -> Names {
     path.split("::").map(str::to_owned).collect()
+}
+
+/// The files below a module's folder that no `mod` line leads to, which the compiler never sees.
+fn undeclared(folder: &Path) -> Vec<PathBuf> {
+    let roots = ["mod.rs", "lib.rs", "main.rs"].map(|name| folder.join(name));
+    let owners = roots.iter().cloned().chain([folder.with_extension("rs")]);
+    let code: String = owners.filter_map(|file| fs::read_to_string(file).ok()).collect();
+    let lines = code.lines().map(str::trim).filter(|line| !line.starts_with("//"));
+    let declared: Vec<_> =
+        lines.filter_map(|line| Some(line.strip_suffix(';')?.split_once("mod ")?.1)).collect();
+    let mut found = Vec::new();
+    for path in folder.read_dir().unwrap().map(|entry| entry.unwrap().path()) {
+        let is_module = path.join("mod.rs").exists()
+            || (path.extension().is_some_and(|it| it == "rs") && !roots.contains(&path));
+        if is_module && !declared.contains(&&*path.file_stem().unwrap().to_string_lossy()) {
+            found.push(path);
+        } else if path.is_dir() {
+            found.extend(undeclared(&path));
+        }
+    }
+    found.sort();
+    found
+}
+
+#[test]
+fn every_file_is_declared_by_a_module() {
+    let dead = undeclared(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"));
+    assert!(dead.is_empty(), "{dead:#?}");
+}
+
+#[test]
+fn a_file_is_not_declared_by_a_comment_or_by_another_folder() {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("undeclared");
+    fs::create_dir_all(folder.join("a")).unwrap();
+    let files = [("lib.rs", "pub mod a;\nmod b;\n"), ("a/mod.rs", "// mod b;\n")];
+    for (name, code) in files.into_iter().chain([("b.rs", ""), ("a/b.rs", "")]) {
+        fs::write(folder.join(name), code).unwrap();
+    }
+    assert_eq!(undeclared(&folder), [folder.join("a/b.rs")]);
 }
 
 #[test]
