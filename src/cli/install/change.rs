@@ -9,6 +9,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use crate::cli::output::Staged;
+
 pub enum Content {
     File(Cow<'static, [u8]>),
     Script(String),
@@ -61,18 +63,16 @@ pub fn missing_folders(changes: &[Change]) -> BTreeSet<PathBuf> {
 /// Every file is written in full under another name before any takes its place.
 pub fn apply(changes: &[Change]) -> Result<()> {
     let folders = missing_folders(changes);
-    if let Err(error) = stage(changes, &folders) {
-        for (path, _) in writes(changes) {
-            let _ = fs::remove_file(staged(path));
-        }
+    let staged = stage(changes, &folders).context("nothing was changed").inspect_err(|_| {
         for folder in folders.iter().rev() {
             let _ = fs::remove_dir(folder);
         }
-        return Err(error.context("nothing was changed"));
-    }
+    });
+    let mut staged = staged?.into_iter();
     changes.iter().try_for_each(|change| match change {
         Change::Write(path, _) => {
-            fs::rename(staged(path), path).with_context(|| failed("write", path))
+            let next = staged.next().expect("every write is staged");
+            next.persist().with_context(|| failed("write", path))
         }
         Change::Remove(path) => fs::remove_file(path).with_context(|| failed("remove", path)),
         Change::RemoveFolder(path) => {
@@ -83,19 +83,18 @@ pub fn apply(changes: &[Change]) -> Result<()> {
     })
 }
 
-fn stage(changes: &[Change], folders: &BTreeSet<PathBuf>) -> Result<()> {
+fn stage(changes: &[Change], folders: &BTreeSet<PathBuf>) -> Result<Vec<Staged>> {
     for folder in folders {
         let made = fs::create_dir(folder).and_then(|()| allow(folder, 0o755));
         made.with_context(|| failed("make", folder))?;
     }
-    writes(changes).try_for_each(|(path, content)| {
-        write(&staged(path), content).with_context(|| failed("write", path))
-    })
+    let each = writes(changes).map(|(path, content)| {
+        Staged::new(path, |beside| write(beside, content)).with_context(|| failed("write", path))
+    });
+    each.collect()
 }
 
 fn write(path: &Path, content: &Content) -> io::Result<()> {
-    // One that an interrupted run left behind.
-    let _ = fs::remove_file(path);
     match content {
         Content::File(bytes) => fs::write(path, bytes).and_then(|()| allow(path, 0o644)),
         Content::Script(text) => fs::write(path, text).and_then(|()| allow(path, 0o755)),
@@ -106,10 +105,6 @@ fn write(path: &Path, content: &Content) -> io::Result<()> {
 /// Whatever root's umask is, every user's game must be able to read the robot.
 fn allow(path: &Path, mode: u32) -> io::Result<()> {
     fs::set_permissions(path, Permissions::from_mode(mode))
-}
-
-fn staged(path: &Path) -> PathBuf {
-    path.with_file_name(format!(".{}.partial", path.file_name().unwrap_or_default().display()))
 }
 
 fn failed(verb: &str, path: &Path) -> String {

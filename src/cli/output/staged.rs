@@ -1,6 +1,6 @@
 //! The one way in which a file is replaced: made whole beside its place, and then renamed.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -15,7 +15,15 @@ pub struct Staged {
 
 impl Staged {
     /// `make` is given a free path.
-    pub fn new(place: &Path, make: impl FnMut(&Path) -> io::Result<()>) -> io::Result<Staged> {
+    pub fn new(place: &Path, make: impl Fn(&Path) -> io::Result<()>) -> io::Result<Staged> {
+        let make = |path: &Path| {
+            make(path).inspect_err(|error| {
+                // A full disk leaves a part behind.
+                if error.kind() != io::ErrorKind::AlreadyExists {
+                    let _ = fs::remove_file(path);
+                }
+            })
+        };
         let made =
             tempfile::Builder::new().prefix(".unstuck-").make_in(place.with_file_name(""), make)?;
         Ok(Staged { beside: made.into_temp_path(), place: place.to_owned() })
