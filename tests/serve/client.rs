@@ -3,10 +3,10 @@
 use std::io::{BufRead, BufReader, Read};
 use std::net::{SocketAddr, UdpSocket};
 use std::ops::Index;
-use std::process::{Child, ChildStderr, Stdio};
+use std::process::{Child, ChildStderr, Command, Stdio};
 use std::time::Duration;
 
-use crate::common::{Said, unstuck};
+use crate::common::Said;
 
 pub struct Server {
     child: Child,
@@ -21,7 +21,14 @@ pub struct State(pub Vec<(String, Vec<f32>)>);
 
 impl Server {
     pub fn start(arguments: &str) -> Server {
-        let mut command = unstuck(&format!("serve --port 0 {arguments}"));
+        // Under nohup it would not hear of a hang-up.
+        let mut command = Command::new("env");
+        command.args([
+            "--default-signal=HUP",
+            "--unset=UNSTUCK_LOG",
+            env!("CARGO_BIN_EXE_unstuck"),
+        ]);
+        command.args(["serve", "--port", "0"]).args(arguments.split_whitespace());
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         Server { errors: BufReader::new(child.stderr.take().unwrap()), child }
     }

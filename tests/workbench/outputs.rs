@@ -43,7 +43,7 @@ fn assert_moves_aside_once(folder: &TempDir, command: &str, name: &str, held: &[
     put(&at(&taken), "taken");
     let warning = unstuck_in(folder, command).exits(0).err;
     assert_has(&warning, &format!("warning: {name} held something else"));
-    assert_has(&warning, &aside);
+    assert_has(&warning, aside.trim_start_matches("./"));
     assert!(fs::read(at(&aside)).unwrap() == held && fs::read(at(name)).unwrap() != held);
     assert_eq!(read(&at(&taken)), "taken");
     fs::remove_file(at(&aside)).unwrap();
