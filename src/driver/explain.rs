@@ -75,7 +75,7 @@ pub struct Outline {
     /// In litres.
     pub fuel_per_lap: f32,
     pub starting_fuel: f32,
-    pub stops: u32,
+    pub stops: Vec<racecraft::FuelStop>,
     pub stations: Vec<Waypoint>,
 }
 

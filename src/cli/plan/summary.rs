@@ -21,8 +21,15 @@ pub struct Summary {
     fuel_per_lap_l: f64,
     starting_fuel_l: f64,
     stops: u32,
+    fuel_stops: Vec<Stop>,
     setup: Vec<Figure>,
     pub corners: Vec<Corner>,
+}
+
+#[derive(Debug, Serialize)]
+struct Stop {
+    after_lap: u32,
+    fuel_l: f64,
 }
 
 /// Its cells are plain text.
@@ -42,7 +49,10 @@ impl Summary {
             laps: briefing.event.laps,
             fuel_per_lap_l: rounded(outline.fuel_per_lap, 2),
             starting_fuel_l: rounded(outline.starting_fuel, 1),
-            stops: outline.stops,
+            stops: outline.stops.len() as u32,
+            fuel_stops: (outline.stops.iter())
+                .map(|it| Stop { after_lap: it.after_lap, fuel_l: rounded(it.litres, 1) })
+                .collect(),
             setup: setup::figures(&outline.setup, &briefing.car),
             corners: corners::find(&briefing.track, &outline.stations),
         }
@@ -63,6 +73,15 @@ impl Summary {
                 "{laps} at {fuel_per_lap_l:.2} l each: {starting_fuel_l:.1} l at the start, and {stops}."
             ),
         ]
+    }
+
+    /// None for a race without a stop.
+    pub fn stop_table(&self) -> Option<Table> {
+        let row = |(stop, number): (&Stop, u32)| {
+            vec![number.to_string(), stop.after_lap.to_string(), format!("{:.1} l", stop.fuel_l)]
+        };
+        let rows = self.fuel_stops.iter().zip(1..).map(row).collect();
+        (self.stops > 0).then_some(Table { headings: &["Stop", "After lap", "Fuel"], rows })
     }
 
     pub fn corner_table(&self) -> Table {
@@ -132,7 +151,8 @@ impl Summary {
 
     pub fn to_text(&self) -> String {
         let opening = [printable(&self.title()), self.sentences().join("\n")].join("\n");
-        [opening, self.setup_table().to_text(), self.corner_table().to_text()].join("\n\n")
+        let tables = self.stop_table().into_iter().chain([self.setup_table(), self.corner_table()]);
+        tables.fold(opening, |text, table| text + "\n\n" + &table.to_text())
     }
 }
 

@@ -8,7 +8,7 @@ mod traffic;
 use glam::Vec2;
 use pit::PitStop;
 use strategy::Strategy;
-pub use strategy::{HeatBudget, planned_stops, starting_fuel, starting_tyres};
+pub use strategy::{FuelStop, HeatBudget, planned_stops, starting_fuel, starting_tyres};
 use traffic::{FrenetFrame, Traffic, Way};
 
 use super::plan::Plan;

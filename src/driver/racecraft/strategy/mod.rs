@@ -83,11 +83,30 @@ pub fn starting_tyres(
     (choice.number, choice.seconds)
 }
 
-/// The stops that the race is expected to take.
-pub fn planned_stops(briefing: &Briefing, plan: &Plan) -> u32 {
+/// A stop that the fuel is expected to need.
+#[derive(Clone, Copy, Debug)]
+pub struct FuelStop {
+    pub after_lap: u32,
+    pub litres: f32,
+}
+
+/// The car stays out while its fuel lasts, and then takes on enough for an even share of the rest.
+pub fn planned_stops(briefing: &Briefing, plan: &Plan) -> Vec<FuelStop> {
+    let (spec, per_lap) = (&plan.envelope.spec, plan.fuel_per_lap);
     let laps = briefing.event.expected_laps(plan.route.lap_time());
-    let stint = fuel::stint(briefing, plan.envelope.spec.tank, plan.fuel_per_lap, laps);
-    briefing.track.pits().map_or(0, |_| (laps / stint).ceil() as u32 - 1)
+    let for_another_lap = per_lap + 0.5 * briefing.tuning.racecraft.reserve;
+    let (mut stops, mut left) = (Vec::new(), spec.starting_fuel);
+    for after_lap in briefing.track.pits().into_iter().flat_map(|_| 1..laps as u32) {
+        let to_flag = laps - after_lap as f32;
+        left = (left - per_lap).max(0.0);
+        if left < for_another_lap.min((1.0 - WORTH_SAVING) * per_lap * to_flag) {
+            let stint = fuel::stint(briefing, spec.tank, per_lap, to_flag);
+            let litres = fuel::load(briefing, per_lap, stint).min(spec.tank) - left;
+            stops.push(FuelStop { after_lap, litres });
+            left += litres;
+        }
+    }
+    stops
 }
 
 impl Strategy {
