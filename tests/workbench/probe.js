@@ -1,6 +1,6 @@
 // Appended to a report: points at the middle of a chart, and leaves what the page shows as JSON.
 const box = document.querySelector(".chart").getBoundingClientRect();
-const pointer = { clientX: box.x + box.width / 2, clientY: box.y + box.height / 2 };
+const pointer = { pointerType: "mouse", bubbles: true, clientX: box.x + box.width / 2, clientY: box.y + box.height / 2 };
 document.querySelector(".chart").dispatchEvent(new PointerEvent("pointermove", pointer));
 const all = (selector) => [...document.querySelectorAll(selector)];
 const cells = (id) => all(`#${id} tr`).slice(1).map((row) => [...row.cells].map((it) => it.textContent));

@@ -1,5 +1,6 @@
 // Line charts, drawn at the width that they have so that their text stays readable.
 import { clamp, svg } from "./dom.js";
+import { onFinger } from "./finger.js";
 
 /**
  * @typedef {{ kind: string, colour: string, values: number[], step: number }} Line
@@ -61,14 +62,13 @@ function plot({ title, height, lines, names = [] }, { span, unit }, width) {
     chart.append(svg("path", { class: "grid", d: `M${x},0v${height}` }));
     chart.append(svg("text", { x, y: height + 15, "text-anchor": "middle" }, text));
   }
-  let free = 0;
-  for (const [along, name] of names) {
-    const [x, end] = [xOf(along), xOf(along) + CHARACTER_PX * name.length + 8];
-    if (x < free || end > width) continue;
-    chart.append(svg("path", { class: "zero", d: `M${x},${height + 20}v14` }));
+  // Every name has its tick, even where the name itself does not fit before the next.
+  names.forEach(([along, name], index) => {
+    const [x, end] = [xOf(along), xOf(names[index + 1]?.[0] ?? span)];
+    chart.append(svg("path", { class: "zero tick", d: `M${x},${height + 20}v14` }));
+    if (x + CHARACTER_PX * name.length + 4 > end) return;
     chart.append(svg("text", { class: "name", x: x + 3, y: height + 31 }, name));
-    free = end;
-  }
+  });
   for (const line of lines.filter((it) => it.values.length > 0)) {
     const points = line.values.map(
       (value, index) => `${xOf(index * line.step).toFixed(1)},${yOf(value).toFixed(1)}`,
@@ -94,6 +94,13 @@ export class ChartStack {
     this.share = 0;
     this.width = 1;
     addEventListener("resize", () => this.show(this.charts));
+    if (!onPoint) return;
+    const pointAt = (/** @type {number} */ x) =>
+      this.point((x - parent.getBoundingClientRect().x - MARGIN.left) / this.width);
+    onFinger(parent, pointAt, pointAt);
+    parent.addEventListener("pointermove", ({ pointerType, clientX }) => {
+      if (pointerType === "mouse") pointAt(clientX);
+    });
   }
 
   /** @param {Chart[]} charts */
@@ -102,13 +109,7 @@ export class ChartStack {
     this.width = Math.max(this.parent.clientWidth - MARGIN.left - MARGIN.right, 100);
     const plots = charts.map((chart) => {
       const drawn = plot(chart, this.axis, this.width);
-      if (!this.onPoint) return drawn;
-      drawn.append(svg("path", { class: "cursor", d: `M0,0v${chart.height}` }));
-      drawn.addEventListener("pointermove", ({ clientX }) => {
-        const { x, width } = drawn.getBoundingClientRect();
-        const whole = MARGIN.left + this.width + MARGIN.right;
-        this.point((((clientX - x) * whole) / width - MARGIN.left) / this.width);
-      });
+      if (this.onPoint) drawn.append(svg("path", { class: "cursor", d: `M0,0v${chart.height}` }));
       return drawn;
     });
     this.parent.replaceChildren(...plots);

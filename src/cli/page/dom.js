@@ -54,6 +54,17 @@ export function tableRow(tag, cells) {
   return html("tr", {}, ...cells.map((cell) => html(tag, {}, cell)));
 }
 
+/**
+ * Scrolls a list, and not the page, until a line is in sight.
+ * @param {Element} list
+ * @param {Element} line
+ */
+export function reveal(list, line) {
+  const top = line.getBoundingClientRect().top - list.getBoundingClientRect().top;
+  const room = list.clientHeight - line.clientHeight;
+  if (top < 0 || top > room) list.scrollTop += top - room / 2;
+}
+
 /** @type {(value: number, least: number, most: number) => number} */
 export const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
 

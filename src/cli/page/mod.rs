@@ -19,7 +19,8 @@ pub struct Page<'a> {
 
 impl Page<'_> {
     pub fn to_html(&self) -> String {
-        let scripts = [include_str!("dom.js")].iter().chain(self.scripts);
+        let scripts =
+            [include_str!("dom.js"), include_str!("finger.js")].iter().chain(self.scripts);
         format!(
             include_str!("frame.html"),
             title = escape(self.title),
