@@ -1,3 +1,5 @@
+use std::collections::HashMap;
+
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -95,6 +97,45 @@ fn a_long_race_has_stops_and_the_setup_file_keeps_the_tuning_but_not_the_fuel() 
     let setup = read(&folder.path().join("setup.xml"));
     assert_has(&setup, r#"<attnum name="pace" unit="%" val="80"/>"#);
     assert!(!setup.contains("fuel"));
+}
+
+#[test]
+fn each_stop_has_the_lap_and_the_litres_that_the_race_then_takes() {
+    let folder = workshop();
+    put(&folder.path().join("dry.xml"), &one_number("Car", "initial fuel", "l", "4"));
+    let race = "--track g-track-1 --laps 6 --params dry.xml";
+    let plan = plan(&folder, race);
+    unstuck_in(&folder, &format!("sim {race} --telemetry a.csv")).exits(0);
+    let mut reader = csv::Reader::from_path(folder.path().join("a.csv")).unwrap();
+    let ticks: Vec<HashMap<String, Value>> = reader.deserialize().map(Result::unwrap).collect();
+    let filled = |pair: &[HashMap<_, _>]| number(&pair[1]["fuel_l"]) - number(&pair[0]["fuel_l"]);
+    let stop = ticks.windows(2).find(|pair| filled(pair) > 0.0).unwrap();
+    // The box may lie on either side of the line.
+    let laps = number(&stop[0]["distance_m"]) / number(&stop[0]["lap_length_m"]);
+    let (planned, after_lap) =
+        (&plan["fuel_stops"][0], number(&stop[0]["lap"]) - 1.0 + laps.round());
+    assert_eq!([number(&plan["stops"]), number(&planned["after_lap"])], [1.0, after_lap]);
+    assert!((number(&planned["fuel_l"]) / filled(stop) - 1.0).abs() < 0.1, "{planned}: {stop:?}");
+    let text = unstuck_in(&folder, &format!("plan {race}")).exits(0).out;
+    assert_has(&text, &format!("{after_lap:<9}  {:.1} l", number(&planned["fuel_l"])));
+}
+
+#[test]
+fn no_corners_number_covers_another() {
+    let folder = workshop();
+    let corners =
+        plan(&folder, "--track alpine-1 --out map.svg")["corners"].as_array().unwrap().len();
+    let map = read(&folder.path().join("map.svg"));
+    let disc = |tag: &str| {
+        let value =
+            |name| tag.split(&format!(" {name}=\"")).nth(1)?.split('"').next()?.parse().ok();
+        ["cx", "cy", "r"].map(|name| value(name).unwrap())
+    };
+    let discs: Vec<[f64; 3]> = map.split("<circle").skip(1).map(disc).collect();
+    assert_eq!(discs.len(), corners);
+    for (index, [x, y, radius]) in discs.iter().enumerate() {
+        assert!(discs[..index].iter().all(|it| (it[0] - x).hypot(it[1] - y) > 1.99 * radius));
+    }
 }
 
 #[test]

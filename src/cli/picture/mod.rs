@@ -52,6 +52,8 @@ pub struct Picture {
     size: Vec2,
     map: Group,
     captions: Group,
+    /// Their middles, in pixels.
+    badges: Vec<Vec2>,
 }
 
 impl Picture {
@@ -85,7 +87,8 @@ impl Picture {
         let origin = least.midpoint(most) + Vec2::new(-0.5, 0.5) * size / pixels_per_metre;
         let map = Group::new().set("fill", "none").set("stroke-linejoin", "round");
         let captions = Group::new().set("font-family", "sans-serif").set("font-size", 13);
-        let mut picture = Picture { origin, pixels_per_metre, size, map, captions };
+        let mut picture =
+            Picture { origin, pixels_per_metre, size, map, captions, badges: Vec::new() };
         picture.draw_captions(title);
         picture
     }
@@ -135,10 +138,23 @@ impl Picture {
         self.line(arrow, ink.colour(), 1.0);
     }
 
-    /// A number in a disc.
-    pub fn badge(&mut self, point: Vec2, number: u32) {
+    /// A number in a disc, on one side of a point. If it would cover another there it takes the
+    /// nearest free place. A line joins it to the point.
+    pub fn badge(&mut self, point: Vec2, side: Vec2, number: u32) {
         const RADIUS_PX: f32 = 13.0;
-        let at = self.pixel(point).min(self.size - RADIUS_PX).max(Vec2::splat(RADIUS_PX));
+        /// Places are tried along a sunflower's spiral, which leaves no gaps.
+        const GOLDEN_ANGLE: f32 = 2.4;
+        const MOST_TRIES: u16 = 5000;
+        let tip = self.pixel(point);
+        let wanted = tip + 1.4 * RADIUS_PX * (self.pixel(point + side) - tip).normalize_or_zero();
+        let mut places = (0..MOST_TRIES).map(f32::from).map(|turn| {
+            let place = wanted + Vec2::from_angle(GOLDEN_ANGLE * turn) * 3.0 * turn.sqrt();
+            place.min(self.size - RADIUS_PX).max(Vec2::splat(RADIUS_PX))
+        });
+        let is_free = |at: &Vec2| self.badges.iter().all(|it| it.distance(*at) > 2.0 * RADIUS_PX);
+        let at = places.find(is_free).unwrap_or(wanted);
+        self.badges.push(at);
+        self.map.append(stroke(format!("M{},{} {},{}", tip.x, tip.y, at.x, at.y), WALL, 1.0));
         let disc = Circle::new().set("cx", at.x).set("cy", at.y).set("r", RADIUS_PX);
         self.captions.append(disc.set("fill", "#fff").set("stroke", WALL));
         let text = label(&number.to_string(), at.x, at.y + 6.0).set("font-size", 17);
@@ -148,11 +164,6 @@ impl Picture {
     /// Where a point of the world lies in the picture.
     pub fn pixel(&self, point: Vec2) -> Vec2 {
         (point - self.origin) * Vec2::new(1.0, -1.0) * self.pixels_per_metre
-    }
-
-    /// How far so many pixels reach in the world.
-    pub fn metres(&self, pixels: f32) -> f32 {
-        pixels / self.pixels_per_metre
     }
 
     /// A solid line; nothing if it lies outside the picture.

@@ -43,6 +43,9 @@ pub struct Corner {
     /// The least speed and its limit, were there no margins from the rehearsal.
     pub modelled_speed_m_s: f64,
     pub modelled_limit: &'static str,
+    /// Its slowest point, as an index into the line.
+    #[serde(skip)]
+    pub station: usize,
 }
 
 /// Stations of the line, whose indices may run on beyond the lap's end.
@@ -82,6 +85,7 @@ pub fn find(track: &Track, line: &[Waypoint]) -> Vec<Corner> {
             limited_by: planned.reason.name(),
             modelled_speed_m_s: rounded(modelled.speed, 2),
             modelled_limit: modelled.reason.name(),
+            station: slowest % line.len(),
         }
     };
     bends.into_iter().zip(1..).map(corner).collect()

@@ -1,4 +1,4 @@
-// Charts the plan, and tells of the place that is pointed at or of the corner that is clicked.
+// Charts the plan, and tells of the place that is pointed at or of the corner that is chosen.
 import { ChartStack } from "../page/chart.js";
 import { byId, indexAt, pageData, svg, withAttributes } from "../page/dom.js";
 
@@ -7,7 +7,7 @@ import { byId, indexAt, pageData, svg, withAttributes } from "../page/dom.js";
  * @property {number} length
  * @property {[number, string][]} names each with the distance from which it holds
  * @property {{ pixel: number[], km_h: number, modelled_km_h: number, offset: number, gear: number, reason: string }[]} stations
- * @property {number[]} slowest the distance of each corner's slowest point
+ * @property {number[]} slowest the station at which each corner is slowest
  */
 
 const { length, names, stations, slowest } = /** @type {Data} */ (pageData());
@@ -15,6 +15,7 @@ const spacing = length / stations.length;
 const nameStarts = names.map(([distance]) => distance);
 const dot = svg("circle", { id: "dot", r: 9, fill: "#0b57d0", stroke: "#fff", "stroke-width": 2 });
 byId("map").firstElementChild?.append(dot);
+const cornerRows = [...byId("corners").querySelectorAll("tr")].slice(1);
 
 const stack = new ChartStack(byId("charts"), { span: length, unit: "m" }, (share) => {
   const index = Math.round(share * stations.length) % stations.length;
@@ -24,6 +25,9 @@ const stack = new ChartStack(byId("charts"), { span: length, unit: "m" }, (share
   byId("place").textContent =
     `${where}: ${km_h.toFixed(0)} km/h in gear ${gear}, limited by ${reason}`;
   withAttributes(dot, { cx: pixel[0], cy: pixel[1] });
+  cornerRows.forEach((row, corner) => {
+    row.classList.toggle("chosen", slowest[corner] === index);
+  });
 });
 /** @type {(kind: string, key: "km_h" | "modelled_km_h" | "offset") => import("../page/chart.js").Line} */
 const line = (kind, key) => ({
@@ -42,10 +46,9 @@ stack.show([
   { title: "Line (m to the left)", height: 70, lines: [line("line", "offset")] },
 ]);
 
-const cornerRows = [...byId("corners").querySelectorAll("tr")].slice(1);
 cornerRows.forEach((row, corner) => {
-  row.addEventListener("click", () => {
-    for (const other of cornerRows) other.classList.toggle("chosen", other === row);
-    stack.point(slowest[corner] / length);
-  });
+  row.tabIndex = 0;
+  for (const type of ["click", "focus"]) {
+    row.addEventListener(type, () => stack.point(slowest[corner] / stations.length));
+  }
 });

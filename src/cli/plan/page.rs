@@ -10,8 +10,6 @@ use crate::params::escape;
 use crate::track::{Place, Track};
 
 const MAP_PX: f32 = 700.0;
-/// From the road's edge to the middle of a corner's number.
-const BADGE_PX: f32 = 18.0;
 
 /// The line coloured by speed, with each corner's number outside its slowest point.
 pub fn map(track: &Track, line: &[Waypoint], summary: &Summary) -> Picture {
@@ -20,9 +18,9 @@ pub fn map(track: &Track, line: &[Waypoint], summary: &Summary) -> Picture {
     picture.trail(&lap.collect::<Vec<_>>());
     for corner in &summary.corners {
         let middle = track.place(corner.slowest_m as f32, 0.0);
-        let reach = track.segment(middle).half_width() + picture.metres(BADGE_PX);
-        let offset = -corner.direction.sign() * reach;
-        picture.badge(track.pose(Place { offset, ..middle }).position, corner.number);
+        let offset = -corner.direction.sign() * track.segment(middle).half_width();
+        let [middle, edge] = [middle, Place { offset, ..middle }].map(|it| track.pose(it).position);
+        picture.badge(edge, edge - middle, corner.number);
     }
     picture
 }
@@ -36,6 +34,7 @@ pub fn html(track: &Track, line: &[Waypoint], summary: &Summary) -> String {
         include_str!("body.html"),
         sentences = summary.sentences().join(" "),
         map = map.to_svg(),
+        stops = summary.stop_table().map(|it| to_html("stops", it)).unwrap_or_default(),
         corners = to_html("corners", summary.corner_table()),
         setup = to_html("setup", summary.setup_table()),
     );
@@ -49,11 +48,16 @@ pub fn html(track: &Track, line: &[Waypoint], summary: &Summary) -> String {
             "reason": it.planned.reason.name(),
         })
     };
+    let mut stations: Value = line.iter().map(station).collect();
+    // At its slowest the car may be gaining speed again, having been held back just before.
+    for corner in &summary.corners {
+        stations[corner.station]["reason"] = corner.limited_by.into();
+    }
     let data = json!({
         "length": track.length(),
         "names": track.named_distances().collect::<Vec<_>>(),
-        "stations": line.iter().map(station).collect::<Value>(),
-        "slowest": summary.corners.iter().map(|corner| corner.slowest_m).collect::<Value>(),
+        "stations": stations,
+        "slowest": summary.corners.iter().map(|corner| corner.station).collect::<Value>(),
     });
     let (style, scripts) = (include_str!("page.css"), &[CHART_SCRIPT, include_str!("page.js")]);
     Page { title: &summary.title(), style, body: &body, data, scripts }.to_html()
