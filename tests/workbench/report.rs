@@ -81,6 +81,20 @@ fn a_browser_shows_two_runs_and_their_names_as_text() {
 }
 
 #[test]
+fn two_tracks_of_one_length_are_told_apart_by_their_shapes() {
+    let folder = workshop();
+    for track in ["dirt-1", "dirt-5"] {
+        let race = format!("sim --track {track} --laps 1 --telemetry {track}.csv");
+        unstuck_in(&folder, &race).exits(0);
+    }
+    let refusal = unstuck_in(&folder, "report dirt-1.csv dirt-5.csv").exits(1).err;
+    assert_has(&refusal, "different tracks: dirt-1 (1073 m) and dirt-5 (1073 m)");
+    let renamed = read(&folder.path().join("dirt-1.csv")).replace(",dirt-1,", ",my-copy,");
+    put(&folder.path().join("copy.csv"), &renamed);
+    unstuck_in(&folder, "report dirt-1.csv copy.csv").exits(0);
+}
+
+#[test]
 fn it_takes_any_part_of_a_run_but_not_two_tracks() {
     let folder = workshop();
     unstuck_in(&folder, "sim --track narrow.xml --laps 1 --telemetry a.csv").exits(0);

@@ -3,39 +3,40 @@
 use serde_json::{Value, json};
 
 use super::lap::{Lap, STEPS};
-use super::subject::{COLOURS, KM_H, Subject};
+use super::map::Survey;
+use super::subject::{KM_H, Subject};
 use crate::cli::page::rounded;
 use crate::cli::picture::{Picture, SPEED_COLOURS};
-use crate::telemetry::{Reasons, Run, Tick};
+use crate::telemetry::{Reasons, Tick};
 
 /// The points of a chart over the whole race.
 const HISTORY_POINTS: usize = 1000;
 
-/// `map` has a key to that range of speeds.
-pub fn all(subjects: &[Subject], map: &Picture, speeds: [f32; 2]) -> Value {
+/// `map` is of the widest survey, and has a key to that range of speeds.
+pub fn all(subjects: &[Subject], surveys: &[Survey], map: &Picture, speeds: [f32; 2]) -> Value {
     let mut limits = Vec::new();
     let laps = subjects.iter().flat_map(|subject| subject.laps.iter().map(move |it| (subject, it)));
     let laps: Value = laps.map(|(subject, it)| lap(subject, it, &mut limits)).collect();
-    let road = subjects[0].best().into_iter().flat_map(|lap| &lap.samples).map(|sample| {
-        let [at, left] =
-            [0.0, 1.0].map(|m| map.pixel(sample.tick.road.to_world(glam::Vec2::Y * m)));
-        let left = left - at;
-        [rounded(at.x, 1), rounded(at.y, 1), rounded(left.x, 3), rounded(left.y, 3)]
+    let road = Survey::widest(surveys).road.iter().map(|&road| {
+        let [at, left] = [0.0, 1.0].map(|m| Some(map.pixel(road?.to_world(glam::Vec2::Y * m))));
+        let (at, left) = (at?, left? - at?);
+        Some([rounded(at.x, 1), rounded(at.y, 1), rounded(left.x, 3), rounded(left.y, 3)])
     });
+    let is_by_lap = subjects.iter().all(|it| it.best().is_some_and(|lap| lap.seconds.is_some()));
     let best = |subject: &Subject| subject.best().map(|lap| subject.label(lap));
     json!({
         "course": {
             "length": subjects[0].run.lap_length,
             "steps": STEPS,
             "road": road.collect::<Value>(),
-            "names": subjects.iter().map(names).max_by_key(Vec::len),
+            "names": surveys.iter().map(names).max_by_key(Vec::len),
             "limits": limits,
             "speed_key": { "colours": SPEED_COLOURS, "range": speeds.map(|it| it * KM_H) },
         },
         "laps": laps,
-        "chosen": subjects.iter().map(best).collect::<Value>(),
-        "colours": COLOURS,
-        "histories": subjects.iter().map(|it| history(&it.run)).collect::<Value>(),
+        "chosen": subjects.iter().filter_map(best).collect::<Value>(),
+        "is_by_lap": is_by_lap,
+        "histories": subjects.iter().map(|it| history(it, is_by_lap)).collect::<Value>(),
     })
 }
 
@@ -55,6 +56,7 @@ fn lap<'a>(subject: &Subject, lap: &'a Lap, limits: &mut Vec<&'a str>) -> Value 
     json!({
         "title": format!("{label}: {}", lap.time_text()),
         "label": label,
+        "colour": subject.colour,
         "sectors": lap.sectors(),
         "time": lap.samples.iter().map(|it| rounded(it.time, 3)).collect::<Value>(),
         "speed": ticks().map(|it| rounded(it.speed * KM_H, 1)).collect::<Value>(),
@@ -69,8 +71,8 @@ fn lap<'a>(subject: &Subject, lap: &'a Lap, limits: &mut Vec<&'a str>) -> Value 
 }
 
 /// Each segment's name, with the distance at which the run first came into it.
-fn names(subject: &Subject) -> Vec<(f64, &str)> {
-    let ticks = subject.best().into_iter().flat_map(|lap| &lap.samples).map(|it| &it.tick);
+fn names<'a>(survey: &Survey<'a>) -> Vec<(f64, &'a str)> {
+    let ticks = survey.ticks.iter();
     let named =
         ticks.filter_map(|it| Some((rounded(it.distance, 0), &*it.reasons.as_ref()?.segment)));
     let mut names: Vec<_> = named.filter(|(_, name)| !name.is_empty()).collect();
@@ -78,13 +80,17 @@ fn names(subject: &Subject) -> Vec<(f64, &str)> {
     names
 }
 
-fn history(run: &Run) -> Value {
-    let raced = |tick: &Tick| f64::from(tick.lap) - 1.0 + f64::from(tick.distance / run.lap_length);
-    let laps = run.ticks.iter().map(raced).fold(0.0, f64::max);
-    let (step, mut ticks) = (laps / HISTORY_POINTS as f64, run.ticks.iter().peekable());
+/// A run from end to end: over its laps, or else over time and with what the driver did.
+fn history(Subject { run, colour, .. }: &Subject, is_by_lap: bool) -> Value {
+    let along = |tick: &Tick| match is_by_lap {
+        true => f64::from(tick.lap) - 1.0 + f64::from(tick.distance / run.lap_length),
+        false => tick.time,
+    };
+    let span = run.ticks.iter().map(along).fold(0.0, f64::max);
+    let (step, mut ticks) = (span / HISTORY_POINTS as f64, run.ticks.iter().peekable());
     let points: Vec<&Tick> = (0..=HISTORY_POINTS)
         .map_while(|point| {
-            while ticks.next_if(|tick| raced(tick) < point as f64 * step).is_some() {}
+            while ticks.next_if(|tick| along(tick) < point as f64 * step).is_some() {}
             ticks.peek().copied()
         })
         .collect();
@@ -98,9 +104,16 @@ fn history(run: &Run) -> Value {
             changing(all.map(|tyres| tyres[right].midpoint(tyres[right + 1])).collect())
         })
     };
+    let driven = |value: fn(&Tick) -> f32| -> Value {
+        points.iter().filter(|_| !is_by_lap).map(|tick| rounded(value(tick), 1)).collect()
+    };
     json!({
+        "colour": colour,
         "step": step,
-        "laps": laps,
+        "span": span,
+        "speed": driven(|it| KM_H * it.speed),
+        "pedals": [driven(|it| 100.0 * it.throttle), driven(|it| 100.0 * it.brake)],
+        "steer": driven(|it| 100.0 * it.steer),
         "fuel": changing(points.iter().map_while(|tick| tick.fuel).collect()),
         "tread": by_axle(|it| it.tread.map(|share| 100.0 * share)),
         "heat": by_axle(|it| it.tyre_heat),

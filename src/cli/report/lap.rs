@@ -18,7 +18,8 @@ const LONGEST_SECTOR: usize = STEPS / 6;
 
 pub struct Lap {
     pub number: u32,
-    /// Indices into its run's.
+    /// Indices into its run's. Each lap begins with the last tick of the one before, and the first
+    /// on the grid, so that all fuel and damage is some lap's.
     pub ticks: Range<usize>,
     /// None for a part of a lap.
     pub seconds: Option<f64>,
@@ -45,6 +46,13 @@ impl Lap {
             start += ticks.len();
         }
         laps.retain(|lap| !lap.samples.is_empty());
+        let mut start = 0;
+        for lap in &mut laps {
+            lap.ticks.start = std::mem::replace(&mut start, lap.ticks.end - 1);
+        }
+        if let Some(last) = laps.last_mut() {
+            last.ticks.end = run.ticks.len();
+        }
         laps
     }
 

@@ -6,6 +6,7 @@ import { byId, clamp, indexAt, spaced, svg, tableRow } from "../page/dom.js";
  * @typedef {object} Lap each list but `sectors` has a value for each step that the car reached
  * @property {string} label
  * @property {string} title
+ * @property {string} colour its run's
  * @property {number[]} sectors the steps at which they end
  * @property {number[]} time
  * @property {number[]} speed
@@ -16,11 +17,11 @@ import { byId, clamp, indexAt, spaced, svg, tableRow } from "../page/dom.js";
  * @property {number[]} target_speed empty, like the next two, in older telemetry
  * @property {number[]} target_offset
  * @property {number[]} limit indices into the `limits`
- * @typedef {Lap & { colour: string }} Shown
  * @typedef {object} Course
  * @property {number} length
  * @property {number} steps
- * @property {number[][]} road for each step, its pixel on the map and a metre to the left in pixels
+ * @property {(number[] | null)[]} road for each step that the map shows, its pixel and a metre to
+ *   the left in pixels
  * @property {[number, string][]} names each with the distance from which it holds
  * @property {string[]} limits
  * @property {{ colours: string[], range: number[] }} speed_key
@@ -34,8 +35,9 @@ import { byId, clamp, indexAt, spaced, svg, tableRow } from "../page/dom.js";
  * @param {number} to
  */
 export function pixelsOf({ road }, offsets, from, to) {
-  return road.slice(from, Math.min(to + 1, offsets.length)).map(([x, y, leftX, leftY], index) => {
-    const offset = offsets[from + index];
+  return road.slice(from, Math.min(to + 1, offsets.length)).flatMap((middle, index) => {
+    if (!middle) return [];
+    const [[x, y, leftX, leftY], offset] = [middle, offsets[from + index]];
     return `${(x + offset * leftX).toFixed(1)},${(y + offset * leftY).toFixed(1)}`;
   });
 }
@@ -61,7 +63,7 @@ export class LapView {
   /** @param {Course} course */
   constructor(course) {
     this.course = course;
-    /** @type {Shown[]} */
+    /** @type {Lap[]} */
     this.laps = [];
     this.trail = svg("g", { fill: "none", "stroke-linejoin": "round" });
     this.dots = svg("g", { stroke: "#fff", "stroke-width": 2 });
@@ -70,11 +72,11 @@ export class LapView {
     this.stack = new ChartStack(byId("charts"), { span: course.length, unit: "m" }, onPoint);
   }
 
-  /** @param {Shown[]} laps none, one or two */
+  /** @param {Lap[]} laps none, one or two */
   show(laps) {
     this.laps = laps;
     const step = this.course.length / this.course.steps;
-    /** @type {(kind: string, key: Exclude<keyof Lap, "label" | "title">) => import("../page/chart.js").Line[]} */
+    /** @type {(kind: string, key: Exclude<keyof Lap, "label" | "title" | "colour">) => import("../page/chart.js").Line[]} */
     const lines = (kind, key) =>
       laps.map((lap) => ({ kind, colour: lap.colour, values: lap[key], step })).reverse();
     const hasPlan = laps.some((lap) => lap.target_speed.length > 0);

@@ -13,10 +13,13 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::output;
+use map::Survey;
 use subject::{COLOURS, Subject};
 
 /// Two games' copies of one track differ by less.
 const SAME_LENGTH_SHARE: f32 = 0.002;
+/// Their centre lines come no further apart than that and this.
+const SAME_ROAD_M: f32 = 5.0;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -36,9 +39,12 @@ pub fn run(args: &Args) -> Result<()> {
     let subjects = files.zip(['A', 'B'].into_iter().zip(COLOURS));
     let subjects = subjects.map(|(file, (letter, colour))| Subject::read(file, letter, colour));
     let subjects = subjects.collect::<Result<Vec<_>>>()?;
+    let surveys: Vec<Survey> = subjects.iter().map(Survey::new).collect();
     if let [Subject { run: a, .. }, Subject { run: b, .. }] = subjects.as_slice() {
+        let leeway = SAME_LENGTH_SHARE * a.lap_length;
         ensure!(
-            (a.lap_length / b.lap_length - 1.0).abs() < SAME_LENGTH_SHARE,
+            (a.lap_length - b.lap_length).abs() < leeway
+                && surveys[0].distance_from(&surveys[1]) < leeway + SAME_ROAD_M,
             "the runs are on different tracks: {} ({:.0} m) and {} ({:.0} m)",
             a.track,
             a.lap_length,
@@ -47,7 +53,7 @@ pub fn run(args: &Args) -> Result<()> {
         );
     }
     let out = args.out.clone().unwrap_or_else(|| args.first.with_extension("html"));
-    output::write(&out, output::sealed("report", page::html(&subjects)))?;
+    output::write(&out, output::sealed("report", page::html(&subjects, &surveys)))?;
     println!("wrote {}", out.display());
     Ok(())
 }

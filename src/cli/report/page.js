@@ -5,9 +5,13 @@ import { LapView } from "./laps.js";
 import { showSwings } from "./swings.js";
 
 /**
- * @typedef {object} History its lists lie `step` laps apart, and are empty where nothing changes
+ * @typedef {object} History its lists lie `step` apart, and are empty where nothing changes
+ * @property {string} colour
  * @property {number} step
- * @property {number} laps
+ * @property {number} span
+ * @property {number[]} speed empty, like the next two, in a history by lap
+ * @property {number[][]} pedals throttle and brake
+ * @property {number[]} steer
  * @property {number[]} fuel
  * @property {number[][]} tread front and rear
  * @property {number[][]} heat
@@ -15,18 +19,25 @@ import { showSwings } from "./swings.js";
  * @property {import("./laps.js").Course} course
  * @property {import("./laps.js").Lap[]} laps
  * @property {string[]} chosen the labels of the laps to show first
- * @property {string[]} colours
+ * @property {boolean} is_by_lap whether the histories count laps, and not seconds
  * @property {History[]} histories
  */
 
-const { course, laps, chosen, colours, histories } = /** @type {Data} */ (pageData());
+/** Of the second lap, when both are of one run. It is no run's colour. */
+const SECOND_COLOUR = "#a0219b";
+
+const { course, laps, chosen, is_by_lap, histories } = /** @type {Data} */ (pageData());
 const view = new LapView(course);
 const choices = ["first", "second"].map((id) => /** @type {HTMLSelectElement} */ (byId(id)));
 
 function showChosen() {
-  const shown = choices.flatMap(({ value }, index) =>
-    laps.filter((lap) => lap.label === value).map((lap) => ({ ...lap, colour: colours[index] })),
-  );
+  const shown = choices.flatMap(({ value }) => laps.filter((lap) => lap.label === value));
+  if (shown[1] && shown[1].colour === shown[0].colour) {
+    shown[1] = { ...shown[1], colour: SECOND_COLOUR };
+  }
+  choices.forEach((choice, index) => {
+    choice.style.color = shown[index]?.colour ?? "";
+  });
   view.show(shown);
   showSwings(course, shown);
   for (const button of byId("laps").querySelectorAll("button")) {
@@ -40,7 +51,6 @@ function showChosen() {
 choices.forEach((choice, index) => {
   choice.append(...laps.map((lap) => new Option(lap.title, lap.label)));
   choice.value = chosen[index] ?? "";
-  choice.style.color = colours[index];
   choice.addEventListener("change", showChosen);
 });
 for (const button of byId("laps").querySelectorAll("button")) {
@@ -49,27 +59,31 @@ for (const button of byId("laps").querySelectorAll("button")) {
     showChosen();
   });
 }
+byId("by-lap").hidden = laps.length === 0;
 showChosen();
 
 /** @type {(title: string, lists: (history: History) => number[][]) => import("../page/chart.js").Chart} */
 const raceChart = (title, lists) => ({
   title,
   height: 110,
-  lines: histories.flatMap((history, run) =>
-    lists(history).map((values, axle) => ({
-      kind: axle === 0 ? "history" : "target",
-      colour: colours[run],
+  lines: histories.flatMap((history) =>
+    lists(history).map((values, index) => ({
+      kind: index === 0 ? "history" : "target",
+      colour: history.colour,
       values,
       step: history.step,
     })),
   ),
 });
 const raceCharts = [
+  raceChart("Speed (km/h)", (history) => [history.speed]),
+  raceChart("Throttle (%); dashed, the brake", (history) => history.pedals),
+  raceChart("Steering (% of lock, to the left)", (history) => [history.steer]),
   raceChart("Fuel (l)", (history) => [history.fuel]),
   raceChart("Tread (%); dashed, the rear", (history) => history.tread),
   raceChart("Tyre heat (°C); dashed, the rear", (history) => history.heat),
 ];
-const span = Math.max(...histories.map((history) => history.laps), 1);
-new ChartStack(byId("race"), { span, unit: "laps" }).show(
+const span = Math.max(...histories.map((history) => history.span), 1);
+new ChartStack(byId("race"), { span, unit: is_by_lap ? "laps" : "s" }).show(
   raceCharts.filter((chart) => chart.lines.some((line) => line.values.length > 0)),
 );

@@ -8,12 +8,12 @@ use crate::cli::page::{CHART_SCRIPT, Page};
 /// Each picture adds about 30 kB.
 const MOST_RECOVERIES: usize = 500;
 
-pub fn html(subjects: &[Subject]) -> String {
-    let surveys: Vec<Survey> = subjects.iter().map(Survey::new).collect();
+pub fn html(subjects: &[Subject], surveys: &[Survey]) -> String {
+    let widest = Survey::widest(surveys);
     let top_speed = subjects.iter().map(|it| tables::top_speed(&it.run.ticks)).fold(1.0, f32::max);
     let quickest = subjects.iter().filter_map(Subject::best).flat_map(|lap| &lap.samples);
     let speeds = [quickest.map(|it| it.tick.speed).fold(top_speed - 1.0, f32::min), top_speed];
-    let mut map = surveys[0].whole("The lap shown");
+    let mut map = widest.whole("The lap shown");
     map.speed_key(speeds);
     let mut reasons = subjects.iter().flat_map(|it| &it.run.ticks).flat_map(|it| &it.reasons);
     let tyres_wear = reasons.any(|it| it.tread != [1.0; 4] || it.tyre_heat != [0.0; 4]);
@@ -23,15 +23,15 @@ pub fn html(subjects: &[Subject]) -> String {
         stints = tables::stints(subjects),
         laps = tables::laps(subjects),
         map = map.to_svg(),
-        swing_map = surveys[0].whole("In the colour of the lap that gains").to_svg(),
+        swing_map = widest.whole("In the colour of the lap that gains").to_svg(),
         tyre_note = if tyres_wear { "" } else { "The telemetry tells of no tyre heat or wear." },
-        recoveries = recovery_figures(subjects, &surveys),
+        recoveries = recovery_figures(subjects, surveys),
     );
     let page = Page {
         title: &subjects[0].run.track,
         style: include_str!("page.css"),
         body: &body,
-        data: data::all(subjects, &map, speeds),
+        data: data::all(subjects, surveys, &map, speeds),
         scripts: &[
             CHART_SCRIPT,
             include_str!("laps.js"),

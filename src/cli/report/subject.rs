@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::lap::Lap;
 use crate::telemetry::Run;
 
-/// Of the first run or lap, and of the second.
+/// Of the first run, and of the second.
 pub const COLOURS: [&str; 2] = ["#0b57d0", "#d95f02"];
 pub const KM_H: f32 = 3.6;
 
