@@ -2,12 +2,14 @@
 
 use glam::Vec2;
 
-use crate::geometry::{Side, lerp};
-use crate::track::{Place, Strip, Style, Track};
+use crate::geometry::{Rectangle, Side, lerp};
+use crate::track::{PitBox, Pits, Place, Strip, Style, Track};
 
 pub const ROAD: &str = "#b4b7bb";
 pub const VERGE: &str = "#dadce0";
 pub const WALL: &str = "#202124";
+const PIT_LANE: &str = "#c6d4ea";
+const PIT_BOX: &str = "#5b7bb0";
 
 /// Arcs are drawn as chords that turn by no more than this.
 const CHORD_TURN: f32 = 0.05;
@@ -50,6 +52,9 @@ pub fn shapes(track: &Track) -> Vec<Shape> {
             shapes.push(Shape::new(WALL, Some(1.0), points));
         }
     }
+    if let Some(pits) = track.pits() {
+        shapes.extend(pits.boxes.iter().map(|it| pit_box(track, pits, it)));
+    }
     let half = track.segments()[0].half_width();
     let start_line = [-half, half].map(|offset| track.pose(track.place(0.0, offset)).position);
     shapes.push(Shape::new("#fff", Some(3.0), start_line));
@@ -69,7 +74,14 @@ impl Shape {
     }
 }
 
+fn pit_box(track: &Track, pits: &Pits, &PitBox { distance, offset }: &PitBox) -> Shape {
+    let size = Vec2::new(pits.box_length, pits.box_width);
+    let corners = Rectangle::new(track.pose(track.place(distance, offset)), size).corners();
+    Shape::new(PIT_BOX, Some(1.0), corners.into_iter().chain([corners[0]]))
+}
+
 fn bands(track: &Track, segment: usize) -> Vec<Band> {
+    let middle = Place { segment, along: 0.5 * track.segments()[segment].length, offset: 0.0 };
     let segment = &track.segments()[segment];
     let half = segment.half_width();
     let road = Band { colour: road_colour(track, &segment.road), edges: [[-half; 2], [half; 2]] };
@@ -78,7 +90,11 @@ fn bands(track: &Track, segment: usize) -> Vec<Band> {
         let mut inner = [side.sign() * half; 2];
         for strip in &segment.verge(side).strips {
             let outer = [0, 1].map(|end| inner[end] + side.sign() * strip.width[end].abs());
-            bands.push(Band { colour: verge_colour(track, strip), edges: [inner, outer] });
+            let colour = match verge_colour(track, strip) {
+                VERGE if track.is_by_pit_lane(middle, side) => PIT_LANE,
+                colour => colour,
+            };
+            bands.push(Band { colour, edges: [inner, outer] });
             inner = outer;
         }
     }

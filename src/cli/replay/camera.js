@@ -75,16 +75,29 @@ export class Camera {
     return 0.92 * Math.min(clientWidth / (east - west), clientHeight / (north - south));
   }
 
-  showWhole() {
+  /**
+   * From afar the whole track is in the middle, and from twice as near the car is.
+   * @param {Car} car
+   */
+  centreOn(car) {
     const { west, east, south, north } = this.bounds;
-    this.centre = { x: (west + east) / 2, y: (south + north) / 2 };
-    this.scale = this.wholeScale();
-    this.isFollowing = false;
+    const away = clamp(2 - this.scale / this.wholeScale(), 0, 1);
+    this.centre = {
+      x: car.x + away * ((west + east) / 2 - car.x),
+      y: car.y + away * ((south + north) / 2 - car.y),
+    };
   }
 
-  /** @param {number} factor */
-  zoom(factor) {
-    this.scale = clamp(this.scale * factor, Math.min(this.wholeScale(), 1), CLOSEST);
+  /**
+   * @param {number} factor
+   * @param {{ x: number, y: number }} [about] the pixel that stays put, unless a car is followed
+   */
+  zoom(factor, about) {
+    const before = this.scale;
+    this.scale = clamp(before * factor, Math.min(this.wholeScale(), 1), CLOSEST);
+    if (!about) return;
+    const [{ clientWidth, clientHeight }, shrink] = [this.canvas, 1 - this.scale / before];
+    this.drag(shrink * (about.x - clientWidth / 2), shrink * (about.y - clientHeight / 2));
   }
 
   /**
@@ -93,7 +106,6 @@ export class Camera {
    */
   drag(right, down) {
     this.centre = { x: this.centre.x - right / this.scale, y: this.centre.y + down / this.scale };
-    this.isFollowing = false;
   }
 
   /** @param {{ x: number, y: number }} point */
@@ -110,7 +122,7 @@ export class Camera {
     const [width, height] = [canvas.clientWidth, canvas.clientHeight];
     const size = [width, height].map((side) => Math.round(side * devicePixelRatio));
     if (canvas.width !== size[0] || canvas.height !== size[1]) [canvas.width, canvas.height] = size;
-    if (this.isFollowing) this.centre = followed;
+    if (this.isFollowing) this.centreOn(followed);
     pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     pen.clearRect(0, 0, width, height);
 
@@ -158,13 +170,13 @@ export class Camera {
   }
 
   /** @param {Car} car */
-  drawCar({ id, x, y, heading, size, status }) {
+  drawCar({ id, x, y, heading, size, isOut }) {
     const { pen } = this;
     const [length, width] = this.drawnSize(size);
     pen.save();
     pen.translate(x, y);
     pen.rotate(heading);
-    pen.globalAlpha = status === "retired" ? 0.25 : 1;
+    pen.globalAlpha = isOut ? 0.25 : 1;
     pen.beginPath();
     pen.rect(-length / 2, -width / 2, length, width);
     pen.fillStyle = this.drivers[id].colour;

@@ -1,5 +1,5 @@
 // The moments worth a look: as lanes under the time bar, and as a list in words.
-import { byId, html, spaced } from "../page/dom.js";
+import { byId, html, reveal, spaced } from "../page/dom.js";
 
 /**
  * @typedef {object} Mark
@@ -11,6 +11,12 @@ import { byId, html, spaced } from "../page/dom.js";
  * @property {number} speed
  * @property {number[]} damage
  * @property {string[]} words
+ * @typedef {object} Item a mark as the page shows it
+ * @property {Mark} mark
+ * @property {number} time of the frame that shows it
+ * @property {number} lap
+ * @property {string} title
+ * @property {HTMLElement} line
  */
 
 const KINDS = {
@@ -47,47 +53,43 @@ function describe({ kind, time, until, speed, damage, words }, [first, second]) 
 
 export class MarkList {
   /**
-   * @param {Mark[]} marks
-   * @param {import("./road.js").Road} road
+   * @param {import("./reel.js").Reel} reel
    * @param {string[]} names
-   * @param {(mark: Mark) => void} onChoose
+   * @param {(item: Item) => void} onChoose
    */
-  constructor(marks, road, names, onChoose) {
+  constructor(reel, names, onChoose) {
+    const { marks } = reel.data;
+    this.seconds = reel.seconds;
     this.onChoose = onChoose;
     this.followed = 0;
     this.lapChoice = /** @type {HTMLSelectElement} */ (byId("lap"));
     this.onlyFollowed = /** @type {HTMLInputElement} */ (byId("only-followed"));
-    const seconds = Number(byId("time").getAttribute("max"));
+    /** @type {Item[]} */
     this.items = marks.map((mark) => {
-      const lap = road.lap(mark.raced);
-      const when = `Lap ${lap}, ${road.placeName(mark.raced)}, at ${clockText(mark.time)}`;
+      const lap = reel.lap(mark.cars[0], mark.raced);
+      const when = `Lap ${lap}, ${reel.road.placeName(mark.raced)}, at ${clockText(mark.time)}`;
       const cars = mark.cars.map((id) => names[id]);
       const what = describe(mark, cars);
-      const colour = `--colour: ${KINDS[mark.kind].colour}`;
-      const style = `${colour}; left: ${(100 * mark.time) / seconds}%`;
-      const tick = html("button", {
-        class: `mark ${mark.kind}`,
-        style,
-        tabindex: -1,
-        title: `${when}: ${what}`,
-      });
-      const line = html("button", { style: colour }, html("small", {}, when), what);
-      const item = { mark, lap, tick, line };
-      for (const button of [tick, line]) button.addEventListener("click", () => this.choose(item));
+      const style = `--colour: ${KINDS[mark.kind].colour}`;
+      const line = html("button", { style }, html("small", {}, when), what);
+      const item = { mark, time: reel.shownAt(mark.time), lap, title: `${when}: ${what}`, line };
+      line.addEventListener("click", () => this.choose(item));
       return item;
     });
     this.shown = this.items;
-    /** @type {(typeof this.items)[number] | undefined} */
+    /** @type {Item | undefined} */
     this.chosen = undefined;
+    /** @type {Map<Item | undefined, HTMLElement>} */
+    this.ticks = new Map();
 
-    this.lanes = Object.entries(KINDS).flatMap(([kind, { label }]) => {
+    this.lanes = Object.entries(KINDS).flatMap(([kind, { label, colour }]) => {
       const count = marks.filter((mark) => mark.kind === kind).length;
       if (count === 0) return [];
       const box = /** @type {HTMLInputElement} */ (
-        html("input", { type: "checkbox", checked: "" })
+        html("input", { type: "checkbox", checked: "", autocomplete: "off" })
       );
-      const lane = html("div", { class: "lane" });
-      byId("timeline").append(html("label", {}, box, `${label} (${count})`), lane);
+      const lane = html("div", { class: "lane", style: `--colour: ${colour}` });
+      byId("lanes").append(html("label", {}, box, `${label} (${count})`), lane);
       return [{ kind, box, lane }];
     });
     const laps = [...new Set(this.items.map((item) => item.lap))].sort((a, b) => a - b);
@@ -99,6 +101,7 @@ export class MarkList {
       filter.addEventListener("change", () => this.filter());
     }
     this.filter();
+    addEventListener("resize", () => this.fillLanes());
   }
 
   /** @param {number} id */
@@ -116,26 +119,55 @@ export class MarkList {
         ["", `${lap}`].includes(this.lapChoice.value) &&
         (!this.onlyFollowed.checked || mark.cars.includes(this.followed)),
     );
-    for (const { kind, lane } of this.lanes) {
-      lane.replaceChildren(
-        ...this.shown.filter((it) => it.mark.kind === kind).map((it) => it.tick),
-      );
-    }
+    this.fillLanes();
     byId("events").replaceChildren(...this.shown.map((item) => item.line));
   }
 
-  /** @param {(typeof this.items)[number]} item */
-  choose(item) {
-    for (const part of /** @type {const} */ (["tick", "line"])) {
-      this.chosen?.[part].classList.remove("chosen");
-      item[part].classList.add("chosen");
+  /** Marks too close to lie side by side share a tick, which counts them and goes to each in turn. */
+  fillLanes() {
+    this.ticks.clear();
+    for (const { kind, lane } of this.lanes) {
+      const tickPx = Number.parseFloat(getComputedStyle(lane).getPropertyValue("--tick"));
+      const room = lane.clientWidth - tickPx;
+      /** @type {{ left: number, items: Item[] }[]} */
+      const groups = [];
+      for (const item of this.shown.filter((it) => it.mark.kind === kind)) {
+        const [left, last] = [(room * item.time) / this.seconds, groups.at(-1)];
+        if (last && left < last.left + tickPx) last.items.push(item);
+        else groups.push({ left, items: [item] });
+      }
+      lane.replaceChildren(...groups.map(({ left, items }) => this.tickOf(items, left)));
     }
+    this.ticks.get(this.chosen)?.classList.add("chosen");
+  }
+
+  /**
+   * @param {Item[]} items
+   * @param {number} left in pixels
+   */
+  tickOf(items, left) {
+    const { length } = items;
+    const title = length > 1 ? `${length} marks, from ${items[0].title}` : items[0].title;
+    const tick = html(
+      "button",
+      { class: `mark ${items[0].mark.kind}`, style: `left: ${left}px`, tabindex: -1, title },
+      length > 99 ? "+" : length > 1 ? `${length}` : "",
+    );
+    tick.addEventListener("click", () => {
+      this.choose(items[this.chosen ? items.indexOf(this.chosen) + 1 : 0] ?? items[0]);
+    });
+    for (const item of items) this.ticks.set(item, tick);
+    return tick;
+  }
+
+  /** @param {Item} item */
+  choose(item) {
+    for (const old of [this.chosen?.line, this.ticks.get(this.chosen)])
+      old?.classList.remove("chosen");
+    for (const part of [item.line, this.ticks.get(item)]) part?.classList.add("chosen");
     this.chosen = item;
-    // Only the list scrolls: in a narrow window, the page must go on showing the race.
-    const list = byId("events");
-    const top = item.line.getBoundingClientRect().top - list.getBoundingClientRect().top;
-    if (top < 0 || top > list.clientHeight - item.line.clientHeight) list.scrollTop += top;
-    this.onChoose(item.mark);
+    reveal(byId("events"), item.line);
+    this.onChoose(item);
   }
 
   /**
@@ -144,11 +176,11 @@ export class MarkList {
    * @param {1 | -1} way
    */
   step(time, way) {
-    const current = this.chosen?.mark.time === time ? this.shown.indexOf(this.chosen) : -1;
+    const current = this.chosen?.time === time ? this.shown.indexOf(this.chosen) : -1;
     const nearest =
       way > 0
-        ? this.shown.find((it) => it.mark.time > time)
-        : this.shown.findLast((it) => it.mark.time < time);
+        ? this.shown.find((it) => it.time > time)
+        : this.shown.findLast((it) => it.time < time);
     const item = current < 0 ? nearest : this.shown[current + way];
     if (item) this.choose(item);
   }

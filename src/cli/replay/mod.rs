@@ -57,6 +57,8 @@ pub fn save(
             include_str!("marks.js"),
             include_str!("panel.js"),
             include_str!("player.js"),
+            include_str!("controls.js"),
+            include_str!("page.js"),
         ],
     };
     output::write(file, output::sealed(command, page.to_html()))

@@ -1,17 +1,19 @@
 // The figures beside the view: the followed car's, and the running order.
-import { byId, html, spaced, tableRow } from "../page/dom.js";
+import { byId, html, reveal, spaced, tableRow } from "../page/dom.js";
 
 /** @typedef {import("./reel.js").Car} Car */
 
 export class Panel {
   /**
    * @param {import("./camera.js").Driver[]} drivers
-   * @param {import("./road.js").Road} road
+   * @param {import("./reel.js").Reel} reel
    * @param {(id: number) => void} onChoose
    */
-  constructor(drivers, road, onChoose) {
+  constructor(drivers, reel, onChoose) {
     this.drivers = drivers;
-    this.road = road;
+    this.reel = reel;
+    /** The followed car and its place, when the list last scrolled to it. */
+    this.revealed = "";
     /** @type {Car[]} */
     this.order = [];
     // The lines stay and their texts change, since a click on a replaced element is lost.
@@ -25,33 +27,51 @@ export class Panel {
   }
 
   /**
+   * @param {Car} car
+   * @param {Car} leader
+   */
+  standing(car, leader) {
+    if (car.status === "retired" || car.status === "in the pits") return car.status;
+    if (car === leader) return car.isOut ? car.status : `lap ${this.reel.lap(car.id, car.raced)}`;
+    const { length } = this.reel.road.track;
+    const [ahead, own] = [leader, car].map(({ id, raced }) =>
+      Math.min(raced, this.reel.finishes[id].laps * length),
+    );
+    const laps = Math.floor((ahead - own + 0.5) / length);
+    const lapped = `${laps} ${laps === 1 ? "lap" : "laps"} behind`;
+    if (car.isOut) return laps > 0 ? `finished, ${lapped}` : car.status;
+    return laps > 0 ? lapped : `${(ahead - own).toFixed(0)} m behind`;
+  }
+
+  /**
    * @param {Car[]} order
    * @param {Car} followed
    * @param {import("./reel.js").Intent | undefined} intent
    */
   show(order, followed, intent) {
     this.order = order;
-    order.forEach(({ id, raced, status }, place) => {
+    order.forEach((car, place) => {
       const { button, name, gap } = this.lines[place];
-      const behind =
-        place === 0
-          ? `lap ${this.road.lap(raced)}`
-          : `${(order[0].raced - raced).toFixed(0)} m behind`;
-      name.data = `${place + 1}. ${this.drivers[id].name}`;
-      gap.data = status === "racing" ? behind : status;
-      button.style.setProperty("--colour", this.drivers[id].colour);
-      button.classList.toggle("chosen", id === followed.id);
+      name.data = `${place + 1}. ${this.drivers[car.id].name}`;
+      gap.data = this.standing(car, order[0]);
+      button.style.setProperty("--colour", this.drivers[car.id].colour);
+      button.classList.toggle("chosen", car === followed);
     });
+    const { id, raced, kmH, status, isOut } = followed;
+    const [lap, place] = [this.reel.lap(id, raced), order.indexOf(followed)];
+    if (this.revealed !== `${id} ${place}`) reveal(byId("order"), this.lines[place].button);
+    this.revealed = `${id} ${place}`;
+    const where = `lap ${lap}, ${this.reel.road.placeName(raced)}`;
     const rows = [
-      ["Where", `lap ${this.road.lap(followed.raced)}, ${this.road.placeName(followed.raced)}`],
-      ["Speed", `${followed.kmH.toFixed(0)} km/h`],
+      ["Where", status === "finished" ? `finished after lap ${lap}` : where],
+      ["Speed", isOut ? status : `${kmH.toFixed(0)} km/h`],
       // A recovery does not aim at the plan's speed.
       ["Target", intent && intent.limit !== "recovery" ? `${intent.kmH} km/h` : "–"],
       ["Pedals", intent ? `throttle ${intent.throttle} %, brake ${intent.brake} %` : "–"],
       ["Mode", spaced(intent?.mode ?? "–")],
       ["Limited by", spaced(intent?.limit ?? "–")],
     ];
-    const heading = tableRow("th", ["Driver", this.drivers[followed.id].name]);
+    const heading = tableRow("th", ["Driver", this.drivers[id].name]);
     byId("car").replaceChildren(heading, ...rows.map((cells) => tableRow("td", cells)));
   }
 }

@@ -1,24 +1,16 @@
-// Plays the race: the clock, and what the buttons, keys and pointer do.
-import { byId, clamp, pageData, spaced } from "../page/dom.js";
+// Plays the race: the clock, and the car that is followed.
+import { byId, clamp, spaced } from "../page/dom.js";
 import { Camera, CLOSE_UP } from "./camera.js";
 import { clockText, MarkList } from "./marks.js";
 import { Panel } from "./panel.js";
-import { Reel } from "./reel.js";
-import { Road } from "./road.js";
-
-/** @typedef {{ track: import("./road.js").TrackData, drivers: string[], reel: import("./reel.js").ReelData }} Data */
 
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 8, 16, 32];
-const ZOOM_STEP = 1.5;
 /** Figures that change more often while it plays cannot be read. */
 const PANEL_EVERY_MS = 150;
-/** A press that moves less is a click, and picks a car this near. */
-const CLICK_PX = 4;
-const PICK_PX = 24;
 
-class Player {
+export class Player {
   /**
-   * @param {Reel} reel
+   * @param {import("./reel.js").Reel} reel
    * @param {string[]} names
    */
   constructor(reel, names) {
@@ -45,16 +37,16 @@ class Player {
       ...SPEEDS.map((it) => new Option(`${it}×`, `${it}`, it === 1, it === 1)),
     );
     this.carChoice = /** @type {HTMLSelectElement} */ (byId("follow"));
-    this.carChoice.append(...names.map((name) => new Option(name)));
+    this.carChoice.append(...names.map((name) => new Option(name)), new Option("no car"));
     this.camera = new Camera(
       /** @type {HTMLCanvasElement} */ (byId("view")),
       reel.road.track.shapes,
       drivers,
     );
-    this.panel = new Panel(drivers, reel.road, (id) => this.follow(id));
-    this.marks = new MarkList(reel.data.marks, reel.road, names, (mark) => {
+    this.panel = new Panel(drivers, reel, (id) => this.follow(id));
+    this.marks = new MarkList(reel, names, ({ mark, time }) => {
       this.play(false);
-      this.seek(mark.time);
+      this.seek(time);
       this.camera.scale = Math.max(this.camera.scale, 2 * CLOSE_UP);
       this.follow(mark.cars.includes(this.followed) ? this.followed : mark.cars[0]);
     });
@@ -86,6 +78,12 @@ class Player {
     this.redraw();
   }
 
+  /** Leaves the picture where it is. The panel goes on telling of the same car. */
+  letGo() {
+    this.camera.isFollowing = false;
+    this.carChoice.selectedIndex = this.carChoice.length - 1;
+  }
+
   /** @param {number} places */
   followBehind(places) {
     const { order } = this.panel;
@@ -102,15 +100,18 @@ class Player {
     );
   }
 
-  /** @param {number} factor */
-  zoom(factor) {
-    this.camera.zoom(factor);
+  /**
+   * @param {number} factor
+   * @param {{ x: number, y: number }} [about] a pixel
+   */
+  zoom(factor, about) {
+    this.camera.zoom(factor, about);
     this.redraw();
   }
 
   showWhole() {
-    this.camera.showWhole();
-    this.redraw();
+    this.camera.scale = this.camera.wholeScale();
+    this.follow(this.followed);
   }
 
   redraw() {
@@ -139,93 +140,3 @@ class Player {
     }
   }
 }
-
-/** @param {Player} player */
-function wireKeysAndButtons(player) {
-  /** @type {Record<string, () => void>} */
-  const actions = {
-    " ": () => player.play(!player.isPlaying),
-    arrowleft: () => player.seek(player.time - 2),
-    arrowright: () => player.seek(player.time + 2),
-    ",": () => player.seek(player.time - 0.1),
-    ".": () => player.seek(player.time + 0.1),
-    s: () => player.speedUp(-1),
-    f: () => player.speedUp(1),
-    "+": () => player.zoom(ZOOM_STEP),
-    "=": () => player.zoom(ZOOM_STEP),
-    "-": () => player.zoom(1 / ZOOM_STEP),
-    0: () => player.showWhole(),
-    arrowup: () => player.followBehind(-1),
-    arrowdown: () => player.followBehind(1),
-    p: () => player.marks.step(player.time, -1),
-    n: () => player.marks.step(player.time, 1),
-  };
-  addEventListener("keydown", (event) => {
-    const action = actions[event.key.toLowerCase()];
-    // Lists and boxes keep the keys that work them.
-    const isTaken =
-      event.target instanceof Element &&
-      ((event.target.matches("select") && ["ArrowUp", "ArrowDown"].includes(event.key)) ||
-        (event.target.matches("[type=checkbox]:focus-visible") && event.key === " "));
-    if (!action || isTaken || event.ctrlKey || event.metaKey || event.altKey) return;
-    event.preventDefault();
-    action();
-  });
-  for (const [id, key] of Object.entries({
-    play: " ",
-    "zoom-in": "+",
-    "zoom-out": "-",
-    whole: "0",
-  })) {
-    byId(id).addEventListener("click", actions[key]);
-  }
-  player.bar.addEventListener("input", () => player.seek(player.bar.valueAsNumber));
-  player.carChoice.addEventListener("change", () => player.follow(player.carChoice.selectedIndex));
-}
-
-/** @param {Player} player */
-function wirePointer(player) {
-  const { camera } = player;
-  const { canvas } = camera;
-  let draggedPx = 0;
-  canvas.addEventListener("pointerdown", ({ pointerId }) => {
-    canvas.setPointerCapture(pointerId);
-    draggedPx = 0;
-  });
-  canvas.addEventListener("pointermove", ({ pointerId, movementX, movementY }) => {
-    if (!canvas.hasPointerCapture(pointerId)) return;
-    draggedPx += Math.hypot(movementX, movementY);
-    if (draggedPx > CLICK_PX) camera.drag(movementX, movementY);
-    player.redraw();
-  });
-  canvas.addEventListener("click", ({ offsetX, offsetY }) => {
-    const pixels = player.reel.cars(player.time).map((car) => camera.pixel(car));
-    const gaps = pixels.map(({ x, y }) => Math.hypot(x - offsetX, y - offsetY));
-    const least = Math.min(...gaps);
-    if (draggedPx <= CLICK_PX && least < PICK_PX) player.follow(gaps.indexOf(least));
-  });
-  canvas.addEventListener("wheel", (event) => {
-    event.preventDefault();
-    player.zoom(ZOOM_STEP ** clamp(-event.deltaY / 200, -1, 1));
-  });
-  new ResizeObserver(() => player.redraw()).observe(canvas);
-}
-
-async function start() {
-  const { track, drivers, reel } = /** @type {Data} */ (pageData());
-  const notices = [
-    reel.thinned_to_s ? `This long race is thinned to a frame every ${reel.thinned_to_s} s.` : "",
-    reel.marks_left_out
-      ? `The last ${reel.marks_left_out} marks of the commonest kinds are left out.`
-      : "",
-  ];
-  byId("notice").textContent = notices.join(" ").trim();
-  const player = new Player(await Reel.open(reel, new Road(track)), drivers);
-  await player.follow(player.followed);
-  wireKeysAndButtons(player);
-  wirePointer(player);
-}
-
-start().catch((error) => {
-  byId("notice").textContent = `This browser cannot play the race: ${error}`;
-});

@@ -12,11 +12,14 @@ import { clamp, indexAt } from "../page/dom.js";
  * @property {CarData[]} cars
  * @property {import("./marks.js").Mark[]} marks
  * @property {number} marks_left_out
- * @typedef {Pose & { id: number, size: number[], raced: number, kmH: number, status: string }} Car
+ * @typedef {Pose & { id: number, size: number[], raced: number, kmH: number, status: string, isOut: boolean }} Car
+ *   it is out once it has finished or retired
  * @typedef {{ mode: string, limit: string, kmH: number, throttle: number, brake: number, path: Point[] }} Intent
  */
 
 const STATUSES = ["racing", "in the pits", "finished", "retired"];
+/** A car is flagged no further than this beyond the line. */
+const FLAG_M = 5;
 /** The pieces into which each leg of a path is cut. */
 const PATH_PIECES = 6;
 
@@ -94,10 +97,11 @@ export class Reel {
     this.seconds = times[times.length - 1] / 1000;
     /** @type {Map<number, Int32Array[]>} */
     this.intents = new Map();
-    /** The first frame in which each car has finished, or else -1, and how far it had come. */
+    /** The first frame in which each car has finished, or else -1; how far it had come; its laps. */
     this.finishes = motions.map(([raced, , , , , status]) => {
       const frame = status.indexOf(STATUSES.indexOf("finished"));
-      return { frame, raced: raced[frame] / 100 };
+      const laps = frame > 0 ? road.lap(raced[frame - 1] / 100 - FLAG_M) : Infinity;
+      return { frame, raced: raced[frame] / 100, laps };
     });
   }
 
@@ -109,13 +113,38 @@ export class Reel {
     }
   }
 
+  /** @param {number} time */
+  frameAt(time) {
+    // A frame's own time must not be rounded into the frame before.
+    return indexAt(this.times, 1000 * time + 1e-3);
+  }
+
+  /**
+   * The time of the first frame that shows what happened at a moment.
+   * @param {number} moment
+   */
+  shownAt(moment) {
+    const before = this.frameAt(moment);
+    const frame = this.times[before] < Math.round(1000 * moment) ? before + 1 : before;
+    return this.times[Math.min(frame, this.times.length - 1)] / 1000;
+  }
+
+  /**
+   * A car that has finished stays on its last lap.
+   * @param {number} id
+   * @param {number} raced
+   */
+  lap(id, raced) {
+    return Math.min(this.road.lap(raced), this.finishes[id].laps);
+  }
+
   /**
    * Every car, in the order of the grid.
    * @param {number} time
    * @returns {Car[]}
    */
   cars(time) {
-    const frame = indexAt(this.times, 1000 * time);
+    const frame = this.frameAt(time);
     const next = Math.min(frame + 1, this.times.length - 1);
     const span = Math.max(this.times[next] - this.times[frame], 1);
     const share = clamp((1000 * time - this.times[frame]) / span, 0, 1);
@@ -126,8 +155,11 @@ export class Reel {
       const [from, to] = [frame, next].map((index) => columns[3][index] / 1000);
       const pose = this.road.pose(raced / 100, ahead / 100, left / 100);
       pose.heading += from + share * Math.atan2(Math.sin(to - from), Math.cos(to - from));
-      const [size, status] = [this.data.cars[id].size, STATUSES[columns[5][frame]]];
-      return { ...pose, id, size, raced: raced / 100, kmH, status };
+      const [{ size }, flagged] = [this.data.cars[id], this.finishes[id].frame];
+      // A car that runs dry on its way in has still finished.
+      const status = flagged >= 0 && frame >= flagged ? "finished" : STATUSES[columns[5][frame]];
+      const isOut = status === "finished" || status === "retired";
+      return { ...pose, id, size, raced: raced / 100, kmH, status, isOut };
     });
   }
 
@@ -156,17 +188,17 @@ export class Reel {
    * @returns {Intent | undefined}
    */
   intent(car, time) {
-    const frame = indexAt(this.times, 1000 * time);
+    const frame = this.frameAt(time);
     const row = this.intents.get(car.id)?.map((column) => column[frame]);
-    if (!row || car.status === "retired") return undefined;
-    const [mode, limit, kmH, throttle, brake, ...legs] = row;
+    if (!row || car.isOut) return undefined;
+    const [mode, limit, kmH, throttle, brake, hasPath, ...legs] = row;
     /** @type {Point[]} */
     const points = [car];
     for (let leg = 0, raced = this.motions[car.id][0][frame] / 100; leg < legs.length; leg += 2) {
       raced += legs[leg] / 10;
       points.push(this.road.pose(raced, 0, legs[leg + 1] / 10));
     }
-    const { words } = this.data;
-    return { mode: words[mode], limit: words[limit], kmH, throttle, brake, path: spline(points) };
+    const [{ words }, path] = [this.data, hasPath ? spline(points) : []];
+    return { mode: words[mode], limit: words[limit], kmH, throttle, brake, path };
   }
 }

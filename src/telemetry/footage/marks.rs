@@ -39,19 +39,22 @@ pub struct Mark {
     pub raced: f32,
     /// The closing speed of a contact, and otherwise the first car's.
     pub speed: f32,
-    /// What each of the cars took.
+    /// What each of the cars took, in a contact or at a wall.
     pub damage: Vec<f32>,
     /// The part that was hit in a contact, or the modes of a recovery.
     pub words: Vec<String>,
 }
+
+/// A kind of mark and its cars, the lesser first. A single car stands twice.
+type Key = (Kind, [usize; 2]);
 
 pub struct Marks {
     track: Arc<Track>,
     pub all: Vec<Mark>,
     pub left_out: usize,
     counts: HashMap<Kind, usize>,
-    /// For a kind and its cars, the lesser first: when it was last seen, and its mark if it got one.
-    latest: HashMap<(Kind, [usize; 2]), (f64, Option<usize>)>,
+    /// When each was last seen, and its mark if it got one.
+    latest: HashMap<Key, (f64, Option<usize>)>,
     time: f64,
     before: Vec<Sighting>,
     /// Whether the car of the row was the last to lead that of the column clearly.
@@ -105,25 +108,41 @@ impl Marks {
 
     /// Where a game's flags stay set, only the damage tells of later touches.
     fn find_touches(&mut self, cars: &[Sighting]) {
-        let mut met = Vec::new();
-        for (id, car) in cars.iter().enumerate().filter(|(_, car)| car.status != Status::Retired) {
+        let mut touches: Vec<Key> = Vec::new();
+        for (id, car) in cars.iter().enumerate() {
             let before = self.before[id];
             let is_hurt = car.damage > before.damage;
             let is_new_wall = car.touches_wall && !before.touches_wall;
             let is_new_car = car.touches_car && !before.touches_car;
-            if !(is_hurt || is_new_wall || is_new_car) {
+            if !(before.status.is_in_the_race() && (is_hurt || is_new_wall || is_new_car)) {
                 continue;
             }
             let partners = (0..cars.len()).filter(|&other| {
                 other != id && car.touches_car && cars[other].touches_car && (is_hurt || is_new_car)
             });
-            let mut has_partner = false;
             for pair in partners.map(|other| [id.min(other), id.max(other)]) {
-                has_partner |= met.contains(&pair) || self.find_contact(pair, cars);
-                met.extend(has_partner.then_some(pair));
+                if !touches.contains(&(Kind::Contact, pair)) && self.find_contact(pair, cars) {
+                    touches.push((Kind::Contact, pair));
+                }
             }
+            let has_partner = touches.iter().any(|(_, pair)| pair.contains(&id));
             if is_new_wall || (!has_partner && contact::is_by_a_wall(&self.track, car)) {
                 self.mark(Kind::Wall, &[id], cars);
+                touches.push((Kind::Wall, [id; 2]));
+            }
+        }
+        self.share_damage(&touches, cars);
+    }
+
+    /// The games tell only a car's total, so its touches of one tick get even shares.
+    fn share_damage(&mut self, touches: &[Key], cars: &[Sighting]) {
+        for index in touches.iter().filter_map(|key| self.latest[key].1) {
+            let mark = &mut self.all[index];
+            for (&id, damage) in mark.cars.iter().zip(&mut mark.damage) {
+                let shares = touches.iter().filter(|(_, pair)| pair.contains(&id)).count();
+                if self.before[id].status.is_in_the_race() {
+                    *damage += (cars[id].damage - self.before[id].damage).max(0.0) / shares as f32;
+                }
             }
         }
     }
@@ -179,9 +198,6 @@ impl Marks {
         self.latest.insert(key, (self.time, index));
         let mark = &mut self.all[index?];
         mark.until = self.time;
-        for (&id, damage) in mark.cars.iter().zip(&mut mark.damage) {
-            *damage += (cars[id].damage - self.before[id].damage).max(0.0);
-        }
         Some(mark)
     }
 

@@ -27,9 +27,9 @@ const PATH_POINTS: usize = 6;
 /// Raced, ahead of that and to its left in cm; the heading against the road's in mrad; the speed
 /// in km/h; the status. In the road's frame, cars follow the bends between frames however thin.
 type MotionRow = [i32; 6];
-/// Mode, limit, target speed in km/h, throttle and brake in %; then for each point of the path its
-/// distance from the last along the road, and its offset, in dm.
-type IntentRow = [i32; 5 + 2 * PATH_POINTS];
+/// Mode, limit, target speed in km/h, throttle and brake in %, and 1 if there is a path; then for
+/// each point of that its distance from the last along the road, and its offset, in dm.
+type IntentRow = [i32; 6 + 2 * PATH_POINTS];
 
 pub struct Footage {
     track: Arc<Track>,
@@ -79,8 +79,10 @@ impl Footage {
             return;
         }
         self.cars.resize_with(cars.len(), Filmed::default);
+        let marks = self.marks.all.len();
         self.marks.observe(time, cars, self.cars.iter().map(|car| car.intent.as_ref()));
-        if time >= self.next_frame {
+        // A mark has a frame of its own, so that the page can show its very moment.
+        if time >= self.next_frame || self.marks.all.len() > marks {
             self.take_frame(time, cars);
             if self.times.len() * cars.len() > MOST_SAMPLES {
                 self.thin();
@@ -183,7 +185,8 @@ fn intent_row(
         [ahead_dm - std::mem::replace(&mut reached_dm, ahead_dm), 10.0 * place.offset]
     });
     let Intent { target_speed, throttle, brake, .. } = intent;
-    let mut values =
-        [mode, limit, 3.6 * target_speed, 100.0 * throttle, 100.0 * brake].into_iter().chain(path);
+    let has_path = f32::from(!intent.path.is_empty());
+    let values = [mode, limit, 3.6 * target_speed, 100.0 * throttle, 100.0 * brake, has_path];
+    let mut values = values.into_iter().chain(path);
     std::array::from_fn(|_| values.next().unwrap_or_default().round() as i32)
 }

@@ -45,7 +45,14 @@ pub struct Intent {
     pub target_speed: f32,
     pub throttle: f32,
     pub brake: f32,
+    /// Empty while it recovers without a plan, for then it looks no further than the next tick.
     pub path: Vec<Vec2>,
+}
+
+impl Status {
+    pub fn is_in_the_race(self) -> bool {
+        matches!(self, Status::Racing | Status::InPit)
+    }
 }
 
 impl Sighting {
@@ -57,7 +64,7 @@ impl Sighting {
 impl Intent {
     /// Of a driver who has just answered with those controls.
     pub fn of(driver: &Driver, view: &View, controls: &Controls) -> Intent {
-        let (why, escape) = (driver.explain(view), driver.escape_plan());
+        let why = driver.explain(view);
         Intent {
             mode: driver.mode().name(),
             is_recovering: driver.is_recovering(),
@@ -65,10 +72,10 @@ impl Intent {
             target_speed: why.target_speed,
             throttle: controls.throttle,
             brake: controls.brake,
-            path: if escape.is_empty() {
-                why.path.to_vec()
+            path: if driver.is_recovering() {
+                rest_of(&driver.escape_plan(), view.car.pose.position)
             } else {
-                rest_of(&escape, view.car.pose.position)
+                why.path.to_vec()
             },
         }
     }

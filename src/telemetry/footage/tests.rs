@@ -63,6 +63,32 @@ fn flags_that_stay_set_leave_it_to_the_damage() {
 }
 
 #[test]
+fn a_car_between_two_others_takes_its_damage_once() {
+    let track = track();
+    let before = [50.0, 45.4, 54.6].map(|at| car(&track, at, 0.0, [20.0, 0.0]));
+    let marks = film([before, before.map(|car| touching(car, 10.0))]).into_reel().marks;
+    let mut taken = [0.0; 3];
+    for (&id, damage) in marks.iter().flat_map(|mark| mark.cars.iter().zip(&mark.damage)) {
+        taken[id] += damage;
+    }
+    assert_eq!((marks.len(), taken), (2, [10.0; 3]));
+}
+
+#[test]
+fn touches_after_the_flag_count_only_for_a_car_that_still_races() {
+    let track = track();
+    let damage = |status| {
+        let before = [(45.4, 30.0, Status::Finished), (50.0, 20.0, status)]
+            .map(|(at, speed, status)| Sighting { status, ..car(&track, at, 0.0, [speed, 0.0]) });
+        let mut after = before.map(|car| touching(car, 10.0));
+        after[0].touches_wall = true;
+        film([before, after]).into_reel().marks.into_iter().map(|it| it.damage).collect::<Vec<_>>()
+    };
+    assert_eq!(damage(Status::Racing), [[0.0, 10.0]]);
+    assert!(damage(Status::Finished).is_empty());
+}
+
+#[test]
 fn damage_is_a_wall_only_beside_one() {
     let track = track();
     let by_the_wall = track.to_wall(track.place(50.0, 0.0), Side::Left) - 1.0;
