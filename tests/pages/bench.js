@@ -8,10 +8,11 @@ const PLAYING_MS = 5000;
 
 const file = process.argv[2];
 const browser = await launch();
-if (!file || !browser) throw new Error("it needs Chromium, and a replay's file");
+if (!file || !browser) throw new Error("it needs a browser, and a replay's file");
 console.log(`${(statSync(file).size / 1e6).toFixed(1)} MB`);
 
-const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
+const page = await browser.newPage();
+await page.setViewport({ width: 1280, height: 800 });
 const openings = [];
 for (let count = 0; count < OPENINGS; count++) {
   await page.goto(pathToFileURL(file).href);

@@ -7,8 +7,9 @@ import { join, resolve } from "node:path";
 import { after } from "node:test";
 import { pathToFileURL } from "node:url";
 import { launch } from "./browser.js";
+import { DESK, drawn, PHONE } from "./hands.js";
 
-/** @typedef {import("playwright-core").Page} Page */
+/** @typedef {import("puppeteer-core").Page} Page */
 
 const repository = resolve(import.meta.dirname, "../..");
 const program =
@@ -20,7 +21,7 @@ const folder = mkdtempSync(join(tmpdir(), "unstuck-pages-"));
 export const INTRUDER = "</script><!--<intruder>";
 
 const browser = await launch();
-export const needsBrowser = { skip: !browser && "needs Chromium" };
+export const needsBrowser = { skip: !browser && "needs a browser" };
 after(async () => {
   await browser?.close();
   rmSync(folder, { recursive: true });
@@ -49,65 +50,71 @@ export function bringTrack(name) {
   write(name, xml.replace(new RegExp(`(section name|val)="${first}"`, "g"), `$1="${written}"`));
 }
 
+/** Writes `dry.xml`, with too little fuel for a race. */
+export function bringDryTank(/** @type {number} */ litres) {
+  const fuel = `<attnum name="initial fuel" unit="l" val="${litres}"/>`;
+  write("dry.xml", `<params name="dry"><section name="Car">${fuel}</section></params>`);
+}
+
 /**
- * The rows of telemetry whose names hold no commas.
+ * The rows of telemetry whose names hold no commas, as texts.
  * @param {string} name
  */
-export function telemetry(name) {
+export function textRows(name) {
   const [columns, ...rows] = read(name)
     .trim()
     .split("\n")
     .map((line) => line.split(","));
-  return rows.map((row) =>
-    Object.fromEntries(columns.map((column, at) => [column, Number(row[at])])),
+  return rows.map((row) => Object.fromEntries(columns.map((column, at) => [column, row[at]])));
+}
+
+/** @param {string} name */
+export function telemetry(name) {
+  return textRows(name).map((row) =>
+    Object.fromEntries(Object.entries(row).map(([column, text]) => [column, Number(text)])),
   );
 }
+
+/** @type {(name: string, rows: object[]) => void} */
+export function writeRows(name, rows) {
+  write(name, `${[Object.keys(rows[0]), ...rows.map(Object.values)].join("\n")}\n`);
+}
+
+/** @param {string} name */
+export const addressOf = (name) => pathToFileURL(join(folder, name)).href;
+
+/** What the program left for a page's scripts. */
+export const dataOf = (/** @type {string} */ name) =>
+  JSON.parse(read(name).split(/id="data">|<\/script>/)[1]);
 
 /**
  * Lets `visit` work a page, which must not fail, fetch, overflow or let the intruder in.
  * @param {string} name
  * @param {(page: Page) => Promise<void>} visit
+ * @param {import("puppeteer-core").Viewport} screen
  */
-export async function open(name, visit) {
+export async function open(name, visit, screen = DESK) {
   assert(browser);
-  const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
-  const address = pathToFileURL(join(folder, name)).href;
+  const page = await browser.newPage();
   /** @type {string[]} */
   const faults = [];
   page.on("pageerror", (error) => faults.push(`${error}`));
   page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-  page.on("request", (request) => request.url() !== address && faults.push(request.url()));
-  await page.goto(address);
-  await visit(page);
-  for (const width of [1280, 380]) {
-    await page.setViewportSize({ width, height: 800 });
-    await drawn(page);
-    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
+  page.on("request", (it) => it.isNavigationRequest() || faults.push(it.url()));
+  try {
+    await page.setViewport(screen);
+    await page.goto(addressOf(name));
+    await visit(page);
+    for (const width of [DESK.width, PHONE.width - 10]) {
+      await page.setViewport({ ...screen, width });
+      await drawn(page);
+      assert(await page.$eval("html", (it) => it.scrollWidth === it.clientWidth), "it overflows");
+    }
+    assert.equal(await page.$("intruder"), null);
+    assert.deepEqual(faults, []);
+  } finally {
+    await page.close();
   }
-  assert.equal(await page.locator("intruder").count(), 0);
-  assert.deepEqual(faults, []);
-  await page.close();
-}
-
-/**
- * Waits until the page has drawn what it was just asked to.
- * @param {Page} page
- */
-export function drawn(page) {
-  return page.evaluate(
-    () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))),
-  );
-}
-
-/**
- * The texts of a table below its headings.
- * @param {Page} page
- * @param {string} id
- */
-export function cells(page, id) {
-  const texts = (/** @type {Element[]} */ rows) =>
-    rows.slice(1).map((row) => [...row.children].map((it) => it.textContent ?? ""));
-  return page.locator(`#${id} tr`).evaluateAll(texts);
 }
 
 /** @type {(actual: number, expected: number, tolerance: number) => void} */
