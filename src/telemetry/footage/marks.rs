@@ -55,7 +55,8 @@ pub struct Marks {
     counts: HashMap<Kind, usize>,
     /// When each was last seen, and its mark if it got one.
     latest: HashMap<Key, (f64, Option<usize>)>,
-    time: f64,
+    /// Of the last look.
+    pub time: f64,
     before: Vec<Sighting>,
     /// Whether the car of the row was the last to lead that of the column clearly.
     leads: Vec<Vec<bool>>,
@@ -191,8 +192,13 @@ impl Marks {
     fn mark(&mut self, kind: Kind, ids: &[usize], cars: &[Sighting]) -> Option<&mut Mark> {
         let (first, last) = (ids[0], ids[ids.len() - 1]);
         let key = (kind, [first.min(last), first.max(last)]);
+        let goes_on = |seen: f64| match kind {
+            Kind::Pass => false,
+            Kind::Stop => self.before[first].status == Status::InPit,
+            _ => self.time - seen < PAUSE_S,
+        };
         let index = match self.latest.get(&key) {
-            Some(&(seen, index)) if self.time - seen < PAUSE_S && kind != Kind::Pass => index,
+            Some(&(seen, index)) if goes_on(seen) => index,
             _ => self.begin(kind, ids, cars[first].raced),
         };
         self.latest.insert(key, (self.time, index));

@@ -79,6 +79,33 @@ impl Footage {
             return;
         }
         self.cars.resize_with(cars.len(), Filmed::default);
+        self.fill_in_stop(time, cars);
+        self.take(time, cars);
+    }
+
+    /// Speed Dreams is seen only in our drivers' ticks, and a car in its box gets none. So a gap
+    /// is a stop of each of ours that races before and after it.
+    fn fill_in_stop(&mut self, time: f64, cars: &[Sighting]) {
+        const TICK_S: f64 = 0.02;
+        const LEAST_GAP_S: f64 = 0.2;
+        if time - self.marks.time < LEAST_GAP_S {
+            return;
+        }
+        let (then, mut before) = self.marks.last_seen();
+        let mut after = cars.to_vec();
+        let mut has_stopped = false;
+        for ((before, after), filmed) in before.iter_mut().zip(&mut after).zip(&self.cars) {
+            if filmed.intent.is_some() && [before.status, after.status] == [Status::Racing; 2] {
+                (before.status, after.status, has_stopped) = (Status::InPit, Status::InPit, true);
+            }
+        }
+        if has_stopped {
+            self.take(then + TICK_S, &before);
+            self.take(time - TICK_S, &after);
+        }
+    }
+
+    fn take(&mut self, time: f64, cars: &[Sighting]) {
         let marks = self.marks.all.len();
         self.marks.observe(time, cars, self.cars.iter().map(|car| car.intent.as_ref()));
         // A mark has a frame of its own, so that the page can show its very moment.

@@ -113,6 +113,19 @@ fn a_pass_needs_a_clear_lead_over_a_car_that_races() {
 }
 
 #[test]
+fn a_gap_in_our_only_cars_ticks_is_its_stop() {
+    let track = track();
+    let mut footage = Footage::new(track.clone());
+    footage.note(1, Intent::default());
+    for time in [100.40, 100.42, 103.34, 103.36] {
+        footage.observe(time, &[90.0, 50.0].map(|at| car(&track, at, 0.0, [0.0; 2])));
+    }
+    let marks = footage.into_reel().marks;
+    assert_eq!(told(&marks), [(Kind::Stop, &[1][..], String::new())]);
+    assert!((marks[0].until - marks[0].time - 2.9).abs() < 0.05, "{marks:?}");
+}
+
+#[test]
 fn a_race_is_thinned_until_it_fits() {
     let (track, mut random) = (track(), fastrand::Rng::with_seed(1));
     let ticks: Vec<_> = (0..20_003u16)
