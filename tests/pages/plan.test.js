@@ -39,10 +39,6 @@ test("a click on a corner shows where it is and what limits it", needsBrowser, (
     assertNear(Number(kmH), 3.6 * corners[2].least_speed_m_s, 1);
     assert(corners[2].segments.includes(segment));
     assert.notEqual(await attribute(page, "#dot", "cy"), atTheLine);
-
-    await page.setViewport({ width: 380, height: 800 });
-    const limit = (await boxes(page, "#corners td")).at(-1);
-    assert(limit && limit.right <= 380, "the limit is out of sight in a narrow window");
   });
 });
 
@@ -64,6 +60,16 @@ test("the headings, the map and the charts stay in sight as the corners scroll",
     await page.$eval(".wide:has(#corners)", (it) => it.scrollIntoView());
     for (const part of ["#corners tr:last-child", "#corners th", "#map", ".chart:last-child"]) {
       assert(await isInSight(page, part), part);
+    }
+  }),
+);
+
+test("what limits a corner is in sight in a window of any width", needsBrowser, () =>
+  open("long.html", async (page) => {
+    for (const width of [380, 720, 1120, 1280]) {
+      await page.setViewport({ width, height: 800 });
+      const [[table], [room]] = [await boxes(page, "#corners"), await boxes(page, ".lap .wide")];
+      assert(table.right <= room.right + 1, `at ${width} px`);
     }
   }),
 );
