@@ -130,7 +130,8 @@ for (const [game, event] of Object.entries(games)) {
       await scrollTo(page, `#events button:nth-child(${line + 1})`);
       await tap(page, `#events button:nth-child(${line + 1})`);
       assertNear(Number(await value(page, "#time")), stop.time, 0.001);
-      assert.match(await text(page, "#order .chosen"), /unstuck 1in the pits/);
+      const { driver, car } = await look(page);
+      assert.deepEqual([driver, car.Speed], ["unstuck 1", "in the pits"]);
       assert((await shareOf(page, PIT_LANE)) > 0.05);
       await lookAt(page, reel.seconds);
       const order = await page.$$eval("#order button", (all) =>

@@ -57,14 +57,14 @@ export class Panel {
       button.style.setProperty("--colour", this.drivers[car.id].colour);
       button.classList.toggle("chosen", car === followed);
     });
-    const { id, raced, kmH, status, isOut } = followed;
+    const { id, raced, kmH, status } = followed;
     const [lap, place] = [this.reel.lap(id, raced), order.indexOf(followed)];
     if (this.revealed !== `${id} ${place}`) reveal(byId("order"), this.lines[place].button);
     this.revealed = `${id} ${place}`;
     const where = `lap ${lap}, ${this.reel.road.placeName(raced)}`;
     const rows = [
       ["Where", status === "finished" ? `finished after lap ${lap}` : where],
-      ["Speed", isOut ? status : `${kmH.toFixed(0)} km/h`],
+      ["Speed", status === "racing" ? `${kmH.toFixed(0)} km/h` : status],
       // A recovery does not aim at the plan's speed.
       ["Target", intent && intent.limit !== "recovery" ? `${intent.kmH} km/h` : "–"],
       ["Pedals", intent ? `throttle ${intent.throttle} %, brake ${intent.brake} %` : "–"],
