@@ -72,7 +72,8 @@ fn place_of_seal(contents: &[u8]) -> usize {
 }
 
 fn seal(command: &str, contents: &[u8]) -> Vec<u8> {
-    let text = format!("{SEAL}{command}, checksum {:08x}", crc(contents));
+    let text =
+        format!("{SEAL}{command}, checksum {:08x}", crc(&[command.as_bytes(), contents].concat()));
     if !contents.starts_with(PNG) {
         return format!("<!-- {text} -->\n").into_bytes();
     }
