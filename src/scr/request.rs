@@ -20,6 +20,8 @@ pub struct Action {
     /// Where to look, in degrees to the right.
     pub focus: Option<f32>,
     pub wants_restart: bool,
+    /// The first control whose value is no plain, finite number, and what it is read as.
+    pub misread: Option<(&'static str, f32)>,
 }
 
 /// Why a datagram is dropped.
@@ -29,8 +31,6 @@ pub enum Fault {
     Oversized,
     #[error("it is neither a handshake nor an action such as \"(accel 1)(steer 0)\"")]
     Malformed,
-    #[error("its {0} is not a number")]
-    NotANumber(&'static str),
 }
 
 impl Request {
@@ -61,12 +61,10 @@ fn action(text: &str) -> Result<Action, Fault> {
         return Err(Fault::Malformed);
     }
     let word = |name| group(text, name).map(|mut words| words.next().unwrap_or_default());
-    // Clients get away with "(meta False)" and the like, which the original reads as 0.
-    let number = |name, missing: f32| word(name).map_or(missing, |it| finite(it).unwrap_or(0.0));
-    let is_unreadable = |&name: &_| word(name).is_some_and(|it| it.parse::<f32>().is_err());
-    if let Some(name) = ["accel", "brake", "steer"].into_iter().find(is_unreadable) {
-        return Err(Fault::NotANumber(name));
-    }
+    let number = |name, missing: f32| word(name).map_or(missing, leading_number);
+    // Clients get away with "(meta False)" and a list as the focus, which does them no harm.
+    let mut driving = ["accel", "brake", "steer", "clutch", "gear"].into_iter();
+    let misread = driving.find(|&name| word(name).is_some_and(|it| finite(it).is_none()));
     let controls = Controls {
         steer: number("steer", 0.0),
         throttle: number("accel", 0.0),
@@ -79,17 +77,24 @@ fn action(text: &str) -> Result<Action, Fault> {
         controls: controls.limited(),
         focus: Some(number("focus", 0.0).trunc()).filter(|it| it.abs() <= WIDEST_FOCUS),
         wants_restart: number("meta", 0.0) as i32 == 1,
+        misread: misread.map(|name| (name, number(name, 0.0))),
     })
 }
 
 /// The words that follow the name in the first `(name word …)`.
 fn group<'a>(text: &'a str, name: &str) -> Option<impl Iterator<Item = &'a str> + use<'a>> {
-    text.split('(').skip(1).find_map(|piece| {
-        let mut words = piece.split_once(')')?.0.split_ascii_whitespace();
+    text.split_inclusive(')').find_map(|piece| {
+        let mut words = piece.strip_suffix(')')?.split_once('(')?.1.split_ascii_whitespace();
         (words.next()? == name).then_some(words)
     })
 }
 
 fn finite(word: &str) -> Option<f32> {
     word.parse().ok().filter(|number: &f32| number.is_finite())
+}
+
+/// As the original's C++ stream reads a word: up to the first character that no number has, or as 0.
+fn leading_number(word: &str) -> f32 {
+    let mut pieces = word.split(|it: char| !it.is_ascii_digit() && !"+-.eE".contains(it));
+    pieces.next().and_then(finite).unwrap_or(0.0)
 }

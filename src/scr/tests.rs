@@ -108,12 +108,25 @@ fn actions_are_read_as_the_original_reads_them() {
     let snakeoil = "(accel 0.200)(brake 0.000)(clutch 0.000)(gear 2.000)(steer -0.500)\
                     (focus -90 -45 0 45 90)(meta 0.000)";
     let controls = Controls { throttle: 0.2, steer: -0.5, gear: 2, ..Controls::default() };
-    assert_eq!(action(snakeoil), Action { controls, focus: Some(-90.0), wants_restart: false });
+    let plain = Action { controls, focus: Some(-90.0), wants_restart: false, misread: None };
+    assert_eq!(action(snakeoil), plain);
 
     let controls = Controls { brake: 1.0, gear: 1, ..Controls::default() };
     let odd = "(meta 1) (steer NaN)(accel inf)(brake 7)(brake 0)(clutch None)(horn 1)\0junk";
-    assert_eq!(action(odd), Action { controls, focus: Some(0.0), wants_restart: true });
+    let misread = Some(("accel", 0.0));
+    assert_eq!(action(odd), Action { controls, focus: Some(0.0), wants_restart: true, misread });
     assert_eq!(action("(focus 360)").focus, None);
+}
+
+#[test]
+fn a_value_counts_up_to_its_first_odd_character() {
+    let words = ["0,5", "1,5", "-0.5f", "[0.1]", "None", "np.float32(0.1)", "-nan", ""];
+    for (word, steer) in words.into_iter().zip([0.0, 1.0, -0.5, 0.0, 0.0, 0.0, 0.0, 0.0]) {
+        let Action { controls, misread, .. } = action(&format!("(steer {word})(accel 1)"));
+        assert_eq!((controls.steer, controls.throttle), (steer, 1.0), "{word}");
+        assert_eq!(misread, Some(("steer", steer)));
+    }
+    assert_eq!(action("(steer 1.0E-4)(meta False)(focus [])").misread, None);
 }
 
 #[test]
@@ -129,12 +142,11 @@ fn a_handshake_names_all_its_rays_or_none() {
 #[test]
 fn a_broken_datagram_has_its_fault_named() {
     let long = "(accel 1)".repeat(112);
-    let cases: [(&[u8], _); 6] = [
+    let cases: [(&[u8], _); 5] = [
         (b"", Fault::Malformed),
         (b"\xff(accel 1)", Fault::Malformed),
         (b"(accel 1)(steer 0.", Fault::Malformed),
         (b"(horn 1)", Fault::Malformed),
-        (b"(steer [0.1])", Fault::NotANumber("steer")),
         (long.as_bytes(), Fault::Oversized),
     ];
     for (datagram, fault) in cases {

@@ -34,8 +34,33 @@ fn bad_datagrams_change_nothing_and_are_warned_of_once() {
 fn a_client_whose_answer_was_dropped_gets_the_next_state() {
     let mut server = Server::start("");
     let client = server.client();
-    let first = client.hold("(steer [0.1])", 1);
+    let first = client.hold("(steer 0.", 1);
     assert!(client.state()["curLapTime"] > first["curLapTime"]);
+}
+
+#[test]
+fn an_unreadable_value_costs_no_other_and_is_warned_of_once() {
+    let expected = Server::start("").client().hold(ACTION, 100);
+    let mut server = Server::start("");
+    let client = server.client();
+    assert_eq!(client.hold(&format!("(steer [0.1]){ACTION}"), 100), expected);
+    server.interrupt();
+    let warnings = server.exits(0).err;
+    assert_eq!(warnings.matches("is no plain number, and counts as 0").count(), 1, "{warnings}");
+}
+
+#[test]
+fn a_client_that_reads_two_states_for_an_action_is_told_of_the_time_out() {
+    let mut server = Server::start("--patience 2");
+    let client = server.client();
+    client.state();
+    let said = server.exits(1).err;
+    assert_has(&said, "to answer the last state with an action");
+    assert_eq!(said.matches("--timeout 10000").count(), 1, "{said}");
+
+    let mut server = Server::start("--timeout 10000");
+    let client = server.client();
+    assert!(client.state()["curLapTime"] < client.state()["curLapTime"]);
 }
 
 #[test]

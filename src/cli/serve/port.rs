@@ -1,7 +1,6 @@
 //! One car's UDP port, which belongs to the client that last shook hands on it.
 
 use std::io::ErrorKind;
-use std::mem::{Discriminant, discriminant};
 use std::net::{SocketAddr, UdpSocket};
 use std::time::{Duration, Instant};
 
@@ -12,6 +11,8 @@ use crate::scr::{DEFAULT_RAYS, reply};
 
 /// A client may close its socket and shake hands from another within this time.
 const TIME_TO_RECONNECT: Duration = Duration::from_secs(2);
+/// Few clients think this long about one action.
+const LONG_WAIT: Duration = Duration::from_secs(1);
 /// For a client on another machine, where nothing tells a slow one from one that has gone.
 const USUAL_PATIENCE: Duration = Duration::from_secs(60);
 
@@ -24,8 +25,16 @@ pub struct Port {
     /// The client before that, whose last actions may still be on their way.
     former: Option<SocketAddr>,
     silent_since: Instant,
-    /// The faults that have been warned of; none stands for a stranger's datagram.
-    warned: Vec<Option<Discriminant<Fault>>>,
+    warned: Vec<Topic>,
+}
+
+/// Each is warned of once, so that a flood cannot fill a log.
+#[derive(PartialEq)]
+enum Topic {
+    /// With no fault, it is a stranger's datagram.
+    Dropped(Option<Fault>),
+    Misread(&'static str),
+    Waiting,
 }
 
 pub enum Heard {
@@ -96,7 +105,17 @@ impl Port {
                 self.send(reply::IDENTIFIED);
                 Heard::Handshake
             }
-            Ok(Request::Action(action)) if self.client == Some(sender) => Heard::Action(action),
+            Ok(Request::Action(action)) if self.client == Some(sender) => {
+                if let Some((name, value)) =
+                    action.misread.filter(|it| self.is_new(Topic::Misread(it.0)))
+                {
+                    eprintln!(
+                        "warning: the {name} from {sender} is no plain number, and counts as \
+                         {value}, as in the original server"
+                    );
+                }
+                Heard::Action(action)
+            }
             Ok(Request::Action(_)) if self.former == Some(sender) => Heard::Nothing,
             Err(fault) if self.client == Some(sender) => {
                 self.warn(sender, Some(fault));
@@ -140,13 +159,27 @@ impl Port {
         })
     }
 
-    /// Once for each kind of fault, so that a flood cannot fill a log.
+    /// A client that waits for a second state before it answers the first would stall in silence.
+    pub fn explain_wait(&mut self) {
+        let late = self.client.filter(|_| self.silent_since.elapsed() > LONG_WAIT);
+        if let Some(client) = late.filter(|_| self.is_new(Topic::Waiting)) {
+            eprintln!(
+                "waiting for {client} to answer the last state with an action. If it reads \
+                 several states for each action, --timeout 10000 sends them as the original does"
+            );
+        }
+    }
+
     fn warn(&mut self, sender: SocketAddr, fault: Option<Fault>) {
-        let kind = fault.as_ref().map(discriminant);
-        if !self.warned.contains(&kind) {
-            self.warned.push(kind);
+        if self.is_new(Topic::Dropped(fault)) {
             let why = fault.map_or("it has not shaken hands".to_owned(), |it| it.to_string());
             eprintln!("warning: dropped a datagram from {sender}, and will any like it: {why}");
         }
+    }
+
+    fn is_new(&mut self, topic: Topic) -> bool {
+        let is_new = !self.warned.contains(&topic);
+        self.warned.extend(is_new.then_some(topic));
+        is_new
     }
 }

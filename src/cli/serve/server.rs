@@ -126,6 +126,7 @@ impl Server {
                 }
                 Heard::Handshake => port.send(&heat.state(client, port.rays)),
                 Heard::Nonsense => deadline = deadline.or(Some(Instant::now() + TIME_TO_CORRECT)),
+                Heard::Nothing if deadline.is_none() => port.explain_wait(),
                 Heard::Nothing => {}
             }
             if let Some(why) = port.absence(self.patience) {
