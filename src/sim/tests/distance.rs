@@ -66,3 +66,27 @@ fn it_has_fuel_for_the_laps_that_follow_the_time() {
     let Entrant { timing, pits, .. } = race.finish();
     assert_eq!((timing.laps.len(), pits.stops.len()), (3 + 3, 0));
 }
+
+#[test]
+fn it_changes_tyres_that_would_not_last_and_no_others() {
+    let race = |laps: u32| {
+        let mut briefing = fixtures::speed_dreams("espie", "mpa12-murasama", laps);
+        // A set then lasts about eight laps.
+        let wear = Figure { value: 20.0, min: 20.0, max: 20.0 };
+        for wheel in (0..4).map(Component::Wheel) {
+            briefing.car.numbers.insert(format!("{}/wear", wheel.section()), wear);
+        }
+        let (mut race, mut least_tread) = (grid(&briefing, [seat(&briefing)]), 1.0);
+        while !race.is_over() {
+            race.tick();
+            let wheels = race.entrants[0].vehicle.state(&briefing.track).wheels;
+            least_tread = wheels.iter().map(|wheel| wheel.tread).fold(least_tread, f32::min);
+        }
+        let changes: Vec<_> = race.finish().pits.stops.iter().map(|stop| stop.new_tyres).collect();
+        (changes, least_tread)
+    };
+    assert!(race(4).0.is_empty());
+    let (changes, least_tread) = race(10);
+    assert_eq!(changes, [true]);
+    assert!((0.1..0.6).contains(&least_tread), "{least_tread}");
+}
