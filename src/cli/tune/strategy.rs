@@ -4,6 +4,7 @@
 
 use std::f64::consts::TAU;
 
+use nalgebra::{Cholesky, DMatrix};
 use serde::{Deserialize, Serialize};
 
 type Vector = Vec<f64>;
@@ -151,19 +152,13 @@ fn product(matrix: &Matrix, vector: &[f64]) -> Vector {
     matrix.iter().map(|row| dot(row, vector)).collect()
 }
 
-/// The lower triangle, without its zeros.
+/// The lower triangle. A direction in which rounding has left no variance keeps a trace of one.
 fn cholesky(matrix: &Matrix) -> Matrix {
     const LEAST_VARIANCE: f64 = 1e-20;
-    let mut root: Matrix = Vec::new();
-    for (i, source) in matrix.iter().enumerate() {
-        let mut row: Vector = Vec::new();
-        for (j, above) in root.iter().enumerate() {
-            row.push((source[j] - dot(&row, above)) / above[j]);
-        }
-        row.push((source[i] - dot(&row, &row)).max(LEAST_VARIANCE).sqrt());
-        root.push(row);
-    }
-    root
+    let matrix = DMatrix::from_fn(matrix.len(), matrix.len(), |row, column| matrix[row][column]);
+    let root = Cholesky::new_with_substitute(matrix, LEAST_VARIANCE);
+    let root = root.expect("the substitute is positive").unpack();
+    root.row_iter().map(|row| row.iter().copied().collect()).collect()
 }
 
 #[cfg(test)]
