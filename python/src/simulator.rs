@@ -13,7 +13,7 @@ use crate::options::{self, Origin, bad};
 use crate::scenery::{self, Quad};
 use crate::workers::Workers;
 
-/// Of a pickle's state. Another release may drive differently, but reads it.
+/// Of a pickle's state. It passes between processes of one release, and is no stored format.
 const PICKLE_FORMAT: u32 = 1;
 
 /// The observations and the facts, with a row for each episode.

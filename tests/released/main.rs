@@ -1,11 +1,14 @@
-//! What release 0.1.0 promised. The files in `0.1.0/` were written by it, and are never rewritten.
-//! Its `installed.json` is tested with the other installations, in `tests/games/install.rs`.
+//! What the releases promised. Each has a folder of files that it wrote, or that were written against
+//! it, and which are never rewritten. `installed.json` and the layout tables are tested in
+//! `tests/games`, and the Python package in `python/tests/test_released.py`.
 
 #![cfg(feature = "cli")]
 
 #[path = "../games/common.rs"]
 #[expect(dead_code, reason = "not all of it is needed here")]
 mod common;
+#[path = "0.1.0-b4fe6b9/interface.rs"]
+mod interface;
 #[path = "0.1.0/own_driver.rs"]
 #[expect(dead_code, reason = "its test stands in for its main")]
 mod own_driver;
@@ -19,13 +22,17 @@ use flate2::read::GzDecoder;
 use serde_json::Value;
 use tempfile::TempDir;
 
-/// A folder with a copy of the release's files.
+const FIRST: &str = "0.1.0";
+const SECOND: &str = "0.1.0-b4fe6b9";
+const RELEASES: [&str; 2] = [FIRST, SECOND];
+
+/// A folder with a copy of a release's files.
 struct Files(TempDir);
 
 impl Files {
-    fn new() -> Files {
+    fn of(release: &str) -> Files {
         let folder = TempDir::new().unwrap();
-        for entry in repository("tests/released/0.1.0").read_dir().unwrap().flatten() {
+        for entry in repository("tests/released").join(release).read_dir().unwrap().flatten() {
             fs::copy(entry.path(), folder.path().join(entry.file_name())).unwrap();
         }
         Files(folder)
@@ -70,12 +77,12 @@ fn assert_keeps_fields(then: &Value, now: &Value, path: &str) {
     }
 }
 
-fn assert_answers_keep_their_fields(in_torcs: bool) {
-    let files = Files::new();
+fn assert_answers_keep_their_fields(release: &str, in_torcs: bool, count: usize) {
+    let files = Files::of(release);
     let mut answers: BTreeMap<String, Value> =
         serde_json::from_str(&files.read("answers.json")).unwrap();
-    answers.retain(|command, _| command.starts_with("race") == in_torcs);
-    assert_eq!(answers.len(), if in_torcs { 1 } else { 5 });
+    answers.retain(|command, _| command.contains("--game torcs") == in_torcs);
+    assert_eq!(answers.len(), count);
     for (command, then) in answers {
         let status = i32::from(command.starts_with("check"));
         let said = unstuck(&command).arg("--json").current_dir(&files.0).exits(status);
@@ -85,25 +92,27 @@ fn assert_answers_keep_their_fields(in_torcs: bool) {
 
 #[test]
 fn json_keeps_its_fields() {
-    assert_answers_keep_their_fields(false);
+    assert_answers_keep_their_fields(FIRST, false, 5);
+    assert_answers_keep_their_fields(SECOND, false, 2);
 }
 
 #[test]
 #[ignore = "needs TORCS"]
 fn json_from_a_game_keeps_its_fields() {
-    assert_answers_keep_their_fields(true);
+    RELEASES.iter().for_each(|release| assert_answers_keep_their_fields(release, true, 1));
 }
 
 #[test]
 fn every_flag_keeps_its_value_default_and_choices() {
-    let flags = Files::new().read("flags.csv");
+    let flags = RELEASES.map(|release| Files::of(release).read("flags.csv"));
     let mut helps = BTreeMap::new();
-    for row in flags.lines().skip(1) {
+    for row in flags.iter().flat_map(|flags| flags.lines().skip(1)) {
         let [command, flag, takes_value, default, choices] = row.split(',').collect::<Vec<_>>()[..]
         else {
             panic!("{row}")
         };
         let help = helps.entry(command).or_insert_with(|| unstuck(command).arg("-h").exits(0).out);
+        let help = help.replace("\n  -t, --", "\n      --");
         let mut entries = help.split("\n      --").map(|entry| format!("--{entry} "));
         let entry = entries.find(|entry| entry.split_whitespace().next() == Some(flag));
         let entry = entry.unwrap_or_else(|| panic!("{command} has no {flag}"));
@@ -123,7 +132,7 @@ fn every_flag_keeps_its_value_default_and_choices() {
 
 #[test]
 fn its_recordings_and_tuning_files_race() {
-    let files = Files::new();
+    let files = Files::of(FIRST);
     assert_eq!(files.run("check tuned.xml default.xml").out.matches(": fine\n").count(), 2);
     let race =
         |more: &str| files.json(&format!("sim --track track.json.gz --laps 1 {more}"))[0].take();
@@ -136,8 +145,22 @@ fn its_recordings_and_tuning_files_race() {
 }
 
 #[test]
+fn its_setup_and_segment_names_are_read_and_its_lines_columns_stay() {
+    let files = Files::of(SECOND);
+    let plan = files.json("plan --track track.json.gz --params setup.xml --out new.csv");
+    assert!(plan["corners"][0]["segments"][0].is_string(), "{plan:#}");
+    let [old, new] = ["line.csv", "new.csv"].map(|name| files.read(name));
+    assert!(old.lines().take(3).eq(new.lines().take(3)), "{new:.300}");
+    let cells = |csv: &str| csv.lines().nth(3).unwrap().split(';').count();
+    assert_eq!(cells(&new), cells(&old));
+}
+
+#[test]
 fn its_telemetry_is_read_and_its_columns_stay() {
-    let files = Files::new();
+    RELEASES.map(Files::of).iter().for_each(assert_telemetry_is_read);
+}
+
+fn assert_telemetry_is_read(files: &Files) {
     let old = files.read("telemetry.csv.gz");
     fs::write(files.0.path().join("old.csv"), &old).unwrap();
     files.run("sim --track track.json.gz --laps 1 --telemetry new.csv");
@@ -148,7 +171,10 @@ fn its_telemetry_is_read_and_its_columns_stay() {
 
 #[test]
 fn its_search_resumes() {
-    let files = Files::new();
+    RELEASES.map(Files::of).iter().for_each(assert_search_resumes);
+}
+
+fn assert_search_resumes(files: &Files) {
     let stored = File::open(files.0.path().join("tuned.xml.search")).unwrap();
     let stored: Value = serde_json::from_reader(GzDecoder::new(stored)).unwrap();
     let mut tune = unstuck("tune --track track.json.gz --laps 1 --prefix nowhere --resume --json");
@@ -160,7 +186,7 @@ fn its_search_resumes() {
 #[test]
 #[ignore = "needs TORCS"]
 fn its_script_gives_its_trace() {
-    let files = Files::new();
+    let files = Files::of(FIRST);
     files.run("record --game torcs --track e-track-4 --script script.csv");
     assert_eq!(files.read("traces/car1-trb1-script.csv"), files.read("trace.csv"));
 }

@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::{Host, SPEED_DREAMS, TORCS, with_unknown_car};
-use crate::common::{assert_has, put};
+use crate::common::{assert_has, put, repository};
 
 /// The host itself fails if a car that does not drive is written to.
 const REFUSED: &str = "setups 1, driving 0, ticks parked 0\n";
@@ -53,6 +53,17 @@ fn a_table_beside_the_library_serves_unless_a_written_field_is_shifted() {
             assert_eq!(said.out, REFUSED, "{release} {field}");
             assert_has(&said.err, "layout.txt is not used");
         }
+    }
+}
+
+/// The files are as that release stores the layout of `with_unknown_car`.
+#[test]
+fn a_table_that_an_earlier_release_stored_still_serves() {
+    for (release, game) in [(TORCS, "torcs"), (SPEED_DREAMS, "speed-dreams")] {
+        let host = with_unknown_car(release);
+        let stored = repository(&format!("tests/released/0.1.0-b4fe6b9/layout-{game}.txt"));
+        fs::copy(stored, host.path("data/drivers/unstuck/layout.txt")).unwrap();
+        assert_eq!(host.play("one-car").out, "setups 1, driving 1, ticks parked 0\n", "{game}");
     }
 }
 
