@@ -92,7 +92,7 @@ impl Settings {
         let car = self.car.as_deref().map(|name| catalogue::car(name, None)).transpose()?;
         let game = match &self.game {
             Some(name) => choose("game", name, &GAMES)?,
-            None => catalogue::game_of(car.as_ref(), &[&self.track]),
+            None => catalogue::game_of(car.as_ref(), &[&self.track], None),
         };
         let car = car.map_or_else(|| catalogue::car(builtin::default_car(game), None), Ok)?;
         let level = choose("level", &self.level, &Level::ALL.map(|it| (it.name(), it)))?;

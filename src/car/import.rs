@@ -8,7 +8,8 @@ use crate::params::{
     Attribute, Document, Inspector, Kind, Problem, Section, Unit, ignored, squash,
 };
 
-/// Where TORCS and Speed Dreams keep categories, below their data folders.
+/// Where TORCS and Speed Dreams keep categories, below their data folders. In TORCS's source tree
+/// each has a folder of its own there.
 const CATEGORY_FOLDERS: [&str; 2] = ["categories", "cars/categories"];
 
 /// Fails where no car can be built. Whatever else is wrong goes to the inspector. `examples` show
@@ -42,13 +43,14 @@ pub fn import(
 }
 
 /// In a game's data, or else beside the car.
-fn find_category(name: &str, car: &Document, data_folders: &[PathBuf]) -> Option<PathBuf> {
+pub fn find_category(name: &str, car: &Document, data_folders: &[PathBuf]) -> Option<PathBuf> {
     if name.contains(['/', '\\']) {
         return None;
     }
     let in_data = data_folders.iter().flat_map(|data| CATEGORY_FOLDERS.map(|it| data.join(it)));
     let folders = in_data.chain(car.file.parent().map(PathBuf::from));
-    let mut files = folders.map(|folder| folder.join(format!("{name}.xml")));
+    let file = format!("{name}.xml");
+    let mut files = folders.flat_map(|folder| [folder.join(&file), folder.join(name).join(&file)]);
     files.find(|file| file.is_file() && *file != car.file)
 }
 

@@ -26,6 +26,8 @@ pub use drivetrain::{Coupling, Differential, Drive, Drivetrain, Gear};
 pub use engine::{Engine, TorqueCurve};
 pub use figures::{Car, Figure, Part, is_car_section};
 pub use heat::{Cooling, TyreHeat, TyreWork, ZERO_CELSIUS};
+#[cfg(feature = "cli")]
+pub use import::find_category;
 #[cfg(feature = "sim")]
 pub use import::import;
 pub use setting::{Adjustment, Component, End, Setting};

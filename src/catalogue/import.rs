@@ -3,13 +3,13 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
-use super::builtin;
-use super::installation;
+use super::sources::{Sources, is_data_folder};
+use super::{builtin, contents};
 use crate::car::{self, Car};
 use crate::params::{Document, Inspector, Problem};
-use crate::track::{self, Imported};
+use crate::track::{self, Imported, Track};
 
 /// How far above a track's or car's file its game's data folder may lie.
 const MOST_LEVELS: usize = 4;
@@ -24,14 +24,14 @@ pub struct GameFile {
 }
 
 impl GameFile {
-    pub fn read(file: &Path, asked: Option<&Path>) -> Result<GameFile> {
-        asked.map(check_data_folder).transpose()?;
+    pub fn read(file: &Path, sources: &Sources) -> Result<GameFile> {
+        sources.check()?;
         let whole_path = file.canonicalize().unwrap_or_default();
         let around = whole_path.ancestors().skip(1).take(MOST_LEVELS).find(|it| is_data_folder(it));
         let mut data_folders: Vec<PathBuf> =
-            asked.into_iter().chain(around).map(PathBuf::from).collect();
+            sources.data.as_deref().into_iter().chain(around).map(PathBuf::from).collect();
         if data_folders.is_empty() {
-            let mut installed = installation::everywhere();
+            let mut installed = sources.games();
             installed
                 .sort_by_key(|game| !game.is_downloaded(file) && !game.is_downloaded(&whole_path));
             data_folders.extend(installed.into_iter().map(|game| game.data));
@@ -50,9 +50,24 @@ impl GameFile {
     }
 
     pub fn track(self, inspector: &Inspector) -> Result<Imported, Problem> {
+        // TORCS's source tree has that folder too, but with a folder for each category.
+        let categories = self.data_folders.first().map(|data| data.join("cars/categories"));
         let is_speed_dreams =
-            self.data_folders.first().is_some_and(|it| it.join("cars/categories").is_dir());
+            categories.is_some_and(|it| it.is_dir() && contents::modules_in(&it, "xml").is_empty());
         track::import(self.document, is_speed_dreams, inspector)
+    }
+
+    /// The track, unless its ends lie too far apart for a lap to be driven.
+    pub fn circuit(self, inspector: &Inspector) -> Result<Track, Problem> {
+        let Imported { track, is_circuit, .. } = self.track(inspector)?;
+        inspector.first_error().filter(|_| !is_circuit).map_or(Ok(track), Err)
+    }
+
+    /// Of a car: its category's name and file.
+    #[cfg(feature = "cli")]
+    pub fn category(&self) -> Option<(String, PathBuf)> {
+        let name = &self.document.root.section("Car")?.attribute("category")?.value;
+        Some((name.clone(), car::find_category(name, &self.document, &self.data_folders)?))
     }
 
     pub fn car(self, inspector: &Inspector) -> Result<Car, Problem> {
@@ -68,7 +83,8 @@ pub fn with_warnings<T>(
 ) -> Result<T> {
     let inspector = Inspector::default();
     let outcome = read(&inspector);
-    let findings = if is_own { inspector.into_findings() } else { Vec::new() };
+    let mut findings = if is_own { inspector.into_findings() } else { Vec::new() };
+    findings.retain(|finding| outcome.as_ref().err() != Some(&finding.problem));
     for finding in findings.iter().take(MOST_SHOWN) {
         let _ = writeln!(io::stderr(), "warning: {}", finding.problem);
     }
@@ -76,17 +92,4 @@ pub fn with_warnings<T>(
         let _ = writeln!(io::stderr(), "warning: there is more, which `unstuck check` lists");
     }
     Ok(outcome?)
-}
-
-pub fn check_data_folder(folder: &Path) -> Result<()> {
-    let name = folder.display();
-    ensure!(
-        is_data_folder(folder),
-        "{name} is no game's data folder: it has no data/tracks/surfaces.xml"
-    );
-    Ok(())
-}
-
-fn is_data_folder(folder: &Path) -> bool {
-    folder.join("data/tracks/surfaces.xml").is_file()
 }

@@ -7,72 +7,68 @@ use anyhow::{Context, Result, bail};
 
 use super::builtin::{CARS, SPEED_DREAMS_CARS, SPEED_DREAMS_TRACKS, TRACKS};
 use super::contents::{self, Item};
-use super::import::{GameFile, check_data_folder, with_warnings};
-use super::installation::{self, Installation};
+use super::import::{GameFile, with_warnings};
+use super::sources::{Sources, USUAL};
 use crate::car::Car;
 use crate::input;
 use crate::race::Game;
 use crate::recording::{self, Recorded};
 use crate::track::Track;
 
-/// `data` is a game's data folder, for an XML file that lies outside one, or to find a name in.
-pub fn track(name_or_file: &str, data: Option<&Path>) -> Result<Track> {
-    let installed = || contents::tracks_in(&roots(data));
+/// An XML file whose ends do not meet is refused.
+pub fn track(name_or_file: &str, sources: Option<&Sources>) -> Result<Track> {
+    let sources = sources.unwrap_or(&USUAL);
+    let installed = || contents::tracks_in(&sources.roots());
     find("track", &[TRACKS, SPEED_DREAMS_TRACKS].concat(), installed, name_or_file, |file| {
         let is_own = file == Path::new(name_or_file);
-        let file = GameFile::read(file, data)?;
-        Ok(with_warnings(is_own, |inspector| file.track(inspector))?.track)
+        let file = GameFile::read(file, sources)?;
+        with_warnings(is_own, |inspector| file.circuit(inspector))
     })
 }
 
 /// The same, but a name means the game's own edition of the track where it has one.
-pub fn track_in(game: Game, name_or_file: &str, data: Option<&Path>) -> Result<Track> {
-    let edition = (game == Game::SpeedDreams).then(|| speed_dreams_edition(name_or_file));
-    edition.transpose()?.flatten().map_or_else(|| track(name_or_file, data), Ok)
+pub fn track_in(game: Game, name_or_file: &str, sources: Option<&Sources>) -> Result<Track> {
+    let edition = (game == Game::SpeedDreams)
+        .then(|| speed_dreams_edition(name_or_file, sources.unwrap_or(&USUAL)));
+    edition.transpose()?.flatten().map_or_else(|| track(name_or_file, sources), Ok)
 }
 
 /// Speed Dreams' own edition of a built-in track of TORCS, if it has one of that name installed.
-fn speed_dreams_edition(name: &str) -> Result<Option<Track>> {
+fn speed_dreams_edition(name: &str, sources: &Sources) -> Result<Option<Track>> {
     if TRACKS.iter().all(|&(it, _)| it != name) || Path::new(name).is_file() {
         return Ok(None);
     }
-    let games = Installation::all(Game::SpeedDreams, None).unwrap_or_default();
+    let mut games = sources.games();
+    games.retain(|it| it.game == Game::SpeedDreams);
     let found = games.iter().find_map(|it| Some((it, it.track(name).ok()?)));
     let Some((installed, Item { file, .. })) = found else { return Ok(None) };
     let file = GameFile::read_with(&file, vec![installed.data.clone()])?;
-    Ok(Some(with_warnings(false, |inspector| file.track(inspector))?.track))
+    with_warnings(false, |inspector| file.circuit(inspector)).map(Some)
 }
 
-pub fn car(name_or_file: &str, data: Option<&Path>) -> Result<Car> {
-    data.map(check_data_folder).transpose()?;
-    let installed = || contents::cars_in(&roots(data));
+pub fn car(name_or_file: &str, sources: Option<&Sources>) -> Result<Car> {
+    let sources = sources.unwrap_or(&USUAL);
+    sources.check()?;
+    let installed = || contents::cars_in(&sources.roots());
     find("car", &[CARS, SPEED_DREAMS_CARS].concat(), installed, name_or_file, |file| {
         let by_name = file != Path::new(name_or_file);
         // Speed Dreams reads some cars from another file, which depends on the kind of track.
         let for_roads = file.with_file_name(format!("{name_or_file}-road.xml"));
         let is_replaced = by_name && name_or_file.starts_with("mpa1") && for_roads.is_file();
-        let file = GameFile::read(if is_replaced { &for_roads } else { file }, data)?;
+        let file = GameFile::read(if is_replaced { &for_roads } else { file }, sources)?;
         let car = with_warnings(!by_name, |inspector| file.car(inspector))?;
         Ok(if by_name { Car { name: name_or_file.to_owned(), ..car } } else { car })
     })
 }
 
 /// The XML file of the installed track or car of that name.
-pub fn installed_file(name: &str, data: Option<&Path>) -> Result<PathBuf> {
-    let roots = roots(data);
+pub fn installed_file(name: &str, sources: &Sources) -> Result<PathBuf> {
+    let roots = sources.roots();
     let all = [contents::tracks_in(&roots), contents::cars_in(&roots)].concat();
     all.iter().find(|item| item.name == name).map(|item| item.file.clone()).with_context(|| {
         let hint = contents::suggest(name, all.iter().map(|item| item.name.as_str()));
         format!("it is neither a file nor an installed track or car{hint}")
     })
-}
-
-fn roots(data: Option<&Path>) -> Vec<PathBuf> {
-    let installed = installation::everywhere();
-    data.map(PathBuf::from)
-        .into_iter()
-        .chain(installed.iter().flat_map(Installation::roots))
-        .collect()
 }
 
 fn find<T: Recorded>(

@@ -9,8 +9,11 @@ pub mod installation;
 mod lookup;
 mod origin;
 pub mod packages;
+mod sources;
 
 pub use lookup::{car, track, track_in};
 #[cfg(feature = "cli")]
 pub use lookup::{installed_file, is_recording};
 pub use origin::game_of;
+#[cfg(feature = "cli")]
+pub use sources::Sources;

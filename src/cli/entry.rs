@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
 
-use super::console;
+use super::game::Length;
 use super::output::{self, Draft};
 use super::results::{CarResult, LapResult, RaceResult, to_ms};
+use super::{console, import_setup};
 use crate::car::{Car, Conditions, Controls, Level};
-use crate::catalogue::{self, builtin};
+use crate::catalogue::{self, Sources, builtin};
 use crate::driver::{Briefing, Driver, Tuning};
 use crate::race::{Event, Game, Rain, Service, View};
 use crate::sim::{Entrant, Outcome, Pilot, Race};
@@ -35,10 +36,8 @@ pub struct Entry {
     /// The game's skill level, which changes grip, damage and the pit rules
     #[arg(long, value_enum, default_value_t)]
     pub level: Level,
-    /// A game's data folder, for the surfaces and categories that XML files refer to
-    /// [default: that of an installed game]
-    #[arg(long, value_name = "DIR")]
-    pub data: Option<PathBuf>,
+    #[command(flatten)]
+    pub sources: Sources,
 }
 
 /// The option by which a command records its race.
@@ -122,9 +121,11 @@ impl Pilot for Logged {
 impl Entry {
     /// The game, as named or as the files tell, and the car.
     pub fn game_and_car(&self, tracks: &[String]) -> Result<(Game, Car)> {
-        let load = |name: &str| catalogue::car(name, self.data.as_deref());
+        let load = |name: &str| catalogue::car(name, Some(&self.sources));
         let car = self.car.as_deref().map(load).transpose()?;
-        let game = self.game.unwrap_or_else(|| catalogue::game_of(car.as_ref(), tracks));
+        let game = self
+            .game
+            .unwrap_or_else(|| catalogue::game_of(car.as_ref(), tracks, Some(&self.sources)));
         ensure!(game == Game::SpeedDreams || self.rain == Rain::None, "TORCS has no rain");
         Ok((game, car.map_or_else(|| load(builtin::default_car(game)), Ok)?))
     }
@@ -140,29 +141,32 @@ impl Entry {
     /// With a game, a name means its edition of the track.
     fn track(&self, name_or_file: &str, game: Option<Game>) -> Result<Arc<Track>> {
         let dry = match game {
-            Some(game) => catalogue::track_in(game, name_or_file, self.data.as_deref())?,
-            None => catalogue::track(name_or_file, self.data.as_deref())?,
+            Some(game) => catalogue::track_in(game, name_or_file, Some(&self.sources))?,
+            None => catalogue::track(name_or_file, Some(&self.sources))?,
         };
         self.rain.soak(&dry).map(Arc::new).map_err(|cause| anyhow!("{name_or_file}: {cause}"))
     }
 
     /// Anything wrong with the tuning file is an error.
     pub fn tuning(&self, car: &Car) -> Result<Tuning> {
-        tuning_files::load_strictly(self.params.as_deref(), car)
+        let file = self.params.as_deref();
+        tuning_files::load_strictly(file, car).map_err(|error| import_setup::suggest(error, file))
     }
 
     /// One briefing for each of the tracks.
-    pub fn briefings(&self, tracks: &[String], laps: u32) -> Result<Vec<Briefing>> {
+    pub fn briefings(&self, tracks: &[String], length: impl Into<Length>) -> Result<Vec<Briefing>> {
+        let length = length.into();
         let (game, car) = self.game_and_car(tracks)?;
         let tuning = self.tuning(&car)?;
         let brief = |name| {
             // `all` means the same tracks on every machine.
             let is_named = tracks.iter().any(|it| it == name);
+            let track = self.track(name, is_named.then_some(game))?;
             Ok(Briefing {
-                track: self.track(name, is_named.then_some(game))?,
+                event: Event::race(length.laps_of(&track), game.rules()),
+                track,
                 car: car.clone(),
                 conditions: self.conditions(game),
-                event: Event::race(laps, game.rules()),
                 tuning: tuning.clone(),
             })
         };

@@ -7,15 +7,19 @@ mod console;
 mod arguments;
 mod bench;
 mod check;
+mod distance;
 mod doctor;
 mod entry;
 #[cfg(feature = "fuzz")]
 pub mod fuzz;
 mod game;
+mod import_setup;
 mod install;
 mod interrupt;
 mod layout;
 mod list;
+#[cfg(test)]
+mod manual_tests;
 mod output;
 mod package;
 mod page;
@@ -62,6 +66,8 @@ enum Command {
     Report(report::Args),
     /// Search for the constants and setup that lap quickest
     Tune(tune::Args),
+    /// Make a tuning file of the garage's figures in another robot's setup
+    ImportSetup(import_setup::Args),
     /// Capture tracks, cars or a scripted drive from the real game
     Record(record::Args),
     /// Write the robot's folder for a game
@@ -107,6 +113,7 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Check(args) => check::run(&args),
         Command::Report(args) => report::run(&args),
         Command::Tune(args) => tune::run(&args),
+        Command::ImportSetup(args) => import_setup::run(&args),
         Command::Record(args) => record::run(&args),
         Command::Package(args) => package::run(&args),
         Command::Install(args) => install::install(&args),

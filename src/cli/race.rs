@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use clap::value_parser;
 
+use super::distance::Distance;
 use super::entry::Telemetry;
-use super::game::{Choice, Entrant, Length, Race, Rain};
+use super::game::{Choice, Entrant, Race, Rain};
 use super::progress::in_parallel;
-use super::{results, robot};
+use super::{import_setup, results, robot};
 use crate::car::Level;
 use crate::driver::Tuning;
 use crate::harness::job::Task;
@@ -24,15 +25,11 @@ pub struct Args {
     /// Installed tracks, track files, or `all` [default: g-track-1 or jarama]
     #[arg(long, value_name = "NAME|FILE", num_args = 1..)]
     track: Vec<String>,
-    /// The car that everyone drives [default: car1-trb1 or sc-cavallo-360]
-    #[arg(long, value_name = "NAME")]
+    /// Everyone's car: an installed one or an XML file [default: car1-trb1 or sc-cavallo-360]
+    #[arg(long, value_name = "NAME|FILE")]
     car: Option<String>,
-    /// The length of the race
-    #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u32).range(1..=100_000))]
-    laps: u32,
-    /// The length of the race in kilometres, rounded up to whole laps
-    #[arg(long, value_name = "N", conflicts_with = "laps", value_parser = value_parser!(u32).range(1..=100_000))]
-    km: Option<u32>,
+    #[command(flatten)]
+    distance: Distance,
     /// The game's own robots, which start ahead of ours
     #[arg(long, value_name = "ROBOTS", value_delimiter = ',')]
     against: Vec<String>,
@@ -62,9 +59,11 @@ pub fn run(args: &Args) -> Result<()> {
         args.cars > 0 || !(args.telemetry.is_asked_for() || args.params.is_some()),
         "--telemetry and --params are for our drivers, and --cars 0 starts none"
     );
-    args.params.as_deref().map(check_tuning).transpose()?;
+    let params = args.params.as_deref();
+    params.map(check_tuning).transpose().map_err(|error| import_setup::suggest(error, params))?;
     let installed = args.choice.find()?;
     let car = args.car.clone().unwrap_or_else(|| robot::entry(installed.game, 0).car);
+    installed.vet_car(&car)?;
     let stock = args.against.iter().map(|robot| Entrant { robot: robot.clone(), car: car.clone() });
     let grid: Vec<_> = stock.chain((0..args.cars).map(|_| Entrant::ours(&car))).collect();
     let tracks = installed.select_tracks(&args.track)?;
@@ -79,7 +78,7 @@ pub fn run(args: &Args) -> Result<()> {
         installed.race(&Race {
             track: track.clone(),
             grid: grid.clone(),
-            length: args.km.map_or(Length::Laps(args.laps), Length::Km),
+            length: args.distance.into(),
             level: args.level,
             rain: args.rain,
             tuning: args.params.clone(),

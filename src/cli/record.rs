@@ -21,8 +21,8 @@ pub struct Args {
     /// Installed tracks, track files, or `all`: each is written to DIR/tracks/NAME.json.gz
     #[arg(long, value_name = "NAME|FILE", num_args = 1..)]
     track: Vec<String>,
-    /// Installed cars, or `all`: each is written to DIR/cars/NAME.json.gz
-    #[arg(long, value_name = "NAME", num_args = 1.., value_delimiter = ',')]
+    /// Installed cars, car files, or `all`: each is written to DIR/cars/NAME.json.gz
+    #[arg(long, value_name = "NAME|FILE", num_args = 1.., value_delimiter = ',')]
     car: Vec<String>,
     /// Drive by a script instead, and write DIR/traces/CAR-SCRIPT.csv for each car
     #[arg(long, value_name = "FILE")]
@@ -42,6 +42,7 @@ struct Capture {
 
 pub fn run(args: &Args) -> Result<()> {
     let installed = args.choice.find()?;
+    args.car.iter().try_for_each(|car| installed.vet_car(car))?;
     let captures = match &args.script {
         Some(file) => traces(args, &installed, file)?,
         None => recordings(args, &installed)?,
@@ -74,7 +75,7 @@ fn recordings(args: &Args, installed: &Installation) -> Result<Vec<Capture>> {
             .extend(tracks.iter().map(|it| capture(it, &cars[0], job::TRACK, "tracks", &stem(it))));
     }
     if args.track.is_empty() || !args.car.is_empty() {
-        captures.extend(cars.iter().map(|it| capture(&tracks[0], it, job::CAR, "cars", it)));
+        captures.extend(cars.iter().map(|it| capture(&tracks[0], it, job::CAR, "cars", &stem(it))));
     }
     Ok(captures)
 }
@@ -87,8 +88,12 @@ fn traces(args: &Args, installed: &Installation, file: &Path) -> Result<Vec<Capt
     let each = cars(args, installed).into_iter().map(|car| Capture {
         race: Race { task: Task::Trace(script.clone()), ..Race::alone(track, &car, LAPS) },
         delivered: job::TRACE,
-        heading: format!("{TRACE_HEADING} track={} car={car}\n{TRACE_COLUMNS}\n", stem(track)),
-        path: args.out.join("traces").join(format!("{car}-{}.csv", stem(file))),
+        heading: format!(
+            "{TRACE_HEADING} track={} car={}\n{TRACE_COLUMNS}\n",
+            stem(track),
+            stem(&car)
+        ),
+        path: args.out.join("traces").join(format!("{}-{}.csv", stem(&car), stem(file))),
     });
     Ok(each.collect())
 }

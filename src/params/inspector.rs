@@ -57,6 +57,12 @@ impl Inspector {
         self.refusal.borrow().clone().map_or(Ok(()), Err)
     }
 
+    #[cfg(feature = "sim")]
+    pub fn first_error(&self) -> Option<Problem> {
+        let findings = self.findings.borrow();
+        findings.iter().find(|it| it.severity == Severity::Error).map(|it| it.problem.clone())
+    }
+
     /// In the order of their lines.
     pub fn into_findings(self) -> Vec<Finding> {
         let mut findings = self.findings.into_inner();

@@ -203,7 +203,8 @@ impl Parser<'_> {
         let Some(Element { tag, values, content }) = self.open.pop() else { return Ok(()) };
         let [name, value, unit, min, max, choices, version] = values;
         let Some(parent) = self.open.last_mut() else {
-            (self.root, self.version) = (Some(content), version);
+            self.root = Some(Section { name: name.unwrap_or_default(), ..content });
+            self.version = version;
             return Ok(());
         };
         let lacks = |key| content.problem(format!("<{tag}> has no {key}=\"…\", in lower case"));

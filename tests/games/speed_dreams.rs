@@ -83,3 +83,19 @@ fn every_command_takes_a_downloaded_track_and_car_by_name() {
     let said = namesake.env("HOME", home.path()).env("PATH", prefix.join("games")).exits(0);
     assert!(time(&serde_json::from_str::<Value>(&said.out).unwrap()[0]) < 45.0, "{}", said.out);
 }
+
+#[test]
+#[cfg_attr(not(speed_dreams), ignore = "needs Speed Dreams")]
+fn a_cars_file_races_as_the_car_that_it_was_copied_from() {
+    let mut list = unstuck("list --game speed-dreams --json --prefix");
+    let listing = list.arg(std::env::var_os("UNSTUCK_SPEED_DREAMS").unwrap()).exits(0).out;
+    let listing: Value = serde_json::from_str(&listing).unwrap();
+    let mut cars = listing["games"][0]["cars"].as_array().unwrap().iter();
+    let car = cars.find(|car| car["name"] == "sc-cavallo-360").unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let copy = folder.path().join("mine.xml");
+    std::fs::copy(car["file"].as_str().unwrap(), &copy).unwrap();
+    let result = race(&format!("--car {}", copy.display()));
+    assert_eq!(result["car"], "mine");
+    assert!((time(&result) - time(&race(""))).abs() < 0.1);
+}

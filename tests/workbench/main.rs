@@ -5,7 +5,11 @@
 mod check;
 #[path = "../games/common.rs"]
 mod common;
+mod examples;
 mod explain;
+mod faulty;
+mod flags;
+mod manual;
 mod outputs;
 mod plan;
 mod report;

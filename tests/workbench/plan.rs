@@ -158,3 +158,22 @@ fn a_brow_is_named_even_behind_a_margin() {
         assert!(number(&corner["modelled_speed_m_s"]) > number(&corner["least_speed_m_s"]));
     }
 }
+
+#[test]
+fn a_race_that_needs_more_fuel_than_it_can_get_says_what_comes_of_saving() {
+    let folder = workshop();
+    let race = |laps: u32| format!("--track narrow.xml --params little.xml --laps {laps}");
+    let words = |laps| unstuck_in(&folder, &format!("plan {}", race(laps))).exits(0).out;
+    put(&folder.path().join("little.xml"), &one_number("Car", "initial fuel", "l", "3"));
+    let sprint = plan(&folder, &race(1));
+    assert!(sprint["fuel_saving"].is_null(), "{sprint:#}");
+    assert_has(&words(1), "quasi-steady reference lap");
+
+    let laps = (3.0 / number(&sprint["fuel_per_lap_l"])).ceil() as u32 + 1;
+    let driven = json(&unstuck_in(&folder, &format!("sim --json {}", race(laps))).exits(0).out);
+    let mean = number(&driven[0]["time_s"]) / f64::from(laps);
+    assert!(mean > number(&sprint["planned_lap_s"]));
+    assert!((number(&plan(&folder, &race(laps))["fuel_saving"]["mean_lap_s"]) - mean).abs() < 0.01);
+    assert_has(&words(laps), "The track has no pits, so the car must save fuel. Its mean lap is");
+    assert_has(&words(1000 * laps), "Even so it does not finish");
+}

@@ -49,9 +49,6 @@ pub struct Args {
     /// Draw that mishap
     #[arg(long, visible_alias = "out", value_name = "FILE.svg|png", requires_all = ["offline", "mishap"])]
     picture: Option<PathBuf>,
-    /// The folder that the game is installed under
-    #[arg(long, value_name = "DIR", conflicts_with = "offline")]
-    prefix: Option<PathBuf>,
     /// Print the figures, and every case, as JSON
     #[arg(long)]
     json: bool,
@@ -122,7 +119,7 @@ fn draw_cases(args: &Args, tracks: &[String]) -> Result<Vec<Case>> {
 
 fn run_in_game(args: &Args) -> Result<Vec<Case>> {
     let game = args.entry.game.unwrap_or(Game::Torcs);
-    let installed = Installation::find(game, args.prefix.as_deref())?;
+    let installed = Installation::find(game, args.entry.sources.prefix.as_deref())?;
     let car = args.entry.car_name(game);
     ensure!(
         args.robot == MODULE || args.entry.params.is_none(),

@@ -4,6 +4,7 @@
 use anyhow::Result;
 
 use crate::car::Level;
+use crate::catalogue::Sources;
 use crate::catalogue::builtin;
 use crate::cli::entry::{self, Entry};
 use crate::cli::game::{Choice, Entrant, Installation, Race};
@@ -110,7 +111,7 @@ fn race_offline(
         rain: Rain::None,
         params: None,
         level: args.level,
-        data: installed.map(|it| it.data.clone()),
+        sources: Sources { data: installed.map(|it| it.data.clone()), prefix: None },
     };
     let briefing = &entry.briefings(&[track.to_owned()], LAPS)?[0];
     let mut race = entry::line_up(briefing, 1)?;

@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use crate::car::{Car, Conditions, Level, Spec};
 use crate::catalogue::import::GameFile;
-use crate::catalogue::{self, builtin};
+use crate::catalogue::{self, Sources, builtin};
 use crate::driver::Tuning;
 use crate::params::{Document, Finding, Inspector, Problem, Severity, squash};
 
@@ -23,10 +23,8 @@ pub struct Args {
     /// [default: car1-trb1 for a track, any built-in car for a tuning file]
     #[arg(long, value_name = "NAME|FILE")]
     car: Option<String>,
-    /// A game's data folder, for the surfaces and categories that the files refer to
-    /// [default: that of an installed game]
-    #[arg(long, value_name = "DIR")]
-    data: Option<PathBuf>,
+    #[command(flatten)]
+    sources: Sources,
     /// Fail on warnings too
     #[arg(long)]
     strict: bool,
@@ -45,7 +43,7 @@ struct Entry {
 
 pub fn run(args: &Args) -> Result<()> {
     let car =
-        catalogue::car(args.car.as_deref().unwrap_or(builtin::DEFAULT_CAR), args.data.as_deref())?;
+        catalogue::car(args.car.as_deref().unwrap_or(builtin::DEFAULT_CAR), Some(&args.sources))?;
     let mut entries = Vec::new();
     for file in &args.files {
         let inspector = Inspector::default();
@@ -81,13 +79,13 @@ fn print(file: &Path, found: &[Entry]) {
 }
 
 fn check(path: &Path, args: &Args, car: &Car, inspector: &Inspector) -> Result<()> {
-    let data = args.data.as_deref();
     let is_name =
         (!path.exists() || path.is_dir()) && path.extension().is_none_or(|it| it != "xml");
-    let installed = is_name.then(|| catalogue::installed_file(&path.to_string_lossy(), data));
+    let installed =
+        is_name.then(|| catalogue::installed_file(&path.to_string_lossy(), &args.sources));
     let installed = installed.transpose().map_err(|cause| Problem::in_file(path, cause))?;
     let path = installed.as_deref().unwrap_or(path);
-    let file = GameFile::read(path, data)?;
+    let file = GameFile::read(path, &args.sources)?;
     let has = |name| file.document.root.sections.iter().any(|it| squash(&it.name).eq(squash(name)));
     if has("Main Track") || has("Header") {
         let spec = spec(car).map_err(|cause| anyhow!("{}: {cause}", car.name))?;

@@ -3,6 +3,7 @@
 //!
 //! Find an [`Installation`], describe a [`Race`], and call [`Installation::race`].
 
+mod cars;
 mod choice;
 mod outcome;
 mod race;

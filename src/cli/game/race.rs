@@ -3,12 +3,14 @@
 use crate::race::Rain;
 use std::path::PathBuf;
 
+use super::cars;
 use crate::car::Level;
 use crate::cli::robot::{self, Entry};
 use crate::cli::xml::Section;
 use crate::harness::job::Task;
 use crate::plugin::{Game, MODULE};
 use crate::telemetry::Destination;
+use crate::track::Track;
 
 #[derive(Clone, Debug)]
 pub struct Race {
@@ -33,7 +35,8 @@ pub struct Race {
 pub struct Entrant {
     /// An installed robot's name, or [`MODULE`]: our cars take our slots in turn.
     pub robot: String,
-    /// A TORCS robot that has no driver for this car takes one of its own.
+    /// The name of an installed car, or the path of a car's XML file. A TORCS robot that has no
+    /// driver for it takes one of its own.
     pub car: String,
 }
 
@@ -52,9 +55,29 @@ pub struct Starter {
     pub car: String,
 }
 
+impl Length {
+    pub fn laps_of(self, track: &Track) -> u32 {
+        match self {
+            Length::Laps(laps) => laps,
+            Length::Km(km) => (1e3 * km as f32 / track.length()).ceil() as u32,
+        }
+    }
+}
+
+impl From<u32> for Length {
+    fn from(laps: u32) -> Length {
+        Length::Laps(laps)
+    }
+}
+
 impl Entrant {
     pub fn ours(car: &str) -> Entrant {
         Entrant { robot: MODULE.to_owned(), car: car.to_owned() }
+    }
+
+    /// What the game calls its car.
+    pub(super) fn car_name(&self) -> String {
+        cars::name(&self.car)
     }
 
     pub(super) fn is_ours(&self) -> bool {
@@ -86,7 +109,7 @@ impl Race {
     pub(super) fn entries(&self, game: Game) -> Vec<Entry> {
         let level = game.level(game.level_number(self.level)).name();
         let ours = self.grid.iter().filter(|entrant| entrant.is_ours()).enumerate();
-        ours.map(|(slot, it)| Entry { car: it.car.clone(), level, ..robot::entry(game, slot) })
+        ours.map(|(slot, it)| Entry { car: it.car_name(), level, ..robot::entry(game, slot) })
             .collect()
     }
 

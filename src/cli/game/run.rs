@@ -40,7 +40,7 @@ impl Installation {
     fn start(&self, race: &Race) -> Result<(Scratch, Vec<Starter>)> {
         ensure!(!race.grid.is_empty(), "a race needs a car");
         for entrant in &race.grid {
-            crate::input::note(&self.car(&entrant.car)?.file);
+            crate::input::note(&self.car_or_file(&entrant.car)?.file);
         }
         let scratch = Scratch::new(self, race)?;
         let starters = match self.game {

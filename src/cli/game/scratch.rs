@@ -9,7 +9,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, anyhow, bail};
 
 use super::race::Race;
-use super::{tracks, watchdog};
+use super::{cars, tracks, watchdog};
 use crate::catalogue::contents::names_in;
 use crate::catalogue::installation::Installation;
 use crate::catalogue::packages::Package;
@@ -35,7 +35,11 @@ impl Scratch {
     pub(super) fn new(installed: &Installation, race: &Race) -> Result<Scratch> {
         let root = Temporary::folder().context("cannot make a scratch folder")?;
         let scratch = Scratch { root, installed: installed.clone() };
-        scratch.link_all_but("data", &installed.data, &["cars", "drivers", "tracks"])?;
+        scratch.link_all_but(
+            "data",
+            &installed.data,
+            &["cars", "categories", "drivers", "tracks"],
+        )?;
         scratch.link_all_but("lib", &installed.lib, &["drivers", "modules"])?;
         scratch.link_all_but("lib/modules", &installed.lib.join("modules"), &["simu"])?;
         scratch.link_all_but("lib/modules/simu", &installed.lib.join("modules/simu"), &[])?;
@@ -119,6 +123,24 @@ impl Scratch {
         // Speed Dreams lists a category only with its description.
         self.link_all_but("data/tracks", &data.join("tracks"), &[&category])?;
         Ok(Section::new(1).text("name", name).text("category", &category))
+    }
+
+    /// Puts the cars that are given as files, and their categories, in the game's folders for them.
+    /// It comes before any link to the installed ones.
+    pub(super) fn lay_car_files(&self, race: &Race, models: &str, categories: &str) -> Result<()> {
+        let copy = |file: &Path, within: String| {
+            let contents =
+                fs::read(file).with_context(|| format!("cannot read {}", file.display()));
+            self.write(&within, &contents?)
+        };
+        for car in race.grid.iter().map(|entrant| &entrant.car).filter(|car| cars::is_file(car)) {
+            let item = self.installed.car_or_file(car)?;
+            copy(&item.file, format!("{models}/{0}/{0}.xml", item.name))?;
+            self.link_all_but(&format!("{models}/{}", item.name), item.folder(), &[])?;
+            let (category, file) = self.installed.category_of(car)?;
+            copy(&file, format!("{categories}/{category}.xml"))?;
+        }
+        Ok(())
     }
 
     /// The command that starts the game for this race, to which arguments can be added.

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
 use super::outcome::car_result;
-use super::race::{Length, Race, SESSION, Starter, our_starter};
+use super::race::{Entrant, Length, Race, SESSION, Starter, our_starter};
 use super::scratch::Scratch;
 use crate::car::Level;
 use crate::catalogue::contents::names_in;
@@ -52,15 +52,16 @@ pub fn run(installed: &Installation, race: &Race, scratch: &Scratch) -> Result<V
     Ok(starters)
 }
 
-fn cars_of(race: &Race) -> BTreeSet<&str> {
-    race.grid.iter().map(|entrant| entrant.car.as_str()).collect()
+fn cars_of(race: &Race) -> BTreeSet<String> {
+    race.grid.iter().map(Entrant::car_name).collect()
 }
 
 /// The game is shown only the cars that race, whether they are its own or downloaded.
 fn lay_cars(installed: &Installation, race: &Race, scratch: &Scratch) -> Result<()> {
-    for car in cars_of(race) {
-        let folder = format!("data/cars/models/{car}");
-        scratch.link_all_but(&folder, installed.car(car)?.folder(), &[])?;
+    scratch.lay_car_files(race, "data/cars/models", "data/cars/categories")?;
+    for entrant in &race.grid {
+        let car = installed.car_or_file(&entrant.car)?;
+        scratch.link_all_but(&format!("data/cars/models/{}", car.name), car.folder(), &[])?;
     }
     for root in installed.roots() {
         scratch.link_all_but("data/cars/categories", &root.join("cars/categories"), &[])?;
@@ -81,7 +82,7 @@ fn enter_drivers(installed: &Installation, race: &Race, scratch: &Scratch) -> Re
         installed.robot(&entrant.robot)?;
         ensure!(race.level == Level::SemiPro, "Speed Dreams' own robots race only at semi-pro");
         let entries = stock.entry(&entrant.robot).or_default();
-        let (name, car) = (format!("{} {}", entrant.robot, entries.len() + 1), entrant.car.clone());
+        let (name, car) = (format!("{} {}", entrant.robot, entries.len() + 1), entrant.car_name());
         let entry = Entry { team: name.clone(), name, car, ..robot::entry(Game::SpeedDreams, 0) };
         starters
             .push(Starter { robot: entrant.robot.clone(), ..our_starter(entries.len(), &entry) });
@@ -90,7 +91,7 @@ fn enter_drivers(installed: &Installation, race: &Race, scratch: &Scratch) -> Re
     // Drivers that never race keep the game from making up its own.
     for car in cars_of(race) {
         for _ in 0..DRIVERS_PER_CATEGORY {
-            ours.push(Entry { car: car.to_owned(), ..robot::entry(Game::SpeedDreams, ours.len()) });
+            ours.push(Entry { car: car.clone(), ..robot::entry(Game::SpeedDreams, ours.len()) });
         }
     }
     let list = robot::list(Game::SpeedDreams, MODULE, &ours);

@@ -18,7 +18,10 @@ pub fn run(installed: &Installation, race: &Race, scratch: &Scratch) -> Result<V
     ensure!(race.rain == Rain::None, "TORCS has no rain");
     let starters = starters(installed, race, scratch)?;
     let track = scratch.lay_track(&race.track)?;
-    scratch.link("data/cars", &installed.data.join("cars"))?;
+    scratch.lay_car_files(race, "data/cars", "data/categories")?;
+    for folder in ["cars", "categories"] {
+        scratch.link_all_but(&format!("data/{folder}"), &installed.data.join(folder), &[])?;
+    }
     let manager = race.manager(track, Section::new(SESSION), &starters);
     scratch.write("home/race.xml", &manager.into_file("1.0"))?;
     let modules = Section::new("Modules").text("track", "track").text("simu", PHYSICS_PROXY);
@@ -73,10 +76,11 @@ fn starters(installed: &Installation, race: &Race, scratch: &Scratch) -> Result<
 /// A stock robot's setups belong to its slots, so it starts in a slot that has the car, if it can.
 fn stock_starter(
     installed: &Installation,
-    Entrant { robot, car }: &Entrant,
+    entrant: &Entrant,
     before: &[Starter],
     scratch: &Scratch,
 ) -> Result<Starter> {
+    let (robot, car) = (&entrant.robot, entrant.car_name());
     installed.robot(robot)?;
     let folder = format!("drivers/{robot}");
     scratch.link(&format!("lib/{folder}"), &installed.lib.join(&folder))?;
@@ -86,7 +90,7 @@ fn stock_starter(
     // Debian leaves out some of the cars that the stock robots list.
     let cars = installed.cars();
     slots.retain(|slot| cars.contains(&slot.car));
-    let slot = slots.into_iter().min_by_key(|slot| slot.car != *car);
+    let slot = slots.into_iter().min_by_key(|slot| slot.car != car);
     let slot =
         slot.with_context(|| format!("{robot} has too few drivers with an installed car"))?;
     Ok(Starter { robot: robot.clone(), slot: slot.index, name: slot.name, car: slot.car })

@@ -8,7 +8,7 @@ use crate::catalogue::contents::Item;
 use crate::catalogue::import::GameFile;
 use crate::catalogue::installation::{Installation, expand_all};
 use crate::input;
-use crate::params::{Inspector, Severity};
+use crate::params::Inspector;
 use crate::race::Game;
 
 const NEWEST_FORMAT_IN_TORCS: f32 = 4.0;
@@ -58,10 +58,7 @@ impl Installation {
                  race this one in Speed Dreams or with `unstuck sim`"
             )));
         }
-        let inspector = Inspector::default();
-        let is_circuit = file.track(&inspector)?.is_circuit;
-        let error = inspector.into_findings().into_iter().find(|it| it.severity == Severity::Error);
-        error.filter(|_| !is_circuit).map_or(Ok(()), |error| Err(error.problem.into()))
+        Ok(file.circuit(&Inspector::default()).map(drop)?)
     }
 }
 

@@ -3,20 +3,22 @@
 mod corners;
 mod line;
 mod page;
-mod setup;
+mod saving;
+pub mod setup;
 mod summary;
 
 use std::path::{Path, PathBuf};
 use std::slice;
 
 use anyhow::{Result, anyhow, bail, ensure};
-use clap::value_parser;
 
+use super::distance::Distance;
 use super::entry::Entry;
 use super::picture::Format;
 use super::{console, output};
 use crate::catalogue::builtin;
 use crate::driver::Driver;
+use saving::Saving;
 use summary::Summary;
 
 #[derive(Debug, clap::Args)]
@@ -26,12 +28,8 @@ pub struct Args {
     track: String,
     #[command(flatten)]
     entry: Entry,
-    /// The length of the race
-    #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u32).range(1..=100_000))]
-    laps: u32,
-    /// The length of the race in kilometres, rounded up to whole laps
-    #[arg(long, value_name = "N", conflicts_with = "laps", value_parser = value_parser!(u32).range(1..=100_000))]
-    km: Option<u32>,
+    #[command(flatten)]
+    distance: Distance,
     /// Also write a page (.html), the map (.svg, .png), the line (.csv) or the setup as a tuning
     /// file (.xml); it may be given several times
     #[arg(long, value_name = "FILE")]
@@ -52,18 +50,16 @@ enum Kind {
 
 pub fn run(args: &Args) -> Result<()> {
     let kinds = args.out.iter().map(|file| Kind::of(file)).collect::<Result<Vec<_>>>()?;
-    let mut briefings = args.entry.briefings(slice::from_ref(&args.track), args.laps)?;
+    let mut briefings = args.entry.briefings(slice::from_ref(&args.track), args.distance)?;
     ensure!(briefings.len() == 1, "a plan is for one track, and {} are given", briefings.len());
-    let mut briefing = briefings.remove(0);
-    if let Some(km) = args.km {
-        briefing.event.laps = (1e3 * km as f32 / briefing.track.length()).ceil() as u32;
-    }
+    let briefing = briefings.remove(0);
     args.out.iter().try_for_each(|file| output::claim(file))?;
 
     let driver = Driver::new(briefing.clone())
         .map_err(|cause| anyhow!("{} cannot be driven: {cause}", briefing.car.name))?;
     let (outline, track) = (driver.outline(), &briefing.track);
-    let summary = Summary::new(&briefing, &outline);
+    let mut summary = Summary::new(&briefing, &outline);
+    summary.fuel_saving = summary.is_short_of_fuel().then(|| Saving::race(&briefing, driver));
     let sealed = |contents: Vec<u8>| output::sealed("plan", contents);
     for (file, kind) in args.out.iter().zip(kinds) {
         let contents = match kind {

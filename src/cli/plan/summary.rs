@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::corners::{self, Corner};
+use super::saving::Saving;
 use super::setup::{self, Figure};
 use crate::cli::page::rounded;
 use crate::driver::{Briefing, Outline, Reason};
@@ -24,6 +25,7 @@ pub struct Summary {
     fuel_stops: Vec<Stop>,
     setup: Vec<Figure>,
     pub corners: Vec<Corner>,
+    pub fuel_saving: Option<Saving>,
 }
 
 #[derive(Debug, Serialize)]
@@ -55,7 +57,12 @@ impl Summary {
                 .collect(),
             setup: setup::figures(&outline.setup, &briefing.car),
             corners: corners::find(&briefing.track, &outline.stations),
+            fuel_saving: None,
         }
+    }
+
+    pub fn is_short_of_fuel(&self) -> bool {
+        self.stops == 0 && f64::from(self.laps) * self.fuel_per_lap_l > self.starting_fuel_l
     }
 
     pub fn title(&self) -> String {
@@ -68,10 +75,12 @@ impl Summary {
             |count: u32, what| format!("{count} {what}{}", if count == 1 { "" } else { "s" });
         let (laps, stops) = (count(self.laps, "lap"), count(self.stops, "stop"));
         [
-            format!("Planned lap {planned_lap_s:.3} s; ideal lap {ideal_lap_s:.3} s."),
+            format!(
+                "Planned lap {planned_lap_s:.3} s; quasi-steady reference lap {ideal_lap_s:.3} s."
+            ),
             format!(
                 "{laps} at {fuel_per_lap_l:.2} l each: {starting_fuel_l:.1} l at the start, and {stops}."
-            ),
+            ) + &self.fuel_saving.as_ref().map(Saving::sentence).unwrap_or_default(),
         ]
     }
 

@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 use clap::value_parser;
 
 use crate::catalogue::builtin;
+use crate::cli::distance::Distance;
 use crate::cli::entry::{self, Entry, Telemetry};
 use crate::cli::replay::Replay;
 use crate::driver::Briefing;
@@ -20,9 +21,8 @@ pub struct Args {
     track: String,
     #[command(flatten)]
     entry: Entry,
-    /// The length of the race
-    #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u32).range(1..=10_000))]
-    laps: u32,
+    #[command(flatten)]
+    distance: Distance,
     /// How many clients race, each on the port after the last
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=40))]
     pub clients: u16,
@@ -85,7 +85,8 @@ pub enum Dialect {
 
 impl Args {
     pub fn briefing(&self) -> Result<Briefing> {
-        let mut briefings = self.entry.briefings(std::slice::from_ref(&self.track), self.laps)?;
+        let mut briefings =
+            self.entry.briefings(std::slice::from_ref(&self.track), self.distance)?;
         ensure!(briefings.len() == 1, "serve takes one track, and {} are given", briefings.len());
         Ok(briefings.remove(0))
     }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::value_parser;
 
 use crate::catalogue::builtin;
+use crate::cli::distance::Distance;
 use crate::cli::entry::{Entry, Telemetry};
 use crate::cli::replay::Replay;
 
@@ -14,13 +15,12 @@ pub struct Args {
     #[arg(long, value_name = "NAME|FILE", num_args = 1.., default_value = builtin::DEFAULT_TRACK)]
     pub track: Vec<String>,
     /// Play a scene of a car in trouble instead of a race, or "all"; an unknown name lists them
-    #[arg(long, value_name = "NAME", conflicts_with_all = ["track", "cars", "laps"])]
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["track", "cars", "laps", "km"])]
     pub scene: Option<String>,
     #[command(flatten)]
     pub entry: Entry,
-    /// The length of the race
-    #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u32).range(1..=10_000))]
-    pub laps: u32,
+    #[command(flatten)]
+    pub distance: Distance,
     /// How many of our drivers start
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..=100))]
     pub cars: u32,

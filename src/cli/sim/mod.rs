@@ -23,11 +23,11 @@ pub fn run(args: &Args) -> Result<()> {
     if let Some(name) = &args.scene {
         return scene::run(name, args);
     }
-    let briefings = args.entry.briefings(&args.track, args.laps)?;
+    let briefings = args.entry.briefings(&args.track, args.distance)?;
     let drawings = Drawings::claim(args, briefings.len())?;
     let recording = args.telemetry.begin(briefings.len(), args.cars as usize)?;
     let telemetry = &recording.destination;
-    let progress = ProgressBar::new(briefings.len() as u64 * u64::from(args.laps))
+    let progress = ProgressBar::new(briefings.iter().map(|it| u64::from(it.event.laps)).sum())
         .with_style(ProgressStyle::with_template("{wide_bar} {pos}/{len} laps, {eta} left")?);
     let results: Result<Vec<_>> = briefings
         .par_iter()

@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::args::Args;
 use super::drawings::Drawings;
 use crate::cli::console;
+use crate::cli::distance::USUAL_LAPS;
 use crate::cli::picture::{Ink, Picture};
 use crate::cli::progress::in_parallel;
 use crate::driver::Briefing;
@@ -43,7 +44,7 @@ pub fn run(name: &str, args: &Args) -> Result<()> {
     let drawings = Drawings::claim(args, scenes.len())?;
     let recording = args.telemetry.begin(scenes.len(), our_names(scenes[0]).count())?;
     let results = in_parallel(&scenes, |scene| {
-        let (track, event) = (scene.track(), Event::race(args.laps, game.rules()));
+        let (track, event) = (scene.track(), Event::race(USUAL_LAPS, game.rules()));
         let briefing =
             Briefing { track, car: car.clone(), conditions, event, tuning: tuning.clone() };
         let mut footage = drawings.has_replay().then(|| Footage::new(Arc::clone(&briefing.track)));

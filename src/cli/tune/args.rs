@@ -4,13 +4,11 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
-use clap::value_parser;
 
 use crate::catalogue::builtin;
+use crate::cli::distance::Distance;
 use crate::cli::entry::Entry;
 use crate::race::Game;
-
-pub const USUAL_LAPS: u32 = 3;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -23,9 +21,8 @@ pub struct Args {
     /// [default: the few that pay most often]
     #[arg(long, value_name = "SECTION[/KEY]", num_args = 1.., value_delimiter = ',')]
     pub vary: Vec<String>,
-    /// The length of each candidate's race
-    #[arg(long, value_name = "N", default_value_t = USUAL_LAPS, value_parser = value_parser!(u32).range(1..=10_000))]
-    pub laps: u32,
+    #[command(flatten)]
+    pub distance: Distance,
     /// How long to search
     #[arg(long, value_name = "N", default_value = "5", value_parser = minutes)]
     pub minutes: Duration,
@@ -38,9 +35,6 @@ pub struct Args {
     /// With --game, race every candidate in the offline model of that game, not in the game itself
     #[arg(long)]
     pub offline: bool,
-    /// Where the game is installed, such as /usr/local [default: found from PATH]
-    #[arg(long, value_name = "DIR")]
-    pub prefix: Option<PathBuf>,
     /// The tuning file to write; the search is stored beside it, in FILE.search
     #[arg(long, value_name = "FILE", default_value = "tuned.xml")]
     pub out: PathBuf,
@@ -60,6 +54,15 @@ fn minutes(text: &str) -> Result<Duration> {
 }
 
 impl Args {
+    /// A prefix that holds no game only means that the result is not checked there.
+    pub fn offline_entry(&self) -> Entry {
+        let mut entry = self.entry.clone();
+        if entry.sources.named_games().is_empty() {
+            entry.sources.prefix = None;
+        }
+        entry
+    }
+
     /// The real game in which every candidate races, if any.
     pub fn real_game(&self) -> Option<Game> {
         self.entry.game.filter(|_| !self.offline)

@@ -10,8 +10,9 @@ mod summary;
 mod task;
 mod venue;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 
+use super::console;
 use super::game::Installation;
 pub use args::Args;
 use budget::{Budget, Limit};
@@ -52,7 +53,11 @@ pub fn run(args: &Args) -> Result<()> {
         eprintln!("stopped: the best so far is in {}, and --resume goes on", args.out.display());
     }
     let mut summary = Summary::new(&output.tuning, search.evaluations, &task.knobs, &best);
-    summary.compare(&task.venue.name(), before, task.venue.race(&task.xml(&best))?);
+    let after = task.venue.race(&task.xml(&best))?;
+    if let Some(race) = after.iter().find(|race| race.ours.laps.is_empty() && !race.ours.finished) {
+        console::carry_on(Err(anyhow!("even the best candidate drives no lap of {}", race.track)));
+    }
+    summary.compare(&task.venue.name(), before, after);
     if let Some((game, [before, after])) = in_game {
         summary.compare(&game, before, after);
     }
@@ -65,9 +70,9 @@ fn game_to_check_in(args: &Args) -> Option<Venue> {
         return None;
     }
     let venue = || {
-        let (game, _) = args.entry.game_and_car(&args.track)?;
-        let installed = Installation::find(game, args.prefix.as_deref())?;
-        let venue = Venue::in_game(installed, &args.track, &args.entry, args.laps)?;
+        let (game, _) = args.offline_entry().game_and_car(&args.track)?;
+        let installed = Installation::find(game, args.entry.sources.prefix.as_deref())?;
+        let venue = Venue::in_game(installed, &args.track, &args.entry, args.distance.into())?;
         ensure!(
             !args.track.iter().any(|it| crate::catalogue::is_recording(it)),
             "a game cannot load a recording"

@@ -11,7 +11,7 @@ use super::output::Output;
 use super::search::{Search, Verdict};
 use super::venue::{self, Venue};
 use crate::catalogue::builtin;
-use crate::cli::game::Installation;
+use crate::cli::game::{Installation, Length};
 use crate::cli::progress::in_parallel;
 use crate::cli::results::RaceResult;
 use crate::driver::{Briefing, Driver};
@@ -32,13 +32,13 @@ pub struct Task {
 
 impl Task {
     pub fn new(args: &Args) -> Result<Task> {
-        let entry = &args.entry;
+        let entry = &args.offline_entry();
         let venue = match args.real_game() {
             Some(game) => {
-                let installed = Installation::find(game, args.prefix.as_deref())?;
-                Venue::in_game(installed, &args.track, entry, args.laps)?
+                let installed = Installation::find(game, args.entry.sources.prefix.as_deref())?;
+                Venue::in_game(installed, &args.track, entry, args.distance.into())?
             }
-            None => Venue::Offline(entry.briefings(&args.track, args.laps)?),
+            None => Venue::Offline(entry.briefings(&args.track, args.distance)?),
         };
         let first = venue.first_briefing()?;
         let first = Briefing { tuning: entry.tuning(&first.car)?, ..first };
@@ -67,13 +67,16 @@ impl Task {
         if args.entry.rain != Rain::None {
             venue += &format!(" with --rain {:?}", args.entry.rain);
         }
+        let length = match args.distance.into() {
+            Length::Laps(laps) => format!("--laps {laps}"),
+            Length::Km(km) => format!("--km {km}"),
+        };
         let start = self.xml(&vec![0.0; names.len()]);
         format!(
-            "--track {}\n--car {}\n--level {:?}\n--laps {}\n--seed {}\nraces {}\n--vary {}\n{}",
+            "--track {}\n--car {}\n--level {:?}\n{length}\n--seed {}\nraces {}\n--vary {}\n{}",
             args.track.join(","),
             args.entry.car.as_ref().unwrap_or(&first.car.name),
             args.entry.level,
-            args.laps,
             args.seed,
             venue,
             names.join(","),

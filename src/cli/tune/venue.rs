@@ -6,8 +6,9 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 
 use crate::car::Car;
+use crate::cli::distance::USUAL_LAPS;
 use crate::cli::entry::{self, Entry};
-use crate::cli::game::{Installation, Race};
+use crate::cli::game::{Installation, Length, Race};
 use crate::cli::interrupt::Temporary;
 use crate::cli::results::{CarResult, RaceResult};
 use crate::driver::{Briefing, Tuning};
@@ -36,10 +37,11 @@ impl Venue {
         game: Installation,
         tracks: &[String],
         entry: &Entry,
-        laps: u32,
+        length: Length,
     ) -> Result<Venue> {
         let (car, level, rain) = (entry.car_name(game.game), entry.level, entry.rain);
-        let race = |track: &String| Race { level, rain, ..Race::alone(track, car, laps) };
+        game.vet_car(car)?;
+        let race = |track: &String| Race { length, level, rain, ..Race::alone(track, car, 1) };
         let races = game.select_tracks(tracks)?.iter().map(race).collect();
         Ok(Venue::Game(game, races))
     }
@@ -63,7 +65,7 @@ impl Venue {
             track: Arc::new(Track::from_recording(&scratch.delivered(job::TRACK)?, source)?),
             car: Car::from_recording(&scratch.delivered(job::CAR)?, source)?,
             conditions: game.conditions(race.level, race.rain.on_a_summer_afternoon()),
-            event: Event::race(super::args::USUAL_LAPS, game.rules()),
+            event: Event::race(USUAL_LAPS, game.rules()),
             tuning: Tuning::default(),
         })
     }

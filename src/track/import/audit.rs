@@ -22,6 +22,7 @@ pub fn inspect(source: &Source, track: &Track, stretches: &[Stretch]) {
     if let Some((last, (severity, cause))) = stretches.last().zip(opening(track)) {
         inspector.note(Finding { severity, problem: last.section.problem(cause) });
     }
+    pinches(track, stretches).into_iter().for_each(|problem| inspector.warn(problem));
     if let Some(Err(problem)) = track.pits().map(|pits| pit_lane(source, track, pits)) {
         inspector.warn(problem);
     }
@@ -63,6 +64,30 @@ fn opening(track: &Track) -> Option<(Severity, String)> {
         );
         (if exceeds(1) { Severity::Error } else { Severity::Warning }, cause)
     })
+}
+
+/// One for each turn whose centre lies on the road. Its walls then cut across what the games take
+/// for the road.
+fn pinches(track: &Track, stretches: &[Stretch]) -> Vec<Problem> {
+    let curvature = |stretch: &Stretch| {
+        let segments = track.segments()[stretch.segments.clone()].iter();
+        segments.map(|it| it.curvature.abs()).fold(0.0, f32::max)
+    };
+    let half_width = |stretch: &Stretch| track.segments()[stretch.segments.start].half_width();
+    let is_pinched = |stretch: &Stretch| curvature(stretch) * half_width(stretch) > 1.001;
+    let turns = stretches.chunk_by(|a, b| is_pinched(a) == is_pinched(b));
+    let tightest =
+        turns.filter_map(|it| it.iter().max_by(|a, b| curvature(a).total_cmp(&curvature(b))));
+    let problem = |stretch: &Stretch| {
+        stretch.section.problem(format!(
+            "\"{}\" has a radius of {:.1} m, less than half the road's width ({:.1} m): its inner \
+             edge folds over, and cars may hit the inner wall",
+            stretch.section.name,
+            curvature(stretch).recip(),
+            half_width(stretch)
+        ))
+    };
+    tightest.filter(|it| is_pinched(it)).map(problem).collect()
 }
 
 fn pit_lane(source: &Source, track: &Track, pits: &Pits) -> Result<(), Problem> {

@@ -28,8 +28,7 @@ pub struct Imported {
     /// One for each segment of the file.
     #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub origins: Vec<Origin>,
-    /// Whether a game can race on it, even if its loop does not quite close.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    /// Whether a lap can be driven, even if the loop does not quite close.
     pub is_circuit: bool,
 }
 

@@ -57,6 +57,7 @@ pub fn build<'a>(source: &'a Source<'a>) -> Result<Road<'a>, Problem> {
         )));
     }
     builder.move_to_origin();
+    builder.palette.inspect_defaults(&builder.segments);
     Ok(Road { segments: builder.segments, surfaces: builder.palette.surfaces, stretches })
 }
 

@@ -1,14 +1,18 @@
 //! The surfaces that a track uses.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::f32::consts::TAU;
 
 use super::source::Source;
 use crate::params::{Fields, Kind, nearest_name};
-use crate::track::Surface;
+use crate::track::{Segment, Surface};
 
 /// Real tracks use a few dozen.
 const MOST_SURFACES: usize = 1000;
+
+const HOW_TO_INCLUDE: &str = "; to use the game's own surfaces, put <!DOCTYPE params [<!ENTITY \
+    default-surfaces SYSTEM \"../../../data/tracks/surfaces.xml\">]> before <params>, and \
+    &default-surfaces; in the section";
 
 /// Friction, rolling resistance, roughness (m), its wavelength (m), damage and rebound.
 type Figures = [f32; 6];
@@ -74,6 +78,8 @@ pub struct Palette<'a> {
     /// Whether a file of definitions is missing.
     uses_built_in: bool,
     numbers: HashMap<&'a str, u16>,
+    /// Those that the file has asked for by name, and not only got by default.
+    named: HashSet<&'a str>,
     pub surfaces: Vec<Surface>,
 }
 
@@ -91,6 +97,7 @@ impl<'a> Palette<'a> {
             definitions: if source.is_old() { all.child("List") } else { all },
             uses_built_in: missing.is_some(),
             numbers: HashMap::new(),
+            named: HashSet::new(),
             surfaces: Vec::new(),
         }
     }
@@ -99,21 +106,41 @@ impl<'a> Palette<'a> {
     pub fn read(&mut self, fields: Fields<'a>, key: &str) -> Option<u16> {
         let attribute = fields.attribute(key, Kind::Text)?;
         let name = attribute.value.as_str();
-        if !self.numbers.contains_key(name) {
-            if self.surfaces.len() >= MOST_SURFACES {
-                let cause = format!("there are more than the limit of {MOST_SURFACES} surfaces");
-                fields.inspector.refuse(attribute.problem(cause));
-                return None;
-            }
-            if self.figures(name).is_none() {
-                let hint = nearest_name(name, self.known_names());
-                let friction = DEFAULTS[0];
-                fields.inspector.warn(attribute.problem(format!(
-                    "the surface \"{name}\" is unknown, and gets a friction of {friction}{hint}"
-                )));
-            }
+        if !self.numbers.contains_key(name) && self.surfaces.len() >= MOST_SURFACES {
+            let cause = format!("there are more than the limit of {MOST_SURFACES} surfaces");
+            fields.inspector.refuse(attribute.problem(cause));
+            return None;
+        }
+        if self.named.insert(name) && self.figures(name).is_none() {
+            fields.inspector.warn(attribute.problem(self.unknown(name)));
         }
         Some(self.number(name))
+    }
+
+    /// Warns of unknown surfaces that a car can drive on only because the file names none there.
+    pub fn inspect_defaults(&self, segments: &[Segment]) {
+        let strips = segments.iter().flat_map(|segment| {
+            segment.verges.iter().flat_map(|verge| &verge.strips).chain([&segment.road])
+        });
+        let used: BTreeSet<u16> = strips.filter(|it| !it.is_wall()).map(|it| it.surface).collect();
+        for name in used.into_iter().map(|it| self.surfaces[usize::from(it)].name.as_str()) {
+            if !self.named.contains(name) && self.figures(name).is_none() {
+                let cause = format!("where none is named, {}", self.unknown(name));
+                self.definitions.inspector.warn(self.source.problem(cause));
+            }
+        }
+    }
+
+    fn unknown(&self, name: &str) -> String {
+        let (file, friction) = (&self.source.document.root.file, DEFAULTS[0]);
+        let includes_some =
+            self.uses_built_in || self.definitions.sections().iter().any(|it| it.file != *file);
+        let mut hint = nearest_name(name, self.known_names());
+        if hint.is_empty() && !includes_some {
+            let section = if self.source.is_old() { "Surfaces/List" } else { "Surfaces" };
+            hint = format!("{HOW_TO_INCLUDE} \"{section}\"");
+        }
+        format!("the surface \"{name}\" is unknown, and gets a friction of {friction}{hint}")
     }
 
     pub fn number(&mut self, name: &'a str) -> u16 {
