@@ -31,11 +31,23 @@ fn a_race_is_finished_cleanly_and_repeats() {
 #[cfg_attr(not(speed_dreams), ignore = "needs Speed Dreams")]
 fn the_laps_add_up_to_the_games_total_and_the_first_is_timed_as_offline() {
     let lap = |result: &Value, index: usize| result["laps"][index]["time_s"].as_f64().unwrap();
-    let result = race("--track jarama");
-    assert!((lap(&result, 0) + lap(&result, 1) - time(&result)).abs() < 1e-3, "{result}");
-    let offline = unstuck("sim --track jarama --laps 2 --json").exits(0).out;
-    let offline = &serde_json::from_str::<Value>(&offline).unwrap()[0];
-    assert!((lap(offline, 0) - lap(&result, 0)).abs() < 1.0, "{result} {offline}");
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("run.csv");
+    // By the host's own clock, which starts with the race.
+    let assert_adds_up = |result: &Value| {
+        let telemetry = std::fs::read_to_string(&file).unwrap();
+        let mut rows = telemetry.lines().filter_map(|row| row.split_once(','));
+        let (second_lap_began, _) = rows.find(|(_, rest)| rest.starts_with("2,")).unwrap();
+        assert!(
+            (lap(result, 0) - second_lap_began.parse::<f64>().unwrap()).abs() < 0.03,
+            "{result}"
+        );
+        assert!((lap(result, 0) + lap(result, 1) - time(result)).abs() < 2e-3, "{result}");
+    };
+    let arguments = format!("--track jarama --telemetry {}", file.display());
+    assert_adds_up(&race(&arguments));
+    let offline = unstuck(&format!("sim --laps 2 --json {arguments}")).exits(0).out;
+    assert_adds_up(&serde_json::from_str::<Value>(&offline).unwrap()[0]);
 }
 
 #[test]
