@@ -85,6 +85,7 @@ pub fn starting_tyres(
 
 /// A stop that the fuel is expected to need.
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the program shows a plan"))]
 pub struct FuelStop {
     pub after_lap: u32,
     pub litres: f32,
