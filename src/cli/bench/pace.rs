@@ -1,5 +1,5 @@
 //! Our best lap against the best by any of the rivals, each alone in the same car in the real
-//! game; against our best lap in the offline model; and against the ideal lap.
+//! game; against our best lap in the offline model; and against the reference lap.
 
 use anyhow::Result;
 
@@ -56,8 +56,8 @@ pub fn run(args: &Args) -> Result<()> {
     };
     let rows = in_parallel(&tracks, |track| measure(args, installed.as_ref(), track, car))?;
     println!(
-        "{:<14}{:>9}{:>9}  {:<10}{:>6}{:>9}{:>9}",
-        "track", "ours (s)", "rival", "by", "ratio", "offline", "ideal"
+        "{:<14}{:>9}{:>9}  {:<10}{:>6}{:>9}{:>11}",
+        "track", "ours (s)", "rival", "by", "ratio", "offline", "reference"
     );
     for (track, row) in tracks.iter().zip(&rows) {
         let (record, holder) = row.record.clone().unzip();
@@ -65,7 +65,7 @@ pub fn run(args: &Args) -> Result<()> {
             [row.ours.best_lap_s, record, row.offline.best_lap_s, Some(row.gap.ideal.into())]
                 .map(|seconds| figure(seconds, 2));
         let (holder, ratio) = (holder.unwrap_or_default(), figure(row.ratio(), 3));
-        println!("{track:<14}{ours:>9}{record:>9}  {holder:<10}{ratio:>6}{offline:>9}{ideal:>9}");
+        println!("{track:<14}{ours:>9}{record:>9}  {holder:<10}{ratio:>6}{offline:>9}{ideal:>11}");
     }
     summarise(&rows);
     if !args.offline {
@@ -161,7 +161,7 @@ fn split_gap(rows: &[Row]) {
         100.0 * (geometric_mean(&ratios) - 1.0)
     };
     println!(
-        "The planned lap is {:.1} % from the ideal: setup {:.1}, line {:.1}, margins {:.1}, tracking {:.1}.",
+        "The planned lap is {:.1} % from the quasi-steady reference lap: setup {:.1}, line {:.1}, margins {:.1}, tracking {:.1}.",
         loss(|gap| gap.driven / gap.ideal),
         loss(|gap| gap.with_setup / gap.ideal),
         loss(|gap| gap.with_line / gap.with_setup),
