@@ -17,6 +17,11 @@ fn main() {
     if env::var("CARGO_CFG_TARGET_OS").is_ok_and(|os| os == "linux") {
         println!("cargo::rustc-link-arg-cdylib=-Wl,-z,nodelete");
     }
+    // Without a manifest, Windows would quietly divert a 32-bit program's writes to Program Files.
+    if cfg!(feature = "cli") && env::var_os("CARGO_CFG_WINDOWS").is_some() {
+        let manifest = embed_manifest::new_manifest("unstuck");
+        embed_manifest::embed_manifest(manifest).expect("OUT_DIR is writable");
+    }
     #[cfg(feature = "bindgen")]
     build::bindings::regenerate();
     build::layouts::collect(&out);

@@ -17,7 +17,7 @@ pub fn collect(out: &Path) {
         .collect();
     // Every table has every row, and the compiler holds these names against the bindings.
     let first = fs::read_to_string(&tables[0].1).expect("a table is readable");
-    let rows = first.lines().filter(|line| !line.starts_with('#'));
+    let rows = first.lines().filter(|line| !line.starts_with('#') && !line.starts_with("abi "));
     let fields: String = rows
         .filter_map(|line| line.split_once(' '))
         .map(|(field, _)| format!("{field}: From::from(row({field:?})?),\n"))

@@ -58,7 +58,14 @@ template <class Whole, class Measure> long offset(Measure measure) {
     static_assert(sizeof(Whole().member) > 0); \
     OPTIONAL(name, Whole, member)
 
+#ifdef _WIN32
+constexpr const char *ABI = sizeof(void *) == 4 ? "win32" : "win64";
+#else
+constexpr const char *ABI = sizeof(void *) == 4 ? "ilp32" : "lp64";
+#endif
+
 int main() {
+    std::printf("abi %s\n", ABI);
     PRINT(speed_dreams, SPEED_DREAMS);
 
     SIZE(track_size, tTrack);
@@ -171,7 +178,7 @@ int main() {
     FIELD(car_distance, tCarElt, race.distFromStartLine);
     FIELD(car_box, tCarElt, race.pit);
     FIELD(car_penalty, tCarElt, race.penaltyList.tqh_first);
-    FIELD(car_penalty_time, tCarElt, race.penaltyTime);
+    OPTIONAL(car_penalty_time, tCarElt, race.penaltyTime);
     FIELD(car_gear, tCarElt, priv.gear);
     FIELD(car_fuel, tCarElt, priv.fuel);
     FIELD(car_engine_speed, tCarElt, priv.enginerpm);
@@ -214,7 +221,7 @@ int main() {
 #if SPEED_DREAMS
     FIELD(setup_steer_lock, tCarElt, setup.steerLock.value);
 #else
-    FIELD(setup_steer_lock, tCarElt, pitcmd.setup.steerLock.value);
+    OPTIONAL(setup_steer_lock, tCarElt, pitcmd.setup.steerLock.value);
 #endif
     OPTIONAL(setup_last_limit, tCarElt, setup.reqPenalty.max);
 

@@ -5,9 +5,17 @@
 //! and enter it in a [`Race`]; `examples/own_driver.rs` shows how. Or step a race yourself, as a
 //! learner or a search does, in a [`Session`].
 
+#![cfg_attr(
+    all(feature = "sim", not(feature = "harness")),
+    allow(dead_code, unused_imports, reason = "this build leaves out the robot's other host")
+)]
+
 // Throughout, quantities are SI and angles are radians, unless a name says otherwise. In a car's
 // frame x points forward and y to the left; angles grow anticlockwise; offsets across the road are
 // positive to the left.
+
+/// The robot's name, which the games also require of its folder, library and entry point.
+const MODULE: &str = "unstuck";
 
 // Each module imports only from those above it.
 mod geometry;
@@ -42,6 +50,7 @@ mod sim;
 #[cfg(feature = "sim")]
 mod scr;
 
+#[cfg(any(feature = "harness", not(feature = "sim")))]
 mod plugin;
 
 #[cfg(feature = "harness")]

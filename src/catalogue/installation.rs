@@ -1,24 +1,22 @@
 //! Finds an installed game, and what it has.
 
-use std::env;
+use std::env::consts::DLL_EXTENSION;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 
 use super::contents::{self, Item};
-use super::packages::{self, APP_RUN, FLATPAK_ID, FLATPAK_PREFIX, Package};
-use crate::plugin::MODULE;
+use super::packages::{self, FLATPAK_ID, FLATPAK_PREFIX, Package};
+use crate::MODULE;
 use crate::race::Game;
-
-const USUAL_PREFIXES: [&str; 2] = ["/usr/local", "/usr"];
 
 /// Its paths are as we see them; [`Installation::inside`] gives the game's view.
 #[derive(Clone, Debug)]
 pub struct Installation {
     pub game: Game,
     pub package: Package,
-    /// The folder above its `lib` and `share`.
+    /// The folder above its `lib` and `share`, or the one folder of TORCS for Windows.
     pub prefix: PathBuf,
     /// What a user runs, which for TORCS is a script.
     pub starter: PathBuf,
@@ -27,7 +25,7 @@ pub struct Installation {
     /// The folder of its modules and robots.
     pub lib: PathBuf,
     pub data: PathBuf,
-    /// The folder of the user's settings and downloads.
+    /// The folder of the user's settings and downloads, if it is not the data folder.
     pub user: Option<PathBuf>,
     /// A layout table that has just been measured from its headers.
     pub layout: Option<String>,
@@ -41,54 +39,11 @@ impl Installation {
     /// The game in each form in which it is installed; an error if in none.
     pub fn all(game: Game, prefix: Option<&Path>) -> Result<Vec<Installation>> {
         let whole = prefix.map(std::path::absolute).transpose()?;
-        let choices = match (game, whole) {
-            (Game::SpeedDreams, Some(image)) if image.is_file() => {
-                vec![vec![packages::unpack(&image).with_context(|| image.display().to_string())?]]
-            }
-            (_, Some(prefix)) => vec![vec![prefix]],
-            (Game::Torcs, None) => vec![usual_prefixes()],
-            (Game::SpeedDreams, None) => {
-                let image = packages::newest_app_image().into_iter().collect();
-                vec![usual_prefixes(), packages::flatpak_prefixes(), image]
-            }
-        };
-        let first = |each: &Vec<PathBuf>| each.iter().find_map(|it| Installation::under(game, it));
-        let found: Vec<_> = choices.iter().filter_map(first).collect();
+        let found = Installation::search(game, whole)?;
         (!found.is_empty()).then_some(found).ok_or_else(|| {
             let place = prefix.map_or(String::new(), |it| format!(" under {}", it.display()));
-            let source = match game {
-                Game::Torcs => "On Debian or Ubuntu, `apt-get install torcs` installs it",
-                Game::SpeedDreams => "It is at https://www.speed-dreams.net",
-            };
-            anyhow!("{game} is not installed{place}. {source}; --prefix names another installation")
+            anyhow!("{game} is not installed{place}. {}", Installation::how_to_get(game))
         })
-    }
-
-    fn under(game: Game, root: &Path) -> Option<Installation> {
-        let (package, prefix, home) = if root.iter().any(|it| it == FLATPAK_ID) {
-            (Package::Flatpak, root.to_owned(), packages::flatpak_home())
-        } else if root.join(APP_RUN).exists() {
-            (Package::AppImage, root.join("usr"), packages::home())
-        } else {
-            (Package::Plain, root.to_owned(), packages::home())
-        };
-        let name = folder_name(game);
-        let multiarch = format!("lib/{}-linux-gnu", env::consts::ARCH);
-        let first = |parents: &[&str], holding: &str| {
-            let games =
-                parents.iter().flat_map(|it| [prefix.join(it).join("games"), prefix.join(it)]);
-            games.map(|parent| parent.join(name)).find(|path| path.join(holding).exists())
-        };
-        let lib = first(&["lib", "lib64", &multiarch], "modules")?;
-        let data = first(&["share"], "cars")?;
-        let starters = ["games", "bin"].map(|folder| prefix.join(folder).join(name));
-        let starter = starters.into_iter().find(|file| file.is_file())?;
-        let starter = if package == Package::AppImage { root.join(APP_RUN) } else { starter };
-        let program = if game == Game::Torcs { lib.join("torcs-bin") } else { starter.clone() };
-        let (user, layout) = (home.map(|home| home.join(format!(".{name}"))), None);
-        let found =
-            Installation { game, package, prefix, starter, program, lib, data, user, layout };
-        found.program.is_file().then_some(found)
     }
 
     /// The path by which the running game finds one of ours.
@@ -154,7 +109,7 @@ impl Installation {
     }
 
     fn robot_items(&self) -> Vec<Item> {
-        let mut robots = contents::modules_in(&self.lib.join("drivers"), "so");
+        let mut robots = contents::modules_in(&self.lib.join("drivers"), DLL_EXTENSION);
         robots.retain(|robot| !robot.name.ends_with("human") && robot.name != MODULE);
         robots
     }
@@ -186,12 +141,4 @@ pub fn folder_name(game: Game) -> &'static str {
 pub fn everywhere() -> Vec<Installation> {
     let each = [Game::Torcs, Game::SpeedDreams].map(|game| Installation::all(game, None));
     each.into_iter().flatten().flatten().collect()
-}
-
-/// The folders above those in `PATH`, which seldom holds `/usr/games` for a script.
-fn usual_prefixes() -> Vec<PathBuf> {
-    let path = env::var_os("PATH").unwrap_or_default();
-    let above =
-        env::split_paths(&path).filter_map(|it| Some(it.canonicalize().ok()?.parent()?.to_owned()));
-    above.chain(USUAL_PREFIXES.map(PathBuf::from)).collect()
 }

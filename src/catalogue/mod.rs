@@ -8,7 +8,9 @@ pub mod import;
 pub mod installation;
 mod lookup;
 mod origin;
+#[cfg_attr(windows, expect(dead_code, reason = "Windows has no such packages"))]
 pub mod packages;
+mod places;
 mod sources;
 
 pub use lookup::{car, track, track_in};

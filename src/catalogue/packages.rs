@@ -8,7 +8,7 @@ use std::{env, fs};
 use anyhow::{Context, Result, ensure};
 
 use super::contents::names_in;
-use crate::plugin::MODULE;
+use crate::MODULE;
 
 pub const FLATPAK_ID: &str = "org.speed_dreams.SpeedDreams";
 /// Where a Flatpak sees its own files.

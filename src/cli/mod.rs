@@ -25,6 +25,7 @@ mod package;
 mod page;
 mod picture;
 mod plan;
+mod platform;
 mod progress;
 mod race;
 mod record;

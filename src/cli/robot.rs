@@ -1,15 +1,15 @@
 //! The robot's folder as the games want it: the library, the list of drivers and their tuning.
 
-use crate::plugin::roster;
 use std::borrow::Cow;
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::path::PathBuf;
 use std::{env, fs};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
 use super::xml::Section;
 use crate::driver::FORMAT_VERSION;
-use crate::plugin::{Game, MODULE};
+use crate::plugin::{Game, MODULE, roster};
 use crate::tuning_files;
 
 /// The paces of the ten drivers, in per cent.
@@ -88,24 +88,28 @@ pub fn entries_with(game: Game, cars: &[String]) -> Vec<Entry> {
 }
 
 pub fn library_name() -> String {
-    format!("{MODULE}.so")
+    format!("{MODULE}{DLL_SUFFIX}")
 }
 
 /// The library that players get.
 pub fn library() -> Result<Cow<'static, [u8]>> {
-    embedded_or_beside(include_bytes!(concat!(env!("OUT_DIR"), "/robot.so")))
+    embedded_or_beside(include_bytes!(concat!(env!("OUT_DIR"), "/robot.bin")))
 }
 
 /// The library for the games that the program starts itself.
 pub fn harness() -> Result<Cow<'static, [u8]>> {
-    embedded_or_beside(include_bytes!(concat!(env!("OUT_DIR"), "/harness.so")))
+    embedded_or_beside(include_bytes!(concat!(env!("OUT_DIR"), "/harness.bin")))
 }
 
 fn embedded_or_beside(embedded: &'static [u8]) -> Result<Cow<'static, [u8]>> {
     if !embedded.is_empty() {
         return Ok(embedded.into());
     }
-    let beside = env::current_exe()?.with_file_name("deps/libunstuck.so");
+    if let Some(cause) = option_env!("UNSTUCK_NO_ROBOT") {
+        bail!("this build carries no robot: {cause}");
+    }
+    let name = format!("deps/{DLL_PREFIX}{}", library_name());
+    let beside = env::current_exe()?.with_file_name(name);
     let missing = || format!("this build carries no robot, and there is no {}", beside.display());
     Ok(fs::read(&beside).with_context(missing)?.into())
 }

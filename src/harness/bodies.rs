@@ -1,13 +1,13 @@
 //! The cars inside a game's physics module. No header declares them, so their layout is held
 //! against what the game shows of each car before anything is written.
 
-use std::ffi::c_void;
+use std::ffi::{CStr, c_void};
 use std::iter::repeat_n;
 
 use glam::Vec2;
 
 use crate::plugin::bindings::{FloatAt, PointerAt};
-use crate::plugin::memory::{Address, Block, Identity, POINTER_BYTES, Readable};
+use crate::plugin::memory::{Address, Identity, Lent, POINTER_BYTES, Readable, Writable};
 use crate::plugin::race::RaceCar;
 
 /// Where a physics module keeps what is moved, in bytes. A motion is a pose, a velocity and an
@@ -55,48 +55,50 @@ const WHEEL_RADIUS: f32 = 0.33;
 /// More than a step, or a collision's push, moves a car, in metres.
 const MOST_DRIFT: f32 = 1.0;
 
-/// The module's variable that points to its array of cars.
+/// The module's variable that points to its array of cars. It is not exported on Windows.
+pub const CAR_TABLE: &CStr = c"SimCarTable";
+
+/// That variable.
 #[derive(Clone, Copy)]
 pub struct Bodies(Identity, &'static BodyLayout);
 
 /// One car of that array, known to have that layout.
 #[derive(Clone, Copy)]
-pub struct Body<'call>(Block<'call>, &'static BodyLayout);
+pub struct Body<'call>(Writable<'call>, &'static BodyLayout);
 
 impl Bodies {
     /// # Safety
-    /// `module` must be a handle that finds the physics module, which stays loaded.
-    pub unsafe fn of(module: *mut c_void, layout: &'static BodyLayout) -> Bodies {
+    /// `table` must be null or the [`CAR_TABLE`] of a physics module that stays loaded.
+    pub unsafe fn at(table: *mut c_void, layout: &'static BodyLayout) -> Bodies {
         // SAFETY: as the caller promises.
-        Bodies(
-            unsafe { Address::lent(&libc::dlsym(module, c"SimCarTable".as_ptr())).identity() },
-            layout,
-        )
+        Bodies(unsafe { Lent::new(&table) }.identity(), layout)
     }
 
     /// Works on a car's body, unless that disagrees with the car as the last step left it.
     pub fn with_body(self, car: RaceCar, work: impl FnOnce(Body)) -> Option<()> {
         let variable = self.0.pointer();
         // SAFETY: the module stays loaded, and does not run meanwhile.
-        let variable = unsafe { Address::lent(&variable) };
+        let variable = unsafe { Lent::new(&variable) };
         let memory = Readable::during(variable).ok()?;
-        let first = memory.block(variable, POINTER_BYTES)?.pointer_at(0);
+        let first = memory.block(variable.address(), POINTER_BYTES)?.pointer_at(0);
         let so_far = memory.block(first, (car.index() as i32 + 1) * self.1.size)?;
-        let body = Body(so_far.element(car.index(), self.1.size), self.1);
+        let start = so_far.element(car.index(), self.1.size).address().pointer();
+        // SAFETY: it can be read, and leaves here only if it proves to be the module's body.
+        let body = Body(unsafe { Writable::new(Lent::new(&start), self.1.size) }?, self.1);
         body.agrees_with(car).then(|| work(body))
     }
 }
 
 impl<'call> Body<'call> {
     fn agrees_with(self, car: RaceCar) -> bool {
-        let (at, state) = (&car.release.layout, car.state());
+        let (at, state) = (&car.release().layout, car.state());
         let pair = |offset| Vec2::new(self.float(offset), self.float(offset + FLOAT_BYTES));
         let is_near = |motion| pair(motion).distance(state.pose.position) < MOST_DRIFT;
         let mut spins = (0..).zip(state.wheels);
         [self.1.local_motion, self.1.world_motion, self.1.motion_before].into_iter().all(is_near)
             && pair(self.1.local_motion + (6 + self.1.padding as i32) * FLOAT_BYTES)
                 == state.velocity
-            && self.segment() == car.block.get(at.car_segment).identity()
+            && self.segment() == car.block().get(at.car_segment).identity()
             && spins.all(|(index, it)| {
                 self.float(self.1.first_wheel_spin + index * self.1.wheel_size) == it.spin
             })
@@ -143,7 +145,7 @@ impl<'call> Body<'call> {
 
 /// # Safety
 /// That many numbers must lie at that offset in the block.
-pub unsafe fn set_floats(block: Block, offset: i32, values: impl IntoIterator<Item = f32>) {
+pub unsafe fn set_floats(block: Writable, offset: i32, values: impl IntoIterator<Item = f32>) {
     for (value, index) in values.into_iter().zip(0..) {
         // SAFETY: as the caller promises.
         unsafe { block.set(FloatAt::from(offset + index * FLOAT_BYTES), value) }
@@ -166,13 +168,13 @@ mod tests {
             let (car, mut body) = (car.as_mut_ptr(), body.as_mut_ptr());
             // SAFETY: the test owns all this memory, and the offsets lie within it.
             let (car, bodies) = unsafe {
-                let car = RaceCar::new(Address::lent(&car), release).unwrap();
-                set_floats(car.block, at.car_x.offset, [120.0, 45.0]);
+                let car = RaceCar::new(Lent::new(&car), release).unwrap();
+                set_floats(car.block(), at.car_x.offset, [120.0, 45.0]);
                 for motion in [SIMUV2.local_motion, SIMUV2.world_motion, SIMUV2.motion_before] {
-                    let block = Block::new(Address::lent(&body), SIMUV2.size).unwrap();
+                    let block = Writable::new(Lent::new(&body), SIMUV2.size).unwrap();
                     set_floats(block, motion + shift, [120.0, 45.0]);
                 }
-                (car, Bodies(Address::lent(&&raw mut body).identity(), &SIMUV2))
+                (car, Bodies(Lent::new(&&raw mut body).identity(), &SIMUV2))
             };
             assert_eq!(bodies.with_body(car, |_| ()).is_some(), is_accepted);
         }

@@ -14,7 +14,7 @@ use crate::plugin::Game;
 use crate::plugin::entry::{Library, export};
 use crate::plugin::guard::lock;
 use crate::plugin::hooks::Hooks;
-use crate::plugin::memory::{Address, Identity};
+use crate::plugin::memory::{Identity, Lent};
 use crate::plugin::race::Race;
 use crate::plugin::release::Release;
 use crate::race::View;
@@ -60,6 +60,10 @@ impl Hooks for JobHooks {
         }
     }
 
+    fn on_planning(&self) {
+        assert!(!matches!(self.job.task, Task::PanicInPlanning), "a drill, as the job asked");
+    }
+
     fn keeps_stock_setup(&self) -> bool {
         matches!(self.job.task, Task::Trace(_))
     }
@@ -79,7 +83,7 @@ impl Hooks for JobHooks {
         if self.game == Game::SpeedDreams {
             self.job.announce_time(view.time);
             observe(lock(&MONITOR).get_or_insert_default(), race);
-            self.watched = Some((race.block.address().identity(), race.release));
+            self.watched = Some(race.identity());
         }
         match &self.job.task {
             Task::Trace(script) => script.play(view, &mut self.trace).or_else(|| {
@@ -107,7 +111,7 @@ impl Hooks for JobHooks {
         let Some((race, release)) = self.watched else { return };
         let race = race.pointer();
         // SAFETY: the caller promises that the race still exists.
-        let race = unsafe { Race::new(Address::lent(&race), release) };
+        let race = unsafe { Race::new(Lent::new(&race), release) };
         if let Some((mut monitor, race)) = lock(&MONITOR).take().zip(race) {
             observe(&mut monitor, race);
             monitor.deliver(&self.job);
@@ -137,5 +141,5 @@ impl JobHooks {
 
 fn observe(monitor: &mut Monitor, race: Race) {
     // Without graphics, nothing ever clears these flags.
-    monitor.observe(race, |car| car.block.get(car.release.layout.car_collisions));
+    monitor.observe(race, |car| car.block().get(car.release().layout.car_collisions));
 }

@@ -12,12 +12,13 @@ use super::script::Script;
 use super::stopwatch::Stopwatch;
 use crate::mishap::Mishap;
 use crate::plugin::guard::lock;
+use crate::plugin::os;
 use crate::telemetry::Destination;
 
 /// The environment variable that names the job's folder. A user's race has none.
 pub const VARIABLE: &str = "UNSTUCK_JOB";
 /// The name under which TORCS must load the library for it to stand in for its physics.
-#[cfg(feature = "cli")]
+#[cfg(any(feature = "cli", windows))]
 pub const PHYSICS_PROXY: &str = "unstuck_physics";
 
 const JOB: &str = "job.json";
@@ -39,8 +40,8 @@ pub struct Job {
     #[serde(skip)]
     pub folder: PathBuf,
     pub task: Task,
-    /// The game's own physics module, which the physics proxy wraps.
-    pub physics: PathBuf,
+    /// TORCS's own folder of modules, whose physics the physics proxy wraps.
+    pub modules: PathBuf,
     /// The skill level that the physics proxy gives every car, by the game's number.
     pub level: i32,
     /// Its folder stands in for the one in the user's game folder.
@@ -65,6 +66,8 @@ pub enum Task {
     Mishap(Mishap),
     /// Races, but panics once at this time, to show that the game and the car survive that.
     PanicAt(f64),
+    /// Likewise, but whenever it plans.
+    PanicInPlanning,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -132,16 +135,6 @@ impl Job {
 
     /// Ends the game, without the exit handlers that expect it to have wound down.
     pub fn end_game(&self) -> ! {
-        // SAFETY: it takes no pointer and does not return.
-        unsafe { libc::_exit(0) }
+        os::exit_at_once()
     }
-}
-
-/// Has the system end a game when the thread that starts it is gone, which covers even SIGKILL.
-#[cfg(feature = "cli")]
-pub fn end_with_this_thread(game: &mut std::process::Command) {
-    use rustix::process::{Signal, set_parent_process_death_signal};
-    let bind = || Ok(set_parent_process_death_signal(Some(Signal::KILL))?);
-    // SAFETY: between fork and exec it makes one system call, and allocates nothing.
-    unsafe { std::os::unix::process::CommandExt::pre_exec(game, bind) };
 }

@@ -5,8 +5,11 @@ mod bodies;
 mod camera;
 mod hooks;
 pub mod job;
+mod module;
 mod monitor;
 mod physics_proxy;
 pub mod script;
 mod staging;
+#[cfg(windows)]
+mod stand_ins;
 pub mod stopwatch;

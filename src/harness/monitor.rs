@@ -64,7 +64,7 @@ fn sight(car: RaceCar, collisions: i32) -> Sighting {
         velocity: seen.velocity,
         size: seen.size,
         raced: seen.raced,
-        damage: car.block.get(car.release.layout.car_damage) as f32,
+        damage: car.block().get(car.release().layout.car_damage) as f32,
         status: match seen.is_in_pit {
             true => Status::InPit,
             _ if car.is(RETIRED) => Status::Retired,
@@ -85,7 +85,7 @@ impl Watched {
     }
 
     fn note_progress(&mut self, car: RaceCar, time: f64) {
-        let (block, at, report) = (car.block, &car.release.layout, &mut self.report);
+        let (block, at, report) = (car.block(), &car.release().layout, &mut self.report);
         let (lap, damage) = (block.get(at.car_lap), block.get(at.car_damage));
         let (crossed_line, penalty) = (lap > self.lap, block.get(at.car_penalty));
         if crossed_line && lap > 1 {
@@ -93,7 +93,7 @@ impl Watched {
         }
         self.lap_is_valid = block.get(at.car_lap_is_valid) != 0;
         report.best_lap_s = Some(block.get(at.car_best_lap)).filter(|&best| best > 0.0);
-        report.cut_s = block.get(at.car_penalty_time).into();
+        report.cut_s = block.get_if_present(at.car_penalty_time).unwrap_or(0.0).into();
         report.damage += (damage - self.damage).max(0) as u32;
         report.pit_stops = block.get(at.car_pit_stops) as u32;
         report.penalties += u32::from(!penalty.is_null() && penalty.identity() != self.penalty);

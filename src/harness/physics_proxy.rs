@@ -1,23 +1,23 @@
 //! Stands in for TORCS's physics module in the races that the program runs. It passes every call
 //! on to the real one, and watches all cars at each step.
 
-use super::camera;
-use crate::plugin::track::Reader;
-use crate::track::Track;
-use std::ffi::{CString, c_int, c_void};
-use std::os::unix::ffi::OsStrExt;
+use std::ffi::{c_int, c_void};
 use std::sync::Mutex;
 
-use super::bodies::{Bodies, SIMUV2};
+use super::bodies::{Bodies, CAR_TABLE, SIMUV2};
+use super::camera;
 use super::job::{Job, Task};
+use super::module::Module;
 use super::monitor::Monitor;
 use super::staging::Stager;
 use crate::plugin::Game;
 use crate::plugin::bindings::{Connect, ModuleEntry, TorcsPhysics};
 use crate::plugin::guard::{guard, lock};
-use crate::plugin::memory::{Address, Identity, Readable};
+use crate::plugin::memory::{Identity, Lent, Readable};
 use crate::plugin::race::{Race, RaceCar};
 use crate::plugin::release::{Release, UNKNOWN, known_releases};
+use crate::plugin::track::Reader;
+use crate::track::Track;
 
 struct Proxy {
     job: Job,
@@ -46,16 +46,11 @@ fn with_proxy<T>(work: impl FnOnce(&mut Proxy) -> Option<T>) -> Option<T> {
 unsafe extern "C" fn unstuck_physics(entries: *mut ModuleEntry) -> c_int {
     let loaded = guard(|| {
         let job = Job::current()?;
-        let path = CString::new(job.physics.as_os_str().as_bytes()).ok()?;
-        let name = CString::new(job.physics.file_stem()?.as_bytes()).ok()?;
-        // SAFETY: the program names the game's physics module, whose entry has its file's name.
+        // SAFETY: the program names the game's modules, and the caller vouches for the entries.
         let (bodies, connect) = unsafe {
-            let module =
-                Some(libc::dlopen(path.as_ptr(), libc::RTLD_NOW)).filter(|it| !it.is_null())?;
-            let entry: Option<unsafe extern "C" fn(*mut ModuleEntry) -> c_int> =
-                std::mem::transmute(libc::dlsym(module, name.as_ptr()));
-            entry?(entries);
-            (Bodies::of(module, &SIMUV2), (*entries).connect.replace(connect))
+            let module = Module::load(&job.modules.join("simu/simuv2"))?;
+            module.enter("simuv2", entries)?;
+            (Bodies::at(module.symbol(CAR_TABLE), &SIMUV2), (*entries).connect.replace(connect))
         };
         *lock(&PROXY) = Some(Proxy {
             job,
@@ -98,7 +93,7 @@ unsafe extern "C" fn start(
     with_proxy(|proxy| {
         // SAFETY: the game passes what the real module expects.
         unsafe {
-            proxy.track = Address::lent(&track).identity();
+            proxy.track = Lent::new(&track).identity();
             proxy.physics?.start?(cars, track, fuel_factor, damage_factor, tyre_factor);
         }
         Some(())
@@ -109,7 +104,7 @@ unsafe extern "C" fn add_car(car: *mut c_void, engine: *mut c_void) {
     with_proxy(|proxy| {
         let track = proxy.track.pointer();
         // SAFETY: the game passes a car, and keeps the track for the whole race.
-        let (address, track) = unsafe { (Address::lent(&car), Address::lent(&track)) };
+        let (address, track) = unsafe { (Lent::new(&car), Lent::new(&track)) };
         let Some(release) = proxy.release.or_else(|| identify(address)) else {
             log::error!("{UNKNOWN}");
             proxy.job.end_game()
@@ -117,12 +112,12 @@ unsafe extern "C" fn add_car(car: *mut c_void, engine: *mut c_void) {
         proxy.release = Some(release);
         camera::roll(&proxy.job, || {
             let memory = Readable::during(track).ok()?;
-            Track::try_from(Reader::new(&memory, &release.layout, track)?.layout()?).ok()
+            Track::try_from(Reader::new(&memory, &release.layout, track.address())?.layout()?).ok()
         });
         // SAFETY: the game passes a car, and its release is known.
         unsafe {
             let entered = RaceCar::new(address, release)?;
-            entered.block.set(release.layout.car_level, proxy.job.level);
+            entered.block().set(release.layout.car_level, proxy.job.level);
             if let (Task::Mishap(mishap), None) = (&proxy.job.task, &proxy.stager) {
                 proxy.stager = Stager::new(*mishap, track, proxy.bodies, release);
             }
@@ -134,20 +129,22 @@ unsafe extern "C" fn add_car(car: *mut c_void, engine: *mut c_void) {
 }
 
 /// The release whose table finds a robot's callbacks at the far end of a car.
-fn identify(car: Address) -> Option<&'static Release> {
+fn identify(car: Lent) -> Option<&'static Release> {
     let memory = Readable::during(car).ok()?;
-    known_releases(Game::Torcs).find(|Release { layout, .. }| {
-        let car = memory.block(car, layout.car_size);
+    let fitting = known_releases(Game::Torcs).filter(|Release { layout, .. }| {
+        let car = memory.block(car.address(), layout.car_size);
         let callbacks = car.and_then(|car| memory.block(car.get(layout.car_callbacks), 8));
         callbacks.is_some_and(|table| memory.block(table.pointer_at(0), 1).is_some())
-    })
+    });
+    // A larger one has looked beyond the car.
+    fitting.min_by_key(|release| release.layout.car_size)
 }
 
 unsafe extern "C" fn step(race: *mut c_void, seconds: f64, telemetry_car: c_int) {
     with_proxy(|proxy| {
         // SAFETY: the game passes the race, and what the real module expects.
         unsafe {
-            let address = Address::lent(&race);
+            let address = Lent::new(&race);
             proxy.race = Some(address.identity());
             proxy.observe();
             let running = Race::new(address, proxy.release?)?;
@@ -184,8 +181,8 @@ impl Proxy {
     unsafe fn observe(&mut self) -> Option<()> {
         let race = self.race?.pointer();
         // SAFETY: as the caller promises.
-        let race = unsafe { Race::new(Address::lent(&race), self.release?) }?;
-        self.monitor.observe(race, |car| car.block.get(car.release.layout.car_step_collisions));
+        let race = unsafe { Race::new(Lent::new(&race), self.release?) }?;
+        self.monitor.observe(race, |car| car.block().get(car.release().layout.car_step_collisions));
         Some(())
     }
 }

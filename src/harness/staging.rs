@@ -6,7 +6,7 @@ use std::sync::Mutex;
 
 use glam::Vec2;
 
-use super::bodies::{Bodies, Body, SIMUV5, set_floats};
+use super::bodies::{Bodies, Body, CAR_TABLE, SIMUV5, set_floats};
 use super::job::{Job, VERDICT};
 use super::monitor::{HIT_BARRIER, HIT_CAR_OR_PIT_WALL};
 use crate::car::Controls;
@@ -14,14 +14,14 @@ use crate::geometry::{Pose, wrap_angle};
 use crate::mishap::{Cue, Mishap, Placing, Staging, Verdict};
 use crate::plugin::bindings::{OnCar, TorcsCallbacks};
 use crate::plugin::guard::lock;
-use crate::plugin::memory::{Address, Identity, Readable};
-use crate::plugin::os::function;
+use crate::plugin::memory::{Address, Identity, Lent, Readable};
+use crate::plugin::os::{self, function};
 use crate::plugin::race::{Race, RaceCar};
 use crate::plugin::release::Release;
 use crate::plugin::track::Reader;
 use crate::track::{Place, Track};
 
-pub const UNKNOWN_PHYSICS: &str = "no mishap can be staged: the physics is not that of TORCS 1.3.7, or of Speed Dreams of April 2025";
+pub const UNKNOWN_PHYSICS: &str = "no mishap can be staged: the physics is not that of TORCS 1.3.7, or of Speed Dreams of April 2025, on x86-64 Linux";
 
 /// A car starts this far above the ground, in metres.
 const DROP_HEIGHT: f32 = 0.25;
@@ -48,22 +48,26 @@ impl Stager {
     /// `track` must be the running game's, and outlast the result.
     pub unsafe fn new(
         mishap: Mishap,
-        track: Address,
+        track: Lent,
         bodies: Bodies,
         release: &Release,
     ) -> Option<Stager> {
         let (memory, at) = (Readable::during(track).ok()?, &release.layout);
+        let track = track.address();
         let last = memory.block(track, at.track_size)?.get(at.track_last_segment);
         let track = Track::try_from(Reader::new(&memory, at, track)?.layout()?).ok()?;
-        Stager::on(mishap, track, last, bodies, release)
+        Stager::on(mishap, track, last, &memory, bodies, release)
     }
 
     /// For Speed Dreams, where the cars already stand on the grid. It moves them to their run-ups.
     pub fn in_mid_race(mishap: Mishap, track: Track, race: Race) -> Option<Stager> {
         // SAFETY: the game loads its physics for all to see, and keeps it for the race.
-        let bodies = unsafe { Bodies::of(libc::RTLD_DEFAULT, &SIMUV5) };
-        let segment = race.cars().next()?.block.get(race.release.layout.car_segment);
-        let stager = Stager::on(mishap, track, segment, bodies, race.release)?;
+        let bodies = unsafe { Bodies::at(os::symbol(CAR_TABLE), &SIMUV5) };
+        let car = race.cars().next()?;
+        // SAFETY: the car has this layout.
+        let segment = unsafe { car.block().follow(car.release().layout.car_segment) };
+        let memory = Readable::during(segment).ok()?;
+        let stager = Stager::on(mishap, track, segment.address(), &memory, bodies, car.release())?;
         for car in race.cars() {
             let place = mishap.start(&stager.track, car.index());
             stager.set_down(car, Placing { place, angle: 0.0, speed: 0.0 })?;
@@ -72,14 +76,15 @@ impl Stager {
     }
 
     /// `segment` is any of the game's for that track.
-    fn on(
+    fn on<'call>(
         mishap: Mishap,
         track: Track,
-        segment: Address,
+        segment: Address<'call>,
+        memory: &Readable<'call>,
         bodies: Bodies,
         release: &Release,
     ) -> Option<Stager> {
-        let (memory, at) = (Readable::during(segment).ok()?, &release.layout);
+        let at = &release.layout;
         let block = |address| memory.block(address, at.segment_size);
         let lap = std::iter::successors(block(segment), |it| block(it.get(at.segment_next)));
         let mut segments: Vec<_> = lap.take(track.segments().len()).collect();
@@ -105,12 +110,12 @@ impl Stager {
     /// Moves a car from the grid to the start of its run-up, before the physics first sees it.
     pub fn line_up(&self, car: RaceCar) {
         let (at, place) =
-            (&car.release.layout, self.staging.mishap.start(&self.track, car.index()));
+            (&car.release().layout, self.staging.mishap.start(&self.track, car.index()));
         // SAFETY: the car has this layout, in which its x begins its pose and its segment its place.
         unsafe {
-            set_floats(car.block, at.car_x.offset, self.lying_at(place, 0.0, DROP_HEIGHT));
-            self.set_place(car.block.element(1, at.car_segment.offset).address(), place);
-            let callbacks = car.block.get(at.car_callbacks).pointer().cast::<TorcsCallbacks>();
+            set_floats(car.block(), at.car_x.offset, self.lying_at(place, 0.0, DROP_HEIGHT));
+            self.set_place(car.block().element(1, at.car_segment.offset).address(), place);
+            let callbacks = car.block().get(at.car_callbacks).pointer().cast::<TorcsCallbacks>();
             if let Some(callbacks) = callbacks.as_mut().filter(|_| car.index() == 0) {
                 *lock(&TIMED) = (callbacks.drive.replace(timed_drive), 0.0);
             }
@@ -121,7 +126,7 @@ impl Stager {
     pub fn before_step(&mut self, race: Race, job: &Job) -> Option<()> {
         let car = |index: usize| race.cars().find(|car| car.index() == index);
         let (tested, parked) = (car(0)?, car(1));
-        let (at, state) = (&tested.release.layout, tested.state());
+        let (at, state) = (&tested.release().layout, tested.state());
         parked.inspect(|&car| park(car));
         self.note_contact(tested, parked);
         self.verdict.damage = state.damage - self.damage_before;
@@ -129,7 +134,7 @@ impl Stager {
             Cue::Drive => {}
             Cue::SetDown => {
                 let size =
-                    Vec2::new(tested.block.get(at.car_length), tested.block.get(at.car_width));
+                    Vec2::new(tested.block().get(at.car_length), tested.block().get(at.car_width));
                 let placings = self.staging.mishap.placings(&self.track, size);
                 for (car, placing) in [tested].into_iter().chain(parked).zip(placings) {
                     if self.set_down(car, placing).is_none() {
@@ -157,10 +162,10 @@ impl Stager {
 
     fn note_contact(&mut self, tested: RaceCar, parked: Option<RaceCar>) {
         let take_flags = |car: RaceCar| {
-            let field = car.release.layout.car_collisions;
-            let flags = car.block.get(field);
+            let field = car.release().layout.car_collisions;
+            let flags = car.block().get(field);
             // SAFETY: the car has this layout. Only the graphics would clear these flags.
-            unsafe { car.block.set(field, 0) };
+            unsafe { car.block().set(field, 0) };
             flags
         };
         let flags = take_flags(tested);
@@ -227,22 +232,16 @@ impl Stager {
 }
 
 fn park(car: RaceCar) {
-    let gear = car.block.get(car.release.layout.control_gear);
+    let gear = car.block().get(car.release().layout.control_gear);
     car.set_controls(Controls { gear, ..Controls::PARKED });
 }
 
 unsafe extern "C" fn timed_drive(slot: c_int, car: *mut c_void, race: *mut c_void) {
     let (Some(drive), _) = *lock(&TIMED) else { return };
-    let before = processor_micros();
+    let before = os::thread_time();
     // SAFETY: this is the call that the game meant to make.
     unsafe { drive(slot, car, race) };
-    let (spent, mut timed) = (processor_micros() - before, lock(&TIMED));
-    timed.1 = timed.1.max(spent);
-}
-
-fn processor_micros() -> f64 {
-    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
-    // SAFETY: it fills the structure that it is given.
-    unsafe { libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &mut time) };
-    time.tv_sec as f64 * 1e6 + time.tv_nsec as f64 * 1e-3
+    let spent = os::thread_time().zip(before).map(|(now, before)| now - before);
+    let mut timed = lock(&TIMED);
+    timed.1 = timed.1.max(spent.unwrap_or_default().as_secs_f64() * 1e6);
 }

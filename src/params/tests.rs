@@ -89,6 +89,7 @@ fn entities_stand_for_text_and_elements() {
 }
 
 #[test]
+#[cfg(unix)]
 fn entities_reach_only_the_files_own_folder_and_the_games_data() {
     let top = tempfile::tempdir().unwrap();
     let at = |path: &str| top.path().canonicalize().unwrap().join(path);

@@ -9,7 +9,7 @@ use super::Game;
 use super::bindings::{SpeedDreamsCallbacks, TorcsCallbacks};
 use super::guard::{guard, lock};
 use super::hooks::Attach;
-use super::memory::Address;
+use super::memory::Lent;
 use super::seat::{Connection, Seat};
 
 /// Tells the game to carry out the stop without showing its pit menu.
@@ -59,7 +59,7 @@ pub unsafe fn connect(game: Game, attach: Attach, slot: c_int, table: *mut c_voi
                 slot,
             }),
         }
-        Address::lent(&table).identity()
+        Lent::new(&table).identity()
     };
     let connection = Connection { game, slot, callbacks, attach };
     guard(|| lock(&SLOTS).insert(slot, Stage::Connected(connection)));
@@ -81,8 +81,7 @@ unsafe extern "C" fn new_track(
         };
         // SAFETY: these are the callback's arguments, with the handle of the car's figures.
         let seated = unsafe {
-            let [track, car_params, race] =
-                [&track, &car_params, &race].map(|it| Address::lent(it));
+            let [track, car_params, race] = [&track, &car_params, &race].map(|it| Lent::new(it));
             Seat::new(connection, track, car_params, race)
         };
         let (seat, handle) = seated.inspect_err(|cause| refuse(slot, cause)).ok()?;
@@ -97,7 +96,7 @@ unsafe extern "C" fn new_track(
 
 unsafe extern "C" fn new_race(slot: c_int, car: *mut c_void, race: *mut c_void) {
     // SAFETY: these are the callback's arguments.
-    let (car, race) = unsafe { (Address::lent(&car), Address::lent(&race)) };
+    let (car, race) = unsafe { (Lent::new(&car), Lent::new(&race)) };
     with_seat(slot, |seat| {
         if let Err(cause) = seat.take_car(car, race) {
             refuse(slot, &cause);
@@ -107,7 +106,7 @@ unsafe extern "C" fn new_race(slot: c_int, car: *mut c_void, race: *mut c_void) 
 
 unsafe extern "C" fn drive(slot: c_int, car: *mut c_void, race: *mut c_void) {
     // SAFETY: these are the callback's arguments.
-    let (car, race) = unsafe { (Address::lent(&car), Address::lent(&race)) };
+    let (car, race) = unsafe { (Lent::new(&car), Lent::new(&race)) };
     // SAFETY: the game passes this slot's car and the race.
     if with_seat(slot, |seat| unsafe { seat.drive(car, race) }).is_none() {
         // SAFETY: likewise.
@@ -117,9 +116,7 @@ unsafe extern "C" fn drive(slot: c_int, car: *mut c_void, race: *mut c_void) {
 
 unsafe extern "C" fn pit(slot: c_int, car: *mut c_void, race: *mut c_void) -> c_int {
     // SAFETY: the game passes this slot's car and the race.
-    with_seat(slot, |seat| unsafe {
-        seat.order_service(Address::lent(&car), Address::lent(&race))
-    });
+    with_seat(slot, |seat| unsafe { seat.order_service(Lent::new(&car), Lent::new(&race)) });
     SERVE_AT_ONCE
 }
 

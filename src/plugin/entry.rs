@@ -10,7 +10,7 @@ use super::bindings::{Greeting, GreetingReply, ModuleEntry, TORCS_SLOTS};
 use super::guard::{guard, lock};
 use super::handle::c_text;
 use super::hooks::Hooks;
-use super::{Game, callbacks, rebuilt_list, roster};
+use super::{Game, callbacks, os, rebuilt_list, roster};
 
 const DESCRIPTION: &std::ffi::CStr = c"The robot that never stays stuck";
 
@@ -89,11 +89,8 @@ pub unsafe fn name_to_torcs<L: Library>(
         // SAFETY: as the caller promises.
         let entries = unsafe { entries.as_mut() }?;
         for (entry, slot) in entries.iter_mut().zip(roster::current(Game::Torcs)) {
-            // SAFETY: both are C strings. TORCS frees the copies.
-            unsafe {
-                entry.name = libc::strdup(c_text(&slot.name).as_ptr());
-                entry.description = libc::strdup(DESCRIPTION.as_ptr());
-            }
+            entry.name = os::copy_for_torcs(&c_text(&slot.name))?;
+            entry.description = os::copy_for_torcs(DESCRIPTION)?;
             entry.connect = Some(connect_to_torcs::<L>);
             entry.slot = slot.index;
         }

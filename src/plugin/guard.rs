@@ -4,13 +4,16 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 
+use super::os;
+
 /// A panic in every tick would otherwise write fifty lines a second.
 const MOST_PANICS_LOGGED: u32 = 10;
 
 /// Runs a call from the game. It gives nothing if the work panicked, which has then been logged.
 pub fn guard<T>(work: impl FnOnce() -> T) -> Option<T> {
-    static LOGGING: Once = Once::new();
-    LOGGING.call_once(start_logging);
+    static FIRST: Once = Once::new();
+    // The work is done even if this fails.
+    FIRST.call_once(|| drop(panic::catch_unwind(settle_in)));
     panic::catch_unwind(AssertUnwindSafe(work)).ok()
 }
 
@@ -19,8 +22,9 @@ pub fn lock<T>(state: &Mutex<T>) -> MutexGuard<'_, T> {
     state.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn start_logging() {
+fn settle_in() {
     static PANICS: AtomicU32 = AtomicU32::new(0);
+    os::stay_loaded();
     let filter = env_logger::Env::new().filter_or("UNSTUCK_LOG", "warn");
     // It fails only where there is a logger already.
     let _ = env_logger::Builder::from_env(filter).try_init();

@@ -18,9 +18,21 @@ pub struct Functions {
     number: unsafe extern "C" fn(Raw, Text, Text, Text, f32) -> f32,
     range: unsafe extern "C" fn(Raw, Text, Text, *mut f32, *mut f32) -> c_int,
     text: unsafe extern "C" fn(Raw, Text, Text, Text) -> Text,
-    set_number: unsafe extern "C" fn(Raw, Text, Text, Text, f32, f32, f32) -> c_int,
-    parse: unsafe extern "C" fn(*mut c_char) -> Raw,
+    set_number: Setter,
+    make: Maker,
     write: unsafe extern "C" fn(Text, Raw, Text) -> c_int,
+}
+
+/// TORCS 1.3.4 for Windows lends no function that also sets a number's range.
+enum Setter {
+    WithRange(unsafe extern "C" fn(Raw, Text, Text, Text, f32, f32, f32) -> c_int),
+    Plain(unsafe extern "C" fn(Raw, Text, Text, Text, f32) -> c_int),
+}
+
+/// No TORCS for Windows lends one that reads a buffer.
+enum Maker {
+    FromBuffer(unsafe extern "C" fn(*mut c_char) -> Raw),
+    FromFile(unsafe extern "C" fn(Text, c_int) -> Raw),
 }
 
 /// A handle that the game has lent for the length of a callback.
@@ -32,21 +44,28 @@ pub struct Handle<'a> {
 
 impl Functions {
     pub fn find() -> Result<Functions, String> {
-        // SAFETY: each mangled name states the signature of its field.
+        // SAFETY: each mangled name states the signature of its field. The plain ones are of TORCS
+        // for Windows, and have the same.
         unsafe {
             Ok(Functions {
-                number: function(&[c"_Z12GfParmGetNumPvPKcS1_S1_f"])?,
+                number: function(&[c"_Z12GfParmGetNumPvPKcS1_S1_f", c"GfParmGetNum"])?,
                 range: function(&[
                     c"_Z22GfParmGetNumBoundariesPvPKcS1_PfS2_",
                     c"_Z22GfParmGetNumBoundariesPvPcS0_PfS1_",
+                    c"GfParmGetNumBoundaries",
                 ])?,
-                text: function(&[c"_Z12GfParmGetStrPvPKcS1_S1_"])?,
+                text: function(&[c"_Z12GfParmGetStrPvPKcS1_S1_", c"GfParmGetStr"])?,
                 set_number: function(&[
                     c"_Z14GfParmSetNumExPvPKcS1_S1_fff",
                     c"_Z12GfParmSetNumPvPKcS1_S1_fff",
-                ])?,
-                parse: function(&[c"_Z13GfParmReadBufPc"])?,
-                write: function(&[c"_Z15GfParmWriteFilePKcPvS0_"])?,
+                    c"GfParmSetNumEx",
+                ])
+                .map(Setter::WithRange)
+                .or_else(|_| function(&[c"GfParmSetNum"]).map(Setter::Plain))?,
+                make: function(&[c"_Z13GfParmReadBufPc"])
+                    .map(Maker::FromBuffer)
+                    .or_else(|_| function(&[c"GfParmReadFile"]).map(Maker::FromFile))?,
+                write: function(&[c"_Z15GfParmWriteFilePKcPvS0_", c"GfParmWriteFile"])?,
             })
         }
     }
@@ -59,18 +78,34 @@ impl Functions {
 
     /// A new handle that holds a setup, for the game to own; null if the game cannot make one.
     pub fn setup(&self, setup: &Setup, car: &Car) -> Raw {
-        let mut empty = *b"<?xml version=\"1.0\"?>\n<params name=\"setup\"></params>\n\0";
-        // SAFETY: the buffer holds a C string.
-        let raw = unsafe { (self.parse)(empty.as_mut_ptr().cast()) };
+        let raw = self.empty_handle();
         for (setting, value) in setup.iter().take_while(|_| !raw.is_null()) {
             let (min, max) = car.range_of(setting).unwrap_or(value..=value).into_inner();
             let (section, key) = (c_text(&setting.section()), c_text(setting.key()));
+            let (section, key, unit) = (section.as_ptr(), key.as_ptr(), ptr::null());
             // SAFETY: the handle is the game's, and a null unit means SI.
             unsafe {
-                (self.set_number)(raw, section.as_ptr(), key.as_ptr(), ptr::null(), value, min, max)
+                match self.set_number {
+                    Setter::WithRange(set) => set(raw, section, key, unit, value, min, max),
+                    Setter::Plain(set) => set(raw, section, key, unit, value),
+                }
             };
         }
         raw
+    }
+
+    fn empty_handle(&self) -> Raw {
+        /// The modes that give an empty handle for a missing file, and share it with nobody.
+        const CREATE_PRIVATE: c_int = 0x4 | 0x8;
+        let mut empty = *b"<?xml version=\"1.0\"?>\n<params name=\"setup\"></params>\n\0";
+        // SAFETY: each is given a C string.
+        unsafe {
+            match self.make {
+                Maker::FromBuffer(parse) => parse(empty.as_mut_ptr().cast()),
+                // No file on Windows can have this name.
+                Maker::FromFile(read) => read(c"unstuck's setup?".as_ptr(), CREATE_PRIVATE),
+            }
+        }
     }
 }
 
@@ -120,7 +155,7 @@ impl Handle<'_> {
         Some(Figure { value, min: min.min(value), max: max.max(value) })
     }
 
-    /// TORCS can list a handle's keys only by writing it to a file, so it gets one in memory.
+    /// TORCS can list a handle's keys only by writing it to a file.
     fn to_xml(self) -> io::Result<Vec<u8>> {
         let xml = capture_file(|path| {
             // SAFETY: the handle is the game's, and a null name keeps the one that it has.

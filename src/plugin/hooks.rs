@@ -15,6 +15,8 @@ pub type Attach = fn(Game, i32) -> Option<Box<dyn Hooks>>;
 pub trait Hooks: Send {
     fn on_new_track(&self, track: &Track, car: &Car);
 
+    fn on_planning(&self);
+
     fn keeps_stock_setup(&self) -> bool;
 
     fn telemetry(&self) -> Destination;

@@ -1,31 +1,46 @@
 //! The game's structures as blocks of bytes, read and written through a layout table.
 //!
-//! Every address comes from a callback's argument, and has its lifetime. Safe code can neither
-//! make one up nor keep one: what it may keep is an [`Identity`].
+//! Any bytes of the game can be read as an [`Address`], so that type promises nothing: safe code can
+//! only have [`Readable`] check it, and read the [`Block`] that it gets. Writing takes a [`Writable`],
+//! which comes only from what the game has [`Lent`]. None outlives its callback but an [`Identity`].
 
 use std::ffi::c_void;
 use std::marker::PhantomData;
-use std::ops::Range;
+use std::ops::{Deref, Range};
 
 use super::bindings::{ABSENT, DoubleAt, FlagAt, FloatAt, IntAt, PointerAt, TEXT_BYTES, TextAt};
 use super::os;
 
-/// An address in the game, which nothing can be read from until it is made a [`Block`].
+/// What may be an address in the game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(transparent)]
 pub struct Address<'call>(usize, PhantomData<&'call c_void>);
+
+/// An address that the game has passed to the running callback, or that a trusted table leads to.
+#[derive(Clone, Copy, Debug)]
+pub struct Lent<'call>(Address<'call>);
 
 /// Tells whether two addresses were the same, after the callbacks that lent them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Identity(usize);
 
-impl<'call> Address<'call> {
+impl<'call> Lent<'call> {
     /// # Safety
     /// It must be an argument of the running callback, whose memory the game leaves alone meanwhile.
-    pub unsafe fn lent<T>(argument: &'call *mut T) -> Address<'call> {
-        Address(argument.expose_provenance(), PhantomData)
+    pub unsafe fn new<T>(argument: &'call *mut T) -> Lent<'call> {
+        Lent(Address(argument.expose_provenance(), PhantomData))
     }
 
+    pub fn address(self) -> Address<'call> {
+        self.0
+    }
+
+    pub fn identity(self) -> Identity {
+        self.0.identity()
+    }
+}
+
+impl Address<'_> {
     pub fn is_null(self) -> bool {
         self.0 == 0
     }
@@ -46,7 +61,7 @@ impl<'call> Address<'call> {
 
 #[cfg(feature = "harness")]
 impl Identity {
-    /// The address again, to be [lent](Address::lent) where the game is known to have kept it.
+    /// The address again, to be [`Lent`] where the game is known to have kept it.
     pub fn pointer(self) -> *mut c_void {
         std::ptr::with_exposed_provenance_mut(self.0)
     }
@@ -90,20 +105,18 @@ fields! {
 
 pub const POINTER_BYTES: i32 = size_of::<Address>() as i32;
 
-/// One of the game's structures, for the length of a callback.
+/// Memory that can be read for the length of a callback, whatever it holds.
 #[derive(Clone, Copy, Debug)]
 pub struct Block<'call> {
     address: Address<'call>,
     size: usize,
 }
 
-impl<'call> Block<'call> {
-    /// # Safety
-    /// Unless it is null, the address must hold `size` bytes.
-    pub unsafe fn new(address: Address<'call>, size: i32) -> Option<Block<'call>> {
-        (!address.is_null()).then_some(Block { address, size: size as usize })
-    }
+/// One of the game's structures, whose layout is known.
+#[derive(Clone, Copy, Debug)]
+pub struct Writable<'call>(Block<'call>);
 
+impl<'call> Block<'call> {
     pub fn address(self) -> Address<'call> {
         self.address
     }
@@ -116,17 +129,6 @@ impl<'call> Block<'call> {
     /// Reads a field that not every release has.
     pub fn get_if_present<F: Field>(self, field: F) -> Option<F::Value<'call>> {
         (field.offset() != ABSENT).then(|| self.get(field))
-    }
-
-    /// Does nothing where the release lacks the field.
-    ///
-    /// # Safety
-    /// The field must come from the layout that this block was found to have.
-    pub unsafe fn set<F: Field>(self, field: F, value: F::Value<'call>) {
-        if field.offset() != ABSENT {
-            // SAFETY: `place` keeps within the block, and the caller vouches for the field.
-            unsafe { self.place(field).write_unaligned(value) }
-        }
     }
 
     /// The block seen so that a field of an array's first element leads to that of another.
@@ -147,13 +149,51 @@ impl<'call> Block<'call> {
     }
 }
 
+impl<'call> Writable<'call> {
+    /// # Safety
+    /// Unless it is null, the address must hold `size` bytes.
+    pub unsafe fn new(Lent(address): Lent<'call>, size: i32) -> Option<Writable<'call>> {
+        (!address.is_null()).then_some(Writable(Block { address, size: size as usize }))
+    }
+
+    /// # Safety
+    /// The field must come from the layout that this block was found to have.
+    pub unsafe fn follow(self, field: PointerAt) -> Lent<'call> {
+        Lent(self.get(field))
+    }
+
+    /// Does nothing where the release lacks the field.
+    ///
+    /// # Safety
+    /// The field must come from the layout that this block was found to have.
+    pub unsafe fn set<F: Field>(self, field: F, value: F::Value<'call>) {
+        if field.offset() != ABSENT {
+            // SAFETY: `place` keeps within the block, and the caller vouches for the field.
+            unsafe { self.place(field).write_unaligned(value) }
+        }
+    }
+
+    /// As [`Block::element`].
+    pub fn element(self, index: usize, size: i32) -> Writable<'call> {
+        Writable(self.0.element(index, size))
+    }
+}
+
+impl<'call> Deref for Writable<'call> {
+    type Target = Block<'call>;
+
+    fn deref(&self) -> &Block<'call> {
+        &self.0
+    }
+}
+
 /// The memory that the process may read. While a layout is still a guess, any pointer that it
 /// leads to may be no pointer at all, and following that would crash the game.
 pub struct Readable<'call>(Vec<Range<usize>>, PhantomData<Address<'call>>);
 
 impl<'call> Readable<'call> {
     /// It holds for the callback that lent the address.
-    pub fn during(_: Address<'call>) -> Result<Readable<'call>, String> {
+    pub fn during(_: Lent<'call>) -> Result<Readable<'call>, String> {
         let mut ranges: Vec<Range<usize>> = Vec::new();
         for range in os::readable_ranges()? {
             match ranges.last_mut() {
@@ -200,12 +240,12 @@ mod tests {
         let mut numbers = vec![7i32, 8, 9];
         let pointer = numbers.as_mut_ptr();
         // SAFETY: the numbers outlive the pointer.
-        let address = unsafe { Address::lent(&pointer) };
-        let readable = Readable::during(address).unwrap();
-        let block = readable.block(address, 12).unwrap();
+        let lent = unsafe { Lent::new(&pointer) };
+        let readable = Readable::during(lent).unwrap();
+        let block = readable.block(lent.address(), 12).unwrap();
         assert_eq!(block.element(1, 4).get(IntAt::from(4)), 9);
         assert_eq!(block.get_if_present(IntAt::from(ABSENT)), None);
-        for wild in [0, 8, 0x3f80_0000_3f80_0000, usize::MAX] {
+        for wild in [0, 8, 0x3f80_0000_3f80_0000_u64 as usize, usize::MAX] {
             assert!(readable.block(Address(wild, PhantomData), 12).is_none());
             assert!(readable.text(Address(wild, PhantomData)).is_none());
         }
@@ -217,7 +257,7 @@ mod tests {
         let mut numbers = vec![7i32, 8, 9];
         let pointer = numbers.as_mut_ptr();
         // SAFETY: the numbers outlive the pointer, and hold more than eight bytes.
-        let block = unsafe { Block::new(Address::lent(&pointer), 8) }.unwrap();
+        let block = unsafe { Writable::new(Lent::new(&pointer), 8) }.unwrap();
         block.get(IntAt::from(5));
     }
 }

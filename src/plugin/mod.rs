@@ -6,7 +6,7 @@
 pub mod bindings;
 mod callbacks;
 pub mod entry;
-pub mod game;
+mod game;
 pub mod guard;
 mod handle;
 pub mod hooks;
@@ -22,6 +22,5 @@ mod survey;
 pub mod table;
 pub mod track;
 
-pub use game::MODULE;
-
+pub(crate) use crate::MODULE;
 pub use crate::race::Game;

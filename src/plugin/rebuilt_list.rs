@@ -6,8 +6,7 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::game::MODULE;
-use super::{os, roster};
+use super::{MODULE, os, roster};
 use crate::params::{Attribute, Document, Kind, Section, escape};
 
 /// The game's writer begins a file so, and ours does not.

@@ -43,10 +43,14 @@ impl Release {
     }
 
     /// The setup lies behind the controls: in TORCS right behind the orders to the pit crew, and in
-    /// Speed Dreams right before them.
+    /// Speed Dreams right before them. TORCS 1.3.4 has none; there the callbacks, which have been
+    /// found, must be the very next field.
     fn has_setup_marks(&self, car: Block) -> bool {
         let at = &self.layout;
-        let (lock, last) = (car.get(at.setup_steer_lock), car.get_if_present(at.setup_last_limit));
+        let Some(lock) = car.get_if_present(at.setup_steer_lock) else {
+            return at.car_callbacks.offset == at.service_kind.offset + size_of::<i32>() as i32;
+        };
+        let last = car.get_if_present(at.setup_last_limit);
         let mut between = (at.setup_steer_lock.offset..=at.setup_last_limit.offset).step_by(4);
         // Speed Dreams' older physics modules leave the whole setup blank.
         (lock == car.get(at.car_steer_lock) && last.is_none_or(|limit| limit == 1.0))

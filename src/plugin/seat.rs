@@ -3,9 +3,10 @@
 use std::ffi::c_void;
 use std::sync::{Arc, LazyLock};
 
+use super::guard::guard;
 use super::handle::Functions;
 use super::hooks::{Attach, Hooks};
-use super::memory::{Address, Identity, Readable};
+use super::memory::{Identity, Lent, Readable};
 use super::race::{Race, RaceCar};
 use super::release::{Expected, Release, UNKNOWN};
 use super::survey::{Candidate, Survey};
@@ -52,9 +53,9 @@ impl Seat {
     /// `car_params` must be null or the game's handle of the car's figures.
     pub unsafe fn new(
         connection: Connection,
-        track: Address,
-        car_params: Address,
-        race: Address,
+        track: Lent,
+        car_params: Lent,
+        race: Lent,
     ) -> Result<(Seat, *mut c_void), String> {
         let game = connection.game;
         let slot = roster::current(game).into_iter().find(|slot| slot.index == connection.slot);
@@ -62,8 +63,8 @@ impl Seat {
         let mut survey = Survey::take(game, track, race)?;
         let functions = Functions::find()?;
         // SAFETY: the caller vouches for the car's handle, and a whole lap for the track's.
-        let [car_params, track_params] =
-            [car_params, survey.params].map(|address| unsafe { functions.handle(address) });
+        let [car_params, track_params] = [car_params.address(), survey.params]
+            .map(|address| unsafe { functions.handle(address) });
         let car = car_params.ok_or("the game gave it no car")?.car(&slot.car)?;
         survey.layout.grid = track_params.map(track::grid).unwrap_or_default();
         let copy = Track::try_from(survey.layout).map_err(|cause| format!("the track: {cause}"))?;
@@ -85,10 +86,14 @@ impl Seat {
             100.0 * briefing.tuning.driver.pace,
             100.0 * briefing.tuning.handicap
         );
-        let (driver, is_guessing) = match Driver::sharing(briefing.clone(), &NOTEBOOK) {
+        let planned = guard(|| {
+            hooks.as_ref().inspect(|hooks| hooks.on_planning());
+            Driver::sharing(briefing.clone(), &NOTEBOOK)
+        });
+        let (driver, is_guessing) = match planned.unwrap_or(Err("planning failed".to_owned())) {
             Ok(driver) => (driver, false),
             Err(cause) => {
-                log::warn!("{cause}; {} drives it carefully, and as it comes", slot.name);
+                log::warn!("{cause}; {} drives the car carefully, and as it comes", slot.name);
                 (Driver::careful(briefing.clone())?, true)
             }
         };
@@ -118,32 +123,37 @@ impl Seat {
     }
 
     /// Settles which release the game is, now that the car exists.
-    pub fn take_car(&mut self, car: Address, race: Address) -> Result<(), String> {
+    pub fn take_car(&mut self, car: Lent, race: Lent) -> Result<(), String> {
         (self.release, self.has_found_controls) = (None, false);
         let memory = Readable::during(car)?;
         let expected = Expected {
-            address: car,
+            address: car.address(),
             callbacks: self.connection.callbacks,
             figures: &self.briefing.car,
             lap_length: self.briefing.track.length(),
         };
         // Smallest first, so that no more is read than the car holds.
         self.candidates.sort_by_key(|candidate| candidate.release.layout.car_size);
-        let fitting = self.candidates.iter().find(|it| it.release.fits(&memory, &expected, race));
+        let fitting =
+            self.candidates.iter().find(|it| it.release.fits(&memory, &expected, race.address()));
         let Candidate { release, weather } = *fitting.ok_or(UNKNOWN)?;
         log::info!("the game has the layout {}", release.name);
 
         let at = &release.layout;
-        let level = memory.block(car, at.car_size).ok_or(UNKNOWN)?.get(at.car_level);
+        let level = memory.block(car.address(), at.car_size).ok_or(UNKNOWN)?.get(at.car_level);
         let game = self.connection.game;
-        self.driver.start(game.conditions(game.level(level), weather.unwrap_or_default()));
+        // A panic, like an error, leaves the driver with the plan that it had.
+        guard(|| {
+            self.hooks.as_ref().inspect(|hooks| hooks.on_planning());
+            self.driver.start(game.conditions(game.level(level), weather.unwrap_or_default()));
+        });
         self.release = Some(release);
         Ok(())
     }
 
     /// # Safety
     /// The addresses must be those of this seat's car and of the running race.
-    pub unsafe fn drive(&mut self, car: Address, race: Address) {
+    pub unsafe fn drive(&mut self, car: Lent, race: Lent) {
         if !self.has_found_controls {
             // SAFETY: as the caller promises.
             unsafe { self.find_controls(car) };
@@ -164,7 +174,7 @@ impl Seat {
     ///
     /// # Safety
     /// As for [`Seat::drive`].
-    pub unsafe fn get_over_panic(&mut self, car: Address, race: Address) {
+    pub unsafe fn get_over_panic(&mut self, car: Lent, race: Lent) {
         // SAFETY: as the caller promises.
         let Some((car, _)) = (unsafe { self.open(car, race) }) else { return };
         car.set_controls(Controls::PARKED);
@@ -173,7 +183,7 @@ impl Seat {
 
     /// # Safety
     /// As for [`Seat::drive`].
-    pub unsafe fn order_service(&mut self, car: Address, race: Address) {
+    pub unsafe fn order_service(&mut self, car: Lent, race: Lent) {
         // SAFETY: as the caller promises.
         let Some((car, race)) = (unsafe { self.open(car, race) }) else { return };
         // Should the driver panic, the orders of its last stop must not stand.
@@ -192,14 +202,14 @@ impl Seat {
 
     /// # Safety
     /// As for [`Seat::drive`].
-    unsafe fn find_controls(&mut self, car: Address) {
+    unsafe fn find_controls(&mut self, car: Lent) {
         // SAFETY: the caller vouches for the address, and `take_car` for the size.
         let Some(car) = self.release.and_then(|it| unsafe { RaceCar::new(car, it) }) else {
             return;
         };
-        self.has_found_controls = car.release.finds_brake_on(car.block);
+        self.has_found_controls = car.release().finds_brake_on(*car.block());
         if self.has_found_controls {
-            self.hooks.as_ref().inspect(|hooks| hooks.on_grid(car.release));
+            self.hooks.as_ref().inspect(|hooks| hooks.on_grid(car.release()));
         } else {
             log::error!("the driver in slot {} will not drive: {UNKNOWN}", self.connection.slot);
             self.release = None;
@@ -208,11 +218,7 @@ impl Seat {
 
     /// # Safety
     /// As for [`Seat::drive`].
-    unsafe fn open<'a>(
-        &self,
-        car: Address<'a>,
-        race: Address<'a>,
-    ) -> Option<(RaceCar<'a>, Race<'a>)> {
+    unsafe fn open<'a>(&self, car: Lent<'a>, race: Lent<'a>) -> Option<(RaceCar<'a>, Race<'a>)> {
         let release = self.release.filter(|_| self.has_found_controls)?;
         // SAFETY: the caller vouches for the addresses, and `take_car` for the release.
         unsafe { Some((RaceCar::new(car, release)?, Race::new(race, release)?)) }

@@ -1,6 +1,6 @@
 //! The first look at a race, when there is a track but no car yet, through every table of the game.
 
-use super::memory::{Address, Identity, Readable};
+use super::memory::{Address, Identity, Lent, Readable};
 use super::release::{Release, UNKNOWN, known_releases};
 use super::{Game, race, track};
 use crate::car::Weather;
@@ -25,8 +25,9 @@ pub struct Candidate {
 }
 
 impl<'call> Survey<'call> {
-    pub fn take(game: Game, track: Address<'call>, race: Address<'call>) -> Result<Self, String> {
+    pub fn take(game: Game, track: Lent<'call>, race: Lent<'call>) -> Result<Self, String> {
         let memory = Readable::during(track)?;
+        let (track, race) = (track.address(), race.address());
         let surveys = known_releases(game).filter_map(|release| {
             let at = &release.layout;
             let mut reader = track::Reader::new(&memory, at, track)?;

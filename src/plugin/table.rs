@@ -14,6 +14,17 @@ pub const FILE: &str = "layout.txt";
 const HEADING: &str = "# unstuck layout 1";
 const MOST_BYTES: usize = 1 << 20;
 
+/// The row that says how wide a table's pointers are, and by whose rules its fields are aligned.
+const ABI_ROW: &str = "abi";
+/// That of a table from before there was such a row.
+const FIRST_ABI: &str = "lp64";
+const OWN_ABI: &str = match (cfg!(windows), size_of::<usize>()) {
+    (true, 4) => "win32",
+    (true, _) => "win64",
+    (false, 4) => "ilp32",
+    (false, _) => "lp64",
+};
+
 include!(concat!(env!("OUT_DIR"), "/layouts.rs"));
 
 pub struct Release {
@@ -24,7 +35,8 @@ pub struct Release {
 
 /// A table that was measured for this game comes first.
 static RELEASES: LazyLock<Vec<Release>> = LazyLock::new(|| {
-    let built_in = BUILT_IN.iter().filter_map(|(name, rows)| Release::parse(name, rows).ok());
+    let built_in = BUILT_IN.iter().filter(|(_, rows)| abi_of(rows) == OWN_ABI);
+    let built_in = built_in.filter_map(|(name, rows)| Release::parse(name, rows).ok());
     beside_the_library().into_iter().chain(built_in).collect()
 });
 
@@ -43,7 +55,11 @@ pub fn seal(rows: &str) -> String {
 fn beside_the_library() -> Option<Release> {
     let file = Some(os::own_library()?.with_file_name(FILE)).filter(|file| file.exists())?;
     let bytes = input::read(&file, MOST_BYTES).map_err(|error| error.to_string());
-    let release = bytes.and_then(|bytes| Release::unseal(&String::from_utf8_lossy(&bytes)));
+    let release = bytes.and_then(|bytes| {
+        let text = String::from_utf8_lossy(&bytes);
+        let (release, abi) = (Release::unseal(&text)?, abi_of(&text));
+        (abi == OWN_ABI).then_some(release).ok_or(format!("it is for {abi}, and not {OWN_ABI}"))
+    });
     release.inspect_err(|cause| log::warn!("{} is not used: {cause}", file.display())).ok()
 }
 
@@ -72,8 +88,13 @@ impl Release {
     }
 }
 
+fn abi_of(text: &str) -> &str {
+    rows_of(text)[ABI_ROW]
+}
+
 fn rows_of(text: &str) -> HashMap<&str, &str> {
-    text.lines().filter(|line| !line.starts_with('#')).filter_map(|it| it.split_once(' ')).collect()
+    let rows = text.lines().filter(|line| !line.starts_with('#'));
+    [(ABI_ROW, FIRST_ABI)].into_iter().chain(rows.filter_map(|it| it.split_once(' '))).collect()
 }
 
 #[cfg(test)]

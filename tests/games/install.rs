@@ -9,7 +9,7 @@ use flate2::read::GzDecoder;
 use tempfile::TempDir;
 
 use crate::common::{Run, assert_has, one_number, put, repository, unstuck};
-use crate::machine::{Machine, put_car, read};
+use crate::machine::{Machine, crc32, put_car, read};
 
 #[test]
 fn a_package_holds_the_library_and_ten_unlike_drivers() {
@@ -198,6 +198,28 @@ fn a_downloaded_car_gets_drivers_with_its_liveries_and_the_game_keeps_its_own() 
     put(&user.join("drivers/unstuck/unstuck.xml"), "<!DOCTYPE params SYSTEM \"params.dtd\">");
     machine.command("uninstall").exits(0);
     assert_eq!(machine.all(), before);
+}
+
+#[test]
+fn repainting_a_driver_leaves_the_games_own_car_alone_even_after_an_upgrade() {
+    let machine = Machine::new();
+    let data = machine.path("usr/share/games/speed-dreams-2");
+    put_car(&data, "sc-cavallo-360", &["bee"]);
+    let games = data.join("cars/models/sc-cavallo-360/sc-cavallo-360-bee.png");
+    let ours = data.join("drivers/unstuck/1/sc-cavallo-360.png");
+    machine.command("install --game speed-dreams").exits(0);
+
+    // Earlier releases made a link, and noted the checksum of its target's path.
+    fs::remove_file(&ours).unwrap();
+    symlink(&games, &ours).unwrap();
+    let record = machine.path("usr/lib/speed-dreams-2/drivers/unstuck/installed.json");
+    let noted = |text: &str| format!("\"crc32\": {}", crc32(text));
+    put(&record, &read(&record).replacen(&noted("bee"), &noted(games.to_str().unwrap()), 1));
+    machine.command("install --game speed-dreams").exits(0);
+
+    put(&ours, "repainted");
+    machine.command("uninstall --game speed-dreams").exits(0);
+    assert_eq!([read(&games), read(&ours)], ["bee", "repainted"]);
 }
 
 #[test]

@@ -117,6 +117,12 @@ pub fn read(path: &Path) -> String {
     fs::read_to_string(path).unwrap()
 }
 
+pub fn crc32(text: &str) -> u32 {
+    let mut crc = flate2::Crc::new();
+    crc.update(text.as_bytes());
+    crc.sum()
+}
+
 /// Puts a car of the category Supercars, with these liveries, into a folder of Speed Dreams.
 pub fn put_car(root: &Path, name: &str, liveries: &[&str]) {
     let folder = root.join("cars/models").join(name);

@@ -1,6 +1,6 @@
 //! The built program and library, with the real games and with stand-ins for them.
 
-#![cfg(feature = "cli")]
+#![cfg(all(feature = "cli", target_os = "linux"))]
 
 mod common;
 mod endings;
@@ -11,3 +11,4 @@ mod packages;
 mod racing;
 mod speed_dreams;
 mod torcs;
+mod wine;

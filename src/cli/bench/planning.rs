@@ -67,7 +67,7 @@ fn repeated(lap: &Track, times: usize) -> Result<Track> {
 /// One of the kernel's figures for this process.
 fn memory_mb(name: &str) -> Result<f32> {
     const STATUS: &str = "/proc/self/status";
-    let status = fs::read_to_string(STATUS).context(STATUS)?;
+    let status = fs::read_to_string(STATUS).context("measuring memory takes Linux")?;
     let kilobytes = status
         .lines()
         .find_map(|line| line.strip_prefix(name)?.split_whitespace().nth(1)?.parse::<f32>().ok());

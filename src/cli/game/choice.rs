@@ -14,7 +14,7 @@ pub struct Choice {
     /// The game to run
     #[arg(long)]
     pub game: Game,
-    /// Where the game is installed, such as /usr/local, or its AppImage [default: found from PATH]
+    /// Where the game is installed, such as /usr/local, or its AppImage [default: looked for]
     #[arg(long, value_name = "DIR|FILE")]
     pub prefix: Option<PathBuf>,
     /// The game's headers or source, for a release that is new to the robot

@@ -1,7 +1,7 @@
 //! A race as the program asks a game for it.
 
 use crate::race::Rain;
-use std::path::PathBuf;
+use std::path::{PathBuf, is_separator};
 
 use super::cars;
 use crate::car::Level;
@@ -102,7 +102,7 @@ impl Race {
     }
 
     pub fn track_name(&self) -> &str {
-        self.track.rsplit('/').next().unwrap_or(&self.track).trim_end_matches(".xml")
+        self.track.rsplit(is_separator).next().unwrap_or(&self.track).trim_end_matches(".xml")
     }
 
     /// Our drivers in this race.

@@ -1,9 +1,9 @@
 //! The folder that one race runs in: `lib` and `data` are mostly links into the installed game,
-//! and `home` stands in for the user's settings.
+//! and `home` stands in for the user's settings. TORCS for Windows has all its own in `data`.
 
+use std::env::consts::DLL_SUFFIX;
 use std::fs::{self, File};
-use std::os::unix::fs::symlink;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR_STR, Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -15,7 +15,7 @@ use crate::catalogue::installation::Installation;
 use crate::catalogue::packages::Package;
 use crate::cli::interrupt::Temporary;
 use crate::cli::xml::Section;
-use crate::cli::{console, install, robot};
+use crate::cli::{console, install, platform, robot};
 use crate::harness::job::{self, Job, Report};
 use crate::plugin::table;
 use crate::plugin::{Game, MODULE};
@@ -26,27 +26,27 @@ const LAST_WORDS_LINES: usize = 8;
 
 /// It is removed when dropped.
 pub struct Scratch {
-    root: Temporary,
+    /// As the game can spell it.
+    root: PathBuf,
+    _folder: Temporary,
     installed: Installation,
 }
 
 impl Scratch {
     /// Lays out what both games need, with our robot in it.
     pub(super) fn new(installed: &Installation, race: &Race) -> Result<Scratch> {
-        let root = Temporary::folder().context("cannot make a scratch folder")?;
-        let scratch = Scratch { root, installed: installed.clone() };
-        scratch.link_all_but(
-            "data",
-            &installed.data,
-            &["cars", "categories", "drivers", "tracks"],
-        )?;
-        scratch.link_all_but("lib", &installed.lib, &["drivers", "modules"])?;
-        scratch.link_all_but("lib/modules", &installed.lib.join("modules"), &["simu"])?;
-        scratch.link_all_but("lib/modules/simu", &installed.lib.join("modules/simu"), &[])?;
-        scratch.write(&Scratch::library(), &robot::harness()?)?;
+        platform::check_program(&installed.program)?;
+        let folder = Temporary::folder().context("cannot make a scratch folder")?;
+        let root = platform::for_game(folder.path())?;
+        let scratch = Scratch { root, _folder: folder, installed: installed.clone() };
+        scratch.link_game()?;
+        scratch.write(&scratch.library(), &robot::harness()?)?;
         if let Some(table) = installed.layout.clone().or_else(|| install::stored_layout(installed))
         {
-            scratch.write(&format!("lib/drivers/{MODULE}/{}", table::FILE), table.as_bytes())?;
+            scratch.write(
+                &format!("{}/drivers/{MODULE}/{}", scratch.lib(), table::FILE),
+                table.as_bytes(),
+            )?;
         }
         for (file, contents) in robot::data_files(installed.game, &race.entries(installed.game)) {
             scratch.write(&format!("data/drivers/{MODULE}/{}", file.display()), &contents)?;
@@ -68,8 +68,32 @@ impl Scratch {
         Ok(serde_json::from_slice(&self.delivered(job::REPORT)?)?)
     }
 
-    pub(super) fn library() -> String {
-        format!("lib/drivers/{MODULE}/{}", robot::library_name())
+    /// Whether the game takes the folder of its program for both `lib` and `data`.
+    pub(super) fn is_in_one_folder(&self) -> bool {
+        self.installed.lib == self.installed.data
+    }
+
+    pub(super) fn lib(&self) -> &'static str {
+        if self.is_in_one_folder() { "data" } else { "lib" }
+    }
+
+    pub(super) fn library(&self) -> String {
+        format!("{}/drivers/{MODULE}/{}", self.lib(), robot::library_name())
+    }
+
+    fn link_game(&self) -> Result<()> {
+        let Installation { lib, data, program, .. } = &self.installed;
+        if self.is_in_one_folder() {
+            let is_needed = |name: &String| {
+                let is_code = name.ends_with(DLL_SUFFIX) || program.ends_with(name);
+                is_code || ["config", "data"].contains(&name.as_str())
+            };
+            return self.link_those("data", data, is_needed);
+        }
+        self.link_all_but("data", data, &["cars", "categories", "drivers", "tracks"])?;
+        self.link_all_but("lib", lib, &["drivers", "modules"])?;
+        self.link_all_but("lib/modules", &lib.join("modules"), &["simu"])?;
+        self.link_all_but("lib/modules/simu", &lib.join("modules/simu"), &[])
     }
 
     fn tuning() -> String {
@@ -77,7 +101,7 @@ impl Scratch {
     }
 
     pub(super) fn path(&self, within: &str) -> PathBuf {
-        self.root.path().join(within)
+        self.root.join(within)
     }
 
     pub(super) fn write(&self, within: &str, contents: &[u8]) -> Result<()> {
@@ -94,7 +118,7 @@ impl Scratch {
         let path = self.path(within);
         fs::create_dir_all(path.parent().unwrap_or(&path))?;
         if path.symlink_metadata().is_err() {
-            symlink(self.installed.inside(target), &path)
+            platform::link(self.installed.inside(target), &path)
                 .with_context(|| format!("cannot make {}", path.display()))?;
         }
         Ok(())
@@ -102,7 +126,22 @@ impl Scratch {
 
     /// Makes a real folder of links to what another holds.
     pub(super) fn link_all_but(&self, within: &str, folder: &Path, but: &[&str]) -> Result<()> {
-        let mut names = names_in(folder).into_iter().filter(|name| !but.contains(&name.as_str()));
+        self.link_those(within, folder, |name| !but.contains(&name.as_str()))
+    }
+
+    /// For the folder of a track or car, which may hold any amount that is not worth copying.
+    fn link_parts(&self, within: &str, folder: &Path) -> Result<()> {
+        let is_part = |name: &String| [".xml", ".ac", ".acc"].iter().any(|it| name.ends_with(it));
+        self.link_those(within, folder, |name| platform::HAS_LINKS || is_part(name))
+    }
+
+    fn link_those(
+        &self,
+        within: &str,
+        folder: &Path,
+        wanted: impl Fn(&String) -> bool,
+    ) -> Result<()> {
+        let mut names = names_in(folder).into_iter().filter(wanted);
         names.try_for_each(|name| self.link(&format!("{within}/{name}"), &folder.join(name)))
     }
 
@@ -119,7 +158,7 @@ impl Scratch {
         let (name, folder) = (&item.name, format!("data/tracks/{category}/{}", item.name));
         let contents = fs::read(&item.file).with_context(|| format!("cannot read {track}"))?;
         self.write(&format!("{folder}/{name}.xml"), &contents)?;
-        self.link_all_but(&folder, item.folder(), &[])?;
+        self.link_parts(&folder, item.folder())?;
         // Speed Dreams lists a category only with its description.
         self.link_all_but("data/tracks", &data.join("tracks"), &[&category])?;
         Ok(Section::new(1).text("name", name).text("category", &category))
@@ -136,7 +175,7 @@ impl Scratch {
         for car in race.grid.iter().map(|entrant| &entrant.car).filter(|car| cars::is_file(car)) {
             let item = self.installed.car_or_file(car)?;
             copy(&item.file, format!("{models}/{0}/{0}.xml", item.name))?;
-            self.link_all_but(&format!("{models}/{}", item.name), item.folder(), &[])?;
+            self.link_parts(&format!("{models}/{}", item.name), item.folder())?;
             let (category, file) = self.installed.category_of(car)?;
             copy(&file, format!("{categories}/{category}.xml"))?;
         }
@@ -145,7 +184,7 @@ impl Scratch {
 
     /// The command that starts the game for this race, to which arguments can be added.
     pub(super) fn command(&self, race: &Race) -> Result<Command> {
-        let (root, installed) = (self.root.path(), &self.installed);
+        let (root, installed) = (self.root.as_path(), &self.installed);
         let mut shared = vec![root.to_owned()];
         let track = tracks::is_file(&race.track).then(|| PathBuf::from(&race.track));
         let folder = race.telemetry.folder.clone().filter(|_| race.tuning.is_some());
@@ -156,8 +195,13 @@ impl Scratch {
             shared.iter().map(|it| format!("--filesystem={}", it.display())).collect();
         sandbox.push(format!("--env={}={}", job::VARIABLE, root.display()));
         sandbox.extend(["--unshare=network", "--die-with-parent"].map(String::from));
-        let line = installed
-            .command_line(&installed.program, sandbox.into_iter().map(Into::into).collect());
+        let copy =
+            installed.program.strip_prefix(&installed.data).map(|it| self.path("data").join(it));
+        let program = copy.ok().filter(|_| self.is_in_one_folder());
+        let line = installed.command_line(
+            program.as_ref().unwrap_or(&installed.program),
+            sandbox.into_iter().map(Into::into).collect(),
+        );
         let mut command = Command::new(&line[0]);
         command.args(&line[1..]).env(job::VARIABLE, root).current_dir(self.path("data"));
         // Flatpak finds the game through the real one.
@@ -174,7 +218,7 @@ impl Scratch {
             wants_replay: race.replay.is_some(),
             ..job.clone()
         }
-        .save(self.root.path())?;
+        .save(&self.root)?;
         let log = File::create(self.path(LOG))?;
         game.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log);
 
@@ -188,7 +232,8 @@ impl Scratch {
 
     /// In the game a flaw in the tuning file or a full disk is a warning, but here it is an error.
     fn relay_log(&self, race: &Race) -> Result<()> {
-        let copy = self.path(&Scratch::tuning()).display().to_string();
+        // The game has its own way of spelling the folders above.
+        let copy = Scratch::tuning().replace('/', MAIN_SEPARATOR_STR);
         let log = self.log();
         let tag = format!(" {MODULE}::");
         for line in log.lines().filter(|line| line.starts_with('[') && line.contains(&tag)) {
@@ -198,8 +243,10 @@ impl Scratch {
                 console::carry_on(Err(anyhow!("{failure}")));
                 continue;
             }
-            match (line.split_once(&format!("] {copy}")), &race.tuning) {
-                (Some((_, problem)), Some(file)) => bail!("{}{problem}", file.display()),
+            let native = line.replace('/', MAIN_SEPARATOR_STR);
+            let problem = native.find(&format!("{copy}:")).map(|start| &line[start + copy.len()..]);
+            match (problem, &race.tuning) {
+                (Some(problem), Some(file)) => bail!("{}{problem}", file.display()),
                 _ => eprintln!("{line}"),
             }
         }

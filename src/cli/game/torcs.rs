@@ -1,6 +1,6 @@
 //! A race in TORCS's console mode, with the harness standing in for its physics module.
 
-use crate::race::Rain;
+use std::env::consts::DLL_SUFFIX;
 
 use anyhow::{Context, Result, ensure};
 
@@ -9,10 +9,12 @@ use super::race::{Entrant, Race, SESSION, Starter, our_starter};
 use super::scratch::Scratch;
 use crate::catalogue::installation::Installation;
 use crate::cli::results::CarResult;
+use crate::cli::robot;
 use crate::cli::xml::Section;
 use crate::harness::job::{Job, PHYSICS_PROXY};
 use crate::plugin::bindings::TORCS_SLOTS;
 use crate::plugin::{Game, roster};
+use crate::race::Rain;
 
 pub fn run(installed: &Installation, race: &Race, scratch: &Scratch) -> Result<Vec<Starter>> {
     ensure!(race.rain == Rain::None, "TORCS has no rain");
@@ -24,22 +26,29 @@ pub fn run(installed: &Installation, race: &Race, scratch: &Scratch) -> Result<V
     }
     let manager = race.manager(track, Section::new(SESSION), &starters);
     scratch.write("home/race.xml", &manager.into_file("1.0"))?;
-    let modules = Section::new("Modules").text("track", "track").text("simu", PHYSICS_PROXY);
-    let engine = Section::new("Race Engine").with(modules);
-    scratch.write("home/config/raceengine.xml", &engine.into_file("1.0"))?;
-    scratch.link(
-        &format!("lib/modules/simu/{PHYSICS_PROXY}.so"),
-        &scratch.path(&Scratch::library()),
-    )?;
-
     let mut game = scratch.command(race)?;
-    for (option, path) in [("-l", "home"), ("-L", "lib"), ("-D", "data"), ("-r", "home/race.xml")] {
-        game.arg(option).arg(scratch.path(path));
+    if scratch.is_in_one_folder() {
+        // See the harness's stand-ins.
+        for module in ["track/track", "simu/simuv2"] {
+            scratch.write(&format!("data/modules/{module}{DLL_SUFFIX}"), &robot::harness()?)?;
+        }
+        game.args(["-r", "../home/race.xml"]);
+    } else {
+        let modules = Section::new("Modules").text("track", "track").text("simu", PHYSICS_PROXY);
+        let engine = Section::new("Race Engine").with(modules);
+        scratch.write("home/config/raceengine.xml", &engine.into_file("1.0"))?;
+        let proxy = format!("lib/modules/simu/{PHYSICS_PROXY}{DLL_SUFFIX}");
+        scratch.link(&proxy, &scratch.path(&scratch.library()))?;
+        for (option, path) in
+            [("-l", "home"), ("-L", "lib"), ("-D", "data"), ("-r", "home/race.xml")]
+        {
+            game.arg(option).arg(scratch.path(path));
+        }
+        game.env("LD_LIBRARY_PATH", installed.lib.join("lib"));
     }
-    game.env("LD_LIBRARY_PATH", installed.lib.join("lib"));
     let job = Job {
         task: race.task.clone(),
-        physics: installed.lib.join("modules/simu/simuv2.so"),
+        modules: installed.lib.join("modules"),
         level: Game::Torcs.level_number(race.level),
         ..Job::default()
     };
@@ -83,7 +92,7 @@ fn stock_starter(
     let (robot, car) = (&entrant.robot, entrant.car_name());
     installed.robot(robot)?;
     let folder = format!("drivers/{robot}");
-    scratch.link(&format!("lib/{folder}"), &installed.lib.join(&folder))?;
+    scratch.link(&format!("{}/{folder}", scratch.lib()), &installed.lib.join(&folder))?;
     scratch.link(&format!("data/{folder}"), &installed.data.join(&folder))?;
     let mut slots = roster::read(&installed.data.join(format!("{folder}/{robot}.xml")))?;
     slots.retain(|slot| !before.iter().any(|it| it.robot == *robot && it.slot == slot.index));

@@ -1,6 +1,6 @@
 //! Which tracks a command line means, and whether a game can be trusted with them.
 
-use std::path::Path;
+use std::path::{Path, is_separator};
 
 use anyhow::{Context, Result, bail};
 
@@ -39,7 +39,7 @@ impl Installation {
             let name = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
             return Ok(Item { name, file: file.to_owned() });
         }
-        if track.contains('/') || track.ends_with(".xml") {
+        if track.contains(is_separator) || track.ends_with(".xml") {
             bail!("there is no file {track}");
         }
         self.track(track)

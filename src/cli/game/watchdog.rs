@@ -1,6 +1,5 @@
 //! Runs a game to its end, or until it has stopped making progress.
 
-use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Command, ExitStatus};
 use std::sync::mpsc;
@@ -10,7 +9,7 @@ use std::{env, fs, thread};
 use anyhow::{Context, Result};
 
 use crate::cli::interrupt::Group;
-use crate::harness::job;
+use crate::cli::platform::time_queued;
 
 /// Names the seconds that a game may go without progress.
 const PATIENCE_VARIABLE: &str = "UNSTUCK_PATIENCE";
@@ -25,8 +24,7 @@ pub fn run(game: &mut Command, progress: &Path, log: &Path) -> Result<Option<Str
     let patience = env::var(PATIENCE_VARIABLE).map_or(Ok(USUAL_PATIENCE_S), |it| it.parse());
     let patience =
         patience.with_context(|| format!("{PATIENCE_VARIABLE} must be whole seconds"))?;
-    job::end_with_this_thread(game.process_group(0));
-    let (group, mut child) = Group::new(|| game.spawn())
+    let (group, mut child) = Group::spawn(game)
         .with_context(|| format!("cannot run {}", game.get_program().display()))?;
     let (id, (sender, ended)) = (child.id(), mpsc::channel());
     thread::spawn(move || sender.send(child.wait()));
@@ -56,10 +54,4 @@ pub fn run(game: &mut Command, progress: &Path, log: &Path) -> Result<Option<Str
 
 fn failure(status: ExitStatus) -> Option<String> {
     (!status.success()).then(|| format!("failed ({status})"))
-}
-
-/// How long a process has waited for a processor, which on a busy machine is no fault of its own.
-fn time_queued(process: u32) -> Duration {
-    let figures = fs::read_to_string(format!("/proc/{process}/schedstat")).unwrap_or_default();
-    Duration::from_nanos(figures.split(' ').nth(1).and_then(|it| it.parse().ok()).unwrap_or(0))
 }

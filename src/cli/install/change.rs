@@ -2,14 +2,13 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
-use std::fs::{self, Permissions};
-use std::io;
-use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use anyhow::{Context, Result};
 
 use crate::cli::output::Staged;
+use crate::cli::platform::{allow, link};
 
 pub enum Content {
     File(Cow<'static, [u8]>),
@@ -94,17 +93,13 @@ fn stage(changes: &[Change], folders: &BTreeSet<PathBuf>) -> Result<Vec<Staged>>
     each.collect()
 }
 
+/// Whatever root's umask is, every user's game must be able to read the robot.
 fn write(path: &Path, content: &Content) -> io::Result<()> {
     match content {
         Content::File(bytes) => fs::write(path, bytes).and_then(|()| allow(path, 0o644)),
         Content::Script(text) => fs::write(path, text).and_then(|()| allow(path, 0o755)),
-        Content::Link(target) => symlink(target, path),
+        Content::Link(target) => link(target, path),
     }
-}
-
-/// Whatever root's umask is, every user's game must be able to read the robot.
-fn allow(path: &Path, mode: u32) -> io::Result<()> {
-    fs::set_permissions(path, Permissions::from_mode(mode))
 }
 
 fn failed(verb: &str, path: &Path) -> String {

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::fs;
 use std::io::ErrorKind;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -76,14 +75,14 @@ impl Item {
         let bytes = match content {
             Content::File(bytes) => bytes,
             Content::Script(text) => text.as_bytes(),
-            Content::Link(target) => target.as_os_str().as_bytes(),
+            Content::Link(target) => target.as_os_str().as_encoded_bytes(),
         };
         Item { place, crc32: crc32(bytes) }
     }
 
     /// Whether the path holds just what this item did.
     pub fn is_intact(&self, path: &Path) -> bool {
-        let link = path.read_link().map(|target| target.as_os_str().as_bytes().to_vec());
+        let link = path.read_link().map(|target| target.as_os_str().as_encoded_bytes().to_vec());
         link.or_else(|_| fs::read(path)).is_ok_and(|bytes| crc32(&bytes) == self.crc32)
     }
 }

@@ -27,7 +27,7 @@ pub struct Games {
     /// The game [default: each one that is installed]
     #[arg(long)]
     game: Option<Game>,
-    /// Where the game is installed, such as /usr/local, or its AppImage [default: found from PATH]
+    /// Where the game is installed, such as /usr/local, or its AppImage [default: looked for]
     #[arg(long, value_name = "DIR|FILE")]
     prefix: Option<PathBuf>,
 }
@@ -79,6 +79,7 @@ pub fn install(args: &Args) -> Result<()> {
     let mut games = args.games.find()?;
     let cars = cars_to_add(&games, &args.car)?;
     layout::measure_named(&mut games, args.headers.as_deref())?;
+    games.iter().try_for_each(|installed| Site::for_installing(installed).map(drop))?;
     for installed in &mut games {
         if let Err(error) = layout::measure_own(installed) {
             println!("The built-in layouts apply, as {error}");
@@ -101,16 +102,15 @@ pub fn store_layout(site: &Site, table: &str) -> Result<()> {
 }
 
 pub fn uninstall(args: &Removal) -> Result<()> {
+    let games = args.games.find()?;
+    if !args.dry_run {
+        games.iter().flat_map(sites_to_clear).try_for_each(|site| site.check_access())?;
+    }
     // Backwards, since the first game's installation made the folders that all share.
-    for installed in args.games.find()?.into_iter().rev() {
-        let mut sites = Site::all(&installed);
-        sites.retain(|site| Manifest::path(site).exists());
+    for installed in games.iter().rev() {
+        let sites = sites_to_clear(installed);
         if sites.is_empty() {
             println!("{MODULE} was not installed for {} by `{MODULE} install`.", installed.game);
-        }
-        // Another user's installation is left alone, unless it is the only one.
-        if sites.iter().any(Site::is_writable) {
-            sites.retain(Site::is_writable);
         }
         for site in sites {
             let _lock = site.lock();
@@ -123,6 +123,16 @@ pub fn uninstall(args: &Removal) -> Result<()> {
         }
     }
     Ok(())
+}
+
+fn sites_to_clear(installed: &Installation) -> Vec<Site<'_>> {
+    let mut sites = Site::all(installed);
+    sites.retain(|site| Manifest::path(site).exists());
+    // Another user's installation is left alone, unless it is the only one.
+    if sites.iter().any(Site::is_writable) {
+        sites.retain(Site::is_writable);
+    }
+    sites
 }
 
 fn cars_to_add(games: &[Installation], asked: &[String]) -> Result<Vec<String>> {

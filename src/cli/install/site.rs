@@ -2,11 +2,9 @@
 //! not write there gets one of their own, made of links, and a launcher that names it.
 
 use std::fs::{self, File};
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
-use rustix::fs::{Access, FlockOperation, access, flock};
+use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::change::Content;
@@ -15,6 +13,7 @@ use super::{field, launcher};
 use crate::catalogue::contents::names_in;
 use crate::catalogue::installation::{Installation, folder_name};
 use crate::catalogue::packages::{self, Package};
+use crate::cli::platform;
 use crate::cli::robot::{self, Entry};
 use crate::plugin::{MODULE, table};
 use crate::race::Game;
@@ -56,12 +55,26 @@ impl<'a> Site<'a> {
     }
 
     pub fn for_installing(installed: &'a Installation) -> Result<Site<'a>> {
+        platform::check_program(&installed.program)?;
         let site = Site::all(installed).into_iter().find(Site::is_writable);
-        site.context("the game's folders cannot be written to, and HOME names no folder")
+        let site = site.with_context(|| no_access(installed))?;
+        site.check_access().map(|()| site)
+    }
+
+    /// Fails, with the remedy, if a change here would.
+    pub fn check_access(&self) -> Result<()> {
+        ensure!(self.is_writable(), no_access(self.installed));
+        ensure!(
+            !platform::is_in_use(&self.library()),
+            "{} is running, so nothing was changed. Close it, and try again",
+            self.installed.game
+        );
+        Ok(())
     }
 
     fn of_user(installed: &'a Installation) -> Option<Site<'a>> {
-        let (user, game) = (installed.user.as_ref()?, folder_name(installed.game));
+        let user = installed.user.as_ref().filter(|_| platform::HAS_LINKS)?;
+        let game = folder_name(installed.game);
         let name = match installed.package {
             Package::Plain => game.to_owned(),
             Package::Flatpak => format!("{game}-flatpak"),
@@ -77,16 +90,14 @@ impl<'a> Site<'a> {
     }
 
     pub fn is_writable(&self) -> bool {
-        let may_write = |folder: &PathBuf| access(folder.join("drivers"), Access::WRITE_OK).is_ok();
+        let may_write = |folder: &PathBuf| platform::may_write(&folder.join("drivers"));
         self.launcher.is_some() || [&self.lib, &self.installed.data].into_iter().all(may_write)
     }
 
-    /// Keeps other runs of the program from changing this site until the result is dropped. The
-    /// lock is on a folder that is there already, so it leaves no file behind.
+    /// Keeps other runs of the program from changing this site until the result is dropped.
     pub fn lock(&self) -> Option<File> {
         let home = self.launcher.as_ref().and_then(|_| packages::home());
-        let folder = File::open(home.as_ref().unwrap_or(&self.lib)).ok()?;
-        flock(&folder, FlockOperation::LockExclusive).ok().map(|()| folder)
+        platform::lock(home.as_ref().unwrap_or(&self.lib))
     }
 
     pub fn library(&self) -> PathBuf {
@@ -105,8 +116,7 @@ impl<'a> Site<'a> {
     /// Where Speed Dreams keeps the user's drivers. Under `sudo` that may be someone else's folder,
     /// in which root's files would be in the game's way.
     pub(super) fn user_drivers(&self) -> Option<PathBuf> {
-        let owner = packages::home()?.metadata().map(|home| home.uid());
-        let is_own = owner.is_ok_and(|owner| owner == rustix::process::geteuid().as_raw());
+        let is_own = platform::is_own(&packages::home()?);
         let applies =
             self.installed.game == Game::SpeedDreams && (is_own || self.launcher.is_some());
         Some(self.installed.user.as_ref()?.join("drivers")).filter(|_| applies)
@@ -121,7 +131,7 @@ impl<'a> Site<'a> {
         let mut contents = vec![(Place::fixed(self.library()), Content::File(robot::library()?))];
         let layout = self.installed.layout.clone().or_else(|| self.stored_layout());
         contents.extend(layout.map(|text| (self.layout_place(), Content::text(text))));
-        contents.extend(self.data_files(entries, known));
+        contents.extend(self.data_files(entries, known)?);
         contents.extend(self.rivals(entries, known));
         if let Some((script, data_home)) = self.launcher.as_ref().zip(packages::data_home()) {
             contents.extend(self.links(""));
@@ -135,7 +145,7 @@ impl<'a> Site<'a> {
         Ok(contents)
     }
 
-    fn data_files(&self, entries: &[Entry], known: &[Driver]) -> Contents {
+    fn data_files(&self, entries: &[Entry], known: &[Driver]) -> Result<Contents> {
         let game = self.installed.game;
         let is_renumbered = game == Game::SpeedDreams && self.launcher.is_some();
         let folders = drivers::folders_for(known, &self.data, entries.iter().map(|it| &*it.name));
@@ -153,13 +163,15 @@ impl<'a> Site<'a> {
         for car in self.installed.car_items().iter().filter(|_| game == Game::SpeedDreams) {
             let slots = (0..entries.len()).filter(|&slot| entries[slot].car == car.name);
             for (turn, slot) in slots.enumerate() {
-                let link = |(name, file): (String, PathBuf)| {
-                    (place(slot, name.as_ref()), self.link(&file))
-                };
-                contents.extend(field::livery(car, turn).into_iter().map(link));
+                // Copies, so that repainting a driver leaves the game's own car alone.
+                for (name, file) in field::livery(car, turn) {
+                    let bytes = fs::read(&file)
+                        .with_context(|| format!("cannot read {}", file.display()))?;
+                    contents.push((place(slot, name.as_ref()), Content::File(bytes.into())));
+                }
             }
         }
-        contents
+        Ok(contents)
     }
 
     fn rivals(&self, ours: &[Entry], known: &[Driver]) -> Contents {
@@ -181,14 +193,17 @@ impl<'a> Site<'a> {
         let stock = self.installed.lib.join(within);
         let names = names_in(&stock).into_iter().filter(|name| name != "drivers" && name != MODULE);
         let folders = names.filter(|name| stock.join(name).is_dir());
-        let link =
-            |name| (Place::fixed(self.lib.join(within).join(&name)), self.link(&stock.join(name)));
+        let link = |name| {
+            let target = self.installed.inside(&stock.join(&name));
+            (Place::fixed(self.lib.join(within).join(name)), Content::Link(target))
+        };
         folders.map(link).collect()
     }
+}
 
-    fn link(&self, target: &Path) -> Content {
-        Content::Link(self.installed.inside(target))
-    }
+fn no_access(installed: &Installation) -> String {
+    let folder = installed.lib.display();
+    format!("you may not write to {folder}, so nothing was changed. {}", platform::TO_GAIN_ACCESS)
 }
 
 impl Place {

@@ -14,6 +14,7 @@ const SOURCES: [(&str, &str); 3] = [
 /// its source tree.
 const HEADERS: [&str; 6] =
     ["raceman.h", "linalg_t.h", "tgf.h", "osspec.h", "portability.h", "sgcompat.h"];
+const OTHER_SYSTEM: &str = if cfg!(windows) { "linux" } else { "windows" };
 /// How far below the folder that is named they may lie.
 const MOST_DEPTH: usize = 6;
 
@@ -32,7 +33,7 @@ pub fn measure(headers: &Path, mut compiler: Command, work: &Path) -> Result<Str
     for folder in folders.iter().map(PathBuf::as_path).chain([work]) {
         compiler.arg("-I").arg(folder);
     }
-    let probe = work.join("probe");
+    let probe = work.join("probe").with_extension(std::env::consts::EXE_EXTENSION);
     compiler.args(["-std=gnu++17", "-w", "-O0"]).arg(work.join(SOURCES[0].0)).arg("-o").arg(&probe);
     output_of(&mut compiler).map_err(|cause| {
         format!(
@@ -59,7 +60,7 @@ fn output_of(command: &mut Command) -> Result<String, String> {
     let [out, err] = [&output.stdout, &output.stderr].map(|it| String::from_utf8_lossy(it));
     let complaint = err.lines().find(|line| line.contains("error")).or(err.lines().next());
     let failure = || format!("{program} failed: {}", complaint.unwrap_or_default());
-    output.status.success().then(|| out.into_owned()).ok_or_else(failure)
+    output.status.success().then(|| out.replace('\r', "")).ok_or_else(failure)
 }
 
 fn find_folders(folder: &Path, depth: usize, found: &mut Vec<PathBuf>) {
@@ -69,9 +70,9 @@ fn find_folders(folder: &Path, depth: usize, found: &mut Vec<PathBuf>) {
     let entries = folder.read_dir().into_iter().flatten().flatten().filter(|_| depth > 0);
     let mut children: Vec<_> = entries
         .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()))
-        // The source trees hold other versions of the same headers for Windows, and TORCS's links to
+        // The source trees hold other versions of the same headers for the other system, and TORCS's links to
         // them, which an archive may have turned into plain files.
-        .filter(|entry| entry.file_name() != "windows" && entry.file_name() != "export")
+        .filter(|entry| entry.file_name() != OTHER_SYSTEM && entry.file_name() != "export")
         .map(|entry| entry.path())
         .collect();
     children.sort();

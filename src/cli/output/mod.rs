@@ -9,13 +9,13 @@ mod staged;
 
 use std::fs::{self, File};
 use std::io;
-use std::os::unix::fs::MetadataExt;
 use std::path::{self, Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::interrupt::Temporary;
+use super::platform::is_same_file;
 use crate::input;
 pub use kind::sealed;
 pub use staged::Staged;
@@ -154,12 +154,6 @@ fn behind_links(mut path: PathBuf) -> io::Result<PathBuf> {
     let is_folder = path.as_os_str().as_encoded_bytes().ends_with(b"/");
     let name = path.file_name().filter(|_| !is_folder).ok_or(io::ErrorKind::IsADirectory)?;
     Ok(path.with_file_name("").canonicalize()?.join(name))
-}
-
-fn is_same_file(a: &Path, b: &Path) -> bool {
-    let identity =
-        |path: &Path| path.metadata().ok().filter(|it| it.is_file()).map(|it| (it.dev(), it.ino()));
-    identity(a).is_some_and(|a| Some(a) == identity(b))
 }
 
 fn cannot_write(file: &Path) -> String {

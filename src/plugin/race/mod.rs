@@ -3,8 +3,8 @@
 use glam::Vec2;
 
 use super::Game;
-use super::bindings::Layout;
-use super::memory::{Address, Block, Identity, POINTER_BYTES};
+use super::bindings::{Layout, PointerAt};
+use super::memory::{Block, Identity, Lent, POINTER_BYTES, Writable};
 use super::release::Release;
 use crate::car::{CarState, Controls, WheelState, ZERO_CELSIUS};
 use crate::geometry::Pose;
@@ -38,22 +38,27 @@ pub fn event(race: Block, at: &Layout, rules: Rules) -> Option<Event> {
 
 #[derive(Clone, Copy)]
 pub struct Race<'call> {
-    pub block: Block<'call>,
-    pub release: &'static Release,
+    block: Writable<'call>,
+    release: &'static Release,
 }
 
 #[derive(Clone, Copy)]
 pub struct RaceCar<'call> {
-    pub block: Block<'call>,
-    pub release: &'static Release,
+    block: Writable<'call>,
+    release: &'static Release,
 }
 
 impl<'call> Race<'call> {
     /// # Safety
     /// The address must be null or the running race's, and the game must be of that release.
-    pub unsafe fn new(address: Address<'call>, release: &'static Release) -> Option<Self> {
+    pub unsafe fn new(address: Lent<'call>, release: &'static Release) -> Option<Self> {
         // SAFETY: as the caller promises.
-        Some(Race { block: unsafe { Block::new(address, release.layout.race_size) }?, release })
+        Some(Race { block: unsafe { Writable::new(address, release.layout.race_size) }?, release })
+    }
+
+    #[cfg(feature = "harness")]
+    pub fn identity(self) -> (Identity, &'static Release) {
+        (self.block.address().identity(), self.release)
     }
 
     pub fn time(self) -> f64 {
@@ -69,10 +74,11 @@ impl<'call> Race<'call> {
         let at = &self.release.layout;
         let count = self.block.get(at.race_car_count);
         // SAFETY: the race lists that many cars.
-        let list = unsafe { Block::new(self.block.get(at.race_cars), count * POINTER_BYTES) };
+        let list = unsafe { Writable::new(self.block.follow(at.race_cars), count * POINTER_BYTES) };
         // SAFETY: likewise.
-        (0..count as usize)
-            .filter_map(move |index| unsafe { RaceCar::new(list?.pointer_at(index), self.release) })
+        (0..count).filter_map(move |index| unsafe {
+            RaceCar::new(list?.follow(PointerAt::from(index * POINTER_BYTES)), self.release)
+        })
     }
 
     /// What the driver of `own` sees of the others.
@@ -86,9 +92,20 @@ impl<'call> Race<'call> {
 impl<'call> RaceCar<'call> {
     /// # Safety
     /// The address must be null or a car's in the running race, and the game of that release.
-    pub unsafe fn new(address: Address<'call>, release: &'static Release) -> Option<Self> {
+    pub unsafe fn new(address: Lent<'call>, release: &'static Release) -> Option<Self> {
         // SAFETY: as the caller promises.
-        Some(RaceCar { block: unsafe { Block::new(address, release.layout.car_size) }?, release })
+        Some(RaceCar {
+            block: unsafe { Writable::new(address, release.layout.car_size) }?,
+            release,
+        })
+    }
+
+    pub fn block(self) -> Writable<'call> {
+        self.block
+    }
+
+    pub fn release(self) -> &'static Release {
+        self.release
     }
 
     /// Its place on the grid, from 0.
@@ -121,7 +138,7 @@ impl<'call> RaceCar<'call> {
     pub fn standing(self, first_box: Identity) -> Standing {
         let (car, at) = (self.block, &self.release.layout);
         // SAFETY: the car points to its box, if it has one.
-        let pit_box = unsafe { Block::new(car.get(at.car_box), at.box_size) };
+        let pit_box = unsafe { Writable::new(car.follow(at.car_box), at.box_size) };
         let is_taken = pit_box.is_some_and(|it| it.get(at.box_occupant) != FREE_BOX);
         Standing {
             lap: car.get(at.car_lap).max(0) as u32,
@@ -198,7 +215,7 @@ impl<'call> RaceCar<'call> {
     fn penalty(self) -> Option<Penalty> {
         let at = &self.release.layout;
         // SAFETY: the car points to its oldest penalty, if it has one.
-        let penalty = unsafe { Block::new(self.block.get(at.car_penalty), at.penalty_size) }?;
+        let penalty = unsafe { Writable::new(self.block.follow(at.car_penalty), at.penalty_size) }?;
         match penalty.get(at.penalty_kind) {
             DRIVE_THROUGH => Some(Penalty::DriveThrough),
             kind => STOP_AND_GO.contains(&kind).then_some(Penalty::StopAndGo),

@@ -1,15 +1,15 @@
 //! What a driver is shown of the rarer parts of a race, in each release's layout.
 
 use super::*;
-use crate::plugin::bindings::{PointerAt, TEXT_BYTES};
+use crate::plugin::bindings::TEXT_BYTES;
 use crate::plugin::memory::Field;
 use crate::plugin::release::known_releases;
 
 /// Zeroed memory that is never freed.
-fn block(size: i32) -> Block<'static> {
+fn block(size: i32) -> Writable<'static> {
     let pointer = Box::leak(Box::new(vec![0u8; size as usize].leak().as_mut_ptr()));
     // SAFETY: it holds that many bytes for good.
-    unsafe { Block::new(Address::lent(pointer), size) }.unwrap()
+    unsafe { Writable::new(Lent::new(pointer), size) }.unwrap()
 }
 
 fn car(release: &'static Release) -> RaceCar<'static> {
@@ -28,7 +28,7 @@ fn race(cars: &[RaceCar<'static>]) -> Race<'static> {
     Race { block: race, release }
 }
 
-fn put<F: Field>(block: Block<'static>, field: F, value: F::Value<'static>) {
+fn put<F: Field>(block: Writable<'static>, field: F, value: F::Value<'static>) {
     // SAFETY: the block is the test's own.
     unsafe { block.set(field, value) }
 }

@@ -4,7 +4,6 @@
  *
  * usage: host SCENARIO LAYOUT LIBRARY DATA_FOLDER USER_FOLDER CAR_XML CAR_LENGTH REV_LIMIT
  */
-#include <dlfcn.h>
 #include <math.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -12,11 +11,14 @@
 #include <string.h>
 
 #include "host.h"
+#include "system.h"
 #include "world.h"
 
 enum { TICKS = 100, CYCLES = 100, CYCLES_PER_RACE = 50 };
 
 static const char *library;
+/* How the game frees what a robot has handed over. */
+static void (*take_back)(void *) = free;
 
 typedef struct {
     void *handle;
@@ -39,13 +41,13 @@ typedef struct {
 } Run;
 
 static void *symbol(Module *module, const char *name) {
-    void *address = dlsym(module->handle, name);
+    void *address = find_symbol(module->handle, name);
     CHECK(address);
     return address;
 }
 
 static void load(Module *module) {
-    *module = (Module){.handle = dlopen(library, RTLD_NOW)};
+    *module = (Module){.handle = open_library(library)};
     CHECK(module->handle);
     if (at("speed_dreams")) {
         GreetingReply reply = {0};
@@ -69,8 +71,8 @@ static void unload(Module *module, int after_race) {
         CHECK(shut() == 0);
     }
     for (int slot = 0; slot < TORCS_SLOTS && !at("speed_dreams"); slot++)
-        free(module->entries[slot].name), free(module->entries[slot].description);
-    CHECK(dlclose(module->handle) == 0);
+        take_back(module->entries[slot].name), take_back(module->entries[slot].description);
+    CHECK(close_library(module->handle));
 }
 
 #define CONNECT(Table)                                                     \
@@ -134,7 +136,7 @@ static void race(int cars, int on_thread) {
         robots[slot].new_track(slot, run.world->track, car_handle(), &setup, run.world->race);
         CHECK(setup != &setup && setup != car_handle());
         setups += setup != NULL;
-        free(setup);
+        take_back(setup);
     }
     line_up(run.world);
     for (int slot = 0; slot < cars; slot++) POINTER(car_at(run.world, slot), "car_callbacks") = robots[slot].table;
@@ -164,6 +166,11 @@ int main(int count, char **arguments) {
     const char *scenario = arguments[1];
     read_layout(arguments[2]);
     library = arguments[3];
+#ifdef _WIN32
+    HMODULE lent = open_library(at("speed_dreams") ? "libtgf.dll" : "tgf.dll");
+    CHECK(lent);
+    if (!at("speed_dreams")) take_back = find_symbol(lent, "_tgf_win_free");
+#endif
     game = (Game){arguments[4], arguments[5], arguments[6], atof(arguments[7]), atof(arguments[8])};
     if (!strcmp(scenario, "cycles")) cycle();
     else if (!strcmp(scenario, "ten-cars")) race(TORCS_SLOTS, 0);

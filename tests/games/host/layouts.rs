@@ -4,6 +4,7 @@ use std::fs;
 
 use super::{Host, SPEED_DREAMS, TORCS, with_unknown_car};
 use crate::common::{assert_has, put, repository};
+use crate::machine::crc32;
 
 /// The host itself fails if a car that does not drive is written to.
 const REFUSED: &str = "setups 1, driving 0, ticks parked 0\n";
@@ -15,9 +16,7 @@ fn written_fields(host: &Host) -> Vec<String> {
 }
 
 fn heading(rows: &str) -> String {
-    let mut crc = flate2::Crc::new();
-    crc.update(rows.as_bytes());
-    format!("# unstuck layout 1 {:08x}\n", crc.sum())
+    format!("# unstuck layout 1 {:08x}\n", crc32(rows))
 }
 
 /// The worst case: padding takes up the four bytes, so the car's size and far end stay put.
@@ -65,6 +64,20 @@ fn a_table_that_an_earlier_release_stored_still_serves() {
         fs::copy(stored, host.path("data/drivers/unstuck/layout.txt")).unwrap();
         assert_eq!(host.play("one-car").out, "setups 1, driving 1, ticks parked 0\n", "{game}");
     }
+}
+
+#[test]
+fn a_table_for_another_abi_is_not_used() {
+    let host = with_unknown_car(TORCS);
+    let rows = fs::read_to_string(host.path("layout.txt")).unwrap();
+    let play = |rows: &str| {
+        put(&host.path("data/drivers/unstuck/layout.txt"), &(heading(rows) + rows));
+        host.play("one-car")
+    };
+    assert_has(&play(&format!("abi lp64\n{rows}")).out, "driving 1");
+    let said = play(&format!("abi win32\n{rows}"));
+    assert_eq!(said.out, REFUSED);
+    assert_has(&said.err, "it is for win32, and not lp64");
 }
 
 #[test]

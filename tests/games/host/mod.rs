@@ -1,6 +1,7 @@
 //! The library in a small C host that plays each release's calls and memory layout.
 
 mod layouts;
+mod wine;
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -22,7 +23,8 @@ const RELEASES: [&str; 5] =
 static PROGRAM: LazyLock<PathBuf> = LazyLock::new(|| {
     let program = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("host");
     let own = program.with_extension(std::process::id().to_string());
-    let sources = ["host.c", "world.c"].map(|name| repository("tests/games/host").join(name));
+    let sources =
+        ["host.c", "world.c", "lent.c"].map(|name| repository("tests/games/host").join(name));
     let mut cc = Command::new("cc");
     cc.args(["-g", "-Wall", "-rdynamic", "-pthread", "-I"]).arg(repository("include"));
     cc.args(sources).args(["-lm", "-ldl", "-o"]).arg(&own).exits(0);
@@ -40,8 +42,8 @@ struct Host {
 
 impl Host {
     fn new(release: &str) -> Host {
-        let root = TempDir::new().unwrap();
-        let game = if release.starts_with(TORCS) { "torcs" } else { "speed-dreams" };
+        let root = TempDir::with_prefix("Zoë's game ").unwrap();
+        let game = if release.starts_with("torcs") { "torcs" } else { "speed-dreams" };
         unstuck(&format!("package --game {game}")).arg(root.path().join("data/drivers")).exits(0);
         let layout = repository(&format!("include/layouts/{release}.txt"));
         fs::copy(layout, root.path().join("layout.txt")).unwrap();
@@ -82,7 +84,11 @@ impl Host {
             command.args(["--errors-for-leak-kinds=definite,indirect", "--show-possibly-lost=no"]);
             command.arg(&*PROGRAM);
         }
-        let paths = ["layout.txt", "data/drivers/unstuck/unstuck.so", "data", "user", "car.xml"];
+        self.with_arguments(command, scenario, "data/drivers/unstuck/unstuck.so")
+    }
+
+    fn with_arguments(&self, mut command: Command, scenario: &str, library: &str) -> Command {
+        let paths = ["layout.txt", library, "data", "user", "car.xml"];
         let figures =
             ["Car/body length", "Engine/revs limiter"].map(|it| self.car[it]["value"].to_string());
         command.arg(scenario).args(paths.map(|path| self.path(path))).args(figures);
@@ -99,7 +105,11 @@ impl Host {
     }
 
     fn play_with_panic(&self) -> Said {
-        put(&self.path("job.json"), r#"{"task": {"panic_at": 1.0}}"#);
+        self.play_drill(r#"{"panic_at": 1.0}"#)
+    }
+
+    fn play_drill(&self, task: &str) -> Said {
+        put(&self.path("job.json"), &format!(r#"{{"task": {task}}}"#));
         // The drill is the harness's, whose library is the robot with hooks.
         let harness = Path::new(env!("CARGO_BIN_EXE_unstuck")).with_file_name("deps/libunstuck.so");
         fs::copy(harness, self.path("data/drivers/unstuck/unstuck.so")).unwrap();
@@ -184,6 +194,13 @@ fn a_panic_is_logged_and_costs_one_tick() {
         assert_eq!(said.out, "setups 1, driving 1, ticks parked 1\n");
         assert_has(&said.err, "panicked at src/harness/");
     }
+}
+
+#[test]
+fn a_panic_in_planning_gives_the_car_the_careful_driver() {
+    let said = Host::new(TORCS).play_drill(r#""panic_in_planning""#);
+    assert_eq!(said.out, "setups 0, driving 1, ticks parked 0\n");
+    assert_has(&said.err, "unstuck 1 drives the car carefully");
 }
 
 #[test]

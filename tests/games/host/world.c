@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "system.h"
 #include "world.h"
 
 enum { MOST_FIELDS = 256, SEGMENTS = 4, LEFT_TURN = 2, STRAIGHT = 3, RACE = 2 };
@@ -10,7 +11,7 @@ static const float STRAIGHT_M = 150, RADIUS_M = 25, WIDTH_M = 12, SPEED = 10, CA
 static const double TICK_S = 0.02;
 
 Field fields[MOST_FIELDS];
-Game game;
+EXPORT Game game;
 
 void read_layout(const char *file) {
     FILE *in = fopen(file, "r");
@@ -83,7 +84,8 @@ void line_up(World *world) {
         INT(car, "car_index") = index;
         FLOAT(car, "car_length") = game.car_length;
         FLOAT(car, "car_width") = 2;
-        FLOAT(car, "car_steer_lock") = FLOAT(car, "setup_steer_lock") = 0.37f;
+        FLOAT(car, "car_steer_lock") = 0.37f;
+        if (at("setup_steer_lock") >= 0) FLOAT(car, "setup_steer_lock") = 0.37f;
         if (at("setup_last_limit") >= 0) FLOAT(car, "setup_last_limit") = 1;
         FLOAT(car, "car_rev_limit") = game.rev_limit;
         POINTER(car, "car_segment") = world->segments;
@@ -116,30 +118,4 @@ void free_world(World *world) {
     for (size_t index = 0; index < sizeof blocks / sizeof *blocks; index++) free(blocks[index]);
 }
 
-/* The game's functions, under their C++ names. A handle holds nothing: the car's is a file. */
-#define LEND(result, name, mangled, parameters) result name parameters __asm__(mangled); result name parameters
-
 void *car_handle(void) { return &game; }
-
-LEND(const char *, torcs_data, "_Z10GetDataDirv", (void)) { return game.data_folder; }
-LEND(const char *, torcs_user, "_Z11GetLocalDirv", (void)) { return game.user_folder; }
-LEND(const char *, speed_dreams_data, "_Z9GfDataDirv", (void)) { return game.data_folder; }
-LEND(const char *, speed_dreams_user, "_Z10GfLocalDirv", (void)) { return game.user_folder; }
-LEND(void *, read_both, "_Z18GfParmReadFileBothPKci", (void)) { return NULL; }
-LEND(void *, parse, "_Z13GfParmReadBufPc", (char *xml)) { return strdup(xml); }
-LEND(const char *, text, "_Z12GfParmGetStrPvPKcS1_S1_", (void)) { return NULL; }
-LEND(float, number, "_Z12GfParmGetNumPvPKcS1_S1_f", (void)) { return NAN; }
-LEND(int, range, "_Z22GfParmGetNumBoundariesPvPcS0_PfS1_", (void)) { return -1; }
-
-LEND(int, set_number, "_Z12GfParmSetNumPvPKcS1_S1_fff",
-     (void *handle, const char *section, const char *key, const char *unit, float value, float min, float max)) {
-    CHECK(handle != car_handle() && *section && *key && !unit && min <= value && value <= max);
-    return 0;
-}
-
-LEND(int, write_file, "_Z15GfParmWriteFilePKcPvS0_", (const char *file, void *handle)) {
-    FILE *in = fopen(game.car_xml, "r"), *out = fopen(file, "w");
-    CHECK(handle == car_handle() && in && out);
-    for (int byte; (byte = getc(in)) != EOF;) putc(byte, out);
-    return fclose(in) | fclose(out);
-}

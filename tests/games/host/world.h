@@ -1,4 +1,4 @@
-/* The stand-in game's memory, and the functions that it lends to a robot. */
+/* The stand-in game's memory. */
 #ifndef UNSTUCK_WORLD_H
 #define UNSTUCK_WORLD_H
 

@@ -1,6 +1,6 @@
-//! All that the robot asks of the operating system. A port to another replaces this file.
+//! Linux, where all of a game's symbols lie in one namespace and it shares our allocator.
 
-use std::ffi::{CStr, CString, OsStr, c_void};
+use std::ffi::{CStr, CString, OsStr, c_char, c_void};
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::ops::Range;
@@ -8,19 +8,19 @@ use std::os::fd::{AsRawFd, FromRawFd};
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 
-/// The first of these functions that the process has. Their C++ names differ between the games,
-/// so linking to either's would keep the other from loading the robot.
-///
-/// # Safety
-/// `F` must be the type of a pointer to each of them.
-pub unsafe fn function<F>(names: &[&CStr]) -> Result<F, String> {
-    // SAFETY: the names are C strings.
-    let mut found =
-        names.iter().map(|name| unsafe { libc::dlsym(libc::RTLD_DEFAULT, name.as_ptr()) });
-    let address = found.find(|address| !address.is_null());
-    let address = address.ok_or_else(|| format!("the game has no function {:?}", names[0]))?;
-    // SAFETY: the caller vouches for the type.
-    Ok(unsafe { std::mem::transmute_copy::<*mut c_void, F>(&address) })
+/// Null if the game has none of that name.
+pub fn symbol(name: &CStr) -> *mut c_void {
+    // SAFETY: the name is a C string.
+    unsafe { libc::dlsym(libc::RTLD_DEFAULT, name.as_ptr()) }
+}
+
+/// The linker has seen to that: see `build.rs`.
+pub fn stay_loaded() {}
+
+/// A copy for TORCS to free.
+pub fn copy_for_torcs(text: &CStr) -> Option<*mut c_char> {
+    // SAFETY: it is a C string.
+    Some(unsafe { libc::strdup(text.as_ptr()) })
 }
 
 /// The file that this library was loaded from.
@@ -34,6 +34,7 @@ pub fn own_library() -> Option<PathBuf> {
     path(name).canonicalize().ok()
 }
 
+/// A path as the game spells it.
 pub fn path(name: &CStr) -> PathBuf {
     OsStr::from_bytes(name.to_bytes()).into()
 }
@@ -65,4 +66,29 @@ fn readable_range(line: &str) -> Option<Range<usize>> {
     let number = |digits| usize::from_str_radix(digits, 16).ok();
     // The kernel's own pages are listed as readable, yet some of them fault.
     (rest.starts_with('r') && !rest.contains("[vvar")).then_some(number(start)?..number(end)?)
+}
+
+/// The processor time that this thread has had.
+#[cfg(feature = "harness")]
+pub fn thread_time() -> Option<std::time::Duration> {
+    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: it fills the structure that it is given.
+    unsafe { libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &mut time) };
+    Some(std::time::Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
+}
+
+/// Ends the process without its exit handlers.
+#[cfg(feature = "harness")]
+pub fn exit_at_once() -> ! {
+    // SAFETY: it takes no pointer and does not return.
+    unsafe { libc::_exit(0) }
+}
+
+/// Has the system end a game when the thread that starts it is gone, which covers even SIGKILL.
+#[cfg(feature = "cli")]
+pub fn end_with_this_thread(game: &mut std::process::Command) {
+    use rustix::process::{Signal, set_parent_process_death_signal};
+    let bind = || Ok(set_parent_process_death_signal(Some(Signal::KILL))?);
+    // SAFETY: between fork and exec it makes one system call, and allocates nothing.
+    unsafe { std::os::unix::process::CommandExt::pre_exec(game, bind) };
 }
