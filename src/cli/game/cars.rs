@@ -24,7 +24,10 @@ impl Installation {
         if is_file(car) {
             return Ok(Item { name: name(car), file: path::absolute(car)? });
         }
-        ensure!(!car.contains('/') && !car.ends_with(".xml"), "there is no file {car}");
+        ensure!(
+            !car.contains(std::path::is_separator) && !car.ends_with(".xml"),
+            "there is no file {car}"
+        );
         self.car(car)
     }
 
