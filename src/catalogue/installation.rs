@@ -67,10 +67,11 @@ impl Installation {
         start.into_iter().chain(sandbox).chain([FLATPAK_ID.into()]).collect()
     }
 
-    /// The folders that hold its tracks and cars. Only Speed Dreams has downloads.
+    /// The folders that hold its tracks and cars. Only Speed Dreams has downloads, and it takes
+    /// one in place of its own of that name.
     pub fn roots(&self) -> Vec<PathBuf> {
         let downloads = self.user.clone().filter(|_| self.game == Game::SpeedDreams);
-        [self.data.clone()].into_iter().chain(downloads).collect()
+        downloads.into_iter().chain([self.data.clone()]).collect()
     }
 
     pub fn is_downloaded(&self, file: &Path) -> bool {
@@ -81,9 +82,8 @@ impl Installation {
         contents::tracks_in(&self.roots())
     }
 
-    /// The game reads a downloaded car in place of its own of that name.
     pub fn car_items(&self) -> Vec<Item> {
-        contents::cars_in(&self.roots().into_iter().rev().collect::<Vec<_>>())
+        contents::cars_in(&self.roots())
     }
 
     pub fn cars(&self) -> Vec<String> {

@@ -49,6 +49,7 @@ pub fn run(args: &Args) -> Result<()> {
         examination.layout();
         examination.library()?;
         examination.drivers();
+        install::renumbering::faults(installed).iter().for_each(|fault| examination.problem(fault));
         examination.tuning_files();
         problems += examination.problems;
     }
@@ -168,6 +169,10 @@ impl Examination<'_> {
 
     /// What FOLDER/STEM.xml applies to, or why it applies to nothing; none for the game's own files.
     fn scope(&self, folder: &str, stem: &str) -> Option<Result<String>> {
+        // Such a folder has been set aside, or is a fault that has been told.
+        if folder.contains(".old-") || folder.len() == install::renumbering::RANDOM_NAME_DIGITS {
+            return None;
+        }
         if folder.parse::<u32>().is_ok() {
             return (stem == "default").then(|| Ok(format!("slot {folder}")));
         }

@@ -37,6 +37,9 @@ const ADDED_PACES: [u8; 2] = [100, 92];
 /// Release 2.4 makes up drivers, at random, until each category of cars has this many.
 pub const DRIVERS_PER_CATEGORY: usize = 5;
 
+/// The key by which `install` knows a driver that the user has renamed.
+pub const INSTALLED_AS: &str = "installed as";
+
 /// Each team's red, green and blue, for the games' maps and lists.
 const COLOURS: [[f32; 3]; 5] =
     [[0.9, 0.35, 0.1], [0.95, 0.8, 0.1], [0.2, 0.7, 0.3], [0.2, 0.5, 0.95], [0.7, 0.3, 0.8]];
@@ -142,7 +145,7 @@ pub fn list(game: Game, module: &str, entries: &[Entry]) -> Vec<u8> {
 /// One driver's own file, from which Speed Dreams 2.4 rebuilds the list in the user's folder.
 pub fn driver_file(slot: usize, entry: &Entry) -> Vec<u8> {
     let driver = describe(Game::SpeedDreams, Section::new("driver"), slot, entry);
-    Section::new("driver").with(driver).into_file("1.0")
+    Section::new("driver").with(driver.text(INSTALLED_AS, &entry.name)).into_file("1.0")
 }
 
 /// One of Speed Dreams' skill files, in which 0 is the best.

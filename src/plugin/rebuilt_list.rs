@@ -36,10 +36,15 @@ pub(super) fn complete(folders: [PathBuf; 2]) -> io::Result<()> {
         driver.attributes.extend(lost);
     }
     let name = |driver: &Section| driver.attribute("name").map(|name| name.value.clone());
-    for hidden in roster::sections(&installed).unwrap_or_default() {
-        if drivers.iter().all(|driver| name(driver) != name(&hidden)) {
-            drivers.push(Section { name: drivers.len().to_string(), ..hidden });
-        }
+    let mut hidden = roster::sections(&installed).unwrap_or_default();
+    hidden.retain(|hidden| drivers.iter().all(|driver| name(driver) != name(hidden)));
+    // The game finds a livery by its driver's number, so each keeps its own where that is free.
+    let numbers: Vec<_> = (drivers.len()..).take(hidden.len()).map(|it| it.to_string()).collect();
+    for number in &numbers {
+        let own = hidden.iter().position(|it| it.name == *number);
+        let displaced = || hidden.iter().position(|it| !numbers.contains(&it.name));
+        let driver = hidden.remove(own.or_else(displaced).unwrap_or(0));
+        drivers.push(Section { name: number.clone(), ..driver });
     }
     // A torn file does no harm, since the game writes it afresh at its next start.
     fs::write(own, to_xml(&drivers))

@@ -2,6 +2,7 @@
 
 #![cfg(all(feature = "cli", target_os = "linux"))]
 
+mod as_played;
 mod common;
 mod endings;
 mod host;

@@ -26,6 +26,11 @@ pub enum Change {
     Write(PathBuf, Content),
     /// Only tells of a file that is left alone, because someone has changed it.
     Keep(PathBuf),
+    Move {
+        from: PathBuf,
+        to: PathBuf,
+        why: String,
+    },
     Remove(PathBuf),
     RemoveFolder(PathBuf),
     RemoveIfEmpty(PathBuf),
@@ -39,6 +44,10 @@ impl Change {
             Change::Keep(path) => ("kept", "would keep", path, ", which was edited"),
             Change::Remove(path) | Change::RemoveFolder(path) => {
                 ("removed", "would remove", path, "")
+            }
+            Change::Move { from, to, why } => {
+                let verb = if dry_run { "would move" } else { "moved" };
+                return Some(format!("{verb} {} to {}, as {why}", from.display(), to.display()));
             }
             Change::RemoveIfEmpty(_) => return None,
         };
@@ -73,6 +82,7 @@ pub fn apply(changes: &[Change]) -> Result<()> {
             let next = staged.next().expect("every write is staged");
             next.persist().with_context(|| failed("write", path))
         }
+        Change::Move { from, to, .. } => fs::rename(from, to).with_context(|| failed("move", from)),
         Change::Remove(path) => fs::remove_file(path).with_context(|| failed("remove", path)),
         Change::RemoveFolder(path) => {
             fs::remove_dir_all(path).with_context(|| failed("remove", path))

@@ -6,6 +6,8 @@ mod field;
 mod launcher;
 mod manifest;
 mod plan;
+pub mod renumbering;
+mod saved_races;
 mod site;
 
 use std::path::PathBuf;
@@ -115,6 +117,13 @@ pub fn uninstall(args: &Removal) -> Result<()> {
         for site in sites {
             let _lock = site.lock();
             carry_out(&plan::removal(&site)?, args.dry_run)?;
+        }
+        for race in saved_races::with_our_drivers(installed) {
+            println!(
+                "{} still lists our drivers, and TORCS will start no car behind them. \
+                 Open Configure Race for that race in the game, and accept its drivers again.",
+                race.display()
+            );
         }
         let store = packages::app_image_store().filter(|store| installed.prefix.starts_with(store));
         if let Some(store) = store.filter(|_| installed.package == Package::AppImage) {

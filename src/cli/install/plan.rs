@@ -8,6 +8,7 @@ use anyhow::Result;
 use super::change::{self, Change, Content};
 use super::drivers::Driver;
 use super::manifest::{Item, Manifest};
+use super::renumbering;
 use super::site::Site;
 use crate::cli::robot;
 use crate::plugin::MODULE;
@@ -44,6 +45,9 @@ pub fn installation(site: &Site, cars: &[String]) -> Result<(Vec<Change>, Vec<St
     changes.extend(old.into_iter().filter_map(|(path, item)| remove(site, path, &item)));
     manifest.folders.extend(change::missing_folders(&changes));
     changes.push(manifest.write(site)?);
+    if site.user_drivers().is_some() {
+        changes.extend(renumbering::repairs(site.installed, &changes));
+    }
     Ok((changes, manifest.cars))
 }
 
@@ -67,6 +71,7 @@ pub fn removal(site: &Site) -> Result<Vec<Change>> {
     let mut changes: Vec<_> =
         items.into_iter().filter_map(|(path, item)| remove(site, path, &item)).collect();
     changes.extend(made.into_iter().map(Change::Remove));
+    changes.extend(renumbering::clearances(site.installed, &changes));
     changes.extend(Some(Manifest::path(site)).filter(|it| it.exists()).map(Change::Remove));
     changes.extend(folders.into_iter().rev().map(Change::RemoveIfEmpty));
     Ok(changes)

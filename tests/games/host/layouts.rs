@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::{Host, SPEED_DREAMS, TORCS, with_unknown_car};
-use crate::common::{assert_has, put, repository};
+use crate::common::{Run, assert_has, put, repository};
 use crate::machine::crc32;
 
 /// The host itself fails if a car that does not drive is written to.
@@ -78,6 +78,30 @@ fn a_table_for_another_abi_is_not_used() {
     let said = play(&format!("abi win32\n{rows}"));
     assert_eq!(said.out, REFUSED);
     assert_has(&said.err, "it is for win32, and not lp64");
+}
+
+#[test]
+fn installed_drivers_keep_their_numbers_and_so_their_liveries_behind_made_up_ones() {
+    let host = Host::new(SPEED_DREAMS);
+    let installed = host.path("data/drivers/unstuck/unstuck.xml");
+    let made_up = "<section name='0'><attstr name='name' val='A. Nother'/></section>";
+    let list = format!(
+        "<!DOCTYPE params SYSTEM 'params.dtd'><params>\
+         <section name='Robots'><section name='index'>{made_up}</section></section></params>"
+    );
+    let own = host.path("user/drivers/unstuck/unstuck.xml");
+    put(&own, &list);
+    // The host wants ten drivers, and gives up once the robot has written the list.
+    host.command("one-car").exits(1);
+    let number_of = |file, name: &str| {
+        let xml = fs::read_to_string(file).unwrap();
+        let before = xml.split_once(&format!("val=\"{name}\"")).unwrap().0;
+        before.rsplit_once("<section name=\"").unwrap().1.split('"').next().unwrap().to_owned()
+    };
+    for name in (2..=10).map(|number| format!("unstuck {number}")) {
+        assert_eq!(number_of(&own, &name), number_of(&installed, &name), "{name}");
+    }
+    assert_eq!(number_of(&own, "unstuck 1"), "10");
 }
 
 #[test]
