@@ -23,7 +23,7 @@ mod geometry;
 mod input;
 
 mod params;
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the program reads and writes"))]
+#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the program reads and writes"))]
 mod recording;
 #[cfg(feature = "cli")]
 mod table;

@@ -15,7 +15,7 @@ pub struct Sources {
     /// [default: that of an installed game]
     #[cfg_attr(feature = "cli", arg(long, value_name = "DIR"))]
     pub data: Option<PathBuf>,
-    /// Where the game is installed, such as /usr/local, or its AppImage [default: found from PATH]
+    /// Where the game is installed, such as /usr/local, or its AppImage [default: looked for]
     #[cfg_attr(feature = "cli", arg(long, value_name = "DIR|FILE"))]
     pub prefix: Option<PathBuf>,
 }

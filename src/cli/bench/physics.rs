@@ -23,7 +23,7 @@ pub struct Args {
     #[arg(long, value_name = "NAME", num_args = 1..)]
     #[arg(default_values = ["g-track-1", "aalborg", "dirt-3", "michigan", "alpine-2"])]
     track: Vec<String>,
-    /// Where TORCS is installed [default: found from PATH]
+    /// Where TORCS is installed [default: looked for]
     #[arg(long, value_name = "DIR")]
     prefix: Option<PathBuf>,
 }

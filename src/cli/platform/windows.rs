@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::os::windows::fs::OpenOptionsExt;
 use std::os::windows::process::CommandExt;
 use std::path::Path;
-use std::process::{self, Child, Command};
+use std::process::{self, Child, Command, Stdio};
 use std::time::Duration;
 use std::{env, io, thread};
 
@@ -28,6 +28,8 @@ const MEDIA: [&str; 7] = ["jpg", "ogg", "png", "rgb", "ttf", "wav", "xcf"];
 /// With a console of its own, the game does not see our Ctrl-C, and so is not taken to have failed.
 pub fn spawn(game: &mut Command) -> io::Result<(Tether, Child)> {
     let mut child = game.creation_flags(CREATE_NO_WINDOW).spawn()?;
+    // While the command holds its log open, the log's folder may not go.
+    game.stdout(Stdio::null()).stderr(Stdio::null());
     Ok((Tether::new(&child).inspect_err(|_| drop(child.kill()))?, child))
 }
 
