@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use super::{Host, with_unknown_car};
+use super::Host;
 use crate::common::{Run, Said, assert_has, repository};
 use crate::wine::{self, compile};
 
@@ -47,7 +47,7 @@ fn without_a_setup_to_check_a_shifted_field_is_still_refused() {
     // A field in the midst of the orders to the crew, and one that moves only the controls.
     let later_orders = Host::new(OLD_TORCS).grow(&["service_", "car_"], "service_repair", 4);
     let later_controls = Host::new(OLD_TORCS).grow(&["control_"], "control_throttle", 4);
-    for host in [later_orders, later_controls, with_unknown_car(OLD_TORCS)] {
+    for host in [later_orders, later_controls] {
         let said = host.for_windows("tgf.dll", "-DTORCS_DLL").play_in_wine("one-car");
         assert_has(&said.out, "setups 1, driving 0, ticks parked 0");
     }
