@@ -61,12 +61,18 @@ impl Suspension {
     /// The force at the wheel, which a damper can make negative. `closing` is how fast the spring shortens.
     #[inline]
     pub fn force(&self, length: f32, closing: f32) -> f32 {
+        self.worn_force(length, closing, 1.0)
+    }
+
+    /// The same with a share of its damping left.
+    #[inline]
+    pub fn worn_force(&self, length: f32, closing: f32, damping_share: f32) -> f32 {
         let spring = (self.rest_force + self.stiffness * (self.rest_length - length)).max(0.0);
         let damper = if closing < 0.0 { &self.rebound } else { &self.bump };
         let speed = closing.abs().min(FASTEST_STROKE);
         let slow_part = speed.min(damper.knee);
         let damping = damper.slow * slow_part + damper.fast * (speed - slow_part);
-        (spring + damping.copysign(closing)) * self.bellcrank
+        (spring + damping_share * damping.copysign(closing)) * self.bellcrank
     }
 
     /// From the ground to the floor, with the car at rest.

@@ -1,7 +1,9 @@
 use glam::Vec2;
 
 use super::envelope::PathPoint;
+use super::plan::Feedforward;
 use crate::car::CarState;
+use crate::geometry::ramp;
 
 /// The path and speed that the controller is to hold. It starts as the racing line's; traffic, the
 /// pit lane and walls may then change it.
@@ -17,11 +19,22 @@ pub struct Reference {
     pub speed: f32,
     /// How fast `speed` changes for a car that holds it.
     pub acceleration: f32,
+    /// What has been learnt on this very path, at its usual speed.
+    pub feedforward: Feedforward,
     /// While the engine is spared: the revs to keep below, in rad/s.
     pub rev_cap: Option<f32>,
 }
 
 impl Reference {
+    /// The learnt steering. It fades as it takes the car past its path, as it would one with more
+    /// grip or less speed than it was learnt with.
+    pub fn learnt_curvature(&self) -> f32 {
+        /// In metres.
+        const FADED: f32 = 0.3;
+        let curvature = self.feedforward.curvature;
+        curvature * (1.0 - ramp(curvature.signum() * self.cross_track_error, [0.0, FADED]))
+    }
+
     /// Slows for something `distance` ahead that is to be reached at no more than `speed`, braking
     /// at `deceleration`.
     pub fn slow_for(&mut self, distance: f32, speed: f32, deceleration: f32) {

@@ -118,13 +118,13 @@ impl Body {
         self.place = track.locate(self.position, self.place.segment);
     }
 
-    /// Bounces off the ground at a place, and gives the damage that this does.
-    pub fn land(&mut self, track: &Track, place: Place) -> f32 {
+    /// Bounces off the ground at a place, and gives the speed that this takes off it and the damage that it does.
+    pub fn land(&mut self, track: &Track, place: Place) -> (f32, f32) {
         let (normal, surface) = (ground_normal(track, place), track.ground(place).surface);
         let impact = (-self.velocity.extend(self.climb).dot(normal) * surface.rebound).max(0.0);
         self.velocity += impact * normal.truncate();
         self.climb += impact * normal.z;
-        surface.damage * impact
+        (impact, surface.damage * impact)
     }
 }
 

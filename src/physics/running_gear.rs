@@ -29,6 +29,9 @@ pub trait RunningGear {
     /// What a pit stop does besides fuel and repairs.
     fn service(&mut self, _spec: &Spec, _new_tyres: bool) {}
 
+    /// What any repair mends besides the points of damage.
+    fn repair(&mut self) {}
+
     /// Whether the engine has broken for good.
     fn is_broken(&self) -> bool {
         false

@@ -142,6 +142,15 @@ impl Vehicle {
         self.running_gear().is_broken()
     }
 
+    /// Takes off some points of damage.
+    #[cfg(feature = "sim")]
+    pub fn repair(&mut self, points: f32) {
+        if points >= 1.0 {
+            self.damage = (self.damage - points.floor()).max(0.0);
+            self.model.get_mut().repair();
+        }
+    }
+
     /// What a pit stop does besides fuel and repairs. `compound` is that of the new tyres.
     #[cfg(feature = "sim")]
     pub fn service(&mut self, new_tyres: bool, compound: Option<u8>) {

@@ -10,6 +10,9 @@ pub struct Rules {
     pub crew: Crew,
     /// From this level up, speeding in the pit lane and crossing its side are punished.
     pub pit_penalties_from: Level,
+    /// From this level up, cutting a corner voids a lap; and whether hitting a barrier does.
+    pub cutting_voids_from: Level,
+    pub barrier_voids: bool,
     /// A lap may take this many seconds, plus its length at the least speed, in m/s.
     pub grace: f32,
     pub least_speed: f32,
@@ -33,12 +36,18 @@ impl Rules {
             seconds_for_tyres: 0.0,
         },
         pit_penalties_from: Level::Pro,
+        cutting_voids_from: Level::Arcade,
+        barrier_voids: true,
         grace: 84.5,
         least_speed: 10.0,
     };
 
-    pub const SPEED_DREAMS: Rules =
-        Rules { crew: Crew { seconds_for_tyres: 16.0, ..Rules::TORCS.crew }, ..Rules::TORCS };
+    pub const SPEED_DREAMS: Rules = Rules {
+        crew: Crew { seconds_for_tyres: 16.0, ..Rules::TORCS.crew },
+        cutting_voids_from: Level::Pro,
+        barrier_voids: false,
+        ..Rules::TORCS
+    };
 
     /// The seconds that a lap may take, pit stop and all, before the car is taken out.
     pub fn longest_lap(&self, track: &Track) -> f32 {

@@ -84,7 +84,7 @@ impl PitRecord {
     ) {
         if !service.stop_and_go {
             vehicle.fuel = (vehicle.fuel + service.fuel.max(0.0)).min(vehicle.spec().tank);
-            vehicle.damage = (vehicle.damage - service.repair.max(0.0).floor()).max(0.0);
+            vehicle.repair(service.repair);
             vehicle.service(service.new_tyres, service.compound);
         }
         self.served_until = Some(time + f64::from(rules.crew.seconds(&service)));

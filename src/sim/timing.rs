@@ -7,8 +7,10 @@ use crate::track::{CUTTING_LIMIT_WIDTHS, Track};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Lap {
     pub seconds: f64,
-    /// Without hitting a barrier or cutting a corner.
+    /// Whether the game counts it.
     pub is_valid: bool,
+    /// Without hitting a barrier or cutting a corner, whatever the game makes of that.
+    pub is_clean: bool,
 }
 
 /// How a car's race ended.
@@ -39,6 +41,7 @@ pub struct Timing {
     timed_laps: u32,
     lap_began: f64,
     lap_is_void: bool,
+    lap_is_marred: bool,
     distance: f32,
 }
 
@@ -96,7 +99,10 @@ impl Timing {
         if vehicle.touches.car {
             (self.touched_car, self.last_car_touch) = (true, Some(time));
         }
-        self.lap_is_void |= vehicle.touches.barrier || is_cutting(vehicle, track);
+        let (rules, has_cut) = (&event.rules, is_cutting(vehicle, track));
+        self.lap_is_marred |= vehicle.touches.barrier || has_cut;
+        self.lap_is_void |= (vehicle.touches.barrier && rules.barrier_voids)
+            || (has_cut && vehicle.spec().conditions.level >= rules.cutting_voids_from);
         if self.crossings > self.lap as i32 {
             self.begin_lap(time);
             self.timed_laps += u32::from(event.duration.is_some_and(|it| time < f64::from(it)));
@@ -117,8 +123,9 @@ impl Timing {
     /// The first lap is timed from the start, not from the line.
     fn begin_lap(&mut self, time: f64) {
         if self.lap > 0 {
-            self.laps.push(Lap { seconds: time - self.lap_began, is_valid: !self.lap_is_void });
-            (self.lap_began, self.lap_is_void) = (time, false);
+            let (is_valid, is_clean) = (!self.lap_is_void, !self.lap_is_marred);
+            self.laps.push(Lap { seconds: time - self.lap_began, is_valid, is_clean });
+            (self.lap_began, self.lap_is_void, self.lap_is_marred) = (time, false, false);
         }
         self.lap += 1;
     }

@@ -37,6 +37,8 @@ pub struct Control {
     steered: f32,
 
     answered: Controls,
+    /// The curvature that the steering last asked for beyond its path's.
+    pub feedback: f32,
 }
 
 impl Control {
@@ -73,9 +75,15 @@ impl Control {
     /// Drives forwards along a reference.
     pub fn follow(&mut self, now: &Situation, reference: &Reference) -> Controls {
         let curvature = steering::wanted_curvature(now, reference, &self.tyres);
+        self.feedback = curvature - reference.point.curvature;
         let steer = steering::command(
             now.spec,
-            steering::wheel_angle(now, reference, &self.tyres, curvature),
+            steering::wheel_angle(
+                now,
+                reference,
+                &self.tyres,
+                curvature + reference.learnt_curvature(),
+            ),
         );
         let force = self.wanted_force(now, reference, curvature);
         let thrift = reference.rev_cap.map(|rev_cap| Thrift { rev_cap, force });
@@ -120,7 +128,10 @@ impl Control {
             ..reference.point
         };
         let operating_point = envelope.operating_point(&point, speed.abs());
-        let to_hold = envelope.mass * (reference.acceleration + gain * (reference.speed - speed))
+        let to_hold = envelope.mass
+            * (reference.acceleration
+                + reference.feedforward.braking
+                + gain * (reference.speed - speed))
             + operating_point.resistance();
         let traction = envelope
             .operating_point(
@@ -129,7 +140,8 @@ impl Control {
             )
             .traction();
         let easing = HARDEST_EASING * ramp(operating_point.cornering_share(), TOO_TIGHT);
-        let force = to_hold.min(traction - envelope.mass * easing);
+        let force =
+            to_hold.min(traction + envelope.mass * (reference.feedforward.traction - easing));
         if envelope.power < 1.0 { force.min(operating_point.thrust()) } else { force }
     }
 }

@@ -3,13 +3,15 @@
 mod forces;
 mod learning;
 mod near_miss;
+mod trouble;
 mod tyre_care;
 
 use std::sync::Arc;
 
 use forces::ForceEstimator;
-pub use learning::Learner;
+use learning::Learner;
 pub use near_miss::{Cause, Observation};
+pub use trouble::{Cure, Trouble};
 
 use super::control::Control;
 use super::envelope::Envelope;
@@ -30,6 +32,8 @@ pub struct Estimate {
     pub route: Route,
     forces: ForceEstimator,
     learner: Learner,
+    /// As of the last tick.
+    damage: f32,
     /// The station whose speed limit was revised last.
     last_revised: usize,
     /// The engine has broken for good.
@@ -41,10 +45,11 @@ impl Estimate {
     pub fn new(plan: &Plan) -> Estimate {
         let (envelope, route) = (plan.envelope.clone(), plan.route.clone());
         Estimate {
+            learner: Learner::new(&route),
+            damage: 0.0,
             envelope,
             route,
             forces: ForceEstimator::default(),
-            learner: Learner::default(),
             last_revised: 0,
             has_died: false,
         }
@@ -82,7 +87,8 @@ impl Estimate {
         is_recovering: bool,
     ) {
         let now = Situation::new(view, briefing, &self.envelope, &self.route);
-        let seen = Observation::new(&now, control.tyres());
+        let knock = view.car.damage - std::mem::replace(&mut self.damage, view.car.damage);
+        let seen = Observation::new(&now, control, knock.max(0.0));
         let is_crowded = view
             .others
             .iter()
@@ -99,20 +105,14 @@ impl Estimate {
 
         (self.envelope.grip, self.envelope.brakes) = (self.forces.grip(), self.forces.brakes());
 
-        self.learner.watch(&seen, &mut self.route);
         if is_recovering && !is_crowded {
-            self.learner.note_mishap(&seen, &mut self.route, &self.envelope);
+            self.learner.note_mishap(&mut self.route, &self.envelope);
         } else if is_on_route && !is_crowded && view.time > 0.0 {
-            self.learner.learn(
-                &seen,
-                &mut self.route,
-                &self.envelope,
-                briefing.tuning.learning.gain_per_lap,
-            );
+            self.learner.learn(seen, briefing, &mut self.route, &self.envelope);
         } else {
             self.learner.look_away();
         }
-        self.revise_ahead(seen.station);
+        self.revise_ahead(seen.mark.index);
     }
 
     /// Spreads the work of planning the speeds again evenly over the ticks.

@@ -2,7 +2,8 @@
 
 use crate::car::GRAVITY;
 use crate::driver::Situation;
-use crate::driver::control::Tyres;
+use crate::driver::control::{Control, Tyres};
+use crate::driver::plan::Mark;
 use crate::geometry::Side;
 use crate::track::CUTTING_LIMIT_WIDTHS;
 
@@ -35,26 +36,38 @@ pub enum Cause {
 /// What one tick showed.
 #[derive(Clone, Copy, Debug)]
 pub struct Observation {
-    pub station: usize,
+    pub mark: Mark,
+    pub dt: f32,
     /// 0 as planned, and 1 at a near miss.
     pub severity: f32,
     pub cause: Cause,
-    pub time: f64,
+    pub cross_track_error: f32,
+    /// The speed limit less the speed.
+    pub speed_error: f32,
+    /// The curvature that the steering's feedback asked for.
+    pub feedback: f32,
+    /// In points.
+    pub damage: f32,
     pub speed: f32,
     pub is_flying: bool,
 }
 
 impl Observation {
-    pub fn new(now: &Situation, tyres: &Tyres) -> Observation {
+    pub fn new(now: &Situation, control: &Control, damage: f32) -> Observation {
+        let tyres = control.tyres();
         let (tuning, line, speed_limit) =
             (&now.briefing.tuning.learning, &now.route.line, &now.route.profile.speed_limit);
         let (mark, cross_track_error) = line.nearest(now.car.pose.position, now.car.distance);
         let load: f32 = now.car.wheels.iter().map(|wheel| wheel.load).sum();
         let mut seen = Observation {
-            station: mark.index,
+            mark,
+            dt: now.view.dt,
             severity: cross_track_error.abs() / tuning.most_miss,
             cause: Cause::Straying,
-            time: now.view.time,
+            cross_track_error,
+            speed_error: line.between(mark, |index| speed_limit[index]) - now.car.velocity.length(),
+            feedback: control.feedback,
+            damage,
             speed: now.car.velocity.length(),
             is_flying: load < FLYING_LOAD_SHARE * now.envelope.mass * GRAVITY,
         };
@@ -79,7 +92,7 @@ impl Observation {
     }
 
     /// Keeps the greater severity.
-    pub fn consider(&mut self, cause: Cause, severity: f32) {
+    fn consider(&mut self, cause: Cause, severity: f32) {
         if severity > self.severity {
             (self.cause, self.severity) = (cause, severity);
         }
@@ -118,10 +131,10 @@ impl Observation {
     /// A tyre that works hard on poor ground is how spins begin.
     fn consider_ground(&mut self, now: &Situation, tyres: &Tyres) {
         let line = &now.route.line;
-        let planned = line.stations[self.station]
+        let planned = line.stations[self.mark.index]
             .point
             .friction
-            .min(line.stations[line.next(self.station)].point.friction);
+            .min(line.stations[line.next(self.mark.index)].point.friction);
         let poor = (POOR_GROUND * planned)
             .min(now.track.surface(now.track.segment(now.place).road.surface).friction);
         let slip = tyres

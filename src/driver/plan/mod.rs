@@ -13,13 +13,14 @@ mod smoothing;
 
 use std::sync::Arc;
 
-pub use corrections::Correction;
+pub use corrections::{Correction, Feedforward};
 pub use corridor::Corridor;
 pub use line::{Line, Mark};
 pub use optimise::{LineSearch, quickest_offsets};
 pub use profile::VelocityProfile;
 pub use route::Route;
 pub use side_lines::{SideLine, SideLines};
+pub use smoothing::blur;
 
 use super::envelope::Envelope;
 use crate::car::Setup;

@@ -6,6 +6,8 @@
 //! minimise  Σ bending · (κ² + (turn-in · v · κ′)²) + Σ length price · ds,   right ≤ n ≤ left
 //! ```
 
+use std::ops::Range;
+
 use glam::DVec2;
 
 use super::banded::Quadratic;
@@ -32,7 +34,7 @@ const PRICE_BLUR: usize = 16;
 /// What bending costs even where the speed passes find it free.
 const LEAST_BENDING_PRICE: f32 = 2.0;
 /// A change of curvature costs as much as the curvature that it builds up in this many seconds.
-const TURN_IN: f32 = 0.4;
+const TURN_IN: f32 = 0.25;
 
 /// The offset at each gate, after some rounds.
 pub fn quickest_offsets(
@@ -72,40 +74,62 @@ impl<'a> LineSearch<'a> {
         search
     }
 
-    /// Narrows the corridor round a gate, and moves the line `metres` away from one side there by the
-    /// gentlest change to its bends. The rest of the lap stays as it is.
-    pub fn keep_away(&mut self, gate: usize, side: Side, metres: f32) {
-        /// The gates either way over which the narrowing fades out, and that may move.
+    /// Narrows the corridor round a gate, which moves the line `metres` away from one side there.
+    /// Returns the first and the last gate at which it may have moved.
+    pub fn keep_away(&mut self, gate: usize, side: Side, metres: f32) -> [usize; 2] {
+        /// The gates either way over which the narrowing fades out.
         const FADE: isize = 10;
-        const LOOSE: usize = 50;
-        /// What a third difference of the move costs, against a second.
-        const KINK_PRICE: f32 = 30.0;
-        let count = self.offsets.len();
-        let near = |step: isize| (gate as isize + step).rem_euclid(count as isize) as usize;
         for step in -FADE..=FADE {
-            let share = 1.0 - (step as f32 / (FADE + 1) as f32).powi(2);
-            let offset = self.offsets[near(step)] as f32 - side.sign() * metres * share;
-            self.corridor.gates[near(step)].narrow(side, offset);
+            let (index, share) = (self.gate(gate, step), (step as f32 / (FADE + 1) as f32).powi(2));
+            let offset = self.offsets[index] as f32 - side.sign() * metres * (1.0 - share);
+            self.corridor.gates[index].narrow(side, offset);
         }
-        let loose = LOOSE.min((count - PINNED) / 2) as isize;
-        let mut problem = Quadratic::new(2 * loose as usize);
-        for unknown in -2..2 * loose {
-            let price = self.prices[near(unknown + 1 - loose)].bending + LEAST_BENDING_PRICE;
-            problem.add_square(unknown, &[1.0, -2.0, 1.0], 0.0, price.into());
-            problem.add_square(
-                unknown,
-                &[-1.0, 3.0, -3.0, 1.0],
-                0.0,
-                f64::from(price * KINK_PRICE),
-            );
+        self.settle(gate, -40..40, |_| None)
+    }
+
+    /// Moves the line from a gate on by about the `wanted` metres to the left. Returns the same.
+    pub fn shift(&mut self, first: usize, wanted: &[f32]) -> [usize; 2] {
+        let at = |step: isize| Some(wanted.get(step as usize).copied().unwrap_or(0.0));
+        self.settle(first, -10..wanted.len() as isize + 10, at)
+    }
+
+    /// Brings the line into the corridor at some steps from a gate, and towards the moves that are
+    /// wanted there, by the gentlest change to its bends. The rest of the lap stays as it is.
+    fn settle(
+        &mut self,
+        gate: usize,
+        steps: Range<isize>,
+        wanted: impl Fn(isize) -> Option<f32>,
+    ) -> [usize; 2] {
+        /// What a third difference of the move costs, and a metre off the wanted one, against a second.
+        const KINK_PRICE: f64 = 30.0;
+        const MISS_PRICE: f64 = 0.002;
+        let most = (self.offsets.len() - PINNED) as isize / 2;
+        let steps = steps.start.max(-most)..steps.end.min(most);
+        let mut problem = Quadratic::new(steps.len());
+        for unknown in -2..steps.len() as isize {
+            let step = steps.start + unknown;
+            let price =
+                f64::from(self.prices[self.gate(gate, step + 1)].bending + LEAST_BENDING_PRICE);
+            problem.add_square(unknown, &[1.0, -2.0, 1.0], 0.0, price);
+            problem.add_square(unknown, &[-1.0, 3.0, -3.0, 1.0], 0.0, price * KINK_PRICE);
+            if let Some(metres) = wanted(step) {
+                problem.add_square(unknown, &[1.0], -f64::from(metres), price * MISS_PRICE);
+            }
         }
-        let room = |index: usize| {
+        let gates: Vec<usize> = steps.map(|step| self.gate(gate, step)).collect();
+        let room = |&index: &usize| {
             self.corridor.gates[index].limits.map(|it| f64::from(it) - self.offsets[index])
         };
-        let moves = problem.minimise(&(-loose..loose).map(near).map(room).collect::<Vec<_>>());
-        for (step, each) in (-loose..loose).zip(moves).filter(|(_, each)| each.is_finite()) {
-            self.offsets[near(step)] += each;
+        let moves = problem.minimise(&gates.iter().map(room).collect::<Vec<_>>());
+        for (&index, each) in gates.iter().zip(moves).filter(|(_, each)| each.is_finite()) {
+            self.offsets[index] += each;
         }
+        [gates[0], gates[gates.len() - 1]]
+    }
+
+    fn gate(&self, from: usize, steps: isize) -> usize {
+        (from as isize + steps).rem_euclid(self.offsets.len() as isize) as usize
     }
 
     /// Lets the next rounds' prices outweigh those so far, as a different car needs.

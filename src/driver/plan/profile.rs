@@ -42,12 +42,6 @@ impl VelocityProfile {
         profile
     }
 
-    /// Ends the rehearsal: from now on, learning stays near what it found.
-    pub fn begin_race(&mut self) {
-        let stations = self.corrections.iter_mut().zip(&self.expected);
-        stations.for_each(|(correction, &speed)| correction.begin_race(speed));
-    }
-
     /// Works out the whole lap. Each pass goes on over the line until it meets its own result.
     pub fn plan(&mut self, line: &Line, envelope: &Envelope) {
         let count = line.stations.len();

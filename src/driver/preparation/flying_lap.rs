@@ -1,22 +1,23 @@
 //! The lap that a plan is good for.
 
-use super::snapshot::Snapshot;
+use super::snapshot::{Disturbance, Snapshot, calmest_station};
 use crate::driver::Briefing;
 use crate::driver::plan::Plan;
 
-/// A lap that takes this many times the profile's has gone wrong, and tells nothing.
-const MOST_OF_PROFILE: f32 = 1.2;
+/// A lap that takes this many times the profile's has failed.
+const MOST_OF_PROFILE: f32 = 1.5;
 
-/// In seconds, by one more rehearsal. The velocity profile alone leaves out the gear changes and
-/// the controller's lag.
-pub fn flying_lap(briefing: &Briefing, plan: &Plan) -> f32 {
-    let (mut route, profile_lap) = (plan.route.clone(), plan.route.lap_time());
-    let mut now = Snapshot::new(briefing, &plan.envelope, &route);
-    while now.driven < briefing.track.length() {
-        if now.time as f32 > MOST_OF_PROFILE * profile_lap {
-            return profile_lap;
+/// In seconds, by one more rehearsal; none if the car does not get round. The velocity profile alone
+/// leaves out the gear changes and the controller's lag.
+pub fn flying_lap(briefing: &Briefing, Plan { envelope, route, .. }: &Plan) -> Option<f32> {
+    let (track, start) = (&*briefing.track, calmest_station(envelope, route));
+    let patience = MOST_OF_PROFILE * route.lap_time();
+    let mut now = Snapshot::new(track, &envelope.spec, route, start, Disturbance::NONE);
+    while now.driven < track.length() {
+        if now.time as f32 > patience {
+            return None;
         }
-        now.tick(briefing, &plan.envelope, &mut route);
+        now.tick(briefing, envelope, route);
     }
-    now.time as f32 * briefing.track.length() / now.driven
+    Some(now.time as f32 * track.length() / now.driven)
 }

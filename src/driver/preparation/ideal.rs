@@ -46,7 +46,7 @@ impl Gap {
             with_setup: quickest(envelope),
             with_line: VelocityProfile::new(planned, envelope).lap_time(planned),
             with_margins: plan.route.lap_time(),
-            driven: flying_lap(briefing, plan),
+            driven: flying_lap(briefing, plan).unwrap_or(f32::NAN),
         }
     }
 }

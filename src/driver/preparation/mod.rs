@@ -17,10 +17,12 @@ use flying_lap::flying_lap;
 use garage::Garage;
 pub use ideal::Gap;
 pub use notebook::{Groundwork, Notebook};
-use rehearsal::Rehearsal;
+use rehearsal::{Effort, Rehearsal};
+use snapshot::Disturbance;
 use trials::Trial;
 
 use super::Briefing;
+use super::envelope::Envelope;
 use super::plan::{Corridor, LineSearch, Plan};
 use super::state::State;
 use crate::car::{Adjustment, Component, Setting};
@@ -33,9 +35,16 @@ const ROUGH_ROUNDS: usize = 3;
 /// After it, the search works on so many gates in all, within this range of rounds.
 const GATE_ROUNDS: usize = 50_000;
 const MAIN_ROUNDS: [usize; 2] = [9, 60];
-/// The last rehearsal covers this many metres, within this range of laps.
-const REHEARSED_DISTANCE: f32 = 15_000.0;
-const REHEARSED_LAPS: [f32; 2] = [2.05, 6.0];
+/// The ticks that are spent on making the lap quicker, and about the most that go on checking it.
+const GAINS: u32 = 50_000;
+const CHECKS: u32 = 50_000;
+/// What a race brings. A lap is checked in each in turn, until it has been clean in all.
+const DISTURBANCES: [Disturbance; 4] = [
+    Disturbance { tyres: 0.88, steps: 11, ..Disturbance::NONE },
+    Disturbance { fuel: 0.1, drag: 0.7, ..Disturbance::NONE },
+    Disturbance { grip: 0.98, steps: 11, ..Disturbance::NONE },
+    Disturbance { fuel: 0.5, ..Disturbance::NONE },
+];
 
 /// The plan at full pace, and the driver on the grid. It fails on a car whose figures make no sense.
 fn prepare(briefing: &Briefing) -> Result<(Plan, State), String> {
@@ -73,17 +82,35 @@ fn plan(briefing: &Briefing) -> Result<Plan, String> {
     garage.fit(&line)?;
 
     // Trial laps settle what the envelope cannot foresee.
-    let Trial { mut garage, rehearsal: trial } = trials::best(&garage, &search, &line)?;
-    garage.fill_up(trial.fuel_per_lap, trial.lap_time);
+    let Trial { mut garage, rehearsal } = trials::best(&garage, &search, &line)?;
+    garage.fill_up(rehearsal.fuel_per_lap, rehearsal.route.lap_time());
 
-    // The last rehearsal settles the speeds.
-    let laps = (REHEARSED_DISTANCE / track.length()).clamp(REHEARSED_LAPS[0], REHEARSED_LAPS[1]);
-    let Rehearsal { mut route, search, fuel_per_lap, lap_time, .. } =
-        Rehearsal::drive(briefing, &garage.envelope()?, trial.search, laps);
-    garage.fill_up(fuel_per_lap, lap_time);
-    let envelope = garage.envelope()?;
-    route.profile.plan(&route.line, &envelope);
+    // One lap seeks time.
+    let effort = Effort { cures: 12.0, gains: GAINS };
+    let halfway = Disturbance { fuel: 0.6, ..Disturbance::NONE };
+    let rehearsal = rehearsal.lap(briefing, &garage.envelope()?, halfway, effort);
+    garage.fill_up(rehearsal.fuel_per_lap, rehearsal.route.lap_time());
+    let (envelope, fuel_per_lap) = (garage.envelope()?, rehearsal.fuel_per_lap);
+    let Rehearsal { route, search, .. } = checked(briefing, &envelope, rehearsal);
     let corridor = search.corridor;
     let side_lines = side_rehearsal::side_lines(briefing, &envelope, &corridor, &route).into();
     Ok(Plan { setup: garage.setup, envelope, corridor, route, side_lines, fuel_per_lap })
+}
+
+/// What is clean in only some conditions is not clean.
+fn checked<'a>(
+    briefing: &'a Briefing,
+    envelope: &Envelope,
+    mut it: Rehearsal<'a>,
+) -> Rehearsal<'a> {
+    let (mut ticks, mut clean_laps) = (0, 0);
+    for (lap, &disturbance) in DISTURBANCES.iter().cycle().enumerate() {
+        if clean_laps == DISTURBANCES.len() || (ticks > CHECKS && lap % 2 == 0) {
+            break;
+        }
+        it = it.lap(briefing, envelope, disturbance, Effort { cures: 10.0, gains: 0 });
+        (ticks, clean_laps) =
+            (ticks + it.ticks, if it.findings.was_changed { 0 } else { clean_laps + 1 });
+    }
+    it
 }

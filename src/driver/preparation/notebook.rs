@@ -49,7 +49,6 @@ impl Groundwork {
         if briefing.tuning.handicap > 0.0 {
             handicap::hold_back(envelope, route, briefing.tuning.handicap);
         }
-        route.profile.begin_race();
         let state = self.on_the_grid.with_speeds_of(briefing, &plan);
         (plan, state)
     }

@@ -1,7 +1,8 @@
 //! A line along each edge of the road, for passing. Each is rehearsed, since bumps, crests and
 //! banking differ across the road.
 
-use super::rehearsal::Rehearsal;
+use super::rehearsal::{Effort, Rehearsal};
+use super::snapshot::Disturbance;
 use crate::driver::Briefing;
 use crate::driver::envelope::Envelope;
 use crate::driver::plan::{Correction, Corridor, LineSearch, Route, SideLine, SideLines};
@@ -15,10 +16,7 @@ const LEAST_BAND: f32 = 1.1;
 /// many metres inside that line's corridor, and the car's side so many from a wall.
 const EDGE_MARGIN: f32 = 0.3;
 const WALL_MARGIN: f32 = 1.3;
-/// Each is rehearsed for a lap. To bound the time to load, that is cut to so many metres, and may
-/// take so many times the ticks of driving them once.
-const MOST_REHEARSED: f32 = 7_500.0;
-const MOST_EFFORT: f32 = 2.5;
+const EFFORT: Effort = Effort { cures: 4.0, gains: 0 };
 
 /// The rehearsals begin with the speeds of the racing route, on the off-line grip.
 pub fn side_lines(
@@ -29,18 +27,18 @@ pub fn side_lines(
 ) -> SideLines {
     let (track, profile, width) = (&*briefing.track, &route.profile, envelope.spec.size.y);
     let untried = |station: usize| {
-        let grip = briefing.tuning.racecraft.off_line_grip * profile.corrections[station].grip;
+        let grip =
+            briefing.tuning.racecraft.off_line_grip * profile.corrections[station].grip.min(1.0);
         let mut correction = Correction::new(grip);
         correction.speed_cap = profile.speed_limit[station];
         correction
     };
     let untried: Vec<Correction> = (0..corridor.gates.len()).map(untried).collect();
-    let laps = (MOST_REHEARSED / track.length()).min(1.0);
     let lines = Side::BOTH.map(|side| {
         let search = along_edge(track, corridor, side, width);
+        let rehearsal = Rehearsal::new(envelope, search, untried.clone());
         let Route { line, profile } =
-            Rehearsal::drive_from(briefing, envelope, search, untried.clone(), laps, MOST_EFFORT)
-                .route;
+            rehearsal.lap(briefing, envelope, Disturbance::NONE, EFFORT).route;
         let stations = profile.corrections.iter().zip(&untried);
         let (grip, speed_cap) =
             stations.map(|(found, untried)| (found.grip / untried.grip, found.speed_cap)).unzip();

@@ -1,16 +1,16 @@
-//! Trial laps in the full physics, which choose among a few setups and lines.
+//! Trial laps in the full physics, which choose among setups and lines by the cost of a lap.
 
-use super::garage::Garage;
-use super::rehearsal::Rehearsal;
-use crate::car::End;
-use crate::driver::plan::{Line, LineSearch};
+use super::garage::{Garage, Tweak};
+use super::rehearsal::{Effort, Rehearsal};
+use super::snapshot::Disturbance;
+use crate::driver::plan::{Correction, Line, LineSearch};
 
 /// The suspensions to try, from the one that grips best to the one that lands best.
 const FIRMNESSES: [f32; 4] = [0.0, 0.25, 0.55, 1.0];
-/// A point of damage in a one-lap race counts as this many seconds.
-const SECONDS_PER_DAMAGE: f32 = 0.003;
-/// Further variations are tried while all trials stay within this many ticks.
-const TICKS_TO_SPARE: u32 = 20_000;
+/// Tweaks are tried while all trials stay within this many ticks, and each so often while it pays.
+const TICKS_TO_SPARE: u32 = 60_000;
+const MOST_REPEATS: usize = 2;
+const EFFORT: Effort = Effort { cures: 10.0, gains: 0 };
 /// A wider line is the quickest for this share of the grip, after so many rounds.
 const WARY_GRIP: f32 = 0.8;
 const WARY_ROUNDS: usize = 25;
@@ -22,39 +22,43 @@ pub struct Trial<'a> {
     pub rehearsal: Rehearsal<'a>,
 }
 
-#[derive(Clone, Copy)]
-enum Variation {
-    /// Near their limit tyres drag much more than on a smooth road, so on an oval a longer way can pay.
-    WiderLine,
-    /// Against understeer at the rear, and against oversteer at the front.
-    StifferBar(End),
-}
-
 pub fn best<'a>(
     garage: &Garage<'a>,
     search: &LineSearch<'a>,
     line: &Line,
 ) -> Result<Trial<'a>, String> {
     let mut best = Trial::new(garage.sprung(FIRMNESSES[0], line)?, search.clone())?;
-    let (mut has_bottomed, mut ticks) = (best.rehearsal.has_bottomed, best.rehearsal.ticks);
+    let (mut findings, mut ticks) = (best.rehearsal.findings, best.rehearsal.ticks);
     for &firmness in &FIRMNESSES[1..] {
-        if has_bottomed {
-            let next = Trial::new(garage.sprung(firmness, line)?, search.clone())?;
-            (has_bottomed, ticks) = (next.rehearsal.has_bottomed, ticks + next.rehearsal.ticks);
-            best = best.or(next);
+        let firmer = garage.sprung(firmness, line)?;
+        if findings.has_bottomed && firmer.setup != best.garage.setup {
+            let next = Trial::new(firmer, search.clone())?;
+            (findings, ticks) = (next.rehearsal.findings, ticks + next.rehearsal.ticks);
+            best.yield_to(next);
         }
     }
-    for variation in
-        [Variation::WiderLine, Variation::StifferBar(End::Rear), Variation::StifferBar(End::Front)]
-    {
-        let is_promising = match variation {
-            Variation::WiderLine => best.is_flat_out(),
-            Variation::StifferBar(end) => best.garage.can_stiffen_bar(end),
-        };
-        if is_promising && ticks + best.rehearsal.ticks < TICKS_TO_SPARE {
-            let next = best.varied(variation)?;
+    let (is_flat_out, mut search) = (best.is_flat_out(), search.clone());
+    if is_flat_out {
+        // Near their limit tyres drag much more than on a smooth road, so on an oval a longer way can pay.
+        let (mut wary, mut wider) = (best.garage.envelope()?, search.clone());
+        wary.grip = [WARY_GRIP; 2];
+        wider.start_afresh();
+        wider.refine(&wary, WARY_ROUNDS);
+        if best.yield_to(Trial::new(best.garage.clone(), wider.clone())?) {
+            search = wider;
+        }
+    }
+    // Passing on a flat-out lap takes a tow, and that takes revs to spare.
+    for tweak in Tweak::ALL.into_iter().filter(|&it| !is_flat_out || it != Tweak::ShorterGears) {
+        for _ in 0..MOST_REPEATS {
+            let Some(garage) = best.garage.tweaked(tweak).filter(|_| ticks < TICKS_TO_SPARE) else {
+                break;
+            };
+            let next = Trial::new(garage, search.clone())?;
             ticks += next.rehearsal.ticks;
-            best = best.or(next);
+            if !best.yield_to(next) {
+                break;
+            }
         }
     }
     Ok(best)
@@ -62,22 +66,14 @@ pub fn best<'a>(
 
 impl<'a> Trial<'a> {
     fn new(garage: Garage<'a>, search: LineSearch<'a>) -> Result<Trial<'a>, String> {
-        let rehearsal = Rehearsal::drive(garage.briefing, &garage.envelope()?, search, 1.0);
-        Ok(Trial { garage, rehearsal })
-    }
-
-    fn varied(&self, variation: Variation) -> Result<Trial<'a>, String> {
-        let (mut garage, mut search) = (self.garage.clone(), self.rehearsal.search.clone());
-        match variation {
-            Variation::WiderLine => {
-                let mut wary = garage.envelope()?;
-                wary.grip = [WARY_GRIP; 2];
-                search.start_afresh();
-                search.refine(&wary, WARY_ROUNDS);
-            }
-            Variation::StifferBar(end) => garage.stiffen_bar(end)?,
-        }
-        Trial::new(garage, search)
+        let (briefing, envelope) = (garage.briefing, garage.envelope()?);
+        let untried = Correction::new(briefing.tuning.learning.boldness);
+        let untried = vec![untried; search.corridor.gates.len()];
+        let rehearsal = Rehearsal::new(&envelope, search, untried);
+        Ok(Trial {
+            garage,
+            rehearsal: rehearsal.lap(briefing, &envelope, Disturbance::NONE, EFFORT),
+        })
     }
 
     fn is_flat_out(&self) -> bool {
@@ -87,14 +83,12 @@ impl<'a> Trial<'a> {
             > FLAT_OUT * profile.expected.len() as f32
     }
 
-    /// The better of two.
-    fn or(self, other: Trial<'a>) -> Trial<'a> {
-        if other.cost() < self.cost() { other } else { self }
-    }
-
-    fn cost(&self) -> f32 {
-        let Rehearsal { lap_time, damage_per_lap, .. } = self.rehearsal;
-        let laps = self.garage.briefing.event.expected_laps(lap_time);
-        lap_time + SECONDS_PER_DAMAGE * damage_per_lap * laps.sqrt()
+    /// Becomes the other if that is better, and says whether it was.
+    fn yield_to(&mut self, other: Trial<'a>) -> bool {
+        let is_better = other.rehearsal.cost < self.rehearsal.cost;
+        if is_better {
+            *self = other;
+        }
+        is_better
     }
 }

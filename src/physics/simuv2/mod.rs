@@ -126,7 +126,7 @@ impl Simuv2 {
             if sunk > 0.0 {
                 body.height += sunk;
                 damage +=
-                    (body.land(inputs.track, patch.place) * inputs.spec.damage_factor).floor();
+                    (body.land(inputs.track, patch.place).1 * inputs.spec.damage_factor).floor();
             }
         }
         damage

@@ -44,6 +44,8 @@ pub struct Spring {
     pub length: f32,
     /// How fast it shortens.
     pub closing: f32,
+    /// The share of its damping that hard landings have cost.
+    pub leak: f32,
     force: f32,
 }
 
@@ -51,7 +53,7 @@ impl Spring {
     /// Its force passes through zero for one step whenever it changes sign.
     #[inline]
     pub fn push(&mut self, suspension: &Suspension) -> f32 {
-        let force = suspension.force(self.length, self.closing);
+        let force = suspension.worn_force(self.length, self.closing, 1.0 - self.leak);
         self.force = if force * self.force < 0.0 { 0.0 } else { force };
         self.force
     }

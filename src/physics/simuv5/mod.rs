@@ -18,12 +18,14 @@ use tyres::Rubber;
 use super::body::{Body, Load, STEP, downhill, small_turn};
 use super::running_gear::{ContactLaw, Inputs, RunningGear};
 use super::shaft::Shaft;
-use crate::car::{CarState, Controls, Cooling, GRAVITY, Spec};
+use crate::car::{CarState, Controls, Cooling, GRAVITY, Level, Spec};
 use crate::track::Place;
 
 /// Heat changes slowly, so it is worked out in every so many steps. The number is odd, since a
 /// wheel can tremble from one step to the next.
 const HEAT_EVERY: u32 = 7;
+/// A wheel that bottoms faster than this, in m/s, has its damper changed until the next repair.
+const HARD_LANDING: f32 = 5.0;
 
 #[derive(Clone, Debug)]
 pub struct Simuv5 {
@@ -38,7 +40,9 @@ impl RunningGear for Simuv5 {
     fn put(&mut self, spec: &Spec, place: Place, speed: f32) {
         for (index, corner) in self.corners.iter_mut().enumerate() {
             let ride_height = spec.axles[index / 2].ride_height;
+            let leak = corner.spring.leak;
             *corner = Corner::new(&spec.wheels[index], corner.rubber, ride_height, place, speed);
+            corner.spring.leak = leak;
         }
     }
 
@@ -83,6 +87,10 @@ impl RunningGear for Simuv5 {
         for (corner, wheel) in self.corners.iter_mut().zip(&spec.wheels).filter(|_| new_tyres) {
             corner.rubber = Rubber::new(&wheel.tyre);
         }
+    }
+
+    fn repair(&mut self) {
+        self.corners.iter_mut().for_each(|corner| corner.spring.leak = 0.0);
     }
 
     fn is_broken(&self) -> bool {
@@ -231,10 +239,17 @@ impl Simuv5 {
     fn bottom_out(&mut self, inputs: &Inputs, body: &mut Body) -> f32 {
         let (mut damage, mut sunk) = (0.0, 0f32);
         let corners = self.corners.iter_mut().zip(&inputs.spec.wheels);
-        for (Corner { patch, .. }, wheel) in corners.filter(|(corner, _)| corner.is_bottoming) {
+        for (Corner { patch, spring, .. }, wheel) in
+            corners.filter(|(corner, _)| corner.is_bottoming)
+        {
             sunk = sunk.max(wheel.suspension.packers - patch.ride_height);
             patch.ride_height = wheel.suspension.packers;
-            let points = (body.land(inputs.track, patch.place) * inputs.spec.damage_factor).floor();
+            let (impact, points) = body.land(inputs.track, patch.place);
+            if impact > HARD_LANDING && inputs.spec.conditions.level >= Level::Rookie {
+                // Below 10 m/s the game's formula makes the damper stronger.
+                spring.leak = 1.0 - (1.0 - spring.leak) * (1.0 - 0.1 * impact).exp();
+            }
+            let points = (points * inputs.spec.damage_factor).floor();
             damage += if points > 1.0 { points } else { 0.0 };
         }
         body.height += sunk;

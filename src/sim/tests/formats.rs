@@ -45,7 +45,7 @@ fn a_lower_pace_is_slower_and_just_as_clean() {
         let laps = [1.0, 0.85, 0.7, 0.5].map(|pace| {
             let mut race = grid(&briefing, [seat_at_pace(&briefing, pace)]);
             let timing = &race.finish().timing;
-            assert!(!timing.touched_wall && timing.laps.iter().all(|lap| lap.is_valid));
+            assert!(!timing.touched_wall && timing.laps.iter().all(|lap| lap.is_clean));
             timing.best_lap().unwrap()
         });
         assert!(laps.windows(2).all(|pair| pair[1] > 1.03 * pair[0]), "{track}: {laps:?}");

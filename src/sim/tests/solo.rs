@@ -25,7 +25,7 @@ fn assert_laps_cleanly(briefing: &Briefing, driver: Driver) -> f64 {
     let timing = &race.entrants[0].timing;
     assert_eq!(timing.outcome, Some(Outcome::Finished), "{what}");
     assert!(
-        !timing.touched_wall && timing.laps.iter().all(|lap| lap.is_valid),
+        !timing.touched_wall && timing.laps.iter().all(|lap| lap.is_clean),
         "{what}: {timing:?}"
     );
     timing.best_lap().unwrap()

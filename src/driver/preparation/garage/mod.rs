@@ -3,11 +3,13 @@
 mod chassis;
 mod gearing;
 mod sheet;
+mod tweaks;
 
 pub use sheet::Garage;
+pub use tweaks::Tweak;
 
-use crate::car::Adjustment::{Angle, BrakeBalance, Compound, Fuel, Spring, TyrePressure};
-use crate::car::Component::{AntiRollBar, Brakes, Car, Tyres, Wheel, Wing};
+use crate::car::Adjustment::{Angle, BrakeBalance, Compound, Fuel, TyrePressure};
+use crate::car::Component::{Brakes, Car, Tyres, Wheel, Wing};
 use crate::car::{End, Setting};
 use crate::driver::plan::{Line, VelocityProfile};
 use crate::driver::racecraft::HeatBudget;
@@ -94,20 +96,6 @@ impl<'a> Garage<'a> {
         let mut garage = self.clone();
         chassis::spring(&mut garage, firmness, line)?;
         Ok(garage)
-    }
-
-    pub fn can_stiffen_bar(&self, end: End) -> bool {
-        let bar = Setting(AntiRollBar(end), Spring);
-        self.briefing.tuning.setup.get(bar).is_none()
-            && self.briefing.car.range_of(bar).is_some_and(|it| it.start() < it.end())
-    }
-
-    /// Gives one axle more of the roll, and so less of the grip, by a bar as stiff as a wheel's spring.
-    pub fn stiffen_bar(&mut self, end: End) -> Result<(), String> {
-        let spring = self.envelope()?.spec.wheels[end.wheels()[0]].suspension;
-        let bar = Setting(AntiRollBar(end), Spring);
-        self.set(bar, self.get(bar).unwrap_or(0.0) + spring.wheel_rate() / spring.bellcrank);
-        Ok(())
     }
 
     /// Puts in the fuel for the race, or its first stint, given the litres and seconds that a lap takes.

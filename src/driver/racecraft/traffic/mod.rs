@@ -261,7 +261,7 @@ impl Traffic {
         }
         reference.cross_track_error = (ego.lateral - here.lateral) / here.slope.hypot(1.0);
         reference.heading = wrap_angle(reference.heading + here.slope.atan());
-        reference.point = ahead.point;
+        (reference.point, reference.feedforward) = (ahead.point, Default::default());
         // No rehearsal has tried a change of lane.
         reference.ease_if_wide(now.car, ego.braking, WIDE);
         // A lane that is held for long must not lose its start round the lap.

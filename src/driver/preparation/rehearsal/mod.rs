@@ -1,0 +1,103 @@
+//! Driving the lap in the mind before the race, in the full physics and with the real controller.
+//! Stretch by stretch it tries changes of speed, line and feedforward, and keeps those that cost less.
+
+mod cures;
+mod gains;
+mod lap;
+
+use std::ops::Range;
+
+pub use cures::Findings;
+use lap::Lap;
+
+use super::snapshot::{Disturbance, calmest_station};
+use crate::driver::Briefing;
+use crate::driver::envelope::Envelope;
+use crate::driver::plan::{Correction, LineSearch, Route, VelocityProfile};
+
+const TICKS_PER_SECOND: f32 = 50.0;
+
+/// A route that has been driven until it was clean, and what its last lap showed.
+#[derive(Clone)]
+pub struct Rehearsal<'a> {
+    pub route: Route,
+    /// What its line came from.
+    pub search: LineSearch<'a>,
+    /// Litres.
+    pub fuel_per_lap: f32,
+    /// Seconds, with the price of its damage and near misses.
+    pub cost: f32,
+    pub findings: Findings,
+    /// The work that the lap took.
+    pub ticks: u32,
+}
+
+/// The most that a lap may spend on cures, in multiples of driving it once, and on gains, in ticks.
+#[derive(Clone, Copy)]
+pub struct Effort {
+    pub cures: f32,
+    pub gains: u32,
+}
+
+impl<'a> Rehearsal<'a> {
+    /// Of the line that a search has come to, with what is known already of each station.
+    pub fn new(envelope: &Envelope, search: LineSearch<'a>, known: Vec<Correction>) -> Self {
+        let line = search.line(&envelope.spec);
+        let profile = VelocityProfile::with_corrections(&line, envelope, known);
+        let (route, findings) = (Route { profile, line: line.into() }, Findings::default());
+        Rehearsal { route, search, fuel_per_lap: 0.0, cost: 0.0, findings, ticks: 0 }
+    }
+
+    /// After one more lap.
+    pub fn lap(
+        self,
+        briefing: &'a Briefing,
+        envelope: &Envelope,
+        disturbance: Disturbance,
+        effort: Effort,
+    ) -> Self {
+        let (felt, start) = (disturbance.as_felt(envelope), calmest_station(envelope, &self.route));
+        let mut lap = Lap::new(briefing, &felt, self.search, self.route, start, disturbance);
+        let (mut findings, count) = (Findings::default(), lap.route.line.stations.len());
+        let for_cures = (effort.cures * TICKS_PER_SECOND * lap.route.lap_time()) as u32;
+        let mut on_gains = 0;
+        for stretch in stretches(&lap) {
+            cures::cure(&mut lap, stretch.clone(), for_cures + on_gains, &mut findings);
+            let (before, due) = (lap.ticks, effort.gains * stretch.end as u32 / count as u32);
+            if due > on_gains {
+                gains::seek(&mut lap, stretch.clone(), before + due - on_gains);
+                on_gains += lap.ticks - before;
+                cures::cure(&mut lap, stretch, for_cures + on_gains, &mut findings);
+            }
+        }
+        let (cost, end) = (lap.best.marks[lap.tick_at(count)].1, &lap.best.end);
+        let fuel_per_lap = end.burnt / end.driven.max(1.0) * briefing.track.length();
+        let Lap { mut route, search, ticks, .. } = lap;
+        route.profile.plan(&route.line, envelope);
+        Rehearsal { route, search, fuel_per_lap, cost, findings, ticks }
+    }
+}
+
+/// The lap in steps, cut just before each braking zone and wherever a stretch would get long. It runs
+/// on over its start, where the car was set down.
+fn stretches(lap: &Lap) -> Vec<Range<usize>> {
+    /// The least and the most seconds of a stretch, and those of running on.
+    const SECONDS: [f32; 2] = [2.5, 10.0];
+    const OVERLAP: f32 = 1.5;
+    let Route { line, profile } = &lap.route;
+    let is_free = |step: usize| {
+        let station = lap.station(step);
+        profile.expected[station] < profile.speed_limit[station]
+    };
+    let last = lap.step_after(line.stations.len(), OVERLAP);
+    let (mut stretches, mut first, mut seconds) = (Vec::new(), 0, 0.0);
+    for step in 1..=last {
+        seconds += line.stations[lap.station(step)].length / profile.expected[lap.station(step)];
+        let brakes_soon = is_free(step + 3) && !is_free(step + 4);
+        if step == last || seconds > SECONDS[usize::from(!brakes_soon)] {
+            stretches.push(first..step);
+            (first, seconds) = (step, 0.0);
+        }
+    }
+    stretches
+}
