@@ -95,6 +95,8 @@ impl Settings {
             None => catalogue::game_of(car.as_ref(), &[&self.track], None),
         };
         let car = car.map_or_else(|| catalogue::car(builtin::default_car(game), None), Ok)?;
+        let name = self.car.as_deref().unwrap_or_default();
+        let car = catalogue::car_for_track(&car, name, &self.track, None)?;
         let level = choose("level", &self.level, &Level::ALL.map(|it| (it.name(), it)))?;
         let rain = choose("rain", &self.rain, &RAINS)?;
         ensure!(game == Game::SpeedDreams || rain == Rain::None, "TORCS has no rain");

@@ -11,6 +11,7 @@ use super::import::{GameFile, with_warnings};
 use super::sources::{Sources, USUAL};
 use crate::car::Car;
 use crate::input;
+use crate::params::Inspector;
 use crate::race::Game;
 use crate::recording::{self, Recorded};
 use crate::track::Track;
@@ -59,6 +60,26 @@ pub fn car(name_or_file: &str, sources: Option<&Sources>) -> Result<Car> {
         let car = with_warnings(!by_name, |inspector| file.car(inspector))?;
         Ok(if by_name { Car { name: name_or_file.to_owned(), ..car } } else { car })
     })
+}
+
+/// The car that was found by a name, as Speed Dreams has it on a track. It reads an `mpa1` car from
+/// `NAME-long.xml` or `NAME-short.xml` where that is the track's subcategory.
+pub fn car_for_track(car: &Car, name: &str, track: &str, sources: Option<&Sources>) -> Result<Car> {
+    let sources = sources.unwrap_or(&USUAL);
+    let edition = || {
+        let own = Some(PathBuf::from(track)).filter(|file| file.is_file() && !is_recording(track));
+        let track =
+            GameFile::read(&own.or_else(|| installed_file(track, sources).ok())?, sources).ok()?;
+        let inspector = Inspector::default();
+        let kind = inspector.fields(&track.document.root).child("Header").text("subcategory");
+        let kind = kind.filter(|kind| ["long", "short"].contains(kind))?;
+        let file = installed_file(name, sources).ok()?.with_file_name(format!("{name}-{kind}.xml"));
+        file.is_file().then_some(file)
+    };
+    let is_special = name.starts_with("mpa1") && !Path::new(name).is_file();
+    let Some(file) = is_special.then(edition).flatten() else { return Ok(car.clone()) };
+    let file = GameFile::read(&file, sources)?;
+    Ok(Car { name: name.to_owned(), ..with_warnings(false, |inspector| file.car(inspector))? })
 }
 
 /// The XML file of the installed track or car of that name.

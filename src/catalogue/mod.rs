@@ -13,7 +13,7 @@ pub mod packages;
 mod places;
 mod sources;
 
-pub use lookup::{car, track, track_in};
+pub use lookup::{car, car_for_track, track, track_in};
 #[cfg(feature = "cli")]
 pub use lookup::{installed_file, is_recording};
 pub use origin::game_of;

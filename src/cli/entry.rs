@@ -11,7 +11,7 @@ use super::results::{CarResult, LapResult, RaceResult, to_ms};
 use super::{console, import_setup};
 use crate::car::{Car, Conditions, Controls, Level};
 use crate::catalogue::{self, Sources, builtin};
-use crate::driver::{Briefing, Driver, Tuning};
+use crate::driver::{Briefing, Driver, Notebook, Tuning};
 use crate::race::{Event, Game, Rain, Service, View};
 use crate::sim::{Entrant, Outcome, Pilot, Race};
 use crate::telemetry::{self, Destination, Recorder};
@@ -165,7 +165,12 @@ impl Entry {
             Ok(Briefing {
                 event: Event::race(length.laps_of(&track), game.rules()),
                 track,
-                car: car.clone(),
+                car: catalogue::car_for_track(
+                    &car,
+                    self.car_name(game),
+                    name,
+                    Some(&self.sources),
+                )?,
                 conditions: self.conditions(game),
                 tuning: tuning.clone(),
             })
@@ -181,11 +186,22 @@ pub fn driver_name(index: usize) -> String {
 
 /// A grid of our drivers, all alike.
 pub fn line_up(briefing: &Briefing, cars: u32) -> Result<Race<Logged>> {
-    let driver = Driver::new(briefing.clone())
-        .map_err(|cause| anyhow!("{} cannot be driven: {cause}", briefing.car.name))?;
-    let mut race = Race::new(Arc::clone(&briefing.track), briefing.event);
-    for _ in 0..cars {
-        race.enter(Logged { driver: driver.clone(), recorder: None }, driver.spec());
+    line_up_slower(briefing, &vec![100.0 * briefing.tuning.driver.slower; cars as usize])
+}
+
+/// A grid of our drivers, each so many per cent slower than its best.
+pub fn line_up_slower(briefing: &Briefing, per_cents: &[f32]) -> Result<Race<Logged>> {
+    let (mut race, notebook) =
+        (Race::new(Arc::clone(&briefing.track), briefing.event), Notebook::default());
+    for alike in per_cents.chunk_by(|a, b| a == b) {
+        let mut briefing = briefing.clone();
+        briefing.tuning.driver.slower = 0.01 * alike[0];
+        let car = briefing.car.name.clone();
+        let driver = Driver::sharing(briefing, &notebook)
+            .map_err(|cause| anyhow!("{car} cannot be driven: {cause}"))?;
+        alike.iter().for_each(|_| {
+            race.enter(Logged { driver: driver.clone(), recorder: None }, driver.spec())
+        });
     }
     Ok(race)
 }

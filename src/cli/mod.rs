@@ -10,6 +10,7 @@ mod check;
 mod distance;
 mod doctor;
 mod entry;
+mod field;
 #[cfg(feature = "fuzz")]
 pub mod fuzz;
 mod game;

@@ -9,6 +9,7 @@ use clap::value_parser;
 
 use super::distance::Distance;
 use super::entry::Telemetry;
+use super::field::Field;
 use super::game::{Choice, Entrant, Race, Rain};
 use super::progress::in_parallel;
 use super::{import_setup, results, robot};
@@ -36,6 +37,8 @@ pub struct Args {
     /// How many of our drivers start, each at its own pace; 0 leaves the race to the others
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u8).range(..=40))]
     cars: u8,
+    #[command(flatten)]
+    field: Field,
     /// Every car's skill level, which changes grip, damage and the pit rules
     #[arg(long, default_value = "semi-pro")]
     level: Level,
@@ -59,15 +62,17 @@ pub fn run(args: &Args) -> Result<()> {
         args.cars > 0 || !(args.telemetry.is_asked_for() || args.params.is_some()),
         "--telemetry and --params are for our drivers, and --cars 0 starts none"
     );
+    let cars = args.field.size(args.cars.into());
+    ensure!(cars <= 40, "--slower has {cars} figures, and a race has at most 40 of our cars");
     let params = args.params.as_deref();
     params.map(check_tuning).transpose().map_err(|error| import_setup::suggest(error, params))?;
     let installed = args.choice.find()?;
     let car = args.car.clone().unwrap_or_else(|| robot::entry(installed.game, 0).car);
     installed.vet_car(&car)?;
     let stock = args.against.iter().map(|robot| Entrant { robot: robot.clone(), car: car.clone() });
-    let grid: Vec<_> = stock.chain((0..args.cars).map(|_| Entrant::ours(&car))).collect();
+    let grid: Vec<_> = stock.chain((0..cars).map(|_| Entrant::ours(&car))).collect();
     let tracks = installed.select_tracks(&args.track)?;
-    let recording = args.telemetry.begin(tracks.len(), args.cars.into())?;
+    let recording = args.telemetry.begin(tracks.len(), cars)?;
     let replay = args.replay.claim(tracks.len())?;
     let is_watched = installed.game == Game::Torcs || args.cars > 0;
     ensure!(
@@ -82,6 +87,7 @@ pub fn run(args: &Args) -> Result<()> {
             level: args.level,
             rain: args.rain,
             tuning: args.params.clone(),
+            slower: args.field.slower.clone(),
             task: Task::Race,
             telemetry: recording.destination.clone(),
             replay: replay.map(Path::to_owned),

@@ -57,6 +57,7 @@ pub struct Entry {
     pub level: &'static str,
     /// In per cent.
     pub pace: u8,
+    pub slower: Option<f32>,
     pub author: &'static str,
 }
 
@@ -72,6 +73,7 @@ pub fn entry(game: Game, slot: usize) -> Entry {
         car: car.to_owned(),
         level: "semi-pro",
         pace: PACES[slot % PACES.len()],
+        slower: None,
         author: "The unstuck project",
     }
 }
@@ -125,6 +127,7 @@ pub fn data_files(game: Game, entries: &[Entry]) -> Files {
     ];
     for (slot, entry) in entries.iter().enumerate() {
         let pace = Section::new("Driver").quantity("pace", entry.pace, "%");
+        let pace = entry.slower.iter().fold(pace, |it, slower| it.quantity("slower", slower, "%"));
         let tuning = Section::new(&entry.name).with(pace).into_file(FORMAT_VERSION);
         files.push((format!("{slot}/default.xml").into(), tuning.into()));
         if game == Game::SpeedDreams {

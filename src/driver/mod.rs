@@ -30,6 +30,7 @@ use plan::Plan;
 pub use preparation::Gap;
 use preparation::Groundwork;
 pub use preparation::Notebook;
+pub use racecraft::ForecastRecord;
 pub use recovery::Reading;
 use reference::Reference;
 use situation::Situation;
@@ -131,6 +132,12 @@ impl Driver {
     /// Whether it was avoiding a wall or getting out of a mishap in the last tick.
     pub fn is_recovering(&self) -> bool {
         self.state.recovery.mode().is_some()
+    }
+
+    /// How its forecasts of other cars have fared.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    pub fn forecast_record(&self) -> ForecastRecord {
+        self.state.racecraft.forecast_record()
     }
 
     /// What the left, front, right and rear range sensors see.

@@ -2,6 +2,7 @@
 
 mod mishaps;
 mod pace;
+mod passing;
 mod physics;
 mod planning;
 mod traffic;
@@ -16,6 +17,8 @@ pub enum Benchmark {
     Physics(physics::Args),
     /// Our best laps against other robots' in the real game, and against the offline model's
     Pace(pace::Args),
+    /// The time lost and the touches in offline races from the back of a slower field
+    Passing(passing::Args),
     /// The time and memory that planning takes, by the length of the track
     Planning(planning::Args),
     /// The time that a driver takes for a tick in a full offline field
@@ -27,6 +30,7 @@ pub fn run(benchmark: &Benchmark) -> Result<()> {
         Benchmark::Mishaps(args) => mishaps::run(args),
         Benchmark::Physics(args) => physics::run(args),
         Benchmark::Pace(args) => pace::run(args),
+        Benchmark::Passing(args) => passing::run(args),
         Benchmark::Planning(args) => planning::run(args),
         Benchmark::Traffic(args) => traffic::run(args),
     }

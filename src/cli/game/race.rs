@@ -24,6 +24,8 @@ pub struct Race {
     pub rain: Rain,
     /// A tuning file for our cars.
     pub tuning: Option<PathBuf>,
+    /// In per cent, for each of our drivers. With none, each has the pace of its slot.
+    pub slower: Vec<f32>,
     pub task: Task,
     /// With absolute paths, since the game works in another folder.
     pub telemetry: Destination,
@@ -95,6 +97,7 @@ impl Race {
             level: Level::default(),
             rain: Rain::None,
             tuning: None,
+            slower: Vec::new(),
             task: Task::Race,
             telemetry: Destination::default(),
             replay: None,
@@ -109,8 +112,15 @@ impl Race {
     pub(super) fn entries(&self, game: Game) -> Vec<Entry> {
         let level = game.level(game.level_number(self.level)).name();
         let ours = self.grid.iter().filter(|entrant| entrant.is_ours()).enumerate();
-        ours.map(|(slot, it)| Entry { car: it.car_name(), level, ..robot::entry(game, slot) })
-            .collect()
+        let entry = |(slot, it): (usize, &Entrant)| {
+            let usual = Entry { car: it.car_name(), level, ..robot::entry(game, slot) };
+            self.slower.get(slot).map_or(usual.clone(), |&it| Entry {
+                pace: 100,
+                slower: Some(it),
+                ..usual
+            })
+        };
+        ours.map(entry).collect()
     }
 
     /// The race manager's file. `session` is the section of the race itself, with the settings

@@ -58,6 +58,12 @@ pub fn run(args: &Args) -> Result<()> {
     let driver = Driver::new(briefing.clone())
         .map_err(|cause| anyhow!("{} cannot be driven: {cause}", briefing.car.name))?;
     let (outline, track) = (driver.outline(), &briefing.track);
+    anyhow::ensure!(
+        outline.planned_lap.is_finite(),
+        "{} does not get round {} in the offline model, so there is no lap to plan",
+        briefing.car.name,
+        track.name()
+    );
     let mut summary = Summary::new(&briefing, &outline);
     summary.fuel_saving = summary.is_short_of_fuel().then(|| Saving::race(&briefing, driver));
     let sealed = |contents: Vec<u8>| output::sealed("plan", contents);

@@ -7,6 +7,7 @@ use clap::value_parser;
 use crate::catalogue::builtin;
 use crate::cli::distance::Distance;
 use crate::cli::entry::{Entry, Telemetry};
+use crate::cli::field::Field;
 use crate::cli::replay::Replay;
 
 #[derive(Debug, clap::Args)]
@@ -15,7 +16,7 @@ pub struct Args {
     #[arg(long, value_name = "NAME|FILE", num_args = 1.., default_value = builtin::DEFAULT_TRACK)]
     pub track: Vec<String>,
     /// Play a scene of a car in trouble instead of a race, or "all"; an unknown name lists them
-    #[arg(long, value_name = "NAME", conflicts_with_all = ["track", "cars", "laps", "km"])]
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["track", "cars", "slower", "laps", "km"])]
     pub scene: Option<String>,
     #[command(flatten)]
     pub entry: Entry,
@@ -24,6 +25,8 @@ pub struct Args {
     /// How many of our drivers start
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..=100))]
     pub cars: u32,
+    #[command(flatten)]
+    pub field: Field,
     /// Draw the track, its walls and the first car's trail, coloured by speed
     #[arg(long, value_name = "FILE.svg|png")]
     pub picture: Option<PathBuf>,

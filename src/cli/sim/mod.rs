@@ -25,7 +25,7 @@ pub fn run(args: &Args) -> Result<()> {
     }
     let briefings = args.entry.briefings(&args.track, args.distance)?;
     let drawings = Drawings::claim(args, briefings.len())?;
-    let recording = args.telemetry.begin(briefings.len(), args.cars as usize)?;
+    let recording = args.telemetry.begin(briefings.len(), args.field.size(args.cars as usize))?;
     let telemetry = &recording.destination;
     let progress = ProgressBar::new(briefings.iter().map(|it| u64::from(it.event.laps)).sum())
         .with_style(ProgressStyle::with_template("{wide_bar} {pos}/{len} laps, {eta} left")?);
@@ -46,7 +46,10 @@ fn race(
     drawings: &Drawings,
     progress: &ProgressBar,
 ) -> Result<RaceResult> {
-    let mut race = entry::line_up(briefing, args.cars)?;
+    let mut race = match &args.field.slower[..] {
+        [] => entry::line_up(briefing, args.cars)?,
+        slower => entry::line_up_slower(briefing, slower)?,
+    };
     let names: Vec<_> = (0..race.entrants.len()).map(entry::driver_name).collect();
     for (car, entrant) in race.entrants.iter_mut().enumerate() {
         entrant.pilot.recorder = Recorder::start(telemetry, briefing, car, &names[car])?;

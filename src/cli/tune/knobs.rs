@@ -64,7 +64,10 @@ pub fn choose(
 ) -> Result<Vec<Knob>> {
     let mut all = constants(tuning);
     all.extend(setup_values(car));
-    all.retain(|knob| knob.range[0] < knob.range[1] && knob.name != "Driver/telemetry");
+    all.retain(|knob| {
+        knob.range[0] < knob.range[1]
+            && !["Driver/telemetry", "Driver/slower"].contains(&&*knob.name)
+    });
     let is_meant = |knob: &Knob, name: &str| {
         knob.name.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
     };

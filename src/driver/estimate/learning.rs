@@ -23,8 +23,9 @@ const LEAST_SPEED: f32 = 0.85;
 
 #[derive(Clone, Debug, Default)]
 pub struct Learner {
-    /// Since the car was last off its route, the oldest first.
+    /// The first `count` are those since the car was last off its route, the oldest first.
     seen: Vec<Observation>,
+    count: usize,
     /// The most grip that each station may get, and the correction and speed that the race began with.
     bounds: Vec<(f32, Correction, f32)>,
     calm_for: f32,
@@ -38,7 +39,7 @@ impl Learner {
     pub fn new(route: &Route) -> Learner {
         let stations = route.profile.corrections.iter().zip(&route.profile.expected);
         let bounds = stations.map(|(&it, &speed)| (GRIP_RANGE[1] * it.grip, it, speed)).collect();
-        Learner { bounds, ..Learner::default() }
+        Learner { bounds, seen: vec![Observation::default(); 2 * MEMORY], ..Learner::default() }
     }
 
     /// Learns from one tick on the route.
@@ -50,14 +51,14 @@ impl Learner {
         envelope: &Envelope,
     ) {
         // After a start or a detour, the car is far from its line for no fault of the plan.
-        if self.seen.is_empty() && seen.severity >= CALM {
+        if self.count == 0 && seen.severity >= CALM {
             return;
         }
-        self.seen.reserve_exact(2 * MEMORY - self.seen.len());
-        if self.seen.len() == 2 * MEMORY {
-            self.seen.drain(..MEMORY);
+        if self.count == 2 * MEMORY {
+            self.seen.copy_within(MEMORY.., 0);
+            self.count = MEMORY;
         }
-        self.seen.push(seen);
+        (self.seen[self.count], self.count) = (seen, self.count + 1);
         let tuning = &briefing.tuning.learning;
         self.knock += seen.damage * briefing.event.laps.max(1) as f32;
         let by_knock = if seen.damage > 0.0 {
@@ -67,7 +68,7 @@ impl Learner {
         };
         if seen.severity.max(by_knock) > (self.answers + 1) as f32 && self.answers < MOST_ANSWERS {
             self.answers += 1;
-            let trouble = Trouble::at_end_of(&self.seen);
+            let trouble = Trouble::at_end_of(&self.seen[..self.count]);
             let cure = trouble.cures().find(|cure| !matches!(cure, Cure::KeepAway(_)));
             self.slow_down(trouble, cure, CUT * self.answers as f32, route, envelope);
         }
@@ -83,9 +84,9 @@ impl Learner {
     /// The car has left its route for recovery. If a near miss led to that, the way there gets much
     /// slower, so that no place catches it out twice.
     pub fn note_mishap(&mut self, route: &mut Route, envelope: &Envelope) {
-        if self.answers > 0 && !self.seen.is_empty() {
-            let trouble = Trouble::at_end_of(&self.seen);
-            self.seen.iter().for_each(|it| {
+        if self.answers > 0 && self.count > 0 {
+            let trouble = Trouble::at_end_of(&self.seen[..self.count]);
+            self.seen[..self.count].iter().for_each(|it| {
                 self.bounds[it.mark.index].2 = it.speed.min(self.bounds[it.mark.index].2)
             });
             self.slow_down(trouble, Some(Cure::SlowAllTheWay), MISHAP_CUT, route, envelope);
@@ -95,7 +96,7 @@ impl Learner {
 
     /// Something else than the route guides the car, so nothing can be learnt about it.
     pub fn look_away(&mut self) {
-        self.seen.clear();
+        self.count = 0;
         (self.calm_for, self.answers, self.knock) = (0.0, 0, 0.0);
     }
 
@@ -108,7 +109,7 @@ impl Learner {
         envelope: &Envelope,
     ) {
         let Some(cure) = cure else { return };
-        let first = trouble.slow_down(cure, cut, &self.seen, route, envelope);
+        let first = trouble.slow_down(cure, cut, &self.seen[..self.count], route, envelope);
         let first = route.line.previous(first);
         let last = route.station_after(trouble.station, BLAMED[1]);
         for station in route.line.stretch(first, last) {

@@ -22,8 +22,9 @@ const HARD_TURN: f32 = 2.0 * GRAVITY;
 /// However the margins are tuned, a near miss takes at least this many metres of them.
 const LEAST_MARGIN: f32 = 0.1;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Cause {
+    #[default]
     Straying,
     Sliding,
     /// Above the speed limit: it could not brake as planned.
@@ -34,7 +35,7 @@ pub enum Cause {
 }
 
 /// What one tick showed.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Observation {
     pub mark: Mark,
     pub dt: f32,

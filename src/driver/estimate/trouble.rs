@@ -22,6 +22,7 @@ pub struct Trouble {
     pub station: usize,
     /// Where the car took off or got too fast, if that is to blame.
     began: Option<usize>,
+    has_jumped: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,9 +57,15 @@ impl Trouble {
             if last.severity <= 1.0 && last.damage > 0.0 { Cause::Bottoming } else { last.cause };
         Trouble {
             cause,
+            has_jumped: take_off > 0,
             station: last.mark.index,
             began: (back > 0).then(|| seen[seen.len() - back].mark.index),
         }
+    }
+
+    /// Whether it came of a jump, whose outcome a small change of speed can turn.
+    pub fn is_chancy(&self) -> bool {
+        self.has_jumped
     }
 
     /// From the cheapest.

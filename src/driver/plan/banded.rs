@@ -5,14 +5,20 @@
 pub const BAND: usize = 4;
 
 /// Minimises ½·xᵀHx + gᵀx, with H banded and positive definite.
+#[derive(Clone, Debug, Default)]
 pub struct Quadratic {
     /// Row i holds H[i][i], H[i][i-1] and so on.
     hessian: Vec<[f64; BAND]>,
     gradient: Vec<f64>,
+    /// The solver's working space, which is kept so that solving again allocates nothing.
+    x: Vec<f64>,
+    step: Vec<f64>,
+    matrix: Vec<[f64; BAND]>,
+    bounds: Vec<[Bound; 2]>,
 }
 
 /// A bound's distance from the unknown, and the force with which it pushes.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, Default)]
 struct Bound {
     slack: f64,
     push: f64,
@@ -20,7 +26,22 @@ struct Bound {
 
 impl Quadratic {
     pub fn new(unknowns: usize) -> Quadratic {
-        Quadratic { hessian: vec![[0.0; BAND]; unknowns], gradient: vec![0.0; unknowns] }
+        let mut problem = Quadratic::default();
+        problem.reset(unknowns);
+        problem
+    }
+
+    /// Forgets all terms.
+    pub fn reset(&mut self, unknowns: usize) {
+        fn zero<T: Clone + Default>(values: &mut Vec<T>, count: usize) {
+            values.clear();
+            values.resize(count, T::default());
+        }
+        [&mut self.hessian, &mut self.matrix].into_iter().for_each(|it| zero(it, unknowns));
+        [&mut self.gradient, &mut self.x, &mut self.step]
+            .into_iter()
+            .for_each(|it| zero(it, unknowns));
+        zero(&mut self.bounds, unknowns);
     }
 
     /// Adds ½·weight·(value + Σ slopes[k]·x[first + k])². Unknowns out of range count as 0.
@@ -45,16 +66,16 @@ impl Quadratic {
     }
 
     /// The best x with each unknown between its two `limits`, by a primal-dual interior-point method.
-    pub fn minimise(&self, limits: &[[f64; 2]]) -> Vec<f64> {
+    pub fn minimise(&mut self, limits: &[[f64; 2]]) -> &[f64] {
         const MOST_ROUNDS: usize = 40;
         const FIRST_GAP: f64 = 1e-2;
         const FINAL_GAP: f64 = 1e-7;
-        let mut x: Vec<f64> = limits.iter().map(|[low, high]| 0.5 * (low + high)).collect();
-        let start = |[low, high]: &[f64; 2]| {
-            [Bound { slack: 0.5 * (high - low), push: 2.0 * FIRST_GAP / (high - low) }; 2]
-        };
-        let mut bounds: Vec<[Bound; 2]> = limits.iter().map(start).collect();
-        let (mut matrix, mut step) = (self.hessian.clone(), x.clone());
+        let Quadratic { hessian, gradient, x, step, matrix, bounds } = self;
+        for ((x, bounds), [low, high]) in x.iter_mut().zip(&mut *bounds).zip(limits) {
+            *x = 0.5 * (low + high);
+            *bounds =
+                [Bound { slack: 0.5 * (high - low), push: 2.0 * FIRST_GAP / (high - low) }; 2];
+        }
         for _ in 0..MOST_ROUNDS {
             let gap = bounds.iter().flatten().map(|bound| bound.slack * bound.push).sum::<f64>()
                 / (2 * x.len()) as f64;
@@ -62,19 +83,19 @@ impl Quadratic {
                 break;
             }
             let reference = 0.15 * gap;
-            matrix.copy_from_slice(&self.hessian);
-            self.descent(&x, &mut step);
-            for ((row, step), [low, high]) in matrix.iter_mut().zip(&mut step).zip(&bounds) {
+            matrix.copy_from_slice(hessian);
+            descent(hessian, gradient, x, step);
+            for ((row, step), [low, high]) in matrix.iter_mut().zip(&mut *step).zip(&*bounds) {
                 row[0] += low.push / low.slack + high.push / high.slack;
                 *step += reference / low.slack - reference / high.slack;
             }
-            solve(&mut matrix, &mut step);
+            solve(matrix, step);
             let worst = step
                 .iter()
-                .zip(&bounds)
+                .zip(&*bounds)
                 .map(|(step, [low, high])| (-step / low.slack).max(step / high.slack));
             let share = (0.98 / worst.fold(0.0, f64::max)).min(1.0);
-            for ((x, step), [low, high]) in x.iter_mut().zip(&step).zip(&mut bounds) {
+            for ((x, step), [low, high]) in x.iter_mut().zip(&*step).zip(&mut *bounds) {
                 *x += share * step;
                 low.advance(*step, share, reference);
                 high.advance(-step, share, reference);
@@ -82,15 +103,15 @@ impl Quadratic {
         }
         x
     }
+}
 
-    /// Writes -(Hx + g).
-    fn descent(&self, x: &[f64], into: &mut [f64]) {
-        for (i, row) in self.hessian.iter().enumerate() {
-            into[i] = -self.gradient[i] - row[0] * x[i];
-            for back in 1..BAND.min(i + 1) {
-                into[i] -= row[back] * x[i - back];
-                into[i - back] -= row[back] * x[i];
-            }
+/// Writes -(Hx + g).
+fn descent(hessian: &[[f64; BAND]], gradient: &[f64], x: &[f64], into: &mut [f64]) {
+    for (i, row) in hessian.iter().enumerate() {
+        into[i] = -gradient[i] - row[0] * x[i];
+        for back in 1..BAND.min(i + 1) {
+            into[i] -= row[back] * x[i - back];
+            into[i - back] -= row[back] * x[i];
         }
     }
 }

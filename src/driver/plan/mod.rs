@@ -13,6 +13,7 @@ mod smoothing;
 
 use std::sync::Arc;
 
+pub use banded::Quadratic;
 pub use corrections::{Correction, Feedforward};
 pub use corridor::Corridor;
 pub use line::{Line, Mark};

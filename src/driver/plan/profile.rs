@@ -5,7 +5,7 @@
 //! forward   expected[i+1] = min(limit[i+1],         √(expected[i]² + 2 · acceleration · ds))
 //! ```
 
-use super::{Correction, Line};
+use super::{Correction, Feedforward, Line};
 use crate::driver::envelope::{Envelope, PathPoint, SPEED_OF_NO_LIMIT};
 
 /// No plan is slower than this, in m/s, so that the car always gets on.
@@ -40,6 +40,11 @@ impl VelocityProfile {
             VelocityProfile { corrections, speed_limit: unlimited.clone(), expected: unlimited };
         profile.plan(line, envelope);
         profile
+    }
+
+    /// For a driver that holds back, and so does not make the errors that it was learnt from.
+    pub fn drop_feedforward(&mut self) {
+        self.corrections.iter_mut().for_each(|it| it.feedforward = Feedforward::default());
     }
 
     /// Works out the whole lap. Each pass goes on over the line until it meets its own result.

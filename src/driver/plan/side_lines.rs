@@ -8,7 +8,7 @@ use super::{Corridor, Line};
 pub struct SideLines {
     /// Along the right and the left edge of the road.
     pub lines: [SideLine; 2],
-    /// The racing line's corridor, with more room at walls.
+    /// The racing line's corridor, kept on the road and with more room at walls.
     pub corridor: Corridor,
 }
 

@@ -1,22 +1,30 @@
 //! An easier opponent: one that corners with more in hand, brakes earlier and accelerates gently.
 
-use crate::driver::envelope::Envelope;
-use crate::driver::plan::Route;
+use super::flying_lap;
+use crate::driver::Briefing;
+use crate::driver::plan::Plan;
 
 /// It never uses less of the car than this.
 const LEAST_SHARE: f32 = 0.25;
-/// At its limit a driver laps about this share slower than its plan. One that holds back does not.
-const TRACKING: f32 = 0.02;
-const BISECTIONS: usize = 9;
+const BISECTIONS: usize = 10;
 
 /// Holds back by as much as makes a lap longer by a share, whatever the car and the track.
-pub fn hold_back(envelope: &mut Envelope, route: &mut Route, handicap: f32) {
-    let (effort, wanted) = (envelope.effort, (1.0 + TRACKING + handicap) * route.lap_time());
+pub fn hold_back(briefing: &Briefing, plan: &mut Plan, handicap: f32) {
+    let driven = |plan: &Plan| flying_lap(briefing, plan).unwrap_or_else(|| plan.route.lap_time());
+    let (effort, wanted) = (plan.envelope.effort, (1.0 + handicap) * driven(plan));
+    plan.route.profile.drop_feedforward();
+    aim_for(plan, effort, wanted);
+    // A lap is driven a little slower or quicker than it is planned.
+    let corrected = wanted * plan.route.lap_time() / driven(plan);
+    aim_for(plan, effort, corrected);
+}
+
+fn aim_for(Plan { envelope, route, .. }: &mut Plan, effort: f32, lap_time: f32) {
     let (mut low, mut high) = (LEAST_SHARE, 1.0);
     for _ in 0..BISECTIONS {
         let share = low.midpoint(high);
         (envelope.effort, envelope.power, envelope.braking) = (effort * share, share, share.sqrt());
         route.profile.plan(&route.line, envelope);
-        (low, high) = if route.lap_time() > wanted { (share, high) } else { (low, share) };
+        (low, high) = if route.lap_time() > lap_time { (share, high) } else { (low, share) };
     }
 }

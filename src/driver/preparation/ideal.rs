@@ -21,7 +21,7 @@ pub struct Gap {
     pub with_line: f32,
     /// With what the rehearsal took away.
     pub with_margins: f32,
-    /// Driven in the full physics.
+    /// Driven in the full physics; not a number if the car does not get round.
     pub driven: f32,
 }
 

@@ -46,8 +46,13 @@ impl Groundwork {
         let Plan { envelope, route, .. } = &mut plan;
         envelope.effort = briefing.tuning.driver.pace;
         route.profile.plan(&route.line, envelope);
-        if briefing.tuning.handicap > 0.0 {
-            handicap::hold_back(envelope, route, briefing.tuning.handicap);
+        let handicap =
+            (1.0 + briefing.tuning.handicap) * (1.0 + briefing.tuning.driver.slower) - 1.0;
+        if envelope.effort < 1.0 {
+            route.profile.drop_feedforward();
+        }
+        if handicap > 0.0 {
+            handicap::hold_back(briefing, &mut plan, handicap);
         }
         let state = self.on_the_grid.with_speeds_of(briefing, &plan);
         (plan, state)

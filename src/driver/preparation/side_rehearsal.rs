@@ -47,7 +47,9 @@ pub fn side_lines(
     let mut corridor = corridor.clone();
     for gate in &mut corridor.gates {
         for side in Side::BOTH {
-            gate.narrow(side, side.sign() * clear_of_wall(track, gate.place, side, width));
+            let on_road = track.segment(gate.place).half_width() - 0.5 * width + EDGE_MARGIN;
+            let most = clear_of_wall(track, gate.place, side, width).min(on_road);
+            gate.narrow(side, side.sign() * most);
         }
     }
     SideLines { lines, corridor }

@@ -9,6 +9,7 @@ use glam::Vec2;
 use pit::PitStop;
 use strategy::Strategy;
 pub use strategy::{FuelStop, HeatBudget, planned_stops, starting_fuel, starting_tyres};
+pub use traffic::ForecastRecord;
 use traffic::{FrenetFrame, Traffic, Way};
 
 use super::plan::Plan;
@@ -36,7 +37,11 @@ impl Racecraft {
     /// It knows no way through the pits yet.
     pub fn new(briefing: &Briefing, plan: &Plan) -> Racecraft {
         Racecraft {
-            frenet: FrenetFrame::with_side_lines(&plan.route.line, &plan.side_lines),
+            frenet: FrenetFrame::with_side_lines(
+                &briefing.track,
+                &plan.route.line,
+                &plan.side_lines,
+            ),
             traffic: Traffic::default(),
             strategy: Strategy::new(briefing, plan),
             pit_stop: None,
@@ -121,6 +126,10 @@ impl Racecraft {
     pub fn service(&mut self, now: &Situation) -> Service {
         self.pit_stop.iter_mut().for_each(PitStop::note_service);
         self.strategy.service(now)
+    }
+
+    pub fn forecast_record(&self) -> ForecastRecord {
+        self.traffic.forecast_record()
     }
 
     pub fn is_sparing_engine(&self) -> bool {

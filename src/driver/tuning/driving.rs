@@ -7,6 +7,8 @@ tunables! {
         "Driver" {
             /// The share of full cornering and braking effort. A slot's own pace and the game's skill settings multiply it.
             pace: "pace" = 100.0 "%", 50.0..=100.0;
+            /// It laps this much slower than it could, on any track: it corners with more in hand, brakes earlier and accelerates gently.
+            slower: "slower" = 0.0 "%", 0.0..=50.0;
             /// 1 records every tick of a race, in unstuck-telemetry/ in the user's game folder.
             telemetry: "telemetry" = 0.0 "", 0.0..=1.0;
         }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::solo::assert_clean;
-use crate::car::{Figure, Weather};
+use crate::car::{Figure, Level, Weather};
 use crate::driver::{Briefing, Driver};
 use crate::fixtures::{self, speed_dreams};
 use crate::race::Rain;
@@ -71,4 +71,21 @@ fn a_car_that_makes_no_sense_is_driven_carefully() {
     race.run();
     let timing = &race.entrants[0].timing;
     assert_eq!((timing.outcome, timing.touched_wall), (Some(Outcome::Finished), false));
+}
+
+#[test]
+fn a_cut_corner_voids_a_lap_only_at_pro() {
+    let mut briefing = speed_dreams("espie", "sc-cavallo-360", 1);
+    let (line, learning) = (&mut briefing.tuning.line, &mut briefing.tuning.learning);
+    (line.edge_margin, line.cutting_margin, learning.least_cutting_gap) = (-3.0, -1.5, -2.0);
+    let driver = Driver::new(briefing.clone()).unwrap();
+    for level in [Level::SemiPro, Level::Pro] {
+        let mut spec = (*driver.spec()).clone();
+        spec.conditions.level = level;
+        let mut race = Race::new(Arc::clone(&briefing.track), briefing.event);
+        race.enter(driver.clone(), Arc::new(spec));
+        race.run();
+        let lap = race.entrants[0].timing.laps[0];
+        assert_eq!((lap.is_clean, lap.is_valid), (false, level != Level::Pro));
+    }
 }

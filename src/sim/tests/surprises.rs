@@ -43,3 +43,17 @@ fn it_learns_a_fuel_factor_from_the_first_lap() {
     // A full tank lasts for what the starting fuel leaves of the race.
     assert_eq!(race.finish().pits.stops.len(), 1);
 }
+
+#[test]
+fn it_slows_for_a_landing_that_does_more_damage_than_it_was_told() {
+    let truth = briefing(&fixtures::track("g-track-3"), 6);
+    let mut layout = truth.track.layout().clone();
+    layout.surfaces.iter_mut().for_each(|surface| surface.damage = 0.0);
+    let told = Briefing { track: Arc::new(Track::try_from(layout).unwrap()), ..truth.clone() };
+    let mut race = grid(&truth, [seat(&told)]);
+    let [first, fifth, last] = [1, 5, 6].map(|laps| {
+        race.run_until(400.0, |race| race.entrants[0].timing.laps.len() == laps);
+        race.entrants[0].vehicle.damage
+    });
+    assert!(first > 50.0 && last - fifth < 0.5 * first, "{first}, and then {}", last - fifth);
+}

@@ -1,6 +1,7 @@
 //! Racing among other cars.
 
 use super::*;
+use crate::race::EventKind;
 
 #[track_caller]
 fn assert_no_contact(race: &Race<Seat>) {
@@ -107,8 +108,9 @@ fn it_follows_closely_where_it_cannot_pass() {
 
 /// The seconds that a quick and a slow car lose, against driving alone, when the quick one comes up
 /// from behind.
-fn time_lost(is_lapping: bool, team: Option<u32>) -> [f64; 2] {
-    let briefing = briefing(&fixtures::track("aalborg"), 4);
+fn time_lost(is_lapping: bool, team: Option<u32>, kind: EventKind) -> [f64; 2] {
+    let mut briefing = briefing(&fixtures::track("aalborg"), 4);
+    briefing.event.kind = kind;
     let seats = [seat(&briefing), seat_at_pace(&briefing, 0.85)];
     // Just past the line a car has nearly a lap to make up on one that is just before it.
     let starts = if is_lapping { [-60.0, 60.0] } else { [-140.0, -20.0] };
@@ -127,12 +129,36 @@ fn time_lost(is_lapping: bool, team: Option<u32>) -> [f64; 2] {
 
 #[test]
 fn it_lets_a_lapping_car_by_at_little_cost() {
-    let lost = time_lost(true, None);
+    let lost = time_lost(true, None, EventKind::Race);
     assert!(lost[0] < 2.0 && lost[1] < 3.0, "{lost:?}");
 }
 
 #[test]
 fn it_does_not_fight_a_quicker_team_mate() {
-    let (mates, rivals) = (time_lost(false, Some(0)), time_lost(false, None));
+    let (mates, rivals) =
+        (time_lost(false, Some(0), EventKind::Race), time_lost(false, None, EventKind::Race));
     assert!(mates[0] < 2.0 && mates[0] < rivals[0], "{mates:?} against {rivals:?}");
+}
+
+#[test]
+fn in_qualifying_it_makes_way_for_a_car_on_a_quicker_lap() {
+    let lost = time_lost(false, None, EventKind::Qualifying);
+    assert!(lost[0] < 2.0, "{lost:?}");
+}
+
+#[test]
+fn it_keeps_the_lead_from_a_team_mate_that_is_no_quicker() {
+    let briefing = briefing(&fixtures::track("aalborg"), 3);
+    let mut race = grid(&briefing, []);
+    for (pace, distance) in [(1.0, -20.0), (0.98, -80.0)] {
+        race.set_down(seat_at_pace(&briefing, pace), distance, 0.0, 0.0).team = Some(0);
+    }
+    // The leader is held up, so that its team-mate comes up from well behind.
+    race.run_until(30.0, |race| race.time() > 15.0);
+    race.entrants[0].pilot.overruled =
+        Some(Controls { throttle: 0.0, ..race.entrants[0].controls });
+    race.run_until(30.0, |race| race.time() > 15.8);
+    race.entrants[0].pilot.overruled = None;
+    race.run();
+    assert_eq!(race.ranking(), [0, 1]);
 }

@@ -3,7 +3,7 @@
 use super::*;
 use crate::geometry::lerp;
 use crate::params::{Document, Inspector};
-use crate::race::OtherCar;
+use crate::race::{EventKind, OtherCar};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Mistake {
@@ -103,11 +103,10 @@ fn faults_behind_a_human(track: &str, may_spin: bool) -> Vec<String> {
     (1..=6).filter_map(fault).collect()
 }
 
-/// One who never looks may swerve at the moment when ours is abreast, so a rare touch is allowed.
 #[test]
-fn it_passes_a_human_who_brakes_early_and_changes_line_with_one_touch_in_twelve_at_most() {
+fn it_passes_a_human_who_brakes_early_and_changes_line() {
     let faults = ["g-track-1", "g-track-2"].map(|track| faults_behind_a_human(track, false));
-    assert!(faults.concat().len() <= 1, "{faults:#?}");
+    assert!(faults.concat().is_empty(), "{faults:#?}");
 }
 
 #[test]
@@ -148,8 +147,7 @@ fn a_car_that_stalls_on_pole_is_gone_round_at_once() {
     let lost = [20.0, 15.0, 10.0].map(|gap| {
         seconds_to_get_away(parked(&seat), gap) - seconds_to_get_away(seat.clone(), gap)
     });
-    // From 15 m or less the car behind has no room to swerve, and has to creep round.
-    assert!(lost[0] < 0.5 && lost[1] < 3.0 && lost[2] < 3.0, "{lost:?}");
+    assert!(lost[0] < 0.5 && lost[1] < 1.5 && lost[2] < 1.5, "{lost:?}");
 }
 
 #[test]
@@ -169,9 +167,9 @@ fn it_passes_a_car_of_its_own_that_is_two_per_cent_slower() {
 
 /// Our offsets towards the inside, on the way to the first corner of a track. A car keeps 12 m
 /// behind, and always seems about to close.
-fn offsets_under_attack(defend_within: f32, is_team_mate: bool) -> Vec<f32> {
+fn offsets_under_attack(defend_within: f32, is_team_mate: bool, kind: EventKind) -> Vec<f32> {
     let mut briefing = briefing(&fixtures::track("aalborg"), 2);
-    briefing.tuning.racecraft.defend_within = defend_within;
+    (briefing.tuning.racecraft.defend_within, briefing.event.kind) = (defend_within, kind);
     let (track, mut driver) = (Arc::clone(&briefing.track), seat(&briefing).driver);
     let (spec, mut race) = (driver.spec(), Race::new(Arc::clone(&track), briefing.event));
     let curvature = |metres: f32| track.segment(track.place(metres, 0.0)).curvature;
@@ -206,8 +204,26 @@ fn offsets_under_attack(defend_within: f32, is_team_mate: bool) -> Vec<f32> {
 #[test]
 fn it_covers_the_inside_with_one_move_unless_told_not_to() {
     let at_the_corner = |offsets: &[f32]| offsets[offsets.len() - 1];
-    let (covering, open) = (offsets_under_attack(0.5, false), offsets_under_attack(0.0, false));
+    let (covering, open) = (
+        offsets_under_attack(0.5, false, EventKind::Race),
+        offsets_under_attack(0.0, false, EventKind::Race),
+    );
     assert!(at_the_corner(&open) < -2.0, "{}", at_the_corner(&open));
     assert!(at_the_corner(&covering) > at_the_corner(&open) + 2.0, "{}", at_the_corner(&covering));
-    assert!(at_the_corner(&offsets_under_attack(0.5, true)) < -2.0);
+    assert!(at_the_corner(&offsets_under_attack(0.5, true, EventKind::Race)) < -2.0);
+    assert!(at_the_corner(&offsets_under_attack(0.5, false, EventKind::Qualifying)) < -2.0);
+}
+
+#[test]
+fn from_behind_two_cars_that_are_four_per_cent_slower_it_wins_without_a_touch() {
+    for track in ["g-track-2", "e-track-3"] {
+        let best = briefing(&fixtures::track(track), 4);
+        let mut slower = best.clone();
+        slower.tuning.driver.slower = 0.04;
+        let slower = seat(&slower);
+        let mut race = grid(&best, [slower.clone(), slower, seat(&best)]);
+        race.run();
+        assert_eq!(race.ranking()[0], 2, "{track}");
+        assert!(race.entrants.iter().all(|entrant| !entrant.timing.touched_car), "{track}");
+    }
 }

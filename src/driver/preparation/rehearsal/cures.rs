@@ -45,7 +45,10 @@ pub fn cure(lap: &mut Lap, stretch: Range<usize>, budget: u32, findings: &mut Fi
         repeats = if step.abs_diff(cured_at) < end - step { repeats + 1 } else { 0 };
         let worth = dearest_dose(lap, tick..lap.tick_at(end) + 1);
         findings.has_bottomed |= trouble.cause == Cause::Bottoming && worth > DOSES[0];
-        let boldness = repeats / 2 + 2 * usize::from(2 * lap.ticks > budget);
+        // Of a jump that has gone wrong, a cure that only just works would work by luck.
+        let boldness = repeats / 2
+            + usize::from(trouble.is_chancy() && worth == 1.0) * 2
+            + 2 * usize::from(2 * lap.ticks > budget);
         let has_time = lap.ticks < budget && repeats < 3 * DOSES.len();
         let mut doses = DOSES[boldness.min(DOSES.len() - 1)..].iter().filter(|&&it| it < worth);
         let mut helps = |cure: Cure, dose: f32| {

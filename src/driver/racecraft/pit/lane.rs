@@ -31,8 +31,7 @@ const PINNED: f32 = 0.002;
 const WALL_ROOM: f32 = 0.9;
 const PASSING_ROOM: f32 = 1.6;
 const INSIDE_BOX: f32 = 0.8;
-/// How far to either side of the route the car may go round something, in metres.
-const SWERVE: f32 = 6.0;
+
 #[derive(Clone, Debug)]
 pub struct PitLane {
     route: Route,
@@ -59,7 +58,7 @@ impl PitLane {
 
         let [legal, narrow] = corridors(track, pits, plan, [fork + FORK_LENGTH, join]);
         let line = smoothest(track, &narrow, envelope);
-        let frenet = FrenetFrame::with_parallels(&line, &legal, SWERVE);
+        let frenet = FrenetFrame::within(track, &line, &legal);
         let route = Route { profile: plan.route.profile.clone(), line: line.into() };
         let mut lane = PitLane { route, frenet, fork, join, loss: 0.0, grip };
         lane.revise(briefing, pits, &plan.route, envelope);

@@ -9,7 +9,7 @@
 use glam::Vec2;
 
 use crate::driver::Situation;
-use crate::geometry::{Side, ramp, wrap_angle};
+use crate::geometry::{Side, lerp, ramp, wrap_angle};
 use crate::race::OtherCar;
 
 /// Between these a car comes to be out of control: in m/s, in radians of sideslip and of heading
@@ -58,7 +58,11 @@ impl Excursion {
             velocity,
             biting: if sideslip < BACKWARDS { speed * heading.sin() } else { velocity.y },
             running_wide: -UNTURNED * segment.curvature * velocity.x * velocity.x,
-            rejoining: -car.offset.signum() * off_road * REJOINING,
+            rejoining: REJOINING
+                * lerp(
+                    [velocity.y.signum() * ramp(heading.abs(), ACROSS), -car.offset.signum()],
+                    off_road,
+                ),
         }
     }
 
@@ -69,6 +73,7 @@ impl Excursion {
         let half_squared = 0.5 * time * time;
         let sliding = self.velocity.y * time + self.running_wide * half_squared;
         let biting = self.biting * time + self.rejoining * half_squared;
-        [sliding.min(biting), sliding.max(biting)].map(|moved| self.offset + moved)
+        [sliding.min(biting).min(0.0), sliding.max(biting).max(0.0)]
+            .map(|moved| self.offset + moved)
     }
 }

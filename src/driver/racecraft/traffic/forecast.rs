@@ -1,30 +1,33 @@
-//! Motion prediction with an adaptive uncertainty. A car does what it did on its last lap, or what
-//! the field does, or else what we would at a slower pace; what it does beyond that just now fades:
+//! One set of places for each car. A car does what it did on its last lap, or else what we would
+//! at the field's pace; what it does beyond that just now fades:
 //!
 //! ```text
 //! speed′  = usual acceleration + (measured − usual)(0) · e^(−t/τ)
 //! offset′ = usual drift        + (measured − usual)(0) · e^(−t/τ)
-//! spread  = the hull of its recent forecast errors, holding its place, turning in, and sliding
+//! doubt   = how wrong its forecasts have lately been after a second · min(t, 1 s)^1.5
 //! ```
 
 use glam::Vec2;
 
-use super::ego::{Ego, STEPS};
 use super::excursion::Excursion;
-use super::frenet::stretch;
+use super::frenet::{Way, stretch};
+use super::horizon::{Ego, STEPS};
 use super::trails::{Print, Trail};
 use crate::driver::Situation;
 use crate::driver::plan::{Line, Mark};
 use crate::geometry::{lerp, ramp, wrap_angle};
-use crate::race::OtherCar;
+use crate::race::{EventKind, OtherCar};
 
+/// It plans with this many other cars at the most.
+pub const MOST_FORECASTS: usize = 6;
 /// Below this speed, in m/s, a car is an obstacle rather than traffic.
 pub const STANDING: f32 = 2.0;
-/// In seconds, how long these are believed: a measured acceleration, a sideways drift, and a speed
-/// above the usual one.
+/// In seconds, how long these are believed: a measured acceleration, a sideways drift, a speed above
+/// the usual one, and a place off the usual line. The second and the last fit TORCS's robots best.
 const ACCELERATION_LASTS: f32 = 0.6;
-const DRIFT_LASTS: f32 = 0.6;
+const DRIFT_LASTS: f32 = 0.85;
 const HASTE_LASTS: f32 = 3.0;
+const OFF_LINE_LASTS: f32 = 4.0;
 /// What a car usually does at its place is judged from this many metres to either side.
 const SPAN: f32 = 4.0;
 /// No car gains speed faster than this, in m/s².
@@ -34,23 +37,21 @@ const MOST_ACCELERATION: f32 = 12.0;
 const LAUNCH_ACCELERATION: f32 = 5.0;
 const LAUNCH_LASTS: f64 = 1.0;
 const REACTION: f64 = 0.25;
-/// A car may use this many metres beyond the road.
-const KERB: f32 = 1.0;
-/// In metres: the error of forecasts until it is measured, and those between which trust is lost.
-const UNKNOWN_ERROR: f32 = 0.8;
-const TRUSTED_ERROR: [f32; 2] = [0.3, 0.7];
-/// The spread grows by this multiple of the error in a second, for so many seconds. It is less for
-/// a car that is slower than the last figure, in m/s.
-const SCATTER: f32 = 1.5;
-const SCATTER_GROWS: f32 = 1.0;
-const WANDERING_SPEED: f32 = 12.0;
-/// Any car may instead hold its place on the road, or make for the racing line within about so many
-/// seconds. Room is left for a share of either move, less for a car that is known, up to some metres.
-const OFF_LINE_LASTS: f32 = 4.0;
-const SUSPICION: [f32; 2] = [0.6, 0.3];
-const MOST_SPREAD: f32 = 3.0;
-/// The share of the racing line's swings that a car is taken to make where there is no trail.
-const UNKNOWN_SWING: f32 = 0.7;
+/// A car's side may go this many metres beyond the road.
+const KERB: f32 = 0.3;
+/// Forecasts are checked after this many seconds. The doubt grows no further, since by then the car
+/// has seen what happened and can answer it.
+pub const CHECKED_AFTER: f32 = 1.0;
+/// In metres, along and across: the error until it is measured.
+const UNKNOWN_ERROR: Vec2 = Vec2::new(1.0, 0.7);
+/// The share of the way to the racing line that a car could come: at an apex where it has left no
+/// trail, and elsewhere for each metre of its error.
+const SUSPICION: [f32; 2] = [0.7, 0.5];
+/// A car that is being passed may be this many m/s faster than its error explains.
+const SPURT: f32 = 0.7;
+/// The share of the racing line's swings that a car is taken to make where there is no trail:
+/// to the outside of a turn, and to its inside.
+const UNKNOWN_SWING: [f32; 2] = [0.5, 0.75];
 
 /// How one car drives.
 #[derive(Clone, Debug)]
@@ -70,8 +71,12 @@ pub struct Prediction {
     /// Along the frame, from where our car is now.
     pub ahead: f32,
     pub lateral: f32,
-    /// How far to either side of that it may turn out to be.
-    pub spread: f32,
+    /// How far from that it may turn out to be, along and across.
+    pub doubt: Vec2,
+    /// How far to the right and left of it the car could get, given time.
+    pub extents: [f32; 2],
+    /// How much further on it could be, which counts once it is to be passed.
+    pub lead: f32,
     /// Its distance and offset on the track, if it does what is likeliest.
     pub likeliest: Vec2,
     pub slope: f32,
@@ -81,15 +86,16 @@ pub struct Prediction {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Forecast {
+    pub id: usize,
     pub steps: [Prediction; STEPS],
     /// How far apart, along and across, its centre and ours are when the bodies touch.
-    pub reach: Vec2,
-    pub is_team_mate: bool,
+    pub length: f32,
+    pub width: f32,
+    /// How far to the side it has lately been from its forecast after a second.
+    pub error: f32,
     pub has_right_of_way: bool,
     /// Whether it races us for a place.
     pub is_rival: bool,
-    /// From 0 for a car that surprises to 1 for one that keeps to its forecasts.
-    pub trust: f32,
 }
 
 /// What a car is likely to do anywhere on the lap.
@@ -103,45 +109,37 @@ impl Default for Habits {
     /// Like the best of the games' own robots. Expecting less would send ours up the inside of a
     /// car that then fails to brake early.
     fn default() -> Habits {
-        Habits {
-            trail: Trail::default(),
-            pace: 0.85,
-            acceleration: 0.0,
-            error: Vec2::splat(UNKNOWN_ERROR),
-        }
+        Habits { trail: Trail::default(), pace: 0.85, acceleration: 0.0, error: UNKNOWN_ERROR }
     }
 }
 
 impl Forecast {
-    pub(super) fn new(
-        now: &Situation,
-        ego: &Ego,
-        car: &OtherCar,
-        habits: &Habits,
-        field: &Trail,
-    ) -> Forecast {
-        let line = &ego.route.line;
+    pub(super) fn new(ego: &Ego, car: &OtherCar, habits: &Habits, field: &Trail) -> Forecast {
+        let (now, Way { route, frenet }) = (ego.now, ego.way);
+        let line = &route.line;
         let (mark, lateral) = line.nearest(car.pose.position, car.distance);
         let heading = line.heading(mark);
         let velocity = Vec2::from_angle(-heading).rotate(car.velocity);
-        let ahead = ego.frenet.gap(ego.along, ego.frenet.along(line, mark));
+        let ahead = frenet.gap(ego.along, frenet.along(line, mark));
         let first = Prediction { ahead, lateral, speed: velocity.x, ..Prediction::default() };
         let mut steps = Guide { now, habits, field }.follow(ego, car, first, mark);
         add_slopes(&mut steps);
 
         // A moving car's slope accounts for its heading, unless it slides.
-        let frenet = if velocity.x > STANDING { velocity.to_angle() } else { 0.0 };
-        let turned = Vec2::from_angle(wrap_angle(car.pose.heading - heading - frenet)).abs();
+        let course = if velocity.x > STANDING { velocity.to_angle() } else { 0.0 };
+        let turned = Vec2::from_angle(wrap_angle(car.pose.heading - heading - course)).abs();
         let extent = Vec2::new(turned.dot(car.size), turned.dot(Vec2::new(car.size.y, car.size.x)));
         let reach = 0.5 * (extent + now.spec.size);
         let is_on_our_lap = (car.raced - now.view.standing.raced).abs() < 0.5 * now.track.length();
-        let (is_team_mate, is_rival) = (car.is_team_mate, is_on_our_lap && !car.is_team_mate);
+        let is_rival =
+            is_on_our_lap && !car.is_team_mate && now.briefing.event.kind == EventKind::Race;
         Forecast {
+            id: car.id,
             steps,
-            reach,
-            is_team_mate,
+            length: reach.x,
+            width: reach.y,
+            error: habits.error.y * ramp(velocity.length(), [0.0, 4.0 * STANDING]),
             is_rival,
-            trust: 1.0 - ramp(habits.error.max_element(), TRUSTED_ERROR),
             has_right_of_way: false,
         }
     }
@@ -156,10 +154,9 @@ impl Guide<'_> {
         first: Prediction,
         mut mark: Mark,
     ) -> [Prediction; STEPS] {
-        let (line, dt) = (&ego.route.line, ego.step);
+        let (line, dt) = (&ego.way.route.line, ego.seconds() / (STEPS - 1) as f32);
         let Prediction { mut ahead, lateral, mut speed, .. } = first;
-        let half_road =
-            (self.now.track.segment(self.now.place).half_width() + KERB).max(car.offset.abs());
+        let edge = self.now.track.segment(self.now.place).half_width() + KERB - 0.5 * car.size.y;
         let shift = lateral - car.offset + offset_of(line, mark);
         let is_launching = self.now.view.time < LAUNCH_LASTS
             && self.now.view.others.len() > 1
@@ -180,36 +177,40 @@ impl Guide<'_> {
         }
         let mut haste = (speed / here.speed - 1.0).max(0.0);
         let (mut offset, mut belief) = (car.offset, 1.0);
-        let (racing, mut off_line) = (&self.now.route.line, 1.0);
-        let if_holding = (car.offset + DRIFT_LASTS * on_road.y).clamp(-half_road, half_road);
-        let mut held = 0.0;
-        let first_off_line = car.offset - offset_of(racing, mark);
-        let is_known = car.is_team_mate || self.habits.trail.at(mark).is_some();
-        let suspicion = routine
-            * SUSPICION[usize::from(is_known)]
-            * ramp(self.habits.error.y, [0.0, TRUSTED_ERROR[0]]);
+        let first_off_line = car.offset - offset_of(&self.now.route.line, mark);
         std::array::from_fn(|step| {
             let time = step as f32 * dt;
-            let if_racing =
-                (offset_of(racing, mark) + off_line * first_off_line).clamp(-half_road, half_road);
-            let [turning_in, holding] = [if_racing, lerp([car.offset, if_holding], held)]
-                .map(|other| (suspicion * (other - offset)).clamp(-MOST_SPREAD, MOST_SPREAD));
-            let scatter = SCATTER
-                * self.habits.error.y
-                * time.min(SCATTER_GROWS)
-                * ramp(speed, [0.0, WANDERING_SPEED]);
+            let growth = (time / CHECKED_AFTER).min(1.0);
+            let doubt =
+                self.habits.error * growth * growth.sqrt() * ramp(speed, [0.0, 4.0 * STANDING]);
+            let wide = (edge + 2.0 * KERB).max(car.offset.abs());
             let [least, most] = excursion
                 .reach(time)
-                .map(|other| excursion.share * (other.clamp(-half_road, half_road) - offset));
-            let right = turning_in.min(holding).min(-scatter).min(least);
-            let left = turning_in.max(holding).max(scatter).max(most);
+                .map(|other| excursion.share * (other.clamp(-wide, wide) - offset));
+            let (right, left) = (least.min(-doubt.y), most.max(doubt.y));
+            // Given longer, it may make for the racing line.
+            let racing = offset_of(&self.now.route.line, mark);
+            let is_apex =
+                is_inside(&self.now.route.line, mark) && self.habits.trail.at(mark).is_none();
+            let suspicion =
+                if is_apex { SUSPICION[0] } else { SUSPICION[1] * self.habits.error.y.min(1.0) };
+            let to_racing = routine
+                * suspicion
+                * (racing + first_off_line / (1.0 + 0.5 * time * time) - offset);
+            let middle = 0.5 * (left + right);
+            let extents =
+                [middle - least.min(0.0).min(to_racing), most.max(0.0).max(to_racing) - middle];
             let lateral = offset + 0.5 * (left + right) - offset_of(line, mark) + shift;
             let stretch = stretch(line.stations[mark.index].point.curvature, lateral);
             let seen = Prediction {
                 ahead,
                 lateral,
                 likeliest: Vec2::new((mark.index as f32 + mark.share) * line.spacing, offset),
-                spread: 0.5 * (left - right),
+                doubt: Vec2::new(doubt.x, 0.5 * (left - right)),
+                extents,
+                lead: (self.habits.error.x + SPURT)
+                    * time.min(2.0)
+                    * ramp(speed, [0.0, 4.0 * STANDING]),
                 slope: 0.0,
                 speed: speed / stretch,
             };
@@ -226,13 +227,14 @@ impl Guide<'_> {
             let share = (metres / (seen.speed * dt).max(0.1)).clamp(0.0, 1.5);
             let next = here.towards(next, share);
             (ahead, mark) = (ahead + metres, line.advance(mark, metres.max(0.0)));
-            offset += routine * (next.offset - here.offset) + drift * dt;
-            offset = offset.clamp(-half_road, half_road);
+            let (homing, wide) =
+                (dt / (OFF_LINE_LASTS + dt), edge.max(offset.abs()).max(next.offset.abs()));
+            offset += routine * (next.offset - here.offset + homing * (here.offset - offset))
+                + drift * dt;
+            offset = offset.clamp(-wide, wide);
             belief *= ACCELERATION_LASTS / (ACCELERATION_LASTS + dt);
             drift *= DRIFT_LASTS / (DRIFT_LASTS + dt);
             haste *= HASTE_LASTS / (HASTE_LASTS + dt);
-            off_line *= OFF_LINE_LASTS / (OFF_LINE_LASTS + dt);
-            held = lerp([held, 1.0], dt / (DRIFT_LASTS + dt));
             seen
         })
     }
@@ -256,19 +258,32 @@ impl Guide<'_> {
         let on = |trail: &Trail| Some([trail.at(from)?, trail.at(to)?]);
         let route = self.now.route;
         let like_ours = |mark: Mark| Print {
-            offset: UNKNOWN_SWING * offset_of(&route.line, mark),
+            offset: UNKNOWN_SWING[usize::from(is_inside(&route.line, mark))]
+                * offset_of(&route.line, mark),
             speed: (self.habits.pace * route.profile.speed_limit[mark.index])
                 .min(route.profile.expected[mark.index]),
         };
-        on(&self.habits.trail)
-            .or_else(|| on(self.field))
-            .unwrap_or_else(|| [from, to].map(like_ours))
+        on(&self.habits.trail).unwrap_or_else(|| {
+            // The field tells how fast a place is taken. Where its cars drove tells next to nothing.
+            let mut prints = [from, to].map(like_ours);
+            prints
+                .iter_mut()
+                .zip(on(self.field).into_iter().flatten())
+                .for_each(|(it, field)| it.speed = field.speed);
+            prints
+        })
     }
 }
 
 #[inline]
 fn offset_of(line: &Line, mark: Mark) -> f32 {
     line.between(mark, |index| line.stations[index].offset)
+}
+
+#[inline]
+fn is_inside(line: &Line, mark: Mark) -> bool {
+    let station = &line.stations[mark.index];
+    station.offset * station.point.curvature > 0.0
 }
 
 fn add_slopes(steps: &mut [Prediction; STEPS]) {

@@ -1,109 +1,104 @@
-//! The Frenet frame of a route, with a smooth line along either side of the road. Positions in it are
-//! `along` (s), in metres of the route's own line, and `lateral` (d), in metres to the left of that.
-//! Beside a route of curvature κ a car covers (1 − κ·d) metres for each metre of s.
+//! The Frenet frame of a route. Positions in it are `along` (s), in metres of the route's own line,
+//! and `lateral` (d), in metres to the left of that. Beside a route of curvature κ₀, a path d(s) has
+//!
+//! ```text
+//! tan θ = d′ / (1 − κ₀·d)
+//! κ     = (κ₀ + (d″ + (κ₀·d)′·tan θ) · cos²θ / (1 − κ₀·d)) · cos θ / (1 − κ₀·d)
+//! ```
 
 use glam::Vec2;
 
+use super::path::Offset;
 use crate::driver::envelope::{PathPoint, SPEED_OF_NO_LIMIT};
-use crate::driver::plan::{Corridor, Line, Mark, Route, SideLine, SideLines};
-use crate::geometry::{Side, lerp, wrap_angle};
+use crate::driver::plan::{Corridor, Line, Mark, Route, SideLines};
+use crate::geometry::{Side, lerp, ramp};
+use crate::track::Track;
 
-/// A path may go this many metres beyond the outermost of the three lines.
-const LEEWAY: f32 = 0.1;
-/// The steepest angle that a side line is taken to make with the route.
-const STEEPEST: f32 = 0.8;
+/// Over this distance from the route, in metres, a path ceases to be the rehearsed one.
+const OFF_LINE: [f32; 2] = [0.2, 1.5];
 
-/// Where a line is, abreast of a point of the route.
+/// A route and its frame.
+#[derive(Clone, Copy)]
+pub struct Way<'a> {
+    pub route: &'a Route,
+    pub frenet: &'a FrenetFrame,
+}
+
+#[derive(Clone, Debug)]
+pub struct FrenetFrame {
+    /// At each station of the route: its `along`, and the right and left edge.
+    posts: Vec<(f32, [Edge; 2])>,
+    length: f32,
+}
+
+/// How far the centre of gravity may go to one side, and what a rehearsal found there.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct FrenetState {
-    pub lateral: f32,
-    /// The tangent of its angle to the route.
-    pub slope: f32,
-    pub point: PathPoint,
-    /// The highest speed that its rehearsal found safe.
-    pub speed_cap: f32,
+struct Edge {
+    lateral: f32,
+    point: PathPoint,
+    speed_cap: f32,
 }
 
 /// All that is known across the road at one point of the route.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct CrossSection {
-    /// The route's own point, and the right and left side line.
     pub point: PathPoint,
-    pub sides: [FrenetState; 2],
+    edges: [Edge; 2],
     /// The least and the greatest `lateral` for the centre of gravity.
     pub room: [f32; 2],
     /// The share of the ground's friction that has been found usable.
-    pub grip_factor: f32,
+    grip: f32,
     /// The route's highest speed, and its usual one.
     pub speed_limit: f32,
     pub expected: f32,
 }
 
-#[derive(Clone, Debug)]
-pub struct FrenetFrame {
-    posts: Vec<Post>,
-    length: f32,
-}
-
-/// What a frame adds to one station of its route.
-#[derive(Clone, Copy, Debug)]
-struct Post {
-    along: f32,
-    sides: [FrenetState; 2],
-    room: [f32; 2],
-}
-
 impl FrenetFrame {
-    /// With side lines that follow the edges of the road.
-    pub fn with_side_lines(line: &Line, side_lines: &SideLines) -> FrenetFrame {
-        FrenetFrame::new(line, |index| {
-            let sides = side_lines.lines.each_ref().map(|side| state_of(side, line, index));
-            let limits = side_lines.corridor.gates[index].limits;
-            let [right, left] = limits.map(|limit| limit - line.stations[index].offset);
-            let lines = [sides[0].lateral.min(0.0) - LEEWAY, sides[1].lateral.max(0.0) + LEEWAY];
-            (sides, [lines[0].min(right), lines[1].max(left)])
-        })
+    /// With the ground that the side lines' rehearsals found.
+    pub fn with_side_lines(track: &Track, line: &Line, side_lines: &SideLines) -> FrenetFrame {
+        let mut frenet = FrenetFrame::within(track, line, &side_lines.corridor);
+        for (index, (_, edges)) in frenet.posts.iter_mut().enumerate() {
+            for (edge, side) in edges.iter_mut().zip(&side_lines.lines) {
+                let beside = beside(line, index, edge.lateral);
+                let at = side.line.nearest(beside, index as f32 * line.spacing).0.index;
+                let point = side.line.stations[at].point;
+                edge.point =
+                    PathPoint { friction: point.friction * side.grip[at].min(1.0), ..point };
+                edge.speed_cap = side.speed_cap[at];
+            }
+        }
+        frenet
     }
 
-    /// With side lines that run parallel to the route, as far as the corridor has room for them.
-    pub fn with_parallels(line: &Line, corridor: &Corridor, apart: f32) -> FrenetFrame {
-        let room = |index: usize| {
-            let [right, left] =
-                corridor.gates[index].limits.map(|limit| limit - line.stations[index].offset);
-            [right.min(0.0), left.max(0.0)]
-        };
-        let widths = [0, 1].map(|side| taper(line, |index| room(index)[side].abs().min(apart)));
-        FrenetFrame::new(line, |index| {
-            let (station, around) =
-                (&line.stations[index], [line.previous(index), index, line.next(index)]);
-            let sides = Side::BOTH.map(|side| {
-                let [before, lateral, after] =
-                    around.map(|at| side.sign() * widths[side as usize][at]);
-                let curvature = station.point.curvature / stretch(station.point.curvature, lateral)
-                    + (before - 2.0 * lateral + after) / station.length.powi(2);
-                let slope = 0.5 * (after - before) / station.length;
-                let point = PathPoint { curvature, ..station.point };
-                FrenetState { lateral, slope, point, speed_cap: SPEED_OF_NO_LIMIT }
-            });
-            let [right, left] = room(index);
-            (sides, [right.min(sides[0].lateral), left.max(sides[1].lateral)])
-        })
-    }
-
-    /// `across` gives the side lines and the room at each station.
-    fn new(line: &Line, across: impl Fn(usize) -> ([FrenetState; 2], [f32; 2])) -> FrenetFrame {
-        let mut frenet =
-            FrenetFrame { posts: Vec::with_capacity(line.stations.len()), length: 0.0 };
+    /// With the route's own ground all across a corridor.
+    pub fn within(track: &Track, line: &Line, corridor: &Corridor) -> FrenetFrame {
+        /// In metres: the steps in which it feels for an edge, and how many it takes at the most.
+        const STRIDE: f32 = 0.2;
+        const MOST_STRIDES: usize = 100;
+        let mut frenet = FrenetFrame { posts: Vec::new(), length: 0.0 };
         for (index, station) in line.stations.iter().enumerate() {
-            let (sides, room) = across(index);
-            frenet.posts.push(Post { along: frenet.length, sides, room });
+            let fits = |lateral: f32| {
+                let place =
+                    track.locate(beside(line, index, lateral), corridor.gates[index].place.segment);
+                let [right, left] = corridor.gates[line.mark(track.distance(place)).index].limits;
+                let is_within =
+                    if lateral < 0.0 { place.offset > right } else { place.offset < left };
+                // Near the centre of a turn the frame folds over.
+                is_within && stretch(station.point.curvature, lateral) > 0.5
+            };
+            let edges = Side::BOTH.map(|side| {
+                let strides = (1..MOST_STRIDES).map(|count| side.sign() * STRIDE * count as f32);
+                let lateral = strides.take_while(|&it| fits(it)).last().unwrap_or(0.0);
+                Edge { lateral, point: station.point, speed_cap: SPEED_OF_NO_LIMIT }
+            });
+            frenet.posts.push((frenet.length, edges));
             frenet.length += station.length;
         }
         frenet
     }
 
     pub fn along(&self, line: &Line, mark: Mark) -> f32 {
-        self.posts[mark.index].along + mark.share * line.stations[mark.index].length
+        self.posts[mark.index].0 + mark.share * line.stations[mark.index].length
     }
 
     /// The shorter way from one `along` to another: negative when it lies behind.
@@ -112,17 +107,15 @@ impl FrenetFrame {
     }
 
     pub fn room(&self, mark: Mark) -> [f32; 2] {
-        self.posts[mark.index].room
+        self.posts[mark.index].1.map(|edge| edge.lateral)
     }
 
-    pub fn section(&self, route: &Route, mark: Mark) -> CrossSection {
-        let Route { line, profile } = route;
-        let (here, next) = (&self.posts[mark.index], &self.posts[line.next(mark.index)]);
+    pub fn section(&self, Route { line, profile }: &Route, mark: Mark) -> CrossSection {
         CrossSection {
             point: line.point(mark),
-            sides: [0, 1].map(|side| here.sides[side].towards(&next.sides[side], mark.share)),
-            room: [0, 1].map(|side| lerp([here.room[side], next.room[side]], mark.share)),
-            grip_factor: profile.corrections[mark.index].grip,
+            edges: self.posts[mark.index].1,
+            room: self.room(mark),
+            grip: profile.corrections[mark.index].grip,
             speed_limit: line.between(mark, |index| profile.speed_limit[index]),
             expected: profile.expected[mark.index],
         }
@@ -130,42 +123,40 @@ impl FrenetFrame {
 }
 
 impl CrossSection {
-    /// The route itself.
+    /// A path's point, with the friction that the car counts on there; and its speed cap.
     #[inline]
-    pub fn route(&self) -> FrenetState {
-        FrenetState { lateral: 0.0, slope: 0.0, point: self.point, speed_cap: self.speed_limit }
-    }
+    pub fn point_at(&self, offset: Offset, off_line_grip: f32) -> (PathPoint, f32) {
+        let (route, Offset { lateral, slope, bend, jerk }) = (&self.point, offset);
+        let per_stretch = stretch(route.curvature, lateral).recip();
+        let tangent = slope * per_stretch;
+        let squared_cosine = (1.0 + tangent * tangent).recip();
+        let turning = bend + (route.tightening * lateral + route.curvature * slope) * tangent;
+        let curvature = (route.curvature + turning * squared_cosine * per_stretch)
+            * squared_cosine.sqrt()
+            * per_stretch;
 
-    /// The blend of the route and a side line that passes through `lateral`, or nearest to it.
-    #[inline]
-    pub fn through(&self, lateral: f32) -> FrenetState {
-        let side = &self.sides[Side::of(lateral) as usize];
-        let is_beside = lateral * side.lateral > 0.0;
-        self.route().towards(side, if is_beside { (lateral / side.lateral).min(1.0) } else { 0.0 })
+        let edge = &self.edges[Side::of(lateral) as usize];
+        let share = (lateral.abs() / edge.lateral.abs().max(OFF_LINE[1])).min(1.0);
+        let ground =
+            |figure: fn(&PathPoint) -> f32| lerp([figure(route), figure(&edge.point)], share);
+        let (bank, trust) = (ground(|it| it.bank), lerp([1.0, off_line_grip], novelty(lateral)));
+        let point = PathPoint {
+            curvature,
+            tightening: (route.tightening + jerk) * per_stretch.powi(3),
+            // Turning down a bank is going over a crest.
+            dip: ground(|it| it.dip) + bank * (curvature - ground(|it| it.curvature)),
+            bank,
+            friction: ground(|it| it.friction) * self.grip * trust,
+            ..*route
+        };
+        (point, lerp([self.speed_limit, edge.speed_cap.min(self.speed_limit)], share))
     }
 }
 
-impl FrenetState {
-    /// The line that lies a share of the way from this one to another.
-    #[inline]
-    pub fn towards(&self, other: &FrenetState, share: f32) -> FrenetState {
-        let mix = |figure: fn(&PathPoint) -> f32| {
-            lerp([figure(&self.point), figure(&other.point)], share)
-        };
-        FrenetState {
-            lateral: lerp([self.lateral, other.lateral], share),
-            slope: lerp([self.slope, other.slope], share),
-            point: PathPoint {
-                curvature: mix(|point| point.curvature),
-                tightening: mix(|point| point.tightening),
-                dip: mix(|point| point.dip),
-                bank: mix(|point| point.bank),
-                friction: mix(|point| point.friction),
-                ..self.point
-            },
-            speed_cap: lerp([self.speed_cap, other.speed_cap], share),
-        }
-    }
+/// From 0 on the route to 1 where nothing that was learnt on it holds.
+#[inline]
+pub fn novelty(lateral: f32) -> f32 {
+    ramp(lateral.abs(), OFF_LINE)
 }
 
 /// The metres driven, `lateral` of a line with some curvature, for each metre of that line.
@@ -174,44 +165,36 @@ pub fn stretch(curvature: f32, lateral: f32) -> f32 {
     (1.0 - curvature * lateral).clamp(0.4, 2.5)
 }
 
-/// A width at each station that stays about within `most`, and changes gently.
-fn taper(line: &Line, most: impl Fn(usize) -> f32) -> Vec<f32> {
-    const SLOPE: f32 = 0.2;
-    const SMOOTHING_ROUNDS: usize = 8;
-    let count = line.stations.len();
-    let mut widths: Vec<f32> = (0..count).map(most).collect();
-    // Twice round the lap each way, so that the start line is no seam.
-    for index in (0..2 * count).chain((0..2 * count).rev()).map(|index| index % count) {
-        let beside = widths[line.previous(index)].min(widths[line.next(index)]);
-        widths[index] = widths[index].min(beside + SLOPE * line.spacing);
-    }
-    for _ in 0..SMOOTHING_ROUNDS {
-        let mean = |at: usize| {
-            0.25 * (widths[line.previous(at)] + widths[line.next(at)]) + 0.5 * widths[at]
-        };
-        widths = (0..count).map(mean).collect();
-    }
-    widths
+fn beside(line: &Line, index: usize, lateral: f32) -> Vec2 {
+    let station = &line.stations[index];
+    station.position + lateral * Vec2::from_angle(station.heading).perp()
 }
 
-/// Where a side line crosses the normal at one station of the route, by Newton's method.
-fn state_of(side: &SideLine, route: &Line, index: usize) -> FrenetState {
-    const ROUNDS: usize = 4;
-    let (station, line) = (&route.stations[index], &side.line);
-    let normal = Vec2::from_angle(station.heading).perp();
-    let (mut mark, mut lateral, mut direction) = (Mark { index, share: 0.0 }, 0.0, Vec2::X);
-    for _ in 0..ROUNDS {
-        let distance = (mark.index as f32 + mark.share) * line.spacing;
-        let (nearest, to_its_left) = line.nearest(station.position + lateral * normal, distance);
-        let angle = wrap_angle(line.heading(nearest) - station.heading).clamp(-STEEPEST, STEEPEST);
-        (mark, direction) = (nearest, Vec2::from_angle(angle));
-        lateral -= to_its_left / direction.x;
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_straight_line_across_a_curved_frame_has_no_curvature() {
+        // A tangent to a circle of radius R lies R·(1 − 1/cos(s/R)) to its left.
+        let (radius, angle) = (30.0, 0.5f32);
+        let (secant, tangent) = (angle.cos().recip(), angle.tan());
+        let offset = Offset {
+            lateral: radius * (1.0 - secant),
+            slope: -secant * tangent,
+            bend: -secant * (tangent * tangent + secant * secant) / radius,
+            jerk: 0.0,
+        };
+        let point = PathPoint { curvature: radius.recip(), ..PathPoint::default() };
+        let section = CrossSection { point, ..CrossSection::default() };
+        assert!(section.point_at(offset, 1.0).0.curvature.abs() < 1e-6);
     }
-    let point = line.point(mark);
-    FrenetState {
-        lateral,
-        slope: direction.y / direction.x,
-        point: PathPoint { friction: point.friction * side.grip[mark.index].min(1.0), ..point },
-        speed_cap: side.speed_cap[mark.index],
+
+    #[test]
+    fn the_dip_of_a_change_of_lane_on_a_bank_is_that_of_its_height() {
+        let point = PathPoint { bank: -0.3, ..PathPoint::default() };
+        let section = CrossSection { point, ..CrossSection::default() };
+        let offset = Offset { bend: 0.002, ..Offset::default() };
+        assert!((section.point_at(offset, 1.0).0.dip - -0.3 * 0.002).abs() < 1e-7);
     }
 }

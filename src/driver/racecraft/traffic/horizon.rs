@@ -1,119 +1,180 @@
-//! The planning horizon: the road ahead at evenly spaced nodes, and the weights of the cost function.
+//! The planning horizon: our own car in a route's Frenet frame, and the road ahead at evenly spaced nodes.
 
-use std::cell::OnceCell;
-
-use super::defence::Cover;
-use super::ego::Ego;
-use super::forecast::Forecast;
-use super::frenet::{CrossSection, FrenetState};
+use super::frenet::{CrossSection, Way, stretch};
+use super::path::{Offset, Path, SPANS};
 use crate::driver::Situation;
+use crate::driver::envelope::PathPoint;
+use crate::driver::plan::Mark;
+use crate::geometry::{lerp, wrap_angle};
 
-/// The points ahead at which paths are compared.
-pub const NODES: usize = 26;
-/// The share of the car's braking that it plans with in traffic.
-const BRAKING_SHARE: f32 = 0.72;
+/// Two nodes to each span of a path, and the steps of time in which it plans.
+pub const NODES: usize = 2 * SPANS + 1;
+pub const STEPS: usize = 20;
+/// The shortest and the longest horizon, in seconds. Between them it follows the braking time.
+const SECONDS: [f32; 2] = [4.5, 8.0];
+/// No path is slower than this, in m/s.
+pub const CRAWL: f32 = 3.0;
 
-/// The stretch of the frame that lies ahead, at evenly spaced nodes.
-pub struct Horizon<'a> {
+/// The car on a way, in one tick.
+#[derive(Clone, Copy)]
+pub struct Ego<'a> {
     pub now: &'a Situation<'a>,
-    pub ego: &'a Ego<'a>,
-    pub forecasts: &'a [Forecast],
+    pub way: Way<'a>,
+    pub mark: Mark,
+    pub along: f32,
+    pub lateral: f32,
+    /// From the route's direction to that in which the car moves.
+    pub heading_error: f32,
+    pub speed: f32,
+    /// The deceleration that the car reaches in a straight line.
+    pub braking: f32,
+}
+
+pub struct Horizon<'a> {
+    pub ego: Ego<'a>,
     pub sections: [CrossSection; NODES],
+    /// The metres between two nodes, and the seconds of a step.
     pub spacing: f32,
-    pub cover: Option<Cover>,
+    pub step: f32,
     /// When a flying lap of the route reaches each node.
-    pub times: [f32; NODES],
+    times: [f32; NODES],
 }
 
 /// A path at the nodes.
 pub struct Trace {
-    pub states: [FrenetState; NODES],
+    pub laterals: [f32; NODES],
+    pub points: [PathPoint; NODES],
     pub speed_limits: [f32; NODES],
-    /// The curvature that the change of lane adds.
-    pub swerves: [f32; NODES],
     /// The sum of the decelerations that the car can reach at the nodes before each.
-    pub braking: OnceCell<[f32; NODES]>,
+    brakings: [f32; NODES],
 }
 
-/// What things other than time cost, in seconds.
-pub mod price {
-    /// A second without any room beside another car, now; later ones cost less.
-    pub const CROWDING: f32 = 6.0;
-    /// A metre beyond the room of the frame, at one node.
-    pub const OFF_ROAD: f32 = 3.0;
-    /// A second of swerving with all the car's grip, or of turning the wheel as fast as it goes.
-    pub const SWERVING: f32 = 1.0;
-    /// Being too fast to stay behind a car, by the square of each m/s.
-    pub const LATE_BRAKING: f32 = 0.02;
-    /// Coming too fast for the path, by the square of each per cent.
-    pub const TOO_FAST: f32 = 0.04;
-    /// Being a metre from the route all the way.
-    pub const DETOUR: f32 = 0.012;
-    /// Not keeping to one side, ahead of a car that is to be let by.
-    pub const BLOCKING: f32 = 1.2;
-    /// Going beyond a side line.
-    pub const REFUGE: f32 = 0.5;
-    /// Leaving the inside of a corner open to an attacker.
-    pub const EXPOSED: f32 = 1.5;
-    /// Being still behind a slower car at the end of the forecast.
-    pub const STILL_BEHIND: f32 = 0.8;
-    /// Lacking all of the usual speed at the end of the forecast.
-    pub const SLOW_END: f32 = 1.5;
+impl<'a> Ego<'a> {
+    pub fn new(now: &'a Situation, way: Way<'a>) -> Ego<'a> {
+        let (car, line) = (now.car, &way.route.line);
+        let (mark, lateral) = line.nearest(car.pose.position, car.distance);
+        let speed = car.velocity.x.max(0.0);
+        let course = car.pose.heading + car.velocity.y.atan2(speed.max(5.0));
+        Ego {
+            now,
+            way,
+            mark,
+            along: way.frenet.along(line, mark),
+            lateral,
+            heading_error: wrap_angle(course - line.heading(mark)),
+            speed,
+            braking: straight_braking(now, &line.stations[mark.index].point, speed),
+        }
+    }
+
+    /// The metres since a path began.
+    pub fn driven(&self, path: &Path) -> f32 {
+        self.way.frenet.gap(path.from, self.along).max(0.0)
+    }
+
+    /// How far it looks ahead.
+    pub fn seconds(&self) -> f32 {
+        (0.8 * self.speed / self.braking).clamp(SECONDS[0], SECONDS[1])
+    }
+
+    /// Where the car is, and how it moves, as the start of a path that bends like `planned`.
+    pub fn offset(&self, planned: Offset) -> Offset {
+        let curvature = self.way.route.line.stations[self.mark.index].point.curvature;
+        let slope = self.heading_error.tan() * stretch(curvature, self.lateral);
+        Offset { lateral: self.lateral, slope, ..planned }
+    }
 }
 
 impl<'a> Horizon<'a> {
-    pub fn new(
-        now: &'a Situation,
-        ego: &'a Ego,
-        forecasts: &'a [Forecast],
-        cover: Option<Cover>,
-    ) -> Horizon<'a> {
-        let spacing = ego.reach / (NODES - 1) as f32;
+    pub fn new(ego: Ego<'a>) -> Horizon<'a> {
+        let (Way { route, frenet }, step) = (ego.way, ego.seconds() / (STEPS - 1) as f32);
+        // As far as the car could get on the route.
+        let (mut mark, mut speed, mut reach) = (ego.mark, ego.speed, 0.0);
+        for _ in 1..STEPS {
+            let point = route.profile.point(&route.line, mark.index);
+            let push = ego.now.envelope.operating_point(&point, speed).acceleration().max(0.0);
+            speed = (speed + step * push).min(route.profile.speed_limit[mark.index]).max(CRAWL);
+            (mark, reach) = (route.line.advance(mark, speed * step), reach + speed * step);
+        }
+        let spacing = (1.03 * reach).min(0.4 * ego.now.track.length()) / (NODES - 1) as f32;
         let (mut sections, mut times) = ([CrossSection::default(); NODES], [0.0; NODES]);
         let (mut mark, mut time) = (ego.mark, 0.0);
         for (section, reached) in sections.iter_mut().zip(&mut times) {
-            (*section, *reached) = (ego.frenet.section(ego.route, mark), time);
+            (*section, *reached) = (frenet.section(route, mark), time);
             time += spacing / section.expected;
-            mark = ego.route.line.advance(mark, spacing);
+            mark = route.line.advance(mark, spacing);
         }
-        Horizon { now, ego, forecasts, sections, spacing, cover, times }
-    }
-
-    /// Where the car is.
-    pub fn here(&self) -> &CrossSection {
-        &self.sections[0]
-    }
-
-    pub fn is_making_way(&self) -> bool {
-        self.forecasts.iter().any(|other| other.has_right_of_way)
-    }
-
-    /// The mean deceleration that the car can count on between two distances ahead.
-    pub fn braking(&self, trace: &Trace, from: f32, to: f32) -> f32 {
-        /// It will be this much below its present speed, and the path's highest, as it brakes.
-        const SLOWED: f32 = 0.9;
-        let sums = trace.braking.get_or_init(|| {
-            let mut sum = 0.0;
-            std::array::from_fn(|node| {
-                let speed = SLOWED * self.ego.speed.min(trace.speed_limits[node]);
-                let operating_point =
-                    self.now.envelope.operating_point(&trace.states[node].point, speed);
-                let before = sum;
-                sum +=
-                    operating_point.deceleration().clamp(0.1 * self.ego.braking, self.ego.braking);
-                before
-            })
-        });
-        let first = self.node(from).0;
-        let last = self.node(to).0.max(first) + 1;
-        BRAKING_SHARE * (sums[last] - sums[first]) / (last - first) as f32
+        Horizon { ego, sections, spacing, step, times }
     }
 
     /// The node before a distance ahead, and the share of the way to the next.
     #[inline]
     pub fn node(&self, ahead: f32) -> (usize, f32) {
         let nodes = (ahead / self.spacing).clamp(0.0, NODES as f32 - 1.001);
-        let node = nodes as usize;
-        (node, nodes - node as f32)
+        (nodes as usize, nodes.fract())
     }
+
+    /// Something that is known at each node, a distance ahead.
+    #[inline]
+    pub fn between(&self, values: &[f32; NODES], ahead: f32) -> f32 {
+        let (node, share) = self.node(ahead);
+        lerp([values[node], values[node + 1]], share)
+    }
+
+    /// When a flying lap of the route gets a distance ahead.
+    pub fn time_at(&self, ahead: f32) -> f32 {
+        let node = self.node(ahead).0;
+        self.times[node] + (ahead - node as f32 * self.spacing) / self.sections[node].expected
+    }
+
+    /// The speeds that a path allows, by the backward pass of a velocity profile.
+    pub fn trace(&self, path: &Path) -> Trace {
+        /// It will be this much below its present speed, and the path's highest, as it brakes.
+        const SLOWED: f32 = 0.85;
+        let Ego { now, speed, braking, .. } = self.ego;
+        let (envelope, driven) = (now.envelope, self.ego.driven(path));
+        let mut trace = Trace {
+            laterals: [0.0; NODES],
+            points: [PathPoint::default(); NODES],
+            speed_limits: [0.0; NODES],
+            brakings: [0.0; NODES],
+        };
+        let mut limit = f32::INFINITY;
+        for (node, section) in self.sections.iter().enumerate().rev() {
+            let offset = path.at(driven + node as f32 * self.spacing);
+            let (point, mut enough) =
+                section.point_at(offset, now.briefing.tuning.racecraft.off_line_grip);
+            // On the route itself, its own finer profile is the better one.
+            let is_route = offset.lateral.abs() < 0.05 && offset.bend.abs() * enough * enough < 0.1;
+            if limit < enough && !(is_route && limit >= self.sections[node + 1].speed_limit) {
+                let metres = self.spacing * stretch(section.point.curvature, offset.lateral);
+                let slowing = envelope.operating_point(&point, limit).deceleration().max(0.0);
+                enough = enough.min((limit * limit + 2.0 * slowing * metres).sqrt());
+            }
+            limit =
+                if is_route { enough } else { envelope.cornering_speed(&point, enough).max(CRAWL) };
+            (trace.laterals[node], trace.points[node]) = (offset.lateral, point);
+            trace.speed_limits[node] = limit;
+        }
+        for node in 1..NODES {
+            let slowed = SLOWED * speed.min(trace.speed_limits[node - 1]);
+            let slowing = envelope.operating_point(&trace.points[node - 1], slowed).deceleration();
+            trace.brakings[node] = trace.brakings[node - 1] + slowing.clamp(0.1 * braking, braking);
+        }
+        trace
+    }
+
+    /// The mean deceleration that a path leaves between two distances ahead.
+    #[inline]
+    pub fn braking(&self, trace: &Trace, from: f32, to: f32) -> f32 {
+        let first = self.node(from).0;
+        let last = self.node(to).0.max(first) + 1;
+        (trace.brakings[last] - trace.brakings[first]) / (last - first) as f32
+    }
+}
+
+/// The mean deceleration of a stop in a straight line from a speed, on a point's ground.
+pub fn straight_braking(now: &Situation, point: &PathPoint, speed: f32) -> f32 {
+    let straight = PathPoint { friction: point.friction, ..PathPoint::default() };
+    now.envelope.operating_point(&straight, 0.7 * speed).deceleration().max(1.0)
 }

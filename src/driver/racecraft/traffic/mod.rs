@@ -1,74 +1,54 @@
-//! Driving among other cars, by a sampling-based Frenet-frame planner on a receding horizon. It
-//! forecasts the cars nearby, rolls out candidate paths among them, and keeps to the cheapest:
-//!
-//! ```text
-//! cost = time lost + crowding + swerving + late braking + leaving the road   (seconds)
-//! ```
-//!
-//! Passing, following, giving room, making way, defending and steering round a wreck all come of
-//! that one choice.
+//! Driving among other cars, on a receding horizon in the Frenet frame of the route. It forecasts a
+//! set of places for each car nearby, shapes a path through each of some gaps between them, drives
+//! those paths in the mind, and keeps to the cheapest. Passing, following, giving room, making way,
+//! defending and steering round a wreck all come of that one choice.
 
-mod choice;
-mod defence;
-mod ego;
-mod encounter;
 mod excursion;
 mod forecast;
 mod frenet;
+mod gaps;
 mod horizon;
+mod manners;
 mod path;
 mod rivals;
 mod rollout;
-mod slipstream;
 mod trails;
+mod verdict;
 
-use defence::Cover;
-use ego::Ego;
-pub use ego::{Way, straight_braking};
-pub use frenet::FrenetFrame;
-use frenet::{CrossSection, FrenetState};
+use forecast::{Forecast, MOST_FORECASTS};
+pub use frenet::{FrenetFrame, Way};
+use gaps::Choice;
 use glam::Vec2;
-use horizon::Horizon;
-use path::{Lane, Path};
+pub use horizon::straight_braking;
+use horizon::{Ego, Horizon, NODES};
+use manners::Keep;
+use path::{Knot, Offset, Path, SPANS};
+pub use rivals::ForecastRecord;
 use rivals::Rivals;
-use rollout::Verdict;
+use verdict::Verdict;
 
+use crate::driver::plan::{Feedforward, Quadratic};
 use crate::driver::{Reference, Situation};
-use crate::geometry::{lerp, wrap_angle};
+use crate::geometry::{Side, lerp, wrap_angle};
 
-/// It thinks in every so many ticks, and then tries so many other paths.
+/// It thinks in every so many ticks, and then tries so many other choices; or so many if the risk has jumped.
 const THINK_EVERY: u32 = 4;
-const OPTIONS_AT_A_TIME: usize = 5;
-/// Another path is taken if it saves this many seconds, and this share of the cost: forecasts
-/// waver, and a car that weaves can neither brake nor be foreseen.
-const LEAST_SAVING: f32 = 0.04;
-const LEAST_SAVING_SHARE: f32 = 0.1;
-/// No more seconds than these, and the risk, count for that: a slow car's cost is mostly beyond help.
-const MOST_AT_STAKE: f32 = 1.5;
-/// When the risk of its path has grown at once by this factor and so many seconds, it tries all others.
-const ALARM_FACTOR: f32 = 1.3;
-const ALARM: f32 = 0.8;
-/// Below this risk, in seconds, it tries other paths only every so many times that it thinks: after
-/// finding none, and after taking one.
-const CALM: f32 = 0.2;
-const COMMITMENT: [u32; 2] = [2, 4];
-/// From this risk on it tries the very edge of the road too.
-const SQUEEZED: f32 = 1.0;
-/// A car that runs this many metres wide of a lane eases off.
+const CHOICES_AT_A_TIME: [usize; 2] = [3, 11];
+/// Another choice is taken if it saves this many seconds: forecasts waver, and a car that weaves can
+/// neither brake nor be foreseen.
+const LEAST_SAVING: f32 = 0.08;
+/// In seconds: a jump in the risk, and what a path that is running out counts as costing more.
+const ALARM: f32 = 0.5;
+const STALE: f32 = 0.3;
+/// In metres: a path that stays this near the route is the route, and a car that runs this wide of a
+/// path eases off. One that is this far from its path needs a new one.
+const HOME: f32 = 0.05;
 const WIDE: f32 = 0.5;
-/// A car that is this many metres from its path needs a new one.
-const LOST: f32 = 1.3;
-/// That one heads for the edge no faster than this share of the grip can undo.
-const TURNING_BACK: f32 = 0.1;
+const LOST: f32 = 1.5;
 /// A car that points further than this from the route is recovery's affair.
 const MOST_HEADING_ERROR: f32 = 0.8;
-/// The highest speeds along the path are kept for this many points, so many metres apart, and
-/// worked out again after so many of those.
-const SPEED_LIMITS: usize = 128;
-const LIMIT_SPACING: f32 = 2.5;
-const LIMITS_LAST: f32 = 10.0;
 /// The car answers the wheel after this many seconds, so it aims that far ahead.
-const STEERING_LAG: f32 = 0.06;
+const STEERING_LAG: f32 = 0.04;
 
 #[derive(Clone, Debug, Default)]
 pub struct Traffic {
@@ -79,16 +59,17 @@ pub struct Traffic {
     is_pinned: bool,
     /// The next path is to begin where the car is.
     must_restart: bool,
+    /// What the path is for: by their ids, the cars that it passes; and its [`Choice::berth`].
+    passing: Vec<(usize, Side)>,
+    berth: usize,
+    keep: Option<Keep>,
     verdict: Verdict,
-    cover: Option<Cover>,
-    /// How many more times it thinks before it looks for a better path than its new one.
-    committed_for: u32,
+    /// The path's highest speeds at the nodes of the last horizon: where those began, and their spacing.
+    speed_limits: Option<([f32; NODES], f32, f32)>,
     thought_at: f64,
     ticks: u32,
-    next_option: usize,
-    /// The highest speeds on the path, from `limits_from` on.
-    speed_limits: Vec<f32>,
-    limits_from: f32,
+    next_choice: usize,
+    solver: Quadratic,
 }
 
 impl Traffic {
@@ -98,20 +79,19 @@ impl Traffic {
             self.verdict = Verdict::default();
             return false;
         }
-        let ego = Ego::new(now, way, reference);
+        let ego = Ego::new(now, way);
         if ego.heading_error.abs() > MOST_HEADING_ERROR {
             self.forget();
             return false;
         }
-        self.path = self.path.filter(|path| !path.is_route(ego.driven(path)));
         if self.ticks.is_multiple_of(THINK_EVERY) || self.must_restart {
-            self.think(now, &ego);
+            self.think(ego);
         }
         self.ticks += 1;
         if let Some(path) = self.path {
-            self.follow(now, &ego, path, reference);
+            self.follow(&ego, &path, reference);
         }
-        self.slow(now, &ego, reference) || self.path.is_some()
+        self.slow(&ego, reference) || self.path.is_some()
     }
 
     /// On changing to another way: a car that is off its route begins afresh from where it is.
@@ -124,203 +104,160 @@ impl Traffic {
     /// Goes back to the route, while something else drives the car.
     pub fn forget(&mut self) {
         (self.path, self.is_pinned, self.must_restart) = (None, false, false);
-        (self.verdict, self.cover) = (Verdict::default(), None);
+        (self.verdict, self.keep, self.speed_limits) = (Verdict::default(), None, None);
     }
 
     /// Moves over to `shift` metres left of the route within `length`, and stays there.
     pub fn pull_over(&mut self, now: &Situation, way: Way, shift: f32, length: f32) {
-        let ego = Ego::new(now, way, &way.route.reference(now.car));
-        let section = way.frenet.section(way.route, ego.mark);
-        let lane = Lane { shift, ..Lane::ROUTE };
-        let start = self.start(&ego, &section).0;
-        self.take(Path::new(&start, &section, ego.along, lane, length));
-        (self.is_pinned, self.must_restart) = (true, false);
+        let (ego, span) = (Ego::new(now, way), length / (SPANS - 2) as f32);
+        let knots = std::array::from_fn(|knot| {
+            let leeway = if knot < SPANS - 2 { length } else { 0.0 };
+            Knot {
+                bounds: [shift - leeway, shift + leeway],
+                speed: length,
+                curvature: 0.0,
+                stiffness: 1.0,
+            }
+        });
+        let start = self.start(&ego).0;
+        self.path = Some(Path::shaped(start, ego.along, span, &knots, &mut self.solver));
+        (self.is_pinned, self.must_restart, self.ticks) = (true, false, 0);
     }
 
     /// Where its path is some metres ahead.
     pub fn intended(&self, now: &Situation, Way { route, frenet }: Way, metres: f32) -> Vec2 {
         let line = &route.line;
         let mark = line.advance(line.nearest(now.car.pose.position, now.car.distance).0, metres);
-        let lateral = self.path.map_or(0.0, |path| {
-            let driven = frenet.gap(path.from, frenet.along(line, mark));
-            path.state(&frenet.section(route, mark), driven).lateral
-        });
+        let on_path = |path: Path| path.at(frenet.gap(path.from, frenet.along(line, mark))).lateral;
         let [from, to] = [mark.index, line.next(mark.index)].map(|at| line.stations[at].position);
-        from.lerp(to, mark.share) + lateral * Vec2::from_angle(line.heading(mark)).perp()
+        let left = Vec2::from_angle(line.heading(mark)).perp();
+        from.lerp(to, mark.share) + self.path.map_or(0.0, on_path) * left
     }
 
     pub fn is_pulling_over(&self) -> bool {
         self.is_pinned
     }
 
-    fn take(&mut self, path: Path) {
-        self.path = Some(path);
-        self.speed_limits.clear();
+    pub fn forecast_record(&self) -> ForecastRecord {
+        self.rivals.record
     }
 
-    fn think(&mut self, now: &Situation, ego: &Ego) {
+    fn think(&mut self, ego: Ego) {
         let mut rivals = std::mem::take(&mut self.rivals);
-        rivals.watch(now, ego);
-        self.cover = (self.cover.filter(|cover| cover.ahead(ego).is_some()))
-            .or_else(|| Cover::choose(now, ego, &rivals.forecasts));
-        let is_heading_home = self.path.is_none_or(|path| path.lane.is_route());
-        if rivals.forecasts.is_empty() && is_heading_home && !self.must_restart {
+        rivals.watch(&ego);
+        self.solver.reset(SPANS);
+        self.passing.reserve(MOST_FORECASTS - self.passing.len());
+        self.keep = Keep::revise(self.keep, &ego, &rivals.forecasts);
+        self.path = self.path.filter(|it| self.is_pinned || it.widest(ego.driven(it)) > HOME);
+        if rivals.forecasts.is_empty() && self.path.is_none() && !self.must_restart {
             self.verdict = Verdict::default();
         } else {
-            self.choose(ego, &Horizon::new(now, ego, &rivals.forecasts, self.cover));
+            self.choose(&Horizon::new(ego), &rivals.forecasts);
         }
-        (self.rivals, self.thought_at) = (rivals, now.view.time);
+        (self.rivals, self.thought_at, self.must_restart) = (rivals, ego.now.view.time, false);
     }
 
-    fn choose(&mut self, ego: &Ego, horizon: &Horizon) {
-        let (start, is_new) = self.start(ego, horizon.here());
-        let lane = self.path.map_or(Lane::ROUTE, |path| path.lane);
-        if is_new && !self.is_pinned {
-            self.take(choice::change(ego, horizon, &start, lane, choice::GENTLE));
-        }
-        self.must_restart = false;
-        let (mut best, cross_track_error) =
-            (self.path.unwrap_or_default(), ego.lateral - start.lateral);
-        let risk_before = self.verdict.risk;
-        self.verdict = horizon.judge(&best, cross_track_error, f32::INFINITY).unwrap_or_default();
-        let is_urgent = is_new || self.verdict.risk > ALARM_FACTOR * risk_before + ALARM;
-        let is_calm = self.verdict.risk < CALM && lane.shift == 0.0;
-        self.committed_for = self.committed_for.saturating_sub(1);
-        let is_committed = self.committed_for > 0 && is_calm && !is_urgent;
-        if self.is_pinned || is_committed || self.is_content(ego, horizon) {
-            return;
-        }
-        let count = if is_urgent { choice::COUNT } else { OPTIONS_AT_A_TIME };
-        let at_stake = self.verdict.cost.min(MOST_AT_STAKE + self.verdict.risk);
-        let worth_changing = LEAST_SAVING + LEAST_SAVING_SHARE * at_stake;
-        let (mut bar, mut is_changed) = (self.verdict.cost - worth_changing, false);
-        let options = (self.next_option..self.next_option + count).map(|n| choice::option(n, lane));
-        // The way back to the route is always tried, and wins a tie unless there is danger.
-        let home = (!lane.is_route()).then_some((Lane::ROUTE, choice::GENTLE));
-        let refuges = choice::refuges(lane, self.verdict.risk > SQUEEZED);
-        for (lane, briskness) in home.into_iter().chain(options).chain(refuges) {
-            let path = choice::change(ego, horizon, &start, lane, briskness);
-            let favour =
-                if is_calm && Some((lane, briskness)) == home { worth_changing } else { 0.0 };
-            if let Some(verdict) = horizon.judge(&path, cross_track_error, bar + favour) {
-                (best, bar, self.verdict, is_changed) =
-                    (path, verdict.cost.min(bar), verdict, true);
+    fn choose(&mut self, horizon: &Horizon, others: &[Forecast]) {
+        let (ego, keep, risk_before) = (&horizon.ego, self.keep, self.verdict.risk);
+        let (start, is_new) = self.start(ego);
+        let mut best = horizon.judge(&self.path.unwrap_or(Path::ROUTE), others, keep);
+        let is_content = self.path.is_none() && best.0.limit.is_none() && best.0.risk == 0.0;
+        if !self.is_pinned && (is_new || keep.is_some() || !is_content) {
+            let side_of = |id: usize| self.passing.iter().find(|it| it.0 == id).map(|it| it.1);
+            let sides = std::array::from_fn(|index| side_of(others.get(index)?.id));
+            let (present, route) =
+                (Choice { sides, berth: self.berth }, horizon.trace(&Path::ROUTE));
+            let (all, is_urgent) =
+                (Choice::all(others), is_new || best.0.risk > risk_before + ALARM);
+            let (count, known) = (CHOICES_AT_A_TIME[usize::from(is_urgent)], all.clone().count());
+            let first = if is_urgent { 0 } else { self.next_choice % known };
+            self.next_choice = first + count;
+            let rest = all.cycle().skip(first).take(count.min(known)).filter(|&it| it != present);
+            // The present choice is shaped afresh each time, and has to be before its path runs out.
+            let is_stale = self.path.is_some_and(|path| ego.driven(&path) > 0.25 * path.length());
+            let mut bar = if is_new {
+                f32::INFINITY
+            } else {
+                best.0.cost + if is_stale { STALE } else { 0.0 }
+            };
+            for choice in std::iter::once(present).chain(rest) {
+                let path = horizon.path_for(choice, start, &route, others, keep, &mut self.solver);
+                let judged = horizon.judge(&path, others, keep);
+                if judged.0.cost < bar {
+                    (best, self.path, self.berth) = (judged, Some(path), choice.berth);
+                    let sides = others.iter().zip(choice.sides).zip(best.0.sides);
+                    self.passing.clear();
+                    self.passing.extend(
+                        sides.filter_map(|((it, meant), found)| Some((it.id, found.or(meant)?))),
+                    );
+                }
+                bar = bar.min(best.0.cost - if choice == present { LEAST_SAVING } else { 0.0 });
             }
+            self.path = self.path.filter(|path| path.widest(ego.driven(path)) > HOME);
         }
-        self.next_option = (self.next_option + count) % choice::COUNT;
-        self.committed_for = COMMITMENT[usize::from(is_changed)];
-        if is_changed {
-            self.take(best);
-        }
+        (self.verdict, self.speed_limits) = (best.0, Some((best.1, ego.along, horizon.spacing)));
     }
 
-    /// Whether the route will do: nothing is in the way, or it is too soon to leave a tow.
-    fn is_content(&self, ego: &Ego, horizon: &Horizon) -> bool {
-        let Verdict { risk, limit, held_in, .. } = self.verdict;
-        let is_free = self.path.is_none() && limit.is_none();
-        let is_heading_home = self.path.is_none_or(|path| path.lane.is_route());
-        let is_towed = is_heading_home && slipstream::is_too_soon(ego, horizon.forecasts, held_in);
-        (is_free || is_towed) && risk == 0.0 && self.cover.is_none() && !horizon.is_making_way()
-    }
-
-    /// Where a new path begins: on the present one, or else, with `true`, as near the car as the
-    /// frame allows.
-    fn start(&self, ego: &Ego, section: &CrossSection) -> (FrenetState, bool) {
-        let path = self.path.unwrap_or_default();
-        let planned = path.state(section, ego.driven(&path));
-        let lateral = ego.lateral.clamp(section.room[0], section.room[1]);
+    /// Where a new path begins: on the present one, or else, with `true`, at the car.
+    fn start(&self, ego: &Ego) -> (Offset, bool) {
+        let planned = self.path.map_or(Offset::default(), |path| path.at(ego.driven(&path)));
+        let [right, left] = ego.way.frenet.room(ego.mark);
+        let lateral = ego.lateral.clamp(right, left);
         if (lateral - planned.lateral).abs() < LOST && !self.must_restart {
             return (planned, false);
         }
-        let slope = if lateral == ego.lateral { ego.heading_error.tan() } else { 0.0 };
         // A path that began just as a sliding car moves would lead it off the road.
-        let [right, left] = section.room.map(|edge| {
-            (2.0 * TURNING_BACK * ego.braking * (edge - lateral).abs()).sqrt() / ego.speed.max(1.0)
-        });
-        let slope = slope.min(section.sides[1].slope + left).max(section.sides[0].slope - right);
-        (FrenetState { lateral, slope, ..planned }, true)
+        let [outwards, inwards] = [right, left]
+            .map(|edge| (0.2 * ego.braking * (edge - lateral).abs()).sqrt() / ego.speed.max(1.0));
+        let slope = ego.offset(planned).slope.clamp(-outwards, inwards);
+        (Offset { lateral, slope, ..planned }, true)
     }
 
     /// Puts the reference on the path.
-    fn follow(&mut self, now: &Situation, ego: &Ego, path: Path, reference: &mut Reference) {
-        let on_path = |ahead: f32| {
-            let section = ego.frenet.section(ego.route, ego.route.line.advance(ego.mark, ahead));
-            rollout::trusted(now, &section, path.state(&section, ego.driven(&path) + ahead))
-        };
-        let (here, ahead) = (on_path(0.0), on_path(STEERING_LAG * ego.speed));
-        let mut points = ego.frenet.gap(self.limits_from, ego.along) / LIMIT_SPACING;
-        if self.speed_limits.is_empty() || !(0.0..LIMITS_LAST).contains(&points) {
-            self.plan_speeds(now, ego, &path);
-            points = 0.0;
+    fn follow(&self, ego: &Ego, path: &Path, reference: &mut Reference) {
+        let (Way { route, frenet }, now) = (ego.way, ego.now);
+        let (driven, lead) = (ego.driven(path), STEERING_LAG * ego.speed);
+        let (here, section) =
+            (path.at(driven), frenet.section(route, route.line.advance(ego.mark, lead)));
+        let tangent = here.slope / frenet::stretch(section.point.curvature, here.lateral);
+        reference.cross_track_error = (ego.lateral - here.lateral) / tangent.hypot(1.0);
+        reference.heading = wrap_angle(reference.heading + tangent.atan());
+        let off_line_grip = now.briefing.tuning.racecraft.off_line_grip;
+        reference.point = section.point_at(path.at(driven + lead), off_line_grip).0;
+        if let Some((limits, from, spacing)) = &self.speed_limits {
+            let nodes = (frenet.gap(*from, ego.along) / spacing).clamp(0.0, NODES as f32 - 2.0);
+            let squared = [0, 1].map(|next| limits[nodes as usize + next].powi(2));
+            let speed = lerp(squared, nodes.fract()).sqrt();
+            if speed < reference.speed {
+                (reference.speed, reference.acceleration) =
+                    (speed, 0.5 * (squared[1] - squared[0]) / spacing);
+            }
         }
-        let squared = [0, 1].map(|next| self.speed_limits[points as usize + next].powi(2));
-        let speed = lerp(squared, points.fract()).sqrt();
-        if speed < reference.speed {
-            (reference.speed, reference.acceleration) =
-                (speed, 0.5 * (squared[1] - squared[0]) / LIMIT_SPACING);
-        }
-        reference.cross_track_error = (ego.lateral - here.lateral) / here.slope.hypot(1.0);
-        reference.heading = wrap_angle(reference.heading + here.slope.atan());
-        (reference.point, reference.feedforward) = (ahead.point, Default::default());
-        // No rehearsal has tried a change of lane.
-        reference.ease_if_wide(now.car, ego.braking, WIDE);
-        // A lane that is held for long must not lose its start round the lap.
-        if ego.driven(&path) > path.length {
-            self.path = Some(Path::on(path.lane, ego.along));
-        }
-    }
-
-    fn plan_speeds(&mut self, now: &Situation, ego: &Ego, path: &Path) {
-        let stopping = 0.5 * ego.speed * ego.speed / (0.7 * ego.braking);
-        let count = ((stopping / LIMIT_SPACING + 2.5 * LIMITS_LAST) as usize).min(SPEED_LIMITS);
-        let mut marks = [ego.mark; SPEED_LIMITS];
-        for point in 1..count {
-            marks[point] = ego.route.line.advance(marks[point - 1], LIMIT_SPACING);
-        }
-        self.speed_limits.resize(SPEED_LIMITS, 0.0);
-        self.limits_from = ego.along;
-        let mut speed_limit = f32::INFINITY;
-        for point in (0..count).rev() {
-            let driven = ego.driven(path) + point as f32 * LIMIT_SPACING;
-            let section = ego.frenet.section(ego.route, marks[point]);
-            let state = rollout::trusted(now, &section, path.state(&section, driven));
-            speed_limit = if path.is_route(driven) {
-                section.speed_limit
-            } else {
-                rollout::speed_limit_before(
-                    now.envelope,
-                    &section,
-                    &state,
-                    LIMIT_SPACING,
-                    speed_limit,
-                )
-            };
-            self.speed_limits[point] = speed_limit;
+        if frenet::novelty(here.lateral) > 0.0 {
+            reference.feedforward = Feedforward::default();
+            reference.ease_if_wide(now.car, ego.braking, WIDE);
         }
     }
 
     /// Slows for a car ahead, or for one that is being let by, and says whether that holds the car back.
-    fn slow(&self, now: &Situation, ego: &Ego, reference: &mut Reference) -> bool {
-        /// A car that is let by passes this much faster, in m/s.
+    fn slow(&self, ego: &Ego, reference: &mut Reference) -> bool {
+        /// A car that is let by passes this much faster, in m/s, but ours keeps this share of its speed.
         const PASSING_SPEED: f32 = 4.0;
-
         const LEAST_SPEED_SHARE: f32 = 0.7;
         let before = reference.speed;
         if let Some((limit, change)) = self.verdict.limit {
-            let limit = (limit + change * (now.view.time - self.thought_at) as f32).max(0.0);
+            let limit = (limit + change * (ego.now.view.time - self.thought_at) as f32).max(0.0);
             if limit < reference.speed {
                 (reference.speed, reference.acceleration) = (limit, change);
+                reference.feedforward.braking = 0.0;
             }
         }
         for other in self.rivals.forecasts.iter().filter(|other| other.has_right_of_way) {
             let seen = &other.steps[0];
-            if (seen.lateral - ego.lateral).abs() > other.reach.y {
-                let least = LEAST_SPEED_SHARE * ego.route.profile.expected[ego.mark.index];
-                reference.slow_for(
-                    0.0,
-                    (seen.speed - PASSING_SPEED).max(ego.speed - 0.5).max(least),
-                    0.0,
-                );
+            if (seen.lateral - ego.lateral).abs() > other.width {
+                let least = LEAST_SPEED_SHARE * ego.way.route.profile.expected[ego.mark.index];
+                let speed = (seen.speed - PASSING_SPEED).max(ego.speed - 0.5).max(least);
+                reference.slow_for(0.0, speed, 0.0);
             }
         }
         reference.speed < before.min(ego.speed + PASSING_SPEED)

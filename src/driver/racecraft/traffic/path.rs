@@ -1,161 +1,122 @@
-//! A path in the Frenet frame: a lane, and a quintic (minimum-jerk) change onto it.
+//! A path in the Frenet frame, as a cubic B-spline d(s). It is shaped like an elastic band: the least
+//! side acceleration and jerk beyond the route's own that keeps each control point within its bounds,
 //!
 //! ```text
-//! d(s) = lane(s) + q((s − s₀) / length)
+//! minimise  Σ (v²·(d″ + κ₀²·d))² · stiffness + (turn-in · v³·d‴)² + (homing² · d)²
 //! ```
-//!
-//! At 0 the quintic q matches the offset, slope and curvature of the path before; at 1 all three are 0.
 
-use super::frenet::{CrossSection, FrenetState, stretch};
-use crate::driver::envelope::PathPoint;
+use crate::driver::plan::Quadratic;
 
-/// A quintic that moves a metre aside within a metre ahead bends by this much at the most.
-pub const PEAK_BEND: f32 = 5.77;
+/// The spans of a path. It has three more control points, of which the first three are its start.
+pub const SPANS: usize = 18;
+/// In seconds: a jerk costs as much as the acceleration that it builds up in that time.
+const TURN_IN: f32 = 0.3;
+/// In rad/s: how fast a free path makes for the route.
+const HOMING: f32 = 0.8;
 
-/// A line made from the route and its two side lines.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Lane {
-    /// From 0, the right side line, to 1, the left one.
-    pub side: f32,
-    /// From 0, the route, to 1, all the way to `side`.
-    pub pull: f32,
-    /// Further metres to the left.
-    pub shift: f32,
+/// Where a path is, and its first three derivatives by s.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Offset {
+    pub lateral: f32,
+    pub slope: f32,
+    pub bend: f32,
+    pub jerk: f32,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+/// What shapes a path at the end of one span.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Knot {
+    /// The least and the greatest `lateral`.
+    pub bounds: [f32; 2],
+    pub speed: f32,
+    /// The route's.
+    pub curvature: f32,
+    /// At least 1, and more where the tyres have less to spare.
+    pub stiffness: f32,
+}
+
+#[derive(Clone, Copy, Debug)]
 pub struct Path {
-    pub lane: Lane,
-    /// Where along the frame the change begins, and how long it is.
+    /// Where along the frame it begins, and the metres of a span.
     pub from: f32,
-    pub length: f32,
-    /// How far the path is from the lane, as a polynomial in the share of the change that is done.
-    apart: [f32; 6],
-}
-
-impl Default for Lane {
-    fn default() -> Lane {
-        Lane::ROUTE
-    }
-}
-
-impl Lane {
-    pub const ROUTE: Lane = Lane { side: 0.5, pull: 0.0, shift: 0.0 };
-
-    /// A share of the way from the route to the right side line.
-    pub const fn right(pull: f32) -> Lane {
-        Lane { side: 0.0, pull, shift: 0.0 }
-    }
-
-    pub const fn left(pull: f32) -> Lane {
-        Lane { side: 1.0, pull, shift: 0.0 }
-    }
-
-    /// A share of the way from the right side line to the left one.
-    pub const fn across(side: f32) -> Lane {
-        Lane { side, pull: 1.0, shift: 0.0 }
-    }
-
-    pub fn is_route(&self) -> bool {
-        self.pull == 0.0 && self.shift == 0.0
-    }
-
-    pub fn is_side_line(&self) -> bool {
-        self.pull == 1.0 && (self.side == 0.0 || self.side == 1.0)
-    }
-
-    /// Without its shift.
-    #[inline]
-    pub fn state(&self, section: &CrossSection) -> FrenetState {
-        section.route().towards(&section.sides[0].towards(&section.sides[1], self.side), self.pull)
-    }
+    span: f32,
+    points: [f32; SPANS + 3],
 }
 
 impl Path {
-    /// Leaves `start`, which lies at `from` in `section`, without a jerk, and joins `lane` after `length`.
-    pub fn new(
-        start: &FrenetState,
-        section: &CrossSection,
+    pub const ROUTE: Path = Path { from: 0.0, span: 1.0, points: [0.0; SPANS + 3] };
+
+    /// Leaves `start`, which lies at `from`, without a jump in its curvature. There is a knot at the
+    /// start and at the end of each span.
+    pub fn shaped(
+        start: Offset,
         from: f32,
-        lane: Lane,
-        length: f32,
+        span: f32,
+        knots: &[Knot; SPANS + 1],
+        problem: &mut Quadratic,
     ) -> Path {
-        let on_lane = lane.state(section);
-        let extra = start.lateral - on_lane.lateral;
-        let (slope, metres) =
-            (start.slope - on_lane.slope, length * stretch(section.point.curvature, start.lateral));
-        let parallel = on_lane.point.curvature / stretch(on_lane.point.curvature, extra);
-        let bend = (start.point.curvature - parallel) / flattening(slope);
-        let [a, b, c] = [extra - lane.shift, slope * metres, 0.5 * bend * metres * metres];
-        let apart = [
-            a,
-            b,
-            c,
-            -10.0 * a - 6.0 * b - 3.0 * c,
-            15.0 * a + 8.0 * b + 3.0 * c,
-            -6.0 * a - 3.0 * b - c,
-        ];
-        Path { lane, from, length, apart }
+        let (mut points, bow) = ([0.0; SPANS + 3], start.bend * span * span);
+        points[0] = start.lateral - start.slope * span + bow / 3.0;
+        points[1] = start.lateral - bow / 6.0;
+        points[2] = start.lateral + start.slope * span + bow / 3.0;
+        problem.reset(SPANS);
+        let mut add = |first: usize, slopes: &[f32], weight: f32| {
+            let known: f32 = slopes.iter().zip(&points[first..]).map(|(a, b)| a * b).sum();
+            let mut wide = [0.0; 4];
+            wide.iter_mut().zip(slopes).for_each(|(wide, &slope)| *wide = slope.into());
+            problem.add_square(
+                first as isize - 3,
+                &wide[..slopes.len()],
+                known.into(),
+                weight.into(),
+            );
+        };
+        for (index, knot) in knots.iter().enumerate() {
+            // Spans a second, and so the seconds that this one counts for.
+            let rate = knot.speed / span;
+            let parallel = (knot.curvature * span).powi(2);
+            add(index, &[1.0, parallel - 2.0, 1.0], knot.stiffness * rate.powi(3));
+            add(index + 1, &[1.0], HOMING.powi(4) / rate);
+            if index < SPANS {
+                add(index, &[-1.0, 3.0, -3.0, 1.0], TURN_IN.powi(2) * rate.powi(5));
+            }
+        }
+        let bounds: [[f64; 2]; SPANS] = std::array::from_fn(|unknown| {
+            let [least, most] = knots[(unknown + 2).min(SPANS)].bounds.map(f64::from);
+            [least.min(most - 0.01), most]
+        });
+        points[3..].iter_mut().zip(problem.minimise(&bounds)).for_each(|(it, &x)| *it = x as f32);
+        Path { from, span, points }
     }
 
-    /// One that is on its lane already.
-    pub fn on(lane: Lane, from: f32) -> Path {
-        Path { lane, from, ..Path::default() }
-    }
-
-    /// Whether it is the route itself from `driven` metres after `from`.
-    pub fn is_route(&self, driven: f32) -> bool {
-        self.lane.is_route() && driven >= self.length
-    }
-
-    /// `driven` metres after `from`, where the frame is like `section`.
+    /// `driven` metres after `from`. Beyond its end it keeps its last `lateral`.
     #[inline]
-    pub fn state(&self, section: &CrossSection, driven: f32) -> FrenetState {
-        let on_lane = self.lane.state(section);
-        let [apart, rate, half_bend] =
-            if driven < self.length { self.apart(driven.max(0.0) / self.length) } else { [0.0; 3] };
-        let extra = self.lane.shift + apart;
-        let lateral = on_lane.lateral + extra;
-        let per_metre = (self.length.max(1.0) * stretch(section.point.curvature, lateral)).recip();
-        let slope = rate * per_metre;
-        let curvature = on_lane.point.curvature / stretch(on_lane.point.curvature, extra)
-            + 2.0 * half_bend * per_metre * per_metre * flattening(slope);
-        // The ground is that under the car, not under its lane. Turning down a bank is going over a crest.
-        let ground = section.through(lateral);
-        let dip = ground.point.dip + ground.point.bank * (curvature - ground.point.curvature);
-        let tightening = on_lane.point.tightening;
-        FrenetState {
-            lateral,
-            slope: on_lane.slope + slope,
-            point: PathPoint { curvature, tightening, dip, ..ground.point },
-            speed_cap: ground.speed_cap,
+    pub fn at(&self, driven: f32) -> Offset {
+        let spans = (driven / self.span).max(0.0);
+        if spans >= SPANS as f32 {
+            return Offset { lateral: self.points[SPANS + 1], ..Offset::default() };
+        }
+        let (index, per_span) = (spans as usize, self.span.recip());
+        let [a, b, c, d] = [0, 1, 2, 3].map(|step| self.points[index + step]);
+        let (u, slope, bend) = (spans - index as f32, 0.5 * (c - a), a - 2.0 * b + c);
+        let jerk = d - a + 3.0 * (b - c);
+        Offset {
+            lateral: b + bend / 6.0 + u * (slope + u * (0.5 * bend + u * jerk / 6.0)),
+            slope: (slope + u * (bend + 0.5 * u * jerk)) * per_span,
+            bend: (bend + u * jerk) * per_span.powi(2),
+            jerk: jerk * per_span.powi(3),
         }
     }
 
-    /// About the curvature that the change of lane adds, `driven` metres after `from`.
-    #[inline]
-    pub fn swerve(&self, driven: f32) -> f32 {
-        if driven < self.length {
-            2.0 * self.apart(driven / self.length)[2] / self.length.powi(2)
-        } else {
-            0.0
-        }
+    /// The furthest that it gets from the route after `driven` metres.
+    pub fn widest(&self, driven: f32) -> f32 {
+        let first = ((driven / self.span).max(0.0) as usize).min(SPANS);
+        self.points[first..].iter().fold(0.0, |most, point| point.abs().max(most))
     }
 
-    /// The polynomial, its derivative and half its second derivative, by Horner's rule.
-    #[inline]
-    fn apart(&self, share: f32) -> [f32; 3] {
-        self.apart.iter().rev().fold([0.0; 3], |[value, rate, half_bend], coefficient| {
-            [value * share + coefficient, rate * share + value, half_bend * share + rate]
-        })
+    pub fn length(&self) -> f32 {
+        SPANS as f32 * self.span
     }
-}
-
-/// The curvature of a graph with this slope, for each unit of its second derivative.
-#[inline]
-fn flattening(slope: f32) -> f32 {
-    let squared = 1.0 + slope * slope;
-    (squared * squared.sqrt()).recip()
 }
 
 #[cfg(test)]
@@ -163,34 +124,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_change_of_lane_starts_where_the_car_is_and_ends_on_the_lane() {
-        let section = CrossSection {
-            point: PathPoint { curvature: 0.01, ..PathPoint::default() },
-            ..CrossSection::default()
-        };
-        let point = PathPoint { curvature: -0.02, ..section.point };
-        let start = FrenetState { lateral: 2.0, slope: 0.2, point, ..FrenetState::default() };
-        let path = Path::new(&start, &section, 0.0, Lane { shift: -3.0, ..Lane::ROUTE }, 50.0);
-        let figures = |driven| {
-            let FrenetState { lateral, slope, point, .. } = path.state(&section, driven);
-            glam::Vec3::new(lateral, slope, point.curvature)
-        };
-        assert!(figures(0.0).abs_diff_eq([2.0, 0.2, -0.02].into(), 1e-5));
-        assert!(figures(49.999).abs_diff_eq([-3.0, 0.0, 0.01 / 1.03].into(), 1e-4));
-    }
-
-    #[test]
-    fn the_dip_of_a_change_of_lane_on_a_bank_is_that_of_its_height() {
-        let (bank, step) = (-0.3, 1.0);
-        let point = PathPoint { bank, ..PathPoint::default() };
-        let side = |lateral| FrenetState { lateral, point, ..FrenetState::default() };
-        let section = CrossSection { point, sides: [-5.0, 5.0].map(side), ..Default::default() };
-        let path = Path::new(&section.route(), &section, 0.0, Lane::right(1.0), 100.0);
-        for driven in [20.0, 80.0] {
-            let [before, here, after] =
-                [-step, 0.0, step].map(|aside| path.state(&section, driven + aside));
-            let dip = bank * (before.lateral - 2.0 * here.lateral + after.lateral) / (step * step);
-            assert!((here.point.dip / dip - 1.0).abs() < 0.02, "{} for {dip}", here.point.dip);
-        }
+    fn a_path_starts_where_the_car_is_goes_round_what_is_in_the_way_and_comes_home() {
+        let free = Knot { bounds: [-9.0, 9.0], speed: 20.0, curvature: 0.0, stiffness: 1.0 };
+        let mut knots = [free; SPANS + 1];
+        knots[5..8].iter_mut().for_each(|knot| knot.bounds[1] = -3.0);
+        let start = Offset { lateral: 2.0, slope: 0.05, bend: -0.004, jerk: 0.0 };
+        let path = Path::shaped(start, 0.0, 10.0, &knots, &mut Quadratic::default());
+        let Offset { lateral, slope, bend, .. } = path.at(0.0);
+        assert!(glam::vec3(lateral, slope, bend).abs_diff_eq([2.0, 0.05, -0.004].into(), 1e-5));
+        assert!(path.at(60.0).lateral < -2.99 && path.at(170.0).lateral.abs() < 0.5);
     }
 }

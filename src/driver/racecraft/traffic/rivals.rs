@@ -2,12 +2,12 @@
 
 use glam::Vec2;
 
-use super::ego::{Ego, MOST_FORECASTS};
-use super::forecast::{Forecast, Habits, STANDING};
+use super::forecast::{CHECKED_AFTER, Forecast, Habits, MOST_FORECASTS, STANDING};
+use super::horizon::{Ego, STEPS};
 use super::trails::{Recorder, Trail};
 use crate::driver::Situation;
 use crate::geometry::lerp;
-use crate::race::OtherCar;
+use crate::race::{EventKind, OtherCar};
 
 /// In seconds: rates are smoothed over the first, and a car's pace over the second.
 const SMOOTHING: f32 = 0.05;
@@ -15,9 +15,10 @@ const PACE_LASTS: f32 = 4.0;
 /// A car that has been let by for this many seconds, and is still behind, has to wait as long again.
 const MAKE_WAY_FOR: f32 = 12.0;
 
-/// This step of a forecast is held against the truth. An error counts up to so many metres, and
-/// moves the running figure this share of the way up, or down.
-const CHECKED_STEP: usize = 4;
+/// A team-mate that corners at this multiple of our limit is the quicker.
+const QUICKER: f32 = 1.015;
+/// An error of a forecast counts up to so many metres, and moves the running figure this share of the
+/// way up, or down.
 const MOST_ERROR: f32 = 2.0;
 const ERROR_RISES: f32 = 0.5;
 const ERROR_FALLS: f32 = 0.2;
@@ -32,8 +33,17 @@ struct Rival {
     /// Whether it has come up from well behind, and for how long it has been on our tail since.
     has_caught_up: bool,
     pressing_for: f32,
-    /// A time, and the distance and offset that it was forecast to have then.
-    expected: Option<(f64, Vec2)>,
+    is_quicker: bool,
+    /// A time, the distance and offset that it was forecast to have then, and the doubt about that.
+    expected: Option<(f64, Vec2, Vec2)>,
+}
+
+/// How many forecasts have been checked after a second, and in how many the car was further to one
+/// side than its set and the side room together.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ForecastRecord {
+    pub checked: u32,
+    pub missed: u32,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -43,11 +53,13 @@ pub struct Rivals {
     /// The cars that matter, as indices into the view, each with the seconds until it does.
     near: Vec<(f32, usize)>,
     pub forecasts: Vec<Forecast>,
+    pub record: ForecastRecord,
 }
 
 impl Rivals {
     /// Notes how the other cars are driving, and forecasts those that could come near.
-    pub(super) fn watch(&mut self, now: &Situation, ego: &Ego) {
+    pub(super) fn watch(&mut self, ego: &Ego) {
+        let now = ego.now;
         self.near.clear();
         self.forecasts.clear();
         self.near.reserve(now.view.others.len());
@@ -58,8 +70,9 @@ impl Rivals {
             }
             let (rival, gap) =
                 (&mut self.by_id[car.id], now.track.gap(now.car.distance, car.distance));
+            rival.check_forecast(now, car, &mut self.record);
             rival.observe(now, car, gap, &mut self.field);
-            if gap.abs() < 1.5 * ego.reach {
+            if gap.abs() < ego.seconds() * (ego.speed + 20.0) {
                 let soon = seconds_to_meet(ego, car, gap, rival.has_right_of_way(now, car));
                 self.near.extend(soon.map(|seconds| (seconds, index)));
             }
@@ -68,9 +81,12 @@ impl Rivals {
         for &(_, index) in self.near.iter().take(MOST_FORECASTS) {
             let car = &now.view.others[index];
             let rival = &mut self.by_id[car.id];
-            let forecast = Forecast::new(now, ego, car, &rival.habits, &self.field);
-            let due = now.view.time + f64::from(CHECKED_STEP as f32 * ego.step);
-            rival.expected.get_or_insert((due, forecast.steps[CHECKED_STEP].likeliest));
+            let forecast = Forecast::new(ego, car, &rival.habits, &self.field);
+            let dt = ego.seconds() / (STEPS - 1) as f32;
+            let step = (CHECKED_AFTER / dt).round();
+            let (due, seen) =
+                (now.view.time + f64::from(step * dt), &forecast.steps[step as usize]);
+            rival.expected.get_or_insert((due, seen.likeliest, seen.doubt));
             self.forecasts
                 .push(Forecast { has_right_of_way: rival.has_right_of_way(now, car), ..forecast });
         }
@@ -83,9 +99,9 @@ fn seconds_to_meet(ego: &Ego, car: &OtherCar, gap: f32, has_right_of_way: bool) 
     const SURPRISE: [f32; 2] = [18.0, 3.0];
     /// In metres: a standing car that is this far outside the room of the frame is no matter.
     const WELL_CLEAR: f32 = 5.0;
-    let mark = ego.route.line.mark(car.distance);
-    let station = &ego.route.line.stations[mark.index];
-    let ([right, left], lateral) = (ego.frenet.room(mark), car.offset - station.offset);
+    let mark = ego.way.route.line.mark(car.distance);
+    let station = &ego.way.route.line.stations[mark.index];
+    let ([right, left], lateral) = (ego.way.frenet.room(mark), car.offset - station.offset);
     let is_clear = lateral < right.min(ego.lateral) - WELL_CLEAR
         || lateral > left.max(ego.lateral) + WELL_CLEAR;
     if is_clear && car.velocity.length() < STANDING {
@@ -94,7 +110,7 @@ fn seconds_to_meet(ego: &Ego, car: &OtherCar, gap: f32, has_right_of_way: bool) 
     let closing = ego.speed - car.velocity.dot(Vec2::from_angle(station.heading));
     let closing = (closing * gap.signum()).max(0.0) + SURPRISE[usize::from(gap < 0.0)];
     let seconds = (gap.abs() - 2.0 * car.size.x).max(0.1 * gap.abs()) / closing;
-    (seconds < ego.horizon() || has_right_of_way).then_some(seconds)
+    (seconds < ego.seconds() || has_right_of_way).then_some(seconds)
 }
 
 impl Rival {
@@ -106,13 +122,13 @@ impl Rival {
             habits: Habits::default(),
             has_caught_up: false,
             pressing_for: 0.0,
+            is_quicker: false,
             expected: None,
         }
     }
 
     fn observe(&mut self, now: &Situation, car: &OtherCar, gap: f32, field: &mut Trail) {
         const OUT_OF_DATE: f32 = 0.5;
-        self.check_forecast(now, car);
         let (habits, speed) = (&mut self.habits, car.velocity.length());
         self.recorder.record([&mut habits.trail, field], now, car);
         let dt = (now.view.time - self.seen_at) as f32;
@@ -123,6 +139,7 @@ impl Rival {
             if profile.expected[station] > 0.95 * profile.speed_limit[station] {
                 let pace = (speed / profile.speed_limit[station]).clamp(0.5, 1.1);
                 habits.pace = lerp([habits.pace, pace], dt / PACE_LASTS);
+                self.is_quicker |= habits.pace > QUICKER;
             }
             self.note_pressure(now, gap, dt);
         } else {
@@ -132,9 +149,10 @@ impl Rival {
     }
 
     /// Holds the car against the forecast that has fallen due, if one has.
-    fn check_forecast(&mut self, now: &Situation, car: &OtherCar) {
+    fn check_forecast(&mut self, now: &Situation, car: &OtherCar, record: &mut ForecastRecord) {
         const STALE: f32 = 0.2;
-        let Some((due, place)) = self.expected.take_if(|(due, _)| now.view.time >= *due) else {
+        let Some((due, place, doubt)) = self.expected.take_if(|(due, ..)| now.view.time >= *due)
+        else {
             return;
         };
         let late = (now.view.time - due) as f32;
@@ -142,6 +160,8 @@ impl Rival {
             let forecast = now.track.pose(now.track.place(place.x, place.y)).position;
             let missed = car.pose.position - late * car.velocity - forecast;
             let error = Vec2::from_angle(-car.velocity.to_angle()).rotate(missed).abs();
+            record.checked += 1;
+            record.missed += u32::from(error.y > doubt.y + now.briefing.tuning.racecraft.side_room);
             let news = error.min(Vec2::splat(MOST_ERROR)) - self.habits.error;
             self.habits.error += (ERROR_RISES * news).max(ERROR_FALLS * news);
         }
@@ -163,8 +183,9 @@ impl Rival {
 
     fn has_right_of_way(&self, now: &Situation, car: &OtherCar) -> bool {
         let is_lapping = car.raced - now.view.standing.raced > 0.5 * now.track.length();
-        (is_lapping || car.is_team_mate)
-            && self.has_caught_up
+        // Outside a race nobody has a place to keep.
+        let is_owed = is_lapping || now.briefing.event.kind != EventKind::Race;
+        ((is_owed && self.has_caught_up) || (car.is_team_mate && self.is_quicker))
             && self.pressing_for > 0.0
             && self.pressing_for % (2.0 * MAKE_WAY_FOR) < MAKE_WAY_FOR
     }

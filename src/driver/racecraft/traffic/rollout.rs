@@ -1,269 +1,166 @@
-//! The rollout of one path among the forecast cars, as a point mass on the g-g-v envelope:
+//! Driving a path among the forecast cars, as a point mass on the g-g-v envelope. It goes as fast as
+//! the path allows, but always so that braking would keep it behind each car that is in its way:
 //!
 //! ```text
-//! v′ = max(v − deceleration·dt, min(v + (acceleration + tow)·dt, path's limit, following limit))
+//! v·t − ½·braking·(t − reaction)² ≤ the rear of that car's set at t − gap,  for all t while it is in the way
 //! ```
-//!
-//! If following is risky it also tries pressing on, and braking to let the other car go first.
 
-use std::cell::OnceCell;
-
-use super::ego::{MOST_FORECASTS, STEPS};
-use super::encounter::{Encounter, Stance};
-use super::forecast::Forecast;
-use super::frenet::{CrossSection, FrenetState, stretch};
-use super::horizon::{Horizon, NODES, Trace, price};
-use super::path::{Lane, Path};
-use crate::driver::Situation;
-use crate::driver::envelope::{Envelope, PathPoint};
+use super::forecast::{Forecast, MOST_FORECASTS, STANDING};
+use super::frenet::stretch;
+use super::horizon::{Horizon, STEPS, Trace};
 use crate::geometry::{lerp, ramp};
-/// No path is slower than this, in m/s.
-const CRAWL: f32 = 3.0;
-/// Over this distance from the route, in metres, its grip falls to that off the line.
-const OFF_LINE: [f32; 2] = [0.2, 1.5];
-/// If staying behind carries this much risk, it may be too late for that.
-const TOO_LATE: f32 = 0.2;
-/// To let another car go first it brakes with this share of its grip, for so many seconds.
-const YIELDING: f32 = 0.6;
-const YIELDING_LASTS: f32 = 0.9;
-/// Beside a car that is this much slower, in m/s, braking would only keep the two abreast.
-const OVERTAKING: f32 = 2.0;
-/// The seconds of a refuge that have to lie on the road.
-const REFUGE_LASTS: f32 = 1.3;
 
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Verdict {
-    /// In seconds.
-    pub cost: f32,
-    /// The part of it that comes of being too near to other cars.
-    pub risk: f32,
-    /// If the car has to stay behind another: the speed that allows that now, and how it changes.
+/// The seconds until the brakes answer to what another car does: thinking, sensing and the pedal.
+const REACTION: f32 = 0.12;
+/// The share of its braking that it plans with behind a car. The rest mends a forecast that was wrong.
+const BRAKING_SHARE: f32 = 0.85;
+/// The metres that it keeps behind a moving car beyond the headway, and behind a standing one,
+/// where it needs room to steer round.
+const LEAST_GAP: [f32; 2] = [1.4, 4.0];
+/// A gap that is too short is opened at this many m/s.
+const DROP_BACK: f32 = 2.0;
+
+/// For each forecast car, some steps as a set of bits.
+pub type Steps = [u32; MOST_FORECASTS];
+
+/// How the car gets along a path.
+#[derive(Clone, Copy, Default)]
+pub struct Run {
+    /// At each step.
+    pub aheads: [f32; STEPS],
+    pub speeds: [f32; STEPS],
+    /// If it has to stay behind a car: the speed that allows that now, and how that changes.
     pub limit: Option<(f32, f32)>,
-    /// The seconds until a car ahead first holds it back, if one does.
-    pub held_in: Option<f32>,
 }
 
 impl Horizon<'_> {
-    /// `cross_track_error` is how far the car is to the left of the path. None if it costs more than `bar`.
-    pub fn judge(&self, path: &Path, cross_track_error: f32, bar: f32) -> Option<Verdict> {
-        let trace = self.trace(path);
-        let is_blocking = !path.lane.is_side_line() && self.is_making_way();
-        let fixed = self.cost_of_shape(&trace, path.lane)
-            + self.exposure(&trace)
-            + if is_blocking { price::BLOCKING } else { 0.0 };
-        if fixed > bar {
-            return None;
-        }
-        let mut encounters = [Encounter::default(); MOST_FORECASTS];
-        for (encounter, forecast) in encounters.iter_mut().zip(self.forecasts) {
-            self.measure_room(&trace, cross_track_error, forecast, encounter);
-        }
-        let mut verdict = self.settle(&trace, encounters, 0.0);
-        let following = encounters;
-        if verdict.risk > TOO_LATE {
-            let mut is_different = false;
-            for (encounter, other) in encounters.iter_mut().zip(self.forecasts) {
-                let (seen, length) = (&other.steps[0], other.reach.x);
-                if seen.ahead < 2.0 * length
-                    && seen.speed < self.ego.speed
-                    && encounter.room[0] > 0.0
-                {
-                    (encounter.stance, is_different) = (Stance::PressOn, true);
+    /// `blocked` says when each car is in the path. It is waited for only until the car can get by.
+    pub fn run(&self, trace: &Trace, others: &[Forecast], blocked: &Steps) -> Run {
+        let mut waits = Steps::default();
+        // Each round adds steps to wait at, so this ends.
+        loop {
+            let (run, before) = (self.drive(trace, others, blocked, &waits), waits);
+            for ((other, &blocked), waits) in others.iter().zip(blocked).zip(&mut waits) {
+                if let Some(step) = self.meeting(&run, other, blocked & !*waits) {
+                    let clear_from = step + (blocked >> step).trailing_ones() as usize;
+                    *waits |= blocked & ((1 << clear_from) - 1);
                 }
             }
-            let bolder = is_different.then(|| self.settle(&trace, encounters, 0.0));
-            verdict = bolder.filter(|bolder| bolder.cost < verdict.cost).unwrap_or(verdict);
-        }
-        let is_being_passed = |other: &Forecast| {
-            let seen = &other.steps[0];
-            seen.ahead.abs() < 1.5 * other.reach.x && seen.speed < self.ego.speed - OVERTAKING
-        };
-        if verdict.risk > TOO_LATE && !self.forecasts.iter().any(is_being_passed) {
-            let yielding = self.settle(&trace, following, YIELDING * self.ego.braking);
-            if yielding.cost < verdict.cost {
-                verdict = yielding;
-            }
-        }
-        let cost = verdict.cost + fixed;
-        (cost <= bar).then_some(Verdict { cost, ..verdict })
-    }
-
-    /// Drives a path, and follows every car that turns out to be in the way. It begins by braking at
-    /// `easing`, in m/s², unless that is 0.
-    fn settle(
-        &self,
-        trace: &Trace,
-        mut encounters: [Encounter; MOST_FORECASTS],
-        easing: f32,
-    ) -> Verdict {
-        // Each attempt that fails leaves one car fewer open, so this ends.
-        loop {
-            match self.drive(trace, &encounters, easing) {
-                Ok(verdict) => return verdict,
-                Err(blocker) => encounters[blocker].stance = Stance::Follow,
+            if waits == before {
+                return run;
             }
         }
     }
 
-    fn trace(&self, path: &Path) -> Trace {
-        let driven = self.ego.driven(path);
-        let mut trace = Trace {
-            states: [FrenetState::default(); NODES],
-            speed_limits: [0.0; NODES],
-            swerves: [0.0; NODES],
-            braking: OnceCell::new(),
-        };
-        let mut speed_limit = f32::INFINITY;
-        for (node, section) in self.sections.iter().enumerate().rev() {
-            let driven = driven + node as f32 * self.spacing;
-            trace.states[node] = trusted(self.now, section, path.state(section, driven));
-            trace.swerves[node] = path.swerve(driven);
-            speed_limit = if path.is_route(driven) {
-                section.speed_limit
+    /// The first of some steps at which a run has come up to a car, unless it is past it by then.
+    fn meeting(&self, run: &Run, other: &Forecast, steps: u32) -> Option<usize> {
+        let lead = |step: usize| other.steps[step].ahead - run.aheads[step];
+        let is_past = |step: usize| lead(step) < -other.length - other.steps[step].lead;
+        // Once braking would still leave ours level with it, backing out would only prolong the danger.
+        let closing = (self.ego.speed - other.steps[0].speed).max(0.0);
+        let is_beside = (self.ego.lateral - other.steps[0].lateral).abs() > other.width;
+        let is_level = lead(0)
+            < if is_beside {
+                closing * (REACTION + 0.5 * closing / self.ego.braking).min(0.5)
             } else {
-                speed_limit_before(
-                    self.now.envelope,
-                    section,
-                    &trace.states[node],
-                    self.spacing,
-                    speed_limit,
-                )
+                0.0
             };
-            trace.speed_limits[node] = speed_limit;
-        }
-        trace
+        let mut racing = (1..STEPS)
+            .take_while(|&step| !is_past(step - 1) && !(is_level && lead(0) < other.length));
+        racing.find(|&step| {
+            steps & 1 << step != 0 && lead(step) < other.length + self.gap(other, step)
+        })
     }
 
-    /// What the path costs whatever the traffic does.
-    fn cost_of_shape(&self, trace: &Trace, lane: Lane) -> f32 {
-        let tightest = self.now.spec.tightest_curvature();
-        let at_node = |(state, section): (&FrenetState, &CrossSection)| {
-            let beyond =
-                (section.room[0] - state.lateral).max(state.lateral - section.room[1]).max(0.0);
-            let too_tight =
-                state.point.curvature.abs() / tightest.max(section.point.curvature.abs());
-            price::OFF_ROAD * (beyond + (too_tight - 1.0).max(0.0)) * (1.0 + beyond)
-                + price::DETOUR * state.lateral.abs() / NODES as f32
-        };
-        let too_fast = 100.0 * (self.ego.speed / trace.speed_limits[0] - 1.0).max(0.0);
-        // A refuge is left again at once, so only its first seconds have to be on the road.
-        let (nodes, toll) = if lane.shift == 0.0 {
-            (NODES, 0.0)
-        } else {
-            (self.node(REFUGE_LASTS * self.ego.speed).0 + 2, price::REFUGE)
-        };
-        trace.states.iter().zip(&self.sections).take(nodes).map(at_node).sum::<f32>()
-            + toll
-            + price::TOO_FAST * too_fast * too_fast
-            + price::SWERVING * self.swerving(trace)
-    }
-
-    /// The price of not being on the inner half of the road at a corner that is to be covered.
-    fn exposure(&self, trace: &Trace) -> f32 {
-        let Some((cover, ahead)) = self.cover.and_then(|it| Some((it, it.ahead(self.ego)?))) else {
-            return 0.0;
-        };
-        let node = self.node(ahead).0;
-        let [right, left] = self.sections[node].sides.map(|side| side.lateral);
-        let inwards = cover.side.sign() * (trace.states[node].lateral - right.midpoint(left));
-        price::EXPOSED * (1.0 - ramp(inwards, [-1.0, 0.5]))
-    }
-
-    /// The seconds of a change of lane, weighted by the squared shares that it takes of the car's
-    /// grip and of the speed of its steering.
-    fn swerving(&self, trace: &Trace) -> f32 {
-        let (spec, speed) = (self.now.spec, self.ego.speed.max(CRAWL));
-        let seconds = self.spacing / speed;
-        let of_grip = speed * speed / self.ego.braking;
-        let of_steering = spec.wheelbase() / (spec.steer_rate * seconds);
-        let effort = |pair: &[f32]| {
-            (pair[0] * of_grip).powi(2) + ((pair[1] - pair[0]) * of_steering).powi(2)
-        };
-        seconds * trace.swerves.windows(2).map(effort).sum::<f32>()
-    }
-
-    /// Drives as fast as the path and the followed cars allow. It fails on meeting a car that it
-    /// could stay behind, and does not follow yet.
-    fn drive(
-        &self,
-        trace: &Trace,
-        encounters: &[Encounter],
-        easing: f32,
-    ) -> Result<Verdict, usize> {
-        let (dt, mut verdict) = (self.ego.step, Verdict::default());
-        let (mut ahead, mut speed) = (0.0, self.ego.speed);
-        let mut flanks = [None; MOST_FORECASTS];
+    fn drive(&self, trace: &Trace, others: &[Forecast], blocked: &Steps, waits: &Steps) -> Run {
+        let (dt, envelope, mut run) = (self.step, self.ego.now.envelope, Run::default());
+        run.speeds[0] = self.ego.speed;
         for step in 0..STEPS - 1 {
-            let (node, _) = self.node(ahead);
-            let state = &trace.states[node];
-            let stretch = stretch(self.sections[node].point.curvature, state.lateral);
-            let operating_point = self.now.envelope.operating_point(&state.point, speed);
-            let braking = operating_point.deceleration().max(0.2 * self.ego.braking);
-            let mut limit = stretch * self.limit(trace, encounters, step, ahead, speed);
-            if easing > 0.0 && (step as f32 * dt) < YIELDING_LASTS {
-                limit = limit.min((speed - dt * easing).max(CRAWL));
-            }
-            match (step, &mut verdict.limit) {
+            let (ahead, speed, node) =
+                (run.aheads[step], run.speeds[step], self.node(run.aheads[step]).0);
+            let stretch = stretch(self.sections[node].point.curvature, trace.laterals[node]);
+            let forces = envelope.operating_point(&trace.points[node], speed);
+            let braking = forces.deceleration().max(0.2 * self.ego.braking);
+            let behind = |(other, &waits)| self.following_speed(trace, other, waits, step, ahead);
+            let limit =
+                stretch * others.iter().zip(waits).map(behind).fold(f32::INFINITY, f32::min);
+            match (step, &mut run.limit) {
                 (0, first) if limit.is_finite() => *first = Some((limit, 0.0)),
                 (1, Some((first, change))) => {
                     *change = ((limit - *first) / dt).clamp(-braking, 0.0)
                 }
                 _ => {}
             }
-            let (next, share) = self.node(ahead + speed * dt / stretch);
-            let speed_limit = lerp([trace.speed_limits[next], trace.speed_limits[next + 1]], share);
-            let push = operating_point.acceleration() + self.tow(encounters, step, ahead, speed);
+            let push = forces.acceleration() + self.tow(others, blocked, step, ahead, speed);
+            let on_path = self.between(&trace.speed_limits, ahead + speed * dt / stretch);
             let reached =
-                (speed + dt * push).min(speed_limit).min(limit).max(speed - dt * braking).max(0.0);
-            if reached >= limit {
-                verdict.held_in.get_or_insert(step as f32 * dt);
+                (speed + dt * push).min(on_path).min(limit).max(speed - dt * braking).max(0.0);
+            run.speeds[step + 1] = reached;
+            run.aheads[step + 1] = ahead + 0.5 * (speed + reached) * dt / stretch;
+        }
+        run
+    }
+
+    /// The highest speed at a step and a distance ahead from which braking keeps the car behind
+    /// another at the steps that it waits for it.
+    fn following_speed(
+        &self,
+        trace: &Trace,
+        other: &Forecast,
+        waits: u32,
+        step: usize,
+        at: f32,
+    ) -> f32 {
+        let (mut allowed, gap_now) = (f32::INFINITY, other.steps[step].ahead - other.length - at);
+        for later in ((step + 2).min(STEPS - 1)..STEPS).filter(|later| waits & 1 << later != 0) {
+            let (seen, time) = (&other.steps[later], (later - step) as f32 * self.step);
+            let gap = self.gap(other, later - step).min(gap_now.max(0.5) + DROP_BACK * time);
+            let braking = BRAKING_SHARE * self.braking(trace, at, seen.ahead - other.length);
+            // The first two steps are not checked, and a car that brakes harder than ours can would close the gap.
+            let unchecked = 0.5 * braking * (2.0 * self.step - REACTION).powi(2);
+            let outbraked = 0.5
+                * (self.ego.braking - braking)
+                * (0.5 * time.min(1.0).powi(2)).min(seen.speed.max(0.0) / self.ego.braking);
+            let free = seen.ahead - other.length - gap - at - unchecked - outbraked;
+            allowed = allowed.min(speed_to_cover(free, time, braking));
+            // Beyond the forecast the car goes on as it ends.
+            let beyond = free - seen.speed * time;
+            if later == STEPS - 1 && 2.0 * beyond > braking * time * time {
+                allowed = allowed.min(seen.speed + (2.0 * braking * beyond).sqrt());
             }
-            let moved = 0.5 * (speed + reached) * dt / stretch;
-            verdict.risk += self.crowding(encounters, &mut flanks, step, [ahead, ahead + moved])?;
+        }
+        allowed.max(0.0)
+    }
 
-            (ahead, speed) = (ahead + moved, reached);
-        }
-        for other in self.forecasts.iter().filter(|other| other.steps[0].ahead > -other.reach.x) {
-            let lead = other.steps[STEPS - 1].ahead - ahead;
-            verdict.cost += price::STILL_BEHIND * ramp(lead / other.reach.x, [-1.0, 3.0]);
-        }
-        let late = verdict.limit.map_or(0.0, |(limit, _)| (self.ego.speed - limit).max(0.0));
-        verdict.cost += price::LATE_BRAKING * late * late;
-        let (node, _) = self.node(ahead);
-        let expected = self.sections[node].expected;
-        let gained = self.times[node] + (ahead - node as f32 * self.spacing) / expected;
-        verdict.cost += verdict.risk
-            + (self.ego.horizon() - gained).max(0.0)
-            + price::SLOW_END * (1.0 - speed / expected).max(0.0);
-        Ok(verdict)
+    /// The metres to keep behind where a car is forecast to be, so many steps before it is.
+    pub fn gap(&self, other: &Forecast, steps: usize) -> f32 {
+        let (seen, tuning) = (&other.steps[steps], &self.ego.now.briefing.tuning.racecraft);
+        lerp([LEAST_GAP[0], LEAST_GAP[1]], 1.0 - ramp(seen.speed, [0.0, STANDING]))
+            + tuning.headway * seen.speed.max(0.0)
+            + seen.doubt.x
+    }
+
+    /// The acceleration that the slipstream of a car ahead adds.
+    fn tow(&self, others: &[Forecast], blocked: &Steps, step: usize, at: f32, speed: f32) -> f32 {
+        /// A wake reaches about this many seconds back.
+        const WAKE: f32 = 0.7;
+        let shelter = |(other, blocked): (&Forecast, &u32)| {
+            let (gap, wake) = (other.steps[step].ahead - at, WAKE * other.steps[step].speed);
+            if blocked & 1 << step != 0 && gap > 0.0 { 1.0 - gap / wake.max(1.0) } else { 0.0 }
+        };
+        let shelter = others.iter().zip(blocked).map(shelter).fold(0.0, f32::max);
+        shelter * self.ego.now.spec.aero.body_drag * speed * speed / self.ego.now.envelope.mass
     }
 }
 
-/// A Frenet state with the friction that the car counts on there.
+/// The highest speed from which reacting and then braking covers no more than a distance within a time.
 #[inline]
-pub fn trusted(now: &Situation, section: &CrossSection, state: FrenetState) -> FrenetState {
-    let off_line = now.briefing.tuning.racecraft.off_line_grip;
-    let share = lerp([1.0, off_line], ramp(state.lateral.abs(), OFF_LINE)) * section.grip_factor;
-    FrenetState {
-        point: PathPoint { friction: share * state.point.friction, ..state.point },
-        ..state
+fn speed_to_cover(distance: f32, time: f32, braking: f32) -> f32 {
+    let (lead, shed) = (braking * REACTION, braking * (time - REACTION));
+    let moving = (distance + 0.5 * shed * (time - REACTION)) / time;
+    if moving > shed {
+        moving
+    } else {
+        (2.0 * braking * distance.max(0.0) + lead * lead).sqrt() - lead
     }
-}
-
-/// The highest speed on a Frenet state, given that `spacing` further along the frame.
-#[inline]
-pub fn speed_limit_before(
-    envelope: &Envelope,
-    section: &CrossSection,
-    state: &FrenetState,
-    spacing: f32,
-    next: f32,
-) -> f32 {
-    let mut enough = section.speed_limit.min(state.speed_cap);
-    if next < enough {
-        let metres = spacing * stretch(section.point.curvature, state.lateral);
-        let braking = envelope.operating_point(&state.point, next).deceleration().max(0.0);
-        enough = enough.min((next * next + 2.0 * braking * metres).sqrt());
-    }
-    envelope.cornering_speed(&state.point, enough).max(CRAWL)
 }
