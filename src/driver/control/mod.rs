@@ -121,18 +121,13 @@ impl Control {
     fn wanted_force(&self, now: &Situation, reference: &Reference, curvature: f32) -> f32 {
         let (envelope, speed) =
             (now.envelope, now.car.velocity.length().copysign(now.car.velocity.x));
-        let gain = now.briefing.tuning.control.speed_gain;
         let point = PathPoint {
             curvature: lerp([reference.point.curvature, curvature], CORRECTION_SHARE),
             friction: reference.point.friction.min(PATCH_ALLOWANCE * self.tyres.friction),
             ..reference.point
         };
         let operating_point = envelope.operating_point(&point, speed.abs());
-        let to_hold = envelope.mass
-            * (reference.acceleration
-                + reference.feedforward.braking
-                + gain * (reference.speed - speed))
-            + operating_point.resistance();
+        let to_hold = operating_point.resistance() - envelope.mass * reference.deceleration(now);
         let traction = envelope
             .operating_point(
                 &PathPoint { friction: TRACTION_ALLOWANCE * point.friction, ..point },

@@ -24,6 +24,15 @@ pub struct Feedforward {
     pub traction: f32,
 }
 
+impl Feedforward {
+    #[must_use]
+    pub fn scaled(self, share: f32) -> Feedforward {
+        let [curvature, braking, traction] =
+            [self.curvature, self.braking, self.traction].map(|it| share * it);
+        Feedforward { curvature, braking, traction }
+    }
+}
+
 impl Correction {
     pub fn new(grip: f32) -> Correction {
         Correction { grip, speed_cap: SPEED_OF_NO_LIMIT, feedforward: Feedforward::default() }

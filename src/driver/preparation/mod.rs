@@ -17,7 +17,7 @@ use flying_lap::flying_lap;
 use garage::Garage;
 pub use ideal::Gap;
 pub use notebook::{Groundwork, Notebook};
-use rehearsal::{Effort, Rehearsal};
+use rehearsal::{Budget, Effort, Rehearsal};
 use snapshot::Disturbance;
 use trials::Trial;
 
@@ -35,14 +35,14 @@ const ROUGH_ROUNDS: usize = 3;
 /// After it, the search works on so many gates in all, within this range of rounds.
 const GATE_ROUNDS: usize = 50_000;
 const MAIN_ROUNDS: [usize; 2] = [9, 60];
-/// The ticks that are spent on making the lap quicker, and about the most that go on checking it.
-const GAINS: u32 = 50_000;
-const CHECKS: u32 = 50_000;
+/// What is spent on making the lap quicker, and about the most that goes on checking it.
+const GAINS: Budget = Budget { laps: 12.0, most_ticks: 40_000 };
+const CHECKS: Budget = Budget { laps: 12.0, most_ticks: 45_000 };
 /// What a race brings. A lap is checked in each in turn, until it has been clean in all.
 const DISTURBANCES: [Disturbance; 4] = [
     Disturbance { tyres: 0.88, steps: 11, ..Disturbance::NONE },
     Disturbance { fuel: 0.1, drag: 0.7, ..Disturbance::NONE },
-    Disturbance { grip: 0.98, steps: 11, ..Disturbance::NONE },
+    Disturbance { grip: 0.97, steps: 11, ..Disturbance::NONE },
     Disturbance { fuel: 0.5, ..Disturbance::NONE },
 ];
 
@@ -86,7 +86,7 @@ fn plan(briefing: &Briefing) -> Result<Plan, String> {
     garage.fill_up(rehearsal.fuel_per_lap, rehearsal.route.lap_time());
 
     // One lap seeks time.
-    let effort = Effort { cures: 12.0, gains: GAINS };
+    let effort = Effort { cures: 12.0, gains: GAINS.ticks(&rehearsal.route) };
     let halfway = Disturbance { fuel: 0.6, ..Disturbance::NONE };
     let rehearsal = rehearsal.lap(briefing, &garage.envelope()?, halfway, effort);
     garage.fill_up(rehearsal.fuel_per_lap, rehearsal.route.lap_time());
@@ -105,7 +105,7 @@ fn checked<'a>(
 ) -> Rehearsal<'a> {
     let (mut ticks, mut clean_laps) = (0, 0);
     for (lap, &disturbance) in DISTURBANCES.iter().cycle().enumerate() {
-        if clean_laps == DISTURBANCES.len() || (ticks > CHECKS && lap % 2 == 0) {
+        if clean_laps == DISTURBANCES.len() || (ticks > CHECKS.ticks(&it.route) && lap % 2 == 0) {
             break;
         }
         it = it.lap(briefing, envelope, disturbance, Effort { cures: 10.0, gains: 0 });

@@ -16,7 +16,7 @@ const LEAST_BAND: f32 = 1.1;
 /// many metres inside that line's corridor, and the car's side so many from a wall.
 const EDGE_MARGIN: f32 = 0.3;
 const WALL_MARGIN: f32 = 1.3;
-const EFFORT: Effort = Effort { cures: 4.0, gains: 0 };
+const EFFORT: Effort = Effort { cures: 8.0, gains: 0 };
 
 /// The rehearsals begin with the speeds of the racing route, on the off-line grip.
 pub fn side_lines(
@@ -47,7 +47,7 @@ pub fn side_lines(
     let mut corridor = corridor.clone();
     for gate in &mut corridor.gates {
         for side in Side::BOTH {
-            let on_road = track.segment(gate.place).half_width() - 0.5 * width + EDGE_MARGIN;
+            let on_road = track.segment(gate.place).half_width() - 0.5 * width;
             let most = clear_of_wall(track, gate.place, side, width).min(on_road);
             gate.narrow(side, side.sign() * most);
         }

@@ -1,14 +1,14 @@
 //! Trial laps in the full physics, which choose among setups and lines by the cost of a lap.
 
 use super::garage::{Garage, Tweak};
-use super::rehearsal::{Effort, Rehearsal};
+use super::rehearsal::{Budget, Effort, Rehearsal};
 use super::snapshot::Disturbance;
 use crate::driver::plan::{Correction, Line, LineSearch};
 
 /// The suspensions to try, from the one that grips best to the one that lands best.
 const FIRMNESSES: [f32; 4] = [0.0, 0.25, 0.55, 1.0];
-/// Tweaks are tried while all trials stay within this many ticks, and each so often while it pays.
-const TICKS_TO_SPARE: u32 = 60_000;
+/// Tweaks are tried while all trials stay within this, and each so often while it pays.
+const TRIALS: Budget = Budget { laps: 15.0, most_ticks: 50_000 };
 const MOST_REPEATS: usize = 2;
 const EFFORT: Effort = Effort { cures: 10.0, gains: 0 };
 /// A wider line is the quickest for this share of the grip, after so many rounds.
@@ -51,7 +51,9 @@ pub fn best<'a>(
     // Passing on a flat-out lap takes a tow, and that takes revs to spare.
     for tweak in Tweak::ALL.into_iter().filter(|&it| !is_flat_out || it != Tweak::ShorterGears) {
         for _ in 0..MOST_REPEATS {
-            let Some(garage) = best.garage.tweaked(tweak).filter(|_| ticks < TICKS_TO_SPARE) else {
+            let Some(garage) =
+                best.garage.tweaked(tweak).filter(|_| ticks < TRIALS.ticks(&best.rehearsal.route))
+            else {
                 break;
             };
             let next = Trial::new(garage, search.clone())?;

@@ -67,15 +67,15 @@ tunables! {
             /// The share of the tyres' modelled grip with which the rehearsal begins.
             boldness: "boldness" = 100.0 "%", 70.0..=120.0;
             /// Straying this far from the line is a near miss.
-            most_miss: "most miss" = 1.5 "m", 0.2..=3.0;
+            most_miss: "most miss" = 1.4 "m", 0.2..=3.0;
             /// So is moving this fast across the line.
-            most_drift: "most drift" = 4.0 "m/s", 1.0..=10.0;
+            most_drift: "most drift" = 3.5 "m/s", 1.0..=10.0;
             /// So is coming this near to a wall.
             least_wall_gap: "least wall gap" = 0.25 "m", 0.0..=2.0;
             /// So is coming this near to cutting a corner.
             least_cutting_gap: "least cutting gap" = 0.1 "m", 0.0..=2.0;
             /// So is a tail that slides this much, as a share of the slip at the limit.
-            most_slide: "most slide" = 180.0 "%", 100.0..=400.0;
+            most_slide: "most slide" = 140.0 "%", 100.0..=400.0;
             /// In a race it slows for a spot where bottoming would do more damage than this over the whole distance.
             bottoming: "bottoming damage" = 20.0 "", 0.0..=2000.0;
             /// The grip that a stretch gains with each lap on which it had some to spare.

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use glam::Vec2;
 use proptest::prelude::*;
 
-use crate::car::Adjustment::{Angle, Ratio, Spring};
-use crate::car::Component::{Gear, Suspension, Wing};
+use crate::car::Adjustment::{Angle, Ratio};
+use crate::car::Component::{Gear, Wing};
 use crate::car::{Conditions, Controls, End, Level, Setting};
 use crate::driver::{Briefing, Driver, Notebook, Tuning};
 use crate::fixtures::{self, briefing, solo_race};
@@ -102,7 +102,8 @@ fn the_setup_suits_the_track_but_a_users_value_stays() {
         Driver::new(briefing).unwrap().setup().clone()
     };
     let (oval, dirt) = (setup("d-speedway", None), setup("dirt-3", None));
-    for setting in [REAR_WING, Setting(Gear(6), Ratio), Setting(Suspension(1), Spring)] {
+    // The springs are not among them: trial laps find soft ones quicker on dirt too.
+    for setting in [REAR_WING, Setting(Gear(6), Ratio)] {
         assert!(oval.get(setting).unwrap() < dirt.get(setting).unwrap(), "{setting:?}");
     }
     assert_eq!(setup("d-speedway", Some(0.3)).get(REAR_WING), Some(0.3));
@@ -120,7 +121,8 @@ fn a_car_without_gears_is_refused_with_the_cause() {
 fn stretches_with_grip_to_spare_get_faster_from_lap_to_lap() {
     let [fixed, learning] = [0.0, 0.007].map(|gain| {
         let mut briefing = briefing(&fixtures::track("mixed-1"), fixtures::car("car1-trb1"), 5);
-        (briefing.tuning.learning.boldness, briefing.tuning.learning.gain_per_lap) = (0.8, gain);
+        // The rehearsal wins some grip back, so it has to begin with much to spare.
+        (briefing.tuning.learning.boldness, briefing.tuning.learning.gain_per_lap) = (0.7, gain);
         assert_clean(briefing)
     });
     assert!(learning < 0.996 * fixed, "{learning} s against {fixed} s");

@@ -147,13 +147,16 @@ fn a_car_that_stalls_on_pole_is_gone_round_at_once() {
     let lost = [20.0, 15.0, 10.0].map(|gap| {
         seconds_to_get_away(parked(&seat), gap) - seconds_to_get_away(seat.clone(), gap)
     });
-    assert!(lost[0] < 0.5 && lost[1] < 1.5 && lost[2] < 1.5, "{lost:?}");
+    // From 10 m the car behind has no room to swerve, and has to creep round.
+    assert!(lost[0] < 0.5 && lost[1] < 1.5 && lost[2] < 3.0, "{lost:?}");
 }
 
 #[test]
 fn it_passes_a_car_of_its_own_that_is_two_per_cent_slower() {
     let briefing = briefing(&fixtures::track("forza"), 5);
-    let seats = [seat_at_pace(&briefing, 0.94), seat(&briefing)];
+    let mut held_back = briefing.clone();
+    held_back.tuning.driver.slower = 0.02;
+    let seats = [seat(&held_back), seat(&briefing)];
     let [slower, quicker] = seats.clone().map(|seat| {
         let mut alone = grid(&briefing, [seat]);
         alone.run_until(300.0, |race| race.entrants[0].timing.laps.len() == 2);

@@ -46,6 +46,8 @@ const MOST_REPEATS: usize = 3;
 /// The share of the feedback that one round of learning takes over, and its m/s² per m/s of error.
 const STEERING_GAIN: f32 = 0.6;
 const BRAKING_GAIN: f32 = 4.0;
+/// In m/s². More would hold the car above its speed limit wherever it comes in faster than it learnt.
+const LATEST_BRAKING: f32 = 1.5;
 /// The rounds of blurring that make Q, which spreads an error over about 6 m either way.
 const FILTER: usize = 12;
 /// A corner is where the turn takes this share of the grip, and the car has settled so many seconds on.
@@ -124,7 +126,10 @@ fn candidate<'a>(lap: &Lap<'a, '_>, change: Change, corner: Range<usize>) -> Opt
                 correction.speed_cap = (correction.speed_cap * (1.0 + share)).min(SPEED_OF_NO_LIMIT)
             }
             Change::LearnSteering(_) => correction.feedforward.curvature += STEERING_GAIN * error,
-            Change::LearnBraking(_) => correction.feedforward.braking += BRAKING_GAIN * error,
+            Change::LearnBraking(_) => {
+                let braking = &mut correction.feedforward.braking;
+                *braking = (*braking + BRAKING_GAIN * error).min(LATEST_BRAKING);
+            }
             Change::Traction(more) => correction.feedforward.traction += more,
             Change::Line(_) => {}
         }

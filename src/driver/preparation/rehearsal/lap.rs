@@ -20,7 +20,7 @@ const LOST: f32 = 2.0;
 const LOSS: f32 = 5.0;
 const CRAWL: f32 = 5.0;
 /// Risk has a price from this severity on, so that a change which only just gets by is not kept.
-const WARY: f32 = 0.75;
+const WARY: f32 = 0.6;
 /// The seconds that a point of damage costs in a one-lap race, by drag and repairs.
 const DAMAGE_PRICE: f32 = 0.01;
 
@@ -221,7 +221,7 @@ fn is_lost(seen: &Observation) -> bool {
 
 /// The seconds that a second at a severity costs. A near miss costs more than any corner can gain.
 fn risk(severity: f32) -> f32 {
-    (severity - WARY).max(0.0).powi(2) + if severity > 1.0 { 3.0 * severity } else { 0.0 }
+    1.5 * (severity - WARY).max(0.0).powi(2) + if severity > 1.0 { 3.0 * severity } else { 0.0 }
 }
 
 fn worth_of_speed(envelope: &Envelope, Route { line, profile }: &Route) -> Vec<f32> {

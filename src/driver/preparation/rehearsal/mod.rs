@@ -39,6 +39,18 @@ pub struct Effort {
     pub gains: u32,
 }
 
+/// An amount of driving, which bounds the time to load.
+pub struct Budget {
+    pub laps: f32,
+    pub most_ticks: u32,
+}
+
+impl Budget {
+    pub fn ticks(&self, route: &Route) -> u32 {
+        ((self.laps * TICKS_PER_SECOND * route.lap_time()) as u32).min(self.most_ticks)
+    }
+}
+
 impl<'a> Rehearsal<'a> {
     /// Of the line that a search has come to, with what is known already of each station.
     pub fn new(envelope: &Envelope, search: LineSearch<'a>, known: Vec<Correction>) -> Self {

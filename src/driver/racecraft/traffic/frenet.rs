@@ -15,7 +15,9 @@ use crate::geometry::{Side, lerp, ramp};
 use crate::track::Track;
 
 /// Over this distance from the route, in metres, a path ceases to be the rehearsed one.
-const OFF_LINE: [f32; 2] = [0.2, 1.5];
+const OFF_LINE: [f32; 2] = [0.1, 0.8];
+/// The metres that a path leaves at the outside of a turn, where a car at its limit runs wide.
+const RUN_OFF: f32 = 0.8;
 
 /// A route and its frame.
 #[derive(Clone, Copy)]
@@ -36,6 +38,7 @@ pub struct FrenetFrame {
 struct Edge {
     lateral: f32,
     point: PathPoint,
+    grip: f32,
     speed_cap: f32,
 }
 
@@ -62,8 +65,10 @@ impl FrenetFrame {
                 let beside = beside(line, index, edge.lateral);
                 let at = side.line.nearest(beside, index as f32 * line.spacing).0.index;
                 let point = side.line.stations[at].point;
-                edge.point =
-                    PathPoint { friction: point.friction * side.grip[at].min(1.0), ..point };
+                let outwards = -edge.lateral.signum() * point.curvature;
+                edge.lateral -= edge.lateral.signum()
+                    * (RUN_OFF * ramp(outwards, [0.0, 0.004])).min(edge.lateral.abs());
+                (edge.point, edge.grip) = (point, side.grip[at].min(1.0));
                 edge.speed_cap = side.speed_cap[at];
             }
         }
@@ -89,7 +94,7 @@ impl FrenetFrame {
             let edges = Side::BOTH.map(|side| {
                 let strides = (1..MOST_STRIDES).map(|count| side.sign() * STRIDE * count as f32);
                 let lateral = strides.take_while(|&it| fits(it)).last().unwrap_or(0.0);
-                Edge { lateral, point: station.point, speed_cap: SPEED_OF_NO_LIMIT }
+                Edge { lateral, point: station.point, grip: 1.0, speed_cap: SPEED_OF_NO_LIMIT }
             });
             frenet.posts.push((frenet.length, edges));
             frenet.length += station.length;
@@ -136,17 +141,20 @@ impl CrossSection {
             * per_stretch;
 
         let edge = &self.edges[Side::of(lateral) as usize];
-        let share = (lateral.abs() / edge.lateral.abs().max(OFF_LINE[1])).min(1.0);
+        let share = (lateral.abs() / edge.lateral.abs().max(2.0 * OFF_LINE[1])).min(1.0);
         let ground =
             |figure: fn(&PathPoint) -> f32| lerp([figure(route), figure(&edge.point)], share);
-        let (bank, trust) = (ground(|it| it.bank), lerp([1.0, off_line_grip], novelty(lateral)));
+        let (bank, trust) = (
+            ground(|it| it.bank),
+            lerp([self.grip, off_line_grip * self.grip.min(1.0) * edge.grip], novelty(lateral)),
+        );
         let point = PathPoint {
             curvature,
             tightening: (route.tightening + jerk) * per_stretch.powi(3),
             // Turning down a bank is going over a crest.
             dip: ground(|it| it.dip) + bank * (curvature - ground(|it| it.curvature)),
             bank,
-            friction: ground(|it| it.friction) * self.grip * trust,
+            friction: ground(|it| it.friction) * trust,
             ..*route
         };
         (point, lerp([self.speed_limit, edge.speed_cap.min(self.speed_limit)], share))

@@ -12,6 +12,8 @@ pub const NODES: usize = 2 * SPANS + 1;
 pub const STEPS: usize = 20;
 /// The shortest and the longest horizon, in seconds. Between them it follows the braking time.
 const SECONDS: [f32; 2] = [4.5, 8.0];
+/// The share of its braking that a path is planned with, since no rehearsal has tried it.
+const OFF_LINE_BRAKING: f32 = 0.85;
 /// No path is slower than this, in m/s.
 pub const CRAWL: f32 = 3.0;
 
@@ -148,7 +150,8 @@ impl<'a> Horizon<'a> {
             let is_route = offset.lateral.abs() < 0.05 && offset.bend.abs() * enough * enough < 0.1;
             if limit < enough && !(is_route && limit >= self.sections[node + 1].speed_limit) {
                 let metres = self.spacing * stretch(section.point.curvature, offset.lateral);
-                let slowing = envelope.operating_point(&point, limit).deceleration().max(0.0);
+                let slowing = envelope.operating_point(&point, limit).deceleration().max(0.0)
+                    * OFF_LINE_BRAKING;
                 enough = enough.min((limit * limit + 2.0 * slowing * metres).sqrt());
             }
             limit =

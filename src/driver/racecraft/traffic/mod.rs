@@ -27,7 +27,7 @@ pub use rivals::ForecastRecord;
 use rivals::Rivals;
 use verdict::Verdict;
 
-use crate::driver::plan::{Feedforward, Quadratic};
+use crate::driver::plan::Quadratic;
 use crate::driver::{Reference, Situation};
 use crate::geometry::{Side, lerp, wrap_angle};
 
@@ -233,8 +233,8 @@ impl Traffic {
                     (speed, 0.5 * (squared[1] - squared[0]) / spacing);
             }
         }
+        reference.feedforward = reference.feedforward.scaled(1.0 - frenet::novelty(here.lateral));
         if frenet::novelty(here.lateral) > 0.0 {
-            reference.feedforward = Feedforward::default();
             reference.ease_if_wide(now.car, ego.braking, WIDE);
         }
     }
@@ -254,7 +254,7 @@ impl Traffic {
         }
         for other in self.rivals.forecasts.iter().filter(|other| other.has_right_of_way) {
             let seen = &other.steps[0];
-            if (seen.lateral - ego.lateral).abs() > other.width {
+            if (seen.lateral - ego.lateral).abs() > 0.5 * other.width {
                 let least = LEAST_SPEED_SHARE * ego.way.route.profile.expected[ego.mark.index];
                 let speed = (seen.speed - PASSING_SPEED).max(ego.speed - 0.5).max(least);
                 reference.slow_for(0.0, speed, 0.0);

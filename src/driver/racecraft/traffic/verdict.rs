@@ -6,6 +6,7 @@
 //! ```
 
 use super::forecast::{Forecast, MOST_FORECASTS};
+use super::frenet::novelty;
 use super::horizon::{Horizon, NODES, STEPS, Trace};
 use super::manners::Keep;
 use super::path::Path;
@@ -24,8 +25,10 @@ mod price {
     pub const LATE_BRAKING: f32 = 0.02;
     /// A metre beyond the room of the frame, at one node.
     pub const OFF_ROAD: f32 = 1.0;
+    /// A second at the limit of grip where no rehearsal has been.
+    pub const EXPOSURE: f32 = 0.1;
     /// Coming too fast for the path, by the square of each per cent.
-    pub const TOO_FAST: f32 = 0.04;
+    pub const TOO_FAST: f32 = 0.1;
     /// Not keeping to the side that the rules of racing call for.
     pub const MANNERS: f32 = 1.5;
     /// Being still behind a car at the end, and lacking all of the usual speed then.
@@ -250,9 +253,15 @@ impl Horizon<'_> {
             (beyond.max(0.0) + (lock.max(slope / STEEPEST) - 1.0).max(0.0))
                 * (1.0 + beyond.max(0.0))
         };
+        let exposure = |node: usize| {
+            let speed = trace.speed_limits[node].min(self.sections[node].expected);
+            let load = trace.points[node].curvature * speed * speed / self.ego.braking;
+            novelty(trace.laterals[node]) * (load * load).min(1.0) * self.spacing / speed
+        };
         let too_fast = 100.0 * (self.ego.speed / trace.speed_limits[0] - 1.0).max(0.0);
         price::OFF_ROAD * (0..NODES).map(at_node).sum::<f32>()
             + price::TOO_FAST * too_fast * too_fast
+            + price::EXPOSURE * (0..NODES).map(exposure).sum::<f32>()
             + keep.map_or(0.0, |keep| price::MANNERS * keep.breach(self, trace))
     }
 }
