@@ -4,7 +4,7 @@
 //! ```text
 //! speed′  = usual acceleration + (measured − usual)(0) · e^(−t/τ)
 //! offset′ = usual drift        + (measured − usual)(0) · e^(−t/τ)
-//! doubt   = how wrong its forecasts have lately been after a second · min(t, 1 s)^1.5
+//! doubt   = how wrong its forecasts have lately been after a second · min(t, 1 s)
 //! ```
 
 use glam::Vec2;
@@ -181,8 +181,7 @@ impl Guide<'_> {
         std::array::from_fn(|step| {
             let time = step as f32 * dt;
             let growth = (time / CHECKED_AFTER).min(1.0);
-            let doubt =
-                self.habits.error * growth * growth.sqrt() * ramp(speed, [0.0, 4.0 * STANDING]);
+            let doubt = self.habits.error * growth * ramp(speed, [0.0, 4.0 * STANDING]);
             let wide = (edge + 2.0 * KERB).max(car.offset.abs());
             let [least, most] = excursion
                 .reach(time)

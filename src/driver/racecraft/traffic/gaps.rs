@@ -18,6 +18,8 @@ const PATTERNS: [[i8; 3]; 5] = [[1, 1, 1], [1, 0, 0], [1, -1, -1], [1, 1, 0], [1
 const BERTHS: [(f32, f32); 3] = [(1.0, 3.0), (0.25, 2.0), (0.6, 8.0)];
 /// The share of the car's grip with which it counts on getting to a gap.
 const SWERVING: f32 = 0.45;
+/// And that with which it gives way to a car that comes over.
+const EVADING: f32 = 0.8;
 /// A bend in the path costs this much more where the tyres are at their limit.
 const STIFFENING: f32 = 4.0;
 
@@ -91,7 +93,7 @@ impl Horizon<'_> {
                 // What is out of reach is made for as well as may be.
                 let time = ahead / self.ego.speed.max(8.0);
                 let reach = side.sign() * (start.lateral + start.slope * ahead)
-                    + 0.5 * SWERVING * self.ego.braking * time * time;
+                    + 0.5 * EVADING * self.ego.braking * time * time;
                 let lateral = side.sign() * reach.min(side.sign() * lateral);
                 bounds[1 - side as usize] = match side {
                     Side::Left => lateral.clamp(bounds[0], bounds[1]),

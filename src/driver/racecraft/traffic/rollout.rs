@@ -66,7 +66,7 @@ impl Horizon<'_> {
                 0.0
             };
         let mut racing = (1..STEPS)
-            .take_while(|&step| !is_past(step - 1) && !(is_level && lead(0) < other.length));
+            .take_while(|&step| !(is_past(step - 1) || (is_level && lead(0) < other.length)));
         racing.find(|&step| {
             steps & 1 << step != 0 && lead(step) < other.length + self.gap(other, step)
         })

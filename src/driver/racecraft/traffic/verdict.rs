@@ -20,7 +20,7 @@ mod price {
     /// The metre beyond the side room counts by this share, and so does each that a way out lacks.
     pub const UNEASE: f32 = 0.2;
     /// Beyond this the risk grows only by its logarithm.
-    pub const WORST: f32 = 3.0;
+    pub const WORST: f32 = 10.0;
     /// Being too fast to stay behind a car, by the square of each m/s.
     pub const LATE_BRAKING: f32 = 0.02;
     /// A metre beyond the room of the frame, at one node.
