@@ -17,7 +17,7 @@ use crate::track::Track;
 /// Over this distance from the route, in metres, a path ceases to be the rehearsed one.
 const OFF_LINE: [f32; 2] = [0.1, 0.8];
 /// The metres that a path leaves at the outside of a turn, where a car at its limit runs wide.
-const RUN_OFF: f32 = 0.8;
+const RUN_OFF: f32 = 0.5;
 
 /// A route and its frame.
 #[derive(Clone, Copy)]

@@ -13,7 +13,7 @@ pub const STEPS: usize = 20;
 /// The shortest and the longest horizon, in seconds. Between them it follows the braking time.
 const SECONDS: [f32; 2] = [4.5, 8.0];
 /// The share of its braking that a path is planned with, since no rehearsal has tried it.
-const OFF_LINE_BRAKING: f32 = 0.85;
+const OFF_LINE_BRAKING: f32 = 0.92;
 /// No path is slower than this, in m/s.
 pub const CRAWL: f32 = 3.0;
 

@@ -6,7 +6,6 @@
 //! ```
 
 use super::forecast::{Forecast, MOST_FORECASTS};
-use super::frenet::novelty;
 use super::horizon::{Horizon, NODES, STEPS, Trace};
 use super::manners::Keep;
 use super::path::Path;
@@ -25,8 +24,6 @@ mod price {
     pub const LATE_BRAKING: f32 = 0.02;
     /// A metre beyond the room of the frame, at one node.
     pub const OFF_ROAD: f32 = 1.0;
-    /// A second at the limit of grip where no rehearsal has been.
-    pub const EXPOSURE: f32 = 0.1;
     /// Coming too fast for the path, by the square of each per cent.
     pub const TOO_FAST: f32 = 0.1;
     /// Not keeping to the side that the rules of racing call for.
@@ -42,7 +39,7 @@ pub const CUT_IN: f32 = 2.0;
 /// A path that crosses the route more steeply than this is too near to turning round.
 const STEEPEST: f32 = 0.55;
 /// Each second abreast of a car needs this multiple of its forecasts' error as a way out.
-const ERROR_PER_SECOND: f32 = 1.0;
+const ERROR_PER_SECOND: f32 = 0.9;
 /// The car is back on its path after about this many seconds.
 const ERROR_LASTS: f32 = 0.8;
 /// In traffic the car runs wide by this share of what its rehearsal allows on the racing line.
@@ -253,15 +250,9 @@ impl Horizon<'_> {
             (beyond.max(0.0) + (lock.max(slope / STEEPEST) - 1.0).max(0.0))
                 * (1.0 + beyond.max(0.0))
         };
-        let exposure = |node: usize| {
-            let speed = trace.speed_limits[node].min(self.sections[node].expected);
-            let load = trace.points[node].curvature * speed * speed / self.ego.braking;
-            novelty(trace.laterals[node]) * (load * load).min(1.0) * self.spacing / speed
-        };
         let too_fast = 100.0 * (self.ego.speed / trace.speed_limits[0] - 1.0).max(0.0);
         price::OFF_ROAD * (0..NODES).map(at_node).sum::<f32>()
             + price::TOO_FAST * too_fast * too_fast
-            + price::EXPOSURE * (0..NODES).map(exposure).sum::<f32>()
             + keep.map_or(0.0, |keep| price::MANNERS * keep.breach(self, trace))
     }
 }
