@@ -1,6 +1,5 @@
 use glam::Vec2;
 
-use super::Situation;
 use super::envelope::PathPoint;
 use super::plan::Feedforward;
 use crate::car::CarState;
@@ -34,14 +33,6 @@ impl Reference {
         const FADED: f32 = 0.3;
         let curvature = self.feedforward.curvature;
         curvature * (1.0 - ramp(curvature.signum() * self.cross_track_error, [0.0, FADED]))
-    }
-
-    /// What holding its speed asks of the car now, in m/s²; negative if it is to gain speed.
-    pub fn deceleration(&self, now: &Situation) -> f32 {
-        let excess = now.car.velocity.length().copysign(now.car.velocity.x) - self.speed;
-        now.briefing.tuning.control.speed_gain * excess
-            - self.acceleration
-            - self.feedforward.braking
     }
 
     /// Slows for something `distance` ahead that is to be reached at no more than `speed`, braking

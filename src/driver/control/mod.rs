@@ -127,7 +127,10 @@ impl Control {
             ..reference.point
         };
         let operating_point = envelope.operating_point(&point, speed.abs());
-        let to_hold = operating_point.resistance() - envelope.mass * reference.deceleration(now);
+        let feedback = now.briefing.tuning.control.speed_gain * (reference.speed - speed);
+        let to_hold = envelope.mass
+            * (reference.acceleration + reference.feedforward.braking + feedback)
+            + operating_point.resistance();
         let traction = envelope
             .operating_point(
                 &PathPoint { friction: TRACTION_ALLOWANCE * point.friction, ..point },

@@ -70,7 +70,13 @@ impl Learner {
             self.answers += 1;
             let trouble = Trouble::at_end_of(&self.seen[..self.count]);
             let cure = trouble.cures().find(|cure| !matches!(cure, Cure::KeepAway(_)));
-            self.slow_down(trouble, cure, CUT * self.answers as f32, route, envelope);
+            self.slow_down(
+                trouble,
+                cure,
+                CUT * by_knock.clamp(self.answers as f32, 3.0),
+                route,
+                envelope,
+            );
         }
         self.calm_for =
             if seen.severity < CALM && seen.damage == 0.0 { self.calm_for + seen.dt } else { 0.0 };

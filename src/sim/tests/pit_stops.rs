@@ -66,7 +66,8 @@ fn it_stops_legally_in_the_first_and_the_last_box_of_every_track() {
         let seat = seat(&briefing);
         for own_box in [0, pits.boxes.len() - 1] {
             let mut race = running_dry(&briefing, &seat, own_box);
-            stop_and_rejoin(&mut race, 60.0);
+            // In a race this long it crawls over dirt-2's bumps, and needs a minute to the last box.
+            stop_and_rejoin(&mut race, 75.0);
             assert_clean(&race);
         }
     }

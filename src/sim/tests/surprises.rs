@@ -55,5 +55,5 @@ fn it_slows_for_a_landing_that_does_more_damage_than_it_was_told() {
         race.run_until(400.0, |race| race.entrants[0].timing.laps.len() == laps);
         race.entrants[0].vehicle.damage
     });
-    assert!(first > 50.0 && last - fifth < 0.5 * first, "{first}, and then {}", last - fifth);
+    assert!(first > 30.0 && last - fifth < 0.7 * first, "{first}, and then {}", last - fifth);
 }

@@ -12,7 +12,8 @@ use crate::driver::plan::Quadratic;
 use crate::geometry::{Side, lerp};
 
 /// For the nearest car ahead, the next and all further ones: pass on the first side, on the other, or not.
-const PATTERNS: [[i8; 3]; 5] = [[1, 1, 1], [1, 0, 0], [1, -1, -1], [1, 1, 0], [1, 1, -1]];
+const PATTERNS: [[i8; 3]; 6] =
+    [[1, 1, 1], [1, 0, 0], [1, -1, -1], [0, 1, 1], [1, 1, 0], [1, 1, -1]];
 /// How generously a car is passed: the metres beyond the side room, and the m/s by which the pass may
 /// take longer than it would on the route.
 const BERTHS: [(f32, f32); 3] = [(1.0, 3.0), (0.25, 2.0), (0.6, 8.0)];
@@ -36,7 +37,7 @@ impl Choice {
     pub fn all(others: &[Forecast]) -> impl Iterator<Item = Choice> + Clone {
         let is_ahead = |other: &&Forecast| other.steps[0].ahead > other.length;
         let count = others.iter().filter(is_ahead).count();
-        let patterns = &PATTERNS[..[0, 1, 3, 5][count.min(3)]];
+        let patterns = &PATTERNS[..[0, 1, 4, 6][count.min(3)]];
         let choice = move |pattern: &[i8; 3], first: Side, berth: usize| {
             let mut choice = Choice { berth, ..Choice::default() };
             for (side, other) in choice.sides.iter_mut().zip(others).filter(|(_, it)| is_ahead(it))

@@ -33,7 +33,7 @@ use crate::geometry::{Side, lerp, wrap_angle};
 
 /// It thinks in every so many ticks, and then tries so many other choices; or so many if the risk has jumped.
 const THINK_EVERY: u32 = 4;
-const CHOICES_AT_A_TIME: [usize; 2] = [3, 11];
+const CHOICES_AT_A_TIME: [usize; 2] = [3, 13];
 /// Another choice is taken if it saves this many seconds: forecasts waver, and a car that weaves can
 /// neither brake nor be foreseen.
 const LEAST_SAVING: f32 = 0.08;

@@ -16,7 +16,7 @@ const REACTION: f32 = 0.12;
 const BRAKING_SHARE: f32 = 0.85;
 /// The metres that it keeps behind a moving car beyond the headway, and behind a standing one,
 /// where it needs room to steer round.
-const LEAST_GAP: [f32; 2] = [1.4, 4.0];
+const LEAST_GAP: [f32; 2] = [1.4, 5.0];
 /// A gap that is too short is opened at this many m/s.
 const DROP_BACK: f32 = 2.0;
 

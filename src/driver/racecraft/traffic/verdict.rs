@@ -39,7 +39,7 @@ pub const CUT_IN: f32 = 2.0;
 /// A path that crosses the route more steeply than this is too near to turning round.
 const STEEPEST: f32 = 0.55;
 /// Each second abreast of a car needs this multiple of its forecasts' error as a way out.
-const ERROR_PER_SECOND: f32 = 0.9;
+const ERROR_PER_SECOND: f32 = 1.0;
 /// The car is back on its path after about this many seconds.
 const ERROR_LASTS: f32 = 0.8;
 /// In traffic the car runs wide by this share of what its rehearsal allows on the racing line.
@@ -240,7 +240,7 @@ impl Horizon<'_> {
 
     /// What the path costs whatever the traffic does.
     fn cost_of_shape(&self, trace: &Trace, keep: Option<Keep>) -> f32 {
-        let tightest = 0.8 * self.ego.now.spec.tightest_curvature();
+        let tightest = 0.9 * self.ego.now.spec.tightest_curvature();
         let at_node = |node: usize| {
             let (section, lateral) = (&self.sections[node], trace.laterals[node]);
             let beyond = (section.room[0] - lateral).max(lateral - section.room[1]) - 0.1;
