@@ -37,7 +37,7 @@ const GATE_ROUNDS: usize = 50_000;
 const MAIN_ROUNDS: [usize; 2] = [9, 60];
 /// What is spent on making the lap quicker, and about the most that goes on checking it.
 const GAINS: Budget = Budget { laps: 12.0, most_ticks: 40_000 };
-const CHECKS: Budget = Budget { laps: 16.0, most_ticks: 70_000 };
+const CHECKS: Budget = Budget { laps: 16.0, most_ticks: 55_000 };
 /// What a race brings. A lap is checked in each in turn, until it has been clean in all.
 const DISTURBANCES: [Disturbance; 4] = [
     Disturbance { tyres: 0.88, steps: 11, ..Disturbance::NONE },
