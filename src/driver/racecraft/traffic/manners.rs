@@ -74,6 +74,8 @@ impl Keep {
     }
 
     /// The side and the `lateral` that a path from `start` is to keep beyond, a distance ahead.
+    // Inlined, its fields are read ahead of the test for a `Keep`, which Valgrind reports.
+    #[inline(never)]
     pub fn bound(&self, horizon: &Horizon, start: Offset, ahead: f32) -> Option<(Side, f32)> {
         let (ego, sign) = (&horizon.ego, self.side.sign());
         let time = ahead / ego.speed.max(1.0);
@@ -84,6 +86,7 @@ impl Keep {
     }
 
     /// From 0 for a path that is on this side in the end, to 1.
+    #[inline(never)]
     pub fn breach(&self, horizon: &Horizon, trace: &Trace) -> f32 {
         let ahead = self.end(horizon);
         let short = self.lateral(horizon, ahead) - horizon.between(&trace.laterals, ahead);
