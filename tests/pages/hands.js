@@ -108,6 +108,8 @@ export async function spread(page, selector) {
   const right = await page.touchscreen.touchStart(x + 40, y);
   await left.move(x - 90, y);
   await right.move(x + 90, y);
+  // Fingers that lift while moving make a fling, and the next tap would only stop that.
+  await new Promise((rested) => setTimeout(rested, 300));
   await left.end();
   await right.end();
   await drawn(page);
