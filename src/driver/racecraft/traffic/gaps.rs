@@ -2,7 +2,7 @@
 //! becomes a path in two steps: when the car can be beside each of them, if it waits wherever that side
 //! is closed or out of reach; and then the elastic band through the room that is left at those times.
 
-use super::forecast::{Forecast, MOST_FORECASTS};
+use super::forecast::{Forecast, MOST_FORECASTS, STANDING};
 use super::horizon::{Horizon, NODES, STEPS, Trace};
 use super::manners::Keep;
 use super::path::{Knot, Offset, Path, SPANS};
@@ -38,6 +38,8 @@ impl Choice {
         let is_ahead = |other: &&Forecast| other.steps[0].ahead > other.length;
         let count = others.iter().filter(is_ahead).count();
         let patterns = &PATTERNS[..[0, 1, 4, 6][count.min(3)]];
+        // Going by a car that the nearest has yet to pass is safe only if that car stands.
+        let has_obstacle = others.iter().filter(is_ahead).any(|it| it.steps[0].speed < STANDING);
         let choice = move |pattern: &[i8; 3], first: Side, berth: usize| {
             let mut choice = Choice { berth, ..Choice::default() };
             for (side, other) in choice.sides.iter_mut().zip(others).filter(|(_, it)| is_ahead(it))
@@ -49,7 +51,10 @@ impl Choice {
             choice
         };
         let passes = (0..BERTHS.len()).flat_map(move |berth| {
-            patterns.iter().flat_map(move |it| Side::BOTH.map(|first| choice(it, first, berth)))
+            patterns
+                .iter()
+                .filter(move |it| it[0] != 0 || has_obstacle)
+                .flat_map(move |it| Side::BOTH.map(|first| choice(it, first, berth)))
         });
         std::iter::once(Choice::default()).chain(passes)
     }
