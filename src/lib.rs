@@ -48,6 +48,10 @@ mod tuning_files;
 mod sim;
 
 #[cfg(feature = "sim")]
+#[allow(dead_code, unused_imports, reason = "nothing takes a picture yet")]
+mod sight;
+
+#[cfg(feature = "sim")]
 mod scr;
 
 #[cfg(any(feature = "harness", not(feature = "sim")))]
