@@ -25,7 +25,7 @@ mod input;
 mod params;
 #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the program reads and writes"))]
 mod recording;
-#[cfg(feature = "cli")]
+#[cfg(feature = "sim")]
 mod table;
 
 mod track;

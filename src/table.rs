@@ -21,6 +21,8 @@ pub struct Table<'a> {
     names: &'a [&'a str],
     /// So many of the names, from the first, must be there.
     required: usize,
+    /// Without a row of names, the columns are in the order of `names`.
+    has_header: bool,
 }
 
 /// One row, whose cells are numbered as the names that were asked for.
@@ -30,6 +32,7 @@ pub struct Row<'a> {
     columns: &'a [Option<usize>],
     /// The file's decimal mark, once a number has shown it.
     mark: &'a Cell<Option<char>>,
+    pub line: u32,
 }
 
 impl<'a> Table<'a> {
@@ -44,12 +47,36 @@ impl<'a> Table<'a> {
         let is_header = |line: &&str| !is_comment(line) && line.split(DELIMITERS).any(is_name);
         let above = text.split_inclusive('\n').take_while(|line| !is_header(line));
         let start = Some(above.map(str::len).sum()).filter(|&it| it < text.len()).unwrap_or(0);
-        Ok(Table { file, text, start, names, required: names.len() })
+        Ok(Table { file, text, start, names, required: names.len(), has_header: true })
     }
 
     /// Lets the file do without the names from that one on. Their cells are then empty.
     pub fn optional_from(self, required: usize) -> Self {
         Table { required, ..self }
+    }
+
+    /// Also takes the names from a comment, or does without them if the rows begin with numbers.
+    pub fn loosely_headed(self) -> Self {
+        let is_header = |line: &str| line.split(DELIMITERS).any(|it| is_named(it, self.names[0]));
+        let is_row = |line: &str| {
+            line.split(DELIMITERS).next().is_some_and(|it| plain(it).parse::<f64>().is_ok())
+        };
+        let lines = || self.text.split_inclusive('\n');
+        let start_of = |is_it: &dyn Fn(&str) -> bool| {
+            Some(lines().take(lines().position(is_it)?).map(str::len).sum())
+        };
+        match (start_of(&is_header), start_of(&is_row)) {
+            (Some(start), _) => Table { start, ..self },
+            (None, Some(start)) if self.titles_end_in_comment(start) => {
+                Table { start, has_header: false, ..self }
+            }
+            _ => self,
+        }
+    }
+
+    /// Anything else above the first row may be other names, in an order of their own.
+    fn titles_end_in_comment(&self, start: usize) -> bool {
+        self.text[..start].lines().rfind(|line| !plain(line).is_empty()).is_none_or(is_comment)
     }
 
     /// The lines above the table, without the quotes and empty cells that a spreadsheet adds.
@@ -66,32 +93,52 @@ impl<'a> Table<'a> {
     ) -> Result<(), Problem> {
         let (above, body) = self.text.split_at(self.start);
         let header = body.lines().next().unwrap_or_default();
-        let delimiter = DELIMITERS.into_iter().max_by_key(|&it| header.matches(it).count());
+        let delimiter = if self.has_header {
+            DELIMITERS.into_iter().max_by_key(|&it| header.matches(it).count())
+        } else {
+            // Beside another delimiter, the commas are decimal ones.
+            DELIMITERS.into_iter().rfind(|&it| header.contains(it))
+        };
         let mut builder = csv::ReaderBuilder::new();
-        builder.delimiter(delimiter.unwrap_or(',') as u8).flexible(true);
+        builder
+            .delimiter(delimiter.unwrap_or(',') as u8)
+            .flexible(true)
+            .has_headers(self.has_header);
         let mut reader = builder.from_reader(body.as_bytes());
         let lines_above = above.matches('\n').count() as u32;
         let unreadable = |error| Problem::in_file(self.file, error);
 
         let header = reader.headers().map_err(unreadable)?.clone();
-        let find = |name: &&str| header.iter().position(|cell| is_named(cell, name));
-        let columns: Vec<_> = self.names.iter().map(find).collect();
+        let find = |(index, name): (usize, &&str)| match self.has_header {
+            true => header.iter().position(|cell| is_named(cell, name)),
+            false => (index < header.len()).then_some(index),
+        };
+        let columns: Vec<_> = self.names.iter().enumerate().map(find).collect();
         if let Some(missing) = columns[..self.required].iter().position(Option::is_none) {
             let cause = format!("it is no {kind}: it has no column \"{}\"", self.names[missing]);
             return Err(Problem::at(self.file, lines_above + 1, cause));
         }
         let (mut record, mark) = (StringRecord::new(), Cell::new(None));
+        let (mut line, mut counted) = (lines_above + 1, 0);
         while reader.read_record(&mut record).map_err(unreadable)? {
             if record.iter().all(|cell| cell.trim().is_empty()) || is_comment(&record[0]) {
                 continue;
             }
+            let start = start_of(&record, body);
+            line += body[counted..start].matches('\n').count() as u32;
+            counted = start;
             let outcome = if record.iter().skip(header.len()).any(|it| !it.trim().is_empty()) {
                 Err("it has more cells than there are columns; a decimal comma needs quotes".into())
             } else {
-                take(Row { record: &record, names: self.names, columns: &columns, mark: &mark })
+                take(Row {
+                    record: &record,
+                    names: self.names,
+                    columns: &columns,
+                    mark: &mark,
+                    line,
+                })
             };
-            let line = || lines_above + line_of(&record, body);
-            outcome.map_err(|cause| Problem::at(self.file, line(), cause))?;
+            outcome.map_err(|cause| Problem::at(self.file, line, cause))?;
         }
         Ok(())
     }
@@ -130,11 +177,11 @@ impl Row<'_> {
     }
 }
 
-/// The reader's own count stops before the line ends that it skips.
-fn line_of(record: &StringRecord, text: &str) -> u32 {
+/// In bytes. The reader's own position lies before the line ends that it skips.
+fn start_of(record: &StringRecord, text: &str) -> usize {
     let from = record.position().map_or(0, |it| it.byte() as usize);
     let rest = text.get(from..).unwrap_or_default().trim_start_matches(['\r', '\n']);
-    1 + text[..text.len() - rest.len()].matches('\n').count() as u32
+    text.len() - rest.len()
 }
 
 fn plain(text: &str) -> &str {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::builtin::{CARS, SPEED_DREAMS_CARS, SPEED_DREAMS_TRACKS, TRACKS};
+use super::circuits;
 use super::contents::{self, Item};
 use super::import::{GameFile, with_warnings};
 use super::sources::{Sources, USUAL};
@@ -15,9 +16,13 @@ use crate::params::Inspector;
 use crate::race::Game;
 use crate::recording::{self, Recorded};
 use crate::track::Track;
+use crate::track::circuit::Remedies;
 
 /// An XML file whose ends do not meet is refused.
 pub fn track(name_or_file: &str, sources: Option<&Sources>) -> Result<Track> {
+    if circuits::is_circuit(name_or_file) {
+        return circuits::with_warnings(name_or_file, Remedies::default());
+    }
     let sources = sources.unwrap_or(&USUAL);
     let installed = || contents::tracks_in(&sources.roots());
     find("track", &[TRACKS, SPEED_DREAMS_TRACKS].concat(), installed, name_or_file, |file| {

@@ -1,6 +1,7 @@
 //! Tracks and cars as a user names them: built in, in a file, or in an installed game.
 
 pub mod builtin;
+pub mod circuits;
 #[cfg_attr(not(feature = "cli"), expect(dead_code))]
 pub mod contents;
 pub mod import;

@@ -27,6 +27,10 @@ pub fn fuzz(reader: &str, bytes: &[u8]) {
                 .and_then(|it| track::import(it, bytes.len().is_multiple_of(2), &inspector));
             imported.iter().for_each(|it| survey(&it.track));
         }
+        "circuit" => {
+            let circuit = track::circuit::from_centre_line(bytes, file, Default::default());
+            circuit.iter().for_each(|it| survey(&it.track));
+        }
         "car" => {
             let examples = std::slice::from_ref(&*CAR);
             document()

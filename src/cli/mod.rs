@@ -7,6 +7,8 @@ mod console;
 mod arguments;
 mod bench;
 mod check;
+mod circuit_file;
+mod convert;
 mod distance;
 mod doctor;
 mod entry;
@@ -64,6 +66,8 @@ enum Command {
     Serve(serve::Args),
     /// Find what is wrong in track, car and tuning files
     Check(check::Args),
+    /// Make a track for the games from a circuit's centre line
+    Convert(convert::Args),
     /// Turn one or two runs' telemetry into a page of HTML
     Report(report::Args),
     /// Search for the constants and setup that lap quickest
@@ -113,6 +117,7 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Plan(args) => plan::run(&args),
         Command::Serve(args) => serve::run(&args),
         Command::Check(args) => check::run(&args),
+        Command::Convert(args) => convert::run(&args),
         Command::Report(args) => report::run(&args),
         Command::Tune(args) => tune::run(&args),
         Command::ImportSetup(args) => import_setup::run(&args),

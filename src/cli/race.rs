@@ -23,7 +23,7 @@ use crate::params::Document;
 pub struct Args {
     #[command(flatten)]
     choice: Choice,
-    /// Installed tracks, track files, or `all` [default: g-track-1 or jarama]
+    /// Installed tracks, XML or CSV files, random:SEED, or `all` [default: g-track-1 or jarama]
     #[arg(long, value_name = "NAME|FILE", num_args = 1..)]
     track: Vec<String>,
     /// Everyone's car: an installed one or an XML file [default: car1-trb1 or sc-cavallo-360]

@@ -20,7 +20,7 @@ pub use key::Key;
 pub(crate) use key::tunables;
 pub use limits::MOST_PROBLEMS;
 pub use problem::{Problem, nearest_name};
-#[cfg(feature = "cli")]
+#[cfg(feature = "sim")]
 pub use text::decode;
 pub use text::escape;
 pub use units::Unit;

@@ -57,15 +57,20 @@ impl RoadEdges {
                 break;
             }
             origin += to_next * direction;
+            let offset;
             if to_end < to_start {
                 let back = Vec2::new(section.end_forward.x, -section.end_forward.y);
                 (origin, direction) = (back.rotate(origin - section.end), back.rotate(direction));
-                index = (index + 1) % count;
+                (index, offset) = ((index + 1) % count, origin.y);
             } else {
-                index = (index + count - 1) % count;
+                (index, offset) = ((index + count - 1) % count, origin.y);
                 let Section { end, end_forward, .. } = self.0[index];
                 (origin, direction) =
                     (end + end_forward.rotate(origin), end_forward.rotate(direction));
+            }
+            // Where a circuit narrows from one segment to the next, the ray may end on the step.
+            if (self.0[index].half_width..section.half_width).contains(&offset.abs()) {
+                break;
             }
         }
         travelled.min(reach).max(0.0)

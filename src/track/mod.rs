@@ -1,5 +1,7 @@
 //! A closed track: road, verges, walls and pits, and where things are on it.
 
+#[cfg(feature = "sim")]
+pub mod circuit;
 mod ground;
 #[cfg(feature = "sim")]
 mod import;

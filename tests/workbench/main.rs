@@ -3,6 +3,7 @@
 #![cfg(feature = "cli")]
 
 mod check;
+mod circuits;
 #[path = "../games/common.rs"]
 mod common;
 mod examples;

@@ -10,13 +10,14 @@ use serde::Serialize;
 
 use crate::car::{Car, Conditions, Level, Spec};
 use crate::catalogue::import::GameFile;
-use crate::catalogue::{self, Sources, builtin};
+use crate::catalogue::{self, Sources, builtin, circuits};
 use crate::driver::Tuning;
 use crate::params::{Document, Finding, Inspector, Problem, Severity, squash};
+use crate::track::circuit::Remedies;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Track, car or tuning files in the games' XML, or installed tracks and cars
+    /// Track, car or tuning files in the games' XML, centre lines in CSV, or installed tracks and cars
     #[arg(value_name = "NAME|FILE", required = true)]
     files: Vec<PathBuf>,
     /// The car that must get round a track, or that a tuning file is for
@@ -79,6 +80,13 @@ fn print(file: &Path, found: &[Entry]) {
 }
 
 fn check(path: &Path, args: &Args, car: &Car, inspector: &Inspector) -> Result<()> {
+    if let Some(track) = path.to_str().filter(|it| circuits::is_circuit(it)) {
+        let found = circuits::read(track, Remedies::default()).map_err(|error| {
+            error.downcast().unwrap_or_else(|it| Problem::in_file(path, it.root_cause()))
+        })?;
+        found.remarks.into_iter().for_each(|remark| inspector.warn(remark));
+        return Ok(());
+    }
     let is_name =
         (!path.exists() || path.is_dir()) && path.extension().is_none_or(|it| it != "xml");
     let installed =

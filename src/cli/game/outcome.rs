@@ -37,5 +37,5 @@ pub fn rank(cars: &mut [CarResult]) {
 /// `cars` are in the order of the grid. With none of ours in the race, the first stands in.
 pub fn race_result(race: &Race, cars: Vec<CarResult>) -> RaceResult {
     let ours = race.grid.iter().position(|entrant| entrant.is_ours()).unwrap_or(0);
-    RaceResult::new(race.track_name(), cars, ours)
+    RaceResult::new(&race.track_name(), cars, ours)
 }

@@ -5,6 +5,7 @@ use std::path::{PathBuf, is_separator};
 
 use super::cars;
 use crate::car::Level;
+use crate::catalogue::circuits;
 use crate::cli::robot::{self, Entry};
 use crate::cli::xml::Section;
 use crate::harness::job::Task;
@@ -14,7 +15,7 @@ use crate::track::Track;
 
 #[derive(Clone, Debug)]
 pub struct Race {
-    /// The name of an installed track, or the path of a track's XML file.
+    /// The name of an installed track, the path of a track's XML file, or a circuit.
     pub track: String,
     /// From pole position backwards.
     pub grid: Vec<Entrant>,
@@ -104,8 +105,12 @@ impl Race {
         }
     }
 
-    pub fn track_name(&self) -> &str {
-        self.track.rsplit(is_separator).next().unwrap_or(&self.track).trim_end_matches(".xml")
+    pub fn track_name(&self) -> String {
+        if circuits::is_circuit(&self.track) {
+            return circuits::name(&self.track);
+        }
+        let file = self.track.rsplit(is_separator).next().unwrap_or(&self.track);
+        file.trim_end_matches(".xml").to_owned()
     }
 
     /// Our drivers in this race.

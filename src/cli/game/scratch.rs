@@ -10,16 +10,18 @@ use anyhow::{Context, Result, anyhow, bail};
 
 use super::race::Race;
 use super::{cars, tracks, watchdog};
+use crate::catalogue::circuits;
 use crate::catalogue::contents::names_in;
 use crate::catalogue::installation::Installation;
 use crate::catalogue::packages::Package;
 use crate::cli::interrupt::Temporary;
 use crate::cli::xml::Section;
-use crate::cli::{console, install, platform, robot};
+use crate::cli::{circuit_file, console, install, platform, robot};
 use crate::harness::job::{self, Job, Report};
 use crate::plugin::table;
 use crate::plugin::{Game, MODULE};
 use crate::telemetry::CUT_SHORT;
+use crate::track::circuit::Remedies;
 
 const LOG: &str = "game.log";
 const LAST_WORDS_LINES: usize = 8;
@@ -148,20 +150,23 @@ impl Scratch {
     /// Puts the track where the game looks, and gives its entry for the race manager's file.
     pub(super) fn lay_track(&self, track: &str) -> Result<Section> {
         let Installation { game, data, .. } = &self.installed;
-        let mut item = self.installed.track_or_file(track)?;
-        let category = match (tracks::is_file(track), game) {
-            (false, _) => item.category(),
-            (true, Game::Torcs) => "road".to_owned(),
-            (true, Game::SpeedDreams) => "circuit".to_owned(),
+        let for_files = if *game == Game::Torcs { "road" } else { "circuit" }.to_owned();
+        let (name, category, contents, parts) = if circuits::is_circuit(track) {
+            let circuit = circuits::read(track, Remedies::default())?.track;
+            (circuits::name(track), for_files, circuit_file::write(&circuit)?, None)
+        } else {
+            let mut item = self.installed.track_or_file(track)?;
+            let category = if tracks::is_file(track) { for_files } else { item.category() };
+            item.file = std::path::absolute(&item.file)?;
+            let contents = fs::read(&item.file).with_context(|| format!("cannot read {track}"))?;
+            (item.name.clone(), category, contents, Some(item.folder().to_owned()))
         };
-        item.file = std::path::absolute(&item.file)?;
-        let (name, folder) = (&item.name, format!("data/tracks/{category}/{}", item.name));
-        let contents = fs::read(&item.file).with_context(|| format!("cannot read {track}"))?;
+        let folder = format!("data/tracks/{category}/{name}");
         self.write(&format!("{folder}/{name}.xml"), &contents)?;
-        self.link_parts(&folder, item.folder())?;
+        parts.iter().try_for_each(|parts| self.link_parts(&folder, parts))?;
         // Speed Dreams lists a category only with its description.
         self.link_all_but("data/tracks", &data.join("tracks"), &[&category])?;
-        Ok(Section::new(1).text("name", name).text("category", &category))
+        Ok(Section::new(1).text("name", &name).text("category", &category))
     }
 
     /// Puts the cars that are given as files, and their categories, in the game's folders for them.

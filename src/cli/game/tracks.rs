@@ -4,12 +4,14 @@ use std::path::{Path, is_separator};
 
 use anyhow::{Context, Result, bail};
 
+use crate::catalogue::circuits::{self, is_circuit};
 use crate::catalogue::contents::Item;
 use crate::catalogue::import::GameFile;
 use crate::catalogue::installation::{Installation, expand_all};
 use crate::input;
 use crate::params::Inspector;
 use crate::race::Game;
+use crate::track::circuit::Remedies;
 
 const NEWEST_FORMAT_IN_TORCS: f32 = 4.0;
 
@@ -24,6 +26,10 @@ impl Installation {
             tracks.push(track.with_context(|| format!("{} has no tracks", self.game))?.clone());
         }
         for track in &tracks {
+            if is_circuit(track) {
+                circuits::with_warnings(track, Remedies::default())?;
+                continue;
+            }
             let Item { file, .. } = self.track_or_file(track)?;
             input::note(&file);
             if is_file(track) || self.is_downloaded(&file) {

@@ -23,7 +23,7 @@ use summary::Summary;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// A track's name, its XML file or a recording
+    /// A track's name, its XML or CSV file, a recording, or random:SEED
     #[arg(long, value_name = "NAME|FILE", default_value = builtin::DEFAULT_TRACK)]
     track: String,
     #[command(flatten)]

@@ -16,7 +16,7 @@ use crate::driver::Briefing;
 #[command(mut_arg("telemetry", |it| it.help("Record every tick of the first client's car")))]
 #[command(mut_arg("replay", |it| it.visible_alias("out")))]
 pub struct Args {
-    /// A built-in track, a track's XML file or a recording
+    /// A built-in track, an XML or CSV file, a recording, or random:SEED
     #[arg(long, value_name = "NAME|FILE", default_value = builtin::DEFAULT_TRACK)]
     track: String,
     #[command(flatten)]

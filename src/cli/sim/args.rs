@@ -12,7 +12,7 @@ use crate::cli::replay::Replay;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// Built-in or installed tracks, XML files or recordings; "all" is every built-in track
+    /// Built-in or installed tracks, XML or CSV files, recordings, or random:SEED; "all" is every built-in track
     #[arg(long, value_name = "NAME|FILE", num_args = 1.., default_value = builtin::DEFAULT_TRACK)]
     pub track: Vec<String>,
     /// Play a scene of a car in trouble instead of a race, or "all"; an unknown name lists them
