@@ -108,7 +108,10 @@ typedef struct {
     /* A car. */
     int car_size;
     IntAt car_index;
+    TextAt car_driver;
     TextAt car_team;
+    TextAt car_model;
+    IntAt car_driver_kind;
     IntAt car_level;
     FloatAt car_length;
     FloatAt car_width;

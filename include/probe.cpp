@@ -152,7 +152,10 @@ int main() {
 
     SIZE(car_size, tCarElt);
     FIELD(car_index, tCarElt, index);
+    FIELD(car_driver, tCarElt, info.name);
     FIELD(car_team, tCarElt, info.teamname);
+    FIELD(car_model, tCarElt, info.carName);
+    FIELD(car_driver_kind, tCarElt, info.driverType);
     FIELD(car_level, tCarElt, info.skillLevel);
     FIELD(car_length, tCarElt, info.dimension.x);
     FIELD(car_width, tCarElt, info.dimension.y);

@@ -7,6 +7,7 @@ use proptest::test_runner::{Config, RngSeed};
 
 use crate::car::{Car, Conditions, Level, Weather};
 use crate::driver::{Briefing, Driver, Tuning};
+use crate::params::{Document, Inspector};
 use crate::race::{Event, Game, Rules};
 use crate::recording::Recorded;
 use crate::sim::Race;
@@ -30,6 +31,12 @@ fn read_all<T: Recorded>(folder: &str) -> Vec<T> {
 
 pub fn track(name: &str) -> Arc<Track> {
     Arc::new(read(&data(&format!("tracks/{name}.json.gz"))))
+}
+
+/// One of the project's own track files in `odd/`, as TORCS would build it.
+pub fn odd_track(name: &str) -> Arc<Track> {
+    let file = Document::read(&data(&format!("odd/{name}.xml"))).unwrap();
+    Arc::new(crate::track::import(file, false, &Inspector::default()).unwrap().track)
 }
 
 pub fn tracks() -> Vec<Arc<Track>> {

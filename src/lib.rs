@@ -48,7 +48,6 @@ mod tuning_files;
 mod sim;
 
 #[cfg(feature = "sim")]
-#[allow(dead_code, unused_imports, reason = "nothing takes a picture yet")]
 mod sight;
 
 #[cfg(feature = "sim")]
@@ -75,5 +74,8 @@ pub use cli::fuzz::fuzz;
 
 #[cfg(feature = "sim")]
 mod api;
+#[cfg(feature = "sim")]
+#[doc(hidden)]
+pub use api::unstable;
 #[cfg(feature = "sim")]
 pub use api::{Controls, Error, Finish, Pilot, Race, Sensors, Session, Settings, Start, View};

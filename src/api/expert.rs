@@ -24,6 +24,13 @@ impl Expert {
         self.last = None;
     }
 
+    /// For taking the wheel itself.
+    pub fn driver(&self) -> Driver {
+        let mut driver = self.driver.clone();
+        driver.reset();
+        driver
+    }
+
     /// The same moment gets the same answer.
     pub fn ask(&mut self, mut view: View) -> Controls {
         match self.last {
@@ -33,7 +40,11 @@ impl Expert {
             }
             _ => self.driver.reset(),
         }
-        let answer = with_one_pedal(&self.driver.spec(), self.driver.drive(&view));
+        let mut answer = with_one_pedal(&self.driver.spec(), self.driver.drive(&view));
+        // Revving behind an open clutch would drive a learner's car that has none.
+        if answer.clutch >= 1.0 && view.time >= 0.0 {
+            answer.throttle = 0.0;
+        }
         self.last = Some((view.time, answer));
         answer
     }

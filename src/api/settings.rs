@@ -86,9 +86,9 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// The expert's briefing, and the opponents'.
-    pub(super) fn briefings(&self) -> Result<[Briefing; 2]> {
-        self.check_numbers()?;
+    /// The expert's briefing, and an opponent's for each of those paces.
+    pub(super) fn briefings(&self, paces: &[f32]) -> Result<(Briefing, Vec<Briefing>)> {
+        self.check_numbers(paces)?;
         let car = self.car.as_deref().map(|name| catalogue::car(name, None)).transpose()?;
         let game = match &self.game {
             Some(name) => choose("game", name, &GAMES)?,
@@ -102,33 +102,38 @@ impl Settings {
         ensure!(game == Game::SpeedDreams || rain == Rain::None, "TORCS has no rain");
         let dry = catalogue::track_in(game, &self.track, None)?;
         let track = rain.soak(&dry).map_err(|cause| anyhow!("{}: {cause}", self.track))?;
-        let mut opponent = Briefing {
+        let usual = Briefing {
             track: Arc::new(track),
             tuning: tuning_files::load_strictly(self.params.as_deref(), &car)?,
             car,
             conditions: game.conditions(level, rain.on_a_summer_afternoon()),
             event: Event::race(self.laps, game.rules()),
         };
-        let mut expert = opponent.clone();
-        opponent.tuning.driver.pace *= self.pace;
-        expert.tuning.driver.pace *= self.expert_pace;
+        let paced = |pace: &f32| {
+            let mut briefing = usual.clone();
+            briefing.tuning.driver.pace *= pace;
+            briefing
+        };
+        let mut expert = paced(&self.expert_pace);
         if self.stock_setup {
             expert.tuning.setup = Setup::stock(&expert.car);
         }
         if self.expert_on_road {
             expert.tuning.line.most_run_off = expert.tuning.line.most_run_off.min(LEAST_RUN_OFF);
         }
-        Ok([expert, opponent])
+        Ok((expert, paces.iter().map(paced).collect()))
     }
 
-    fn check_numbers(&self) -> Result<()> {
+    fn check_numbers(&self, paces: &[f32]) -> Result<()> {
         let Settings { laps, opponents, .. } = self;
         ensure!((1..=MOST_LAPS).contains(laps), "laps is {laps}, and must be 1 to {MOST_LAPS}");
         ensure!(
             *opponents <= MOST_OPPONENTS,
             "opponents is {opponents}, and must be 0 to {MOST_OPPONENTS}"
         );
-        for (name, pace) in [("pace", self.pace), ("expert_pace", self.expert_pace)] {
+        ensure!(!paces.is_empty(), "pace is empty");
+        let paces = paces.iter().map(|&pace| ("pace", pace));
+        for (name, pace) in paces.chain([("expert_pace", self.expert_pace)]) {
             ensure!((0.5..=1.0).contains(&pace), "{name} is {pace}, and must be 0.5 to 1");
         }
         ensure!(self.rays.iter().all(|ray| ray.abs() <= 180.0), "rays must be -180 to 180 degrees");

@@ -14,6 +14,8 @@ pub struct Conditions {
 pub enum Model {
     /// TORCS's.
     Simuv2,
+    /// The same in TORCS 1.3.4, whose wheels, dampers and differentials have other laws.
+    EarlySimuv2,
     /// Speed Dreams'.
     Simuv5,
 }

@@ -56,6 +56,13 @@ pub enum Coupling {
         driving_lock: f32,
         braking_lock: f32,
     },
+    /// The same in TORCS 1.3.4, where it never locks under braking, and the slower shaft always gets
+    /// `bias` more than half of the torque.
+    Biased {
+        most_slip: f32,
+        driving_lock: f32,
+        bias: f32,
+    },
     /// Up to `bias` of the torque moves to the slower shaft, or `coast_bias` of it when the engine
     /// brakes; less while the torque is not well above `preload`.
     TorqueSensing {

@@ -216,9 +216,17 @@ impl Spec {
 
     /// The mass that takes as much force to speed up as the wheels and the drivetrain do in a gear.
     pub fn turning_mass(&self, gear: i32) -> f32 {
-        let gear = self.drivetrain.gear(gear);
-        let wheels: f32 = self.wheels.iter().map(|wheel| wheel.inertia).sum();
-        (wheels + gear.inertia + gear.engine_inertia) / self.driven_radius().powi(2)
+        self.turning_masses(gear).iter().sum()
+    }
+
+    /// Each wheel's part of that.
+    pub fn turning_masses(&self, gear: i32) -> [f32; 4] {
+        let (gear, driven) = (self.drivetrain.gear(gear), self.drivetrain.driven_wheels());
+        let drivetrain = (gear.inertia + gear.engine_inertia) / driven.len() as f32;
+        std::array::from_fn(|index| {
+            let Wheel { inertia, radius, .. } = self.wheels[index];
+            (inertia + if driven.contains(&index) { drivetrain } else { 0.0 }) / (radius * radius)
+        })
     }
 
     /// The same car on tyres that neither heat nor wear.

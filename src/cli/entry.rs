@@ -1,15 +1,18 @@
 //! What the offline commands share: the car that is entered, its tuning, and the race itself.
 
-use std::path::{self, PathBuf};
+use std::fs;
+use std::path::{self, Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
 
 use super::game::Length;
+use super::interrupt::Temporary;
 use super::output::{self, Draft};
 use super::results::{CarResult, LapResult, RaceResult, to_ms};
 use super::{console, import_setup};
 use crate::car::{Car, Conditions, Controls, Level};
+use crate::catalogue::contents::names_in;
 use crate::catalogue::{self, Sources, builtin};
 use crate::driver::{Briefing, Driver, Notebook, Tuning};
 use crate::race::{Event, Game, Rain, Service, View};
@@ -53,6 +56,8 @@ pub struct Telemetry {
 pub struct Recording {
     pub destination: Destination,
     drafts: Vec<Draft>,
+    /// Holds the other robots' files, whose names only the game knows.
+    others: Option<Temporary>,
 }
 
 /// Our driver, with whatever records it.
@@ -86,18 +91,40 @@ impl Telemetry {
         let files = drafts.iter().map(|draft| draft.path().to_owned()).collect();
         let folder = Some(path::absolute(telemetry::FOLDER)?);
         Ok(Recording {
-            destination: Destination { files, names, folder, names_driver: false },
+            destination: Destination { files, names, folder, ..Destination::default() },
             drafts,
+            others: None,
         })
     }
 }
 
 impl Recording {
+    /// Has the cars that are not ours recorded too, each beside the first file.
+    pub fn include_others(&mut self) -> Result<()> {
+        let has_room = self.drafts.first().is_some_and(|draft| !draft.is_direct());
+        ensure!(
+            has_room,
+            "--everyone writes beside the file of --telemetry, which is no plain file"
+        );
+        self.destination.others = Some(self.others.insert(Temporary::folder()?).path().to_owned());
+        Ok(())
+    }
+
     /// Call it once every recorder has finished. One that has failed leaves its file empty.
     pub fn keep(self) {
         let is_whole = |draft: &Draft| draft.path().metadata().is_ok_and(|it| it.len() > 0);
         self.drafts.into_iter().filter(is_whole).map(Draft::commit).for_each(console::carry_on);
+        let Some(folder) = &self.others else { return };
+        for name in names_in(folder.path()) {
+            let file = self.destination.names[0].with_extension(&name);
+            console::carry_on(copy_unless_empty(&folder.path().join(name), &file));
+        }
     }
+}
+
+fn copy_unless_empty(from: &Path, to: &Path) -> Result<()> {
+    let rows = fs::read(from)?;
+    if rows.is_empty() { Ok(()) } else { output::claim(to).and_then(|()| output::write(to, rows)) }
 }
 
 impl Pilot for Logged {
@@ -202,6 +229,11 @@ pub fn line_up_slower(briefing: &Briefing, per_cents: &[f32]) -> Result<Race<Log
         alike.iter().for_each(|_| {
             race.enter(Logged { driver: driver.clone(), recorder: None }, driver.spec())
         });
+    }
+    let names: Vec<_> = (0..per_cents.len()).map(|car| (driver_name(car), false)).collect();
+    if let Some(rival) = briefing.tuning.rival_among(&names) {
+        let others = race.entrants.iter_mut().enumerate().filter(|&(car, _)| car != rival);
+        others.for_each(|(_, entrant)| entrant.pilot.driver.match_with(rival));
     }
     Ok(race)
 }

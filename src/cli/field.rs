@@ -15,7 +15,7 @@ impl Field {
     }
 }
 
-fn per_cent(text: &str) -> Result<f32, String> {
+pub fn per_cent(text: &str) -> Result<f32, String> {
     let figure = text.trim().trim_end_matches('%').trim_end().parse().ok();
     figure
         .filter(|it| (0.0..=50.0).contains(it))

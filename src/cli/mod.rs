@@ -12,6 +12,7 @@ mod convert;
 mod distance;
 mod doctor;
 mod entry;
+mod export_setup;
 mod field;
 #[cfg(feature = "fuzz")]
 pub mod fuzz;
@@ -68,12 +69,14 @@ enum Command {
     Check(check::Args),
     /// Make a track for the games from a circuit's centre line
     Convert(convert::Args),
-    /// Turn one or two runs' telemetry into a page of HTML
+    /// Turn one or two runs' telemetry into a page of HTML, or coach its driver
     Report(report::Args),
     /// Search for the constants and setup that lap quickest
     Tune(tune::Args),
     /// Make a tuning file of the garage's figures in another robot's setup
     ImportSetup(import_setup::Args),
+    /// Give the player our setup for a car and track, where the game reads it
+    ExportSetup(export_setup::Args),
     /// Capture tracks, cars or a scripted drive from the real game
     Record(record::Args),
     /// Write the robot's folder for a game
@@ -121,6 +124,7 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Report(args) => report::run(&args),
         Command::Tune(args) => tune::run(&args),
         Command::ImportSetup(args) => import_setup::run(&args),
+        Command::ExportSetup(args) => export_setup::run(&args),
         Command::Record(args) => record::run(&args),
         Command::Package(args) => package::run(&args),
         Command::Install(args) => install::install(&args),

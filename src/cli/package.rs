@@ -18,7 +18,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let folder = args.dir.join(MODULE);
-    let mut files = robot::data_files(args.game, &robot::entries(args.game));
+    let mut files = robot::data_files(args.game, &robot::entries(args.game), None);
     files.push((robot::library_name().into(), robot::library()?));
     files.iter().try_for_each(|(path, _)| output::claim_with_folders(&folder.join(path)))?;
     files.iter().try_for_each(|(path, contents)| output::write(&folder.join(path), contents))?;

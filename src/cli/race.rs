@@ -1,10 +1,11 @@
 //! `unstuck race`: races in the real game, without a display.
 
 use super::replay::Replay;
-use crate::plugin::Game;
+use crate::plugin::{Game, MODULE};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
+use clap::builder::ArgPredicate;
 use clap::value_parser;
 
 use super::distance::Distance;
@@ -12,14 +13,16 @@ use super::entry::Telemetry;
 use super::field::Field;
 use super::game::{Choice, Entrant, Race, Rain};
 use super::progress::in_parallel;
-use super::{import_setup, results, robot};
+use super::{import_setup, results, robot, serve};
 use crate::car::Level;
 use crate::driver::Tuning;
-use crate::harness::job::Task;
+use crate::harness::job::{Clients, Task};
 use crate::params::Document;
 
 #[derive(clap::Args)]
 #[command(mut_arg("replay", |it| it.visible_alias("out")))]
+#[command(mut_arg("cars", |it| it.default_value_if("clients", ArgPredicate::IsPresent, "0")))]
+#[command(mut_group("serving", |it| it.requires("clients")))]
 pub struct Args {
     #[command(flatten)]
     choice: Choice,
@@ -50,20 +53,45 @@ pub struct Args {
     params: Option<PathBuf>,
     #[command(flatten)]
     telemetry: Telemetry,
+    /// Record the other robots' cars too, in FILE.DRIVER.csv
+    #[arg(long, requires = "telemetry")]
+    everyone: bool,
     #[command(flatten)]
     replay: Replay,
     /// Print the results as JSON
     #[arg(long)]
     json: bool,
+    /// How many SCR clients start behind all others, each on its own UDP port of the loopback.
+    /// With them, --cars is 0 unless it is given
+    #[arg(long, help_heading = SCR, value_name = "N", value_parser = value_parser!(u8).range(1..=40))]
+    clients: Option<u8>,
+    /// The setup of the clients' cars
+    #[arg(long, help_heading = SCR, value_enum, default_value_t, requires = "clients")]
+    setup: ClientSetup,
+    #[command(flatten, next_help_heading = SCR)]
+    serving: serve::Options,
+}
+
+const SCR: &str = "SCR clients";
+
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+enum ClientSetup {
+    /// The car as it comes, as under SCR
+    #[default]
+    Stock,
+    /// The one that unstuck chooses for the race
+    Unstuck,
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    let own = args.field.size(args.cars.into());
+    let cars = own + usize::from(args.clients.unwrap_or(0));
     ensure!(
-        args.cars > 0 || !(args.telemetry.is_asked_for() || args.params.is_some()),
+        cars > 0 || !(args.telemetry.is_asked_for() || args.params.is_some()),
         "--telemetry and --params are for our drivers, and --cars 0 starts none"
     );
-    let cars = args.field.size(args.cars.into());
-    ensure!(cars <= 40, "--slower has {cars} figures, and a race has at most 40 of our cars");
+    ensure!(own <= 40, "--slower has {own} figures, and a race has at most 40 of our cars");
+    ensure!(cars <= 40, "a race has at most 40 of our cars and clients together");
     let params = args.params.as_deref();
     params.map(check_tuning).transpose().map_err(|error| import_setup::suggest(error, params))?;
     let installed = args.choice.find()?;
@@ -72,27 +100,38 @@ pub fn run(args: &Args) -> Result<()> {
     let stock = args.against.iter().map(|robot| Entrant { robot: robot.clone(), car: car.clone() });
     let grid: Vec<_> = stock.chain((0..cars).map(|_| Entrant::ours(&car))).collect();
     let tracks = installed.select_tracks(&args.track)?;
-    let recording = args.telemetry.begin(tracks.len(), cars)?;
+    let mut recording = args.telemetry.begin(tracks.len(), cars)?;
+    if args.everyone {
+        recording.include_others()?;
+    }
     let replay = args.replay.claim(tracks.len())?;
-    let is_watched = installed.game == Game::Torcs || args.cars > 0;
+    let is_watched = installed.game == Game::Torcs || cars > 0;
     ensure!(
         replay.is_none() || is_watched,
         "in Speed Dreams, --replay needs one of our cars in the race"
     );
-    let results = in_parallel(&tracks, |track| {
-        installed.race(&Race {
-            track: track.clone(),
-            grid: grid.clone(),
-            length: args.distance.into(),
-            level: args.level,
-            rain: args.rain,
-            tuning: args.params.clone(),
-            slower: args.field.slower.clone(),
-            task: Task::Race,
-            telemetry: recording.destination.clone(),
-            replay: replay.map(Path::to_owned),
-        })
-    })?;
+    let clients = args.clients.map(|_| Clients {
+        first_slot: own + args.against.iter().filter(|robot| *robot == MODULE).count(),
+        first_car: args.against.len() + own,
+        keep_stock_setup: args.setup == ClientSetup::Stock,
+    });
+    let race = |track: &String| Race {
+        track: track.clone(),
+        grid: grid.clone(),
+        length: args.distance.into(),
+        level: args.level,
+        rain: args.rain,
+        tuning: args.params.clone(),
+        slower: args.field.slower.clone(),
+        task: clients.map_or(Task::Race, Task::Clients),
+        telemetry: recording.destination.clone(),
+        replay: replay.map(Path::to_owned),
+    };
+    let results = match (clients, &tracks[..]) {
+        (None, _) => in_parallel(&tracks, |track| installed.race(&race(track)))?,
+        (Some(_), [track]) => vec![serve::in_game::race(&installed, &race(track), &args.serving)?],
+        _ => bail!("--clients takes one track, and {} are given", tracks.len()),
+    };
     recording.keep();
     Ok(results::print(&results, args.json)?)
 }

@@ -12,27 +12,20 @@ use crate::driver::FORMAT_VERSION;
 use crate::plugin::{Game, MODULE, roster};
 use crate::tuning_files;
 
-/// The paces of the ten drivers, in per cent.
-const PACES: [u8; 10] = [100, 98, 96, 94, 92, 89, 86, 82, 76, 70];
+/// The drivers that the robot comes with, whose laps are spread evenly up to so many per cent slower.
+const DRIVERS: usize = 10;
+const SLOWEST: f32 = 25.0;
+/// When all match one driver, each has this share of that figure as its margin, so that they do not bunch.
+const MARGIN_SHARE: f32 = 0.08;
 
-const TORCS_CARS: [&str; 10] = [
-    "car1-trb1",
-    "car2-trb1",
-    "car3-trb1",
-    "car4-trb1",
-    "car5-trb1",
-    "car6-trb1",
-    "car7-trb1",
-    "car1-ow1",
-    "car1-stock1",
-    "p406",
-];
+/// All have one car, or their laps would be spread by their cars.
+const TORCS_CAR: &str = "car1-trb1";
 
 /// The one car that every installation of Speed Dreams has. It hides a driver whose car it lacks.
 const SPEED_DREAMS_CAR: &str = "sc-cavallo-360";
 
-/// The paces of the two drivers that are added for another car.
-const ADDED_PACES: [u8; 2] = [100, 92];
+/// How many per cent slower the two drivers are that are added for another car.
+const ADDED: [f32; 2] = [0.0, 10.0];
 
 /// Release 2.4 makes up drivers, at random, until each category of cars has this many.
 pub const DRIVERS_PER_CATEGORY: usize = 5;
@@ -56,15 +49,14 @@ pub struct Entry {
     /// The name of a skill level.
     pub level: &'static str,
     /// In per cent.
-    pub pace: u8,
-    pub slower: Option<f32>,
+    pub slower: f32,
     pub author: &'static str,
 }
 
 /// Our driver in a slot. Two make a team, which shares a pit box where a race's rules allow.
 pub fn entry(game: Game, slot: usize) -> Entry {
     let car = match game {
-        Game::Torcs => TORCS_CARS[slot % TORCS_CARS.len()],
+        Game::Torcs => TORCS_CAR,
         Game::SpeedDreams => SPEED_DREAMS_CAR,
     };
     Entry {
@@ -72,22 +64,21 @@ pub fn entry(game: Game, slot: usize) -> Entry {
         team: format!("{MODULE} team {}", slot / 2 + 1),
         car: car.to_owned(),
         level: "semi-pro",
-        pace: PACES[slot % PACES.len()],
-        slower: None,
+        slower: (10.0 * SLOWEST * (slot % DRIVERS) as f32 / (DRIVERS - 1) as f32).round() / 10.0,
         author: "The unstuck project",
     }
 }
 
 /// The drivers that the robot comes with.
 pub fn entries(game: Game) -> Vec<Entry> {
-    (0..PACES.len()).map(|slot| entry(game, slot)).collect()
+    (0..DRIVERS).map(|slot| entry(game, slot)).collect()
 }
 
 /// Those, and then a team for each of the cars.
 pub fn entries_with(game: Game, cars: &[String]) -> Vec<Entry> {
     let mut all = entries(game);
-    for (car, pace) in cars.iter().flat_map(|car| ADDED_PACES.map(|pace| (car.clone(), pace))) {
-        all.push(Entry { car, pace, ..entry(game, all.len()) });
+    for (car, slower) in cars.iter().flat_map(|car| ADDED.map(|slower| (car.clone(), slower))) {
+        all.push(Entry { car, slower, ..entry(game, all.len()) });
     }
     all
 }
@@ -119,15 +110,16 @@ fn embedded_or_beside(embedded: &'static [u8]) -> Result<Cow<'static, [u8]>> {
     Ok(fs::read(&beside).with_context(missing)?.into())
 }
 
-/// All of the robot's folder but the library.
-pub fn data_files(game: Game, entries: &[Entry]) -> Files {
+/// All of the robot's folder but the library. With a `rival`, all drivers match that one.
+pub fn data_files(game: Game, entries: &[Entry], rival: Option<&str>) -> Files {
     let mut files: Files = vec![
         (format!("{MODULE}.xml").into(), list(game, MODULE, entries).into()),
-        ("default.xml".into(), tuning_files::default_xml().into_bytes().into()),
+        ("default.xml".into(), tuning_files::default_xml(rival).into_bytes().into()),
     ];
     for (slot, entry) in entries.iter().enumerate() {
-        let pace = Section::new("Driver").quantity("pace", entry.pace, "%");
-        let pace = entry.slower.iter().fold(pace, |it, slower| it.quantity("slower", slower, "%"));
+        let pace = Section::new("Driver").quantity("slower", entry.slower, "%");
+        let pace =
+            pace.quantity("match margin", format!("{:.1}", MARGIN_SHARE * entry.slower), "%");
         let tuning = Section::new(&entry.name).with(pace).into_file(FORMAT_VERSION);
         files.push((format!("{slot}/default.xml").into(), tuning.into()));
         if game == Game::SpeedDreams {

@@ -1,6 +1,7 @@
 //! Writes files in the games' XML dialect.
 
 use std::fmt::Display;
+use std::ops::RangeInclusive;
 
 use crate::params::escape;
 
@@ -26,6 +27,11 @@ impl Section {
 
     pub fn quantity(self, key: &str, value: impl Display, unit: &str) -> Section {
         self.line(format!("<attnum name=\"{key}\" unit=\"{unit}\" val=\"{value}\"/>"))
+    }
+
+    pub fn ranged(self, key: &str, value: f32, range: RangeInclusive<f32>) -> Section {
+        let (min, max) = range.into_inner();
+        self.line(format!("<attnum name=\"{key}\" min=\"{min}\" max=\"{max}\" val=\"{value}\"/>"))
     }
 
     pub fn with(mut self, child: Section) -> Section {

@@ -27,6 +27,8 @@ const GRIP_PER_LOAD: f32 = 0.72;
 const REAR_SHARE: f32 = 0.98;
 /// A turn may move this share of the inner wheels' load to the outer ones.
 const UPRIGHT_SHARE: f32 = 0.75;
+/// Braking may move this share of the rear axle's load to the front.
+const PITCH_SHARE: f32 = 0.7;
 /// A top-heavy car's tyres can move this multiple of that.
 const TOP_HEAVY: f32 = 1.2;
 /// Once the load has moved, the tyres brake with about this share of what they had to spare before.
@@ -58,9 +60,9 @@ pub struct Envelope {
     /// The shares of the engine's power, and of the braking that is left at that effort, that may be used.
     pub power: f32,
     pub braking: f32,
-    /// For each axle: what heat and wear leave of its grip, and the grip that it is found to have as
-    /// a share of the model's.
-    pub condition: [f32; 2],
+    /// What heat and wear leave of each tyre's grip.
+    pub condition: [f32; 4],
+    /// For each axle: the grip that it is found to have, as a share of the model's.
     pub grip: [f32; 2],
     /// For each axle: the share of its grip that may be used while its tyres have to cool.
     pub cooling: [f32; 2],
@@ -108,6 +110,8 @@ pub struct OperatingPoint<'a> {
     axles: [AxleWork; 2],
     /// Air, rolling and slope, against the direction of travel.
     resistance: f32,
+    /// The braking force and the side force that would each unload the inner rear wheel too far.
+    tipping: [f32; 2],
 }
 
 impl Envelope {
@@ -128,12 +132,15 @@ impl Envelope {
         let full_braking = braking[0] + braking[1];
         let on_front = -spec.axles[1].ahead / spec.wheelbase();
         let ride_height = spec.axles[0].ride_height.midpoint(spec.axles[1].ride_height);
+        // Wheels that change their spin pitch the body too.
+        let spinning: f32 = spec.wheels.iter().map(|wheel| wheel.inertia / wheel.radius).sum();
+        let pitch_lever = spec.gravity_height + ride_height + spinning / spec.mass;
         let mut envelope = Envelope {
             mass: spec.mass,
             effort: 1.0,
             power: 1.0,
             braking: 1.0,
-            condition: [1.0; 2],
+            condition: [1.0; 4],
             grip: [1.0; 2],
             cooling: [1.0; 2],
             brakes: 1.0,
@@ -162,7 +169,7 @@ impl Envelope {
             brake_shares: (!spec.features.wheel_brakes)
                 .then(|| braking.map(|force| force / full_braking)),
             full_braking,
-            pitch_transfer: (spec.gravity_height + ride_height) / spec.wheelbase(),
+            pitch_transfer: pitch_lever / spec.wheelbase(),
             roll_transfer: roll_transfer(&spec),
             spec,
         };
@@ -205,6 +212,11 @@ impl Envelope {
         self.slips[axle].at(share / self.peaks[axle])
     }
 
+    /// The slip that an axle may work at. Near the peak it falls with about the cube of the grip used.
+    pub fn most_slip(&self, axle: usize) -> f32 {
+        self.best_slip * self.cooling[axle].powi(3)
+    }
+
     /// The load on each axle at a speed, on a vertical curvature.
     #[inline]
     pub fn axle_loads(&self, speed: f32, dip: f32) -> [f32; 2] {
@@ -243,13 +255,13 @@ impl Envelope {
         // What a lifting inner wheel cannot give up, the other axle has to.
         let across = self.roll_transfer.map(|transfer| side_force.abs() * transfer);
         let lifted = [0, 1].map(|axle| (across[axle] - 0.5 * loads[axle]).max(0.0));
-        let upright =
-            self.tipping_force(loads[0] + loads[1]) * self.effort * point.friction.min(1.0);
+        let tipping = self.tipping_force(loads[0] + loads[1]);
+        let upright = tipping * self.effort * point.friction.min(1.0);
         let axles = [0, 1].map(|axle| {
             let (tyre, half) = (&spec.wheels[2 * axle].tyre, 0.5 * loads[axle]);
-            let across = (across[axle] + lifted[1 - axle]).min(half);
-            let grip = |load: f32| tyre.grip_in(self.condition[axle], load);
-            let capacity = (grip(half + across) + grip(half - across))
+            let to_right = (across[axle] + lifted[1 - axle]).min(half).copysign(side_force);
+            let grip = |wheel: usize, load: f32| tyre.grip_in(self.condition[wheel], load);
+            let capacity = (grip(2 * axle, half + to_right) + grip(2 * axle + 1, half - to_right))
                 * self.usable[axle]
                 * self.grip[axle]
                 * self.cooling[axle]
@@ -268,6 +280,7 @@ impl Envelope {
             envelope: self,
             speed,
             axles,
+            tipping: [PITCH_SHARE * loads[1] / self.pitch_transfer, tipping],
             resistance: self.drag * squared + rolling + self.mass * GRAVITY * point.grade,
         }
     }
@@ -329,7 +342,23 @@ impl OperatingPoint<'_> {
     #[inline]
     pub fn braking_force(&self) -> f32 {
         let shares = self.envelope.brake_shares.unwrap_or_else(|| self.best_brake_shares());
-        self.spare(shares, -1.0).min(self.envelope.brakes * self.envelope.full_braking)
+        let side_force = self.axles[0].side_force + self.axles[1].side_force;
+        self.spare(shares, -1.0).min(self.most_braking(side_force))
+    }
+
+    /// What the brakes give, and leaves the car on its wheels beside a side force.
+    #[inline]
+    fn most_braking(&self, side_force: f32) -> f32 {
+        let Envelope { brakes, full_braking, mass, turning_mass, .. } = self.envelope;
+        let by_brakes = brakes * full_braking * mass / (mass + turning_mass.at(self.speed));
+        by_brakes.min(self.tipping[0] * (1.0 - side_force / self.tipping[1]).max(0.0))
+    }
+
+    /// The braking that runs least wide of a turn that takes more than all the grip, by Klomp's law:
+    /// the force leans back from the normal by the angle whose cosine is 1 / `share`.
+    pub fn overspeed_braking(&self, share: f32) -> f32 {
+        let grip = self.axles[0].capacity + self.axles[1].capacity;
+        (grip * (1.0 - share.powi(-2)).max(0.0).sqrt()).min(self.most_braking(grip / share))
     }
 
     /// What a tyre of an axle does, in the mean of the two, while the car is pushed ahead by a force.

@@ -198,6 +198,8 @@ fn reason(briefing: &Briefing, plan: &Plan, profile: &VelocityProfile, index: us
     /// A corner takes at least this share of the grip, and a crest this share of the weight.
     const CORNERING: f32 = 0.97;
     const CREST: f32 = 0.15;
+    /// In seconds.
+    const CREST_AHEAD: f32 = 0.6;
     /// From this share on, it is the corner that leaves the driven wheels no grip.
     const AT_APEX: f32 = 0.9;
     /// The share of the tightest turn from which the tyres' slip uses up the lock.
@@ -209,12 +211,15 @@ fn reason(briefing: &Briefing, plan: &Plan, profile: &VelocityProfile, index: us
     let to_wall =
         briefing.track.to_wall(place, side) - station.offset.abs() - 0.5 * spec.overall_width;
     let (is_free, cornering) = (speed < profile.speed_limit[index], forces.cornering_share());
+    // The line does its turning before a crest, and so is slowest there.
+    let (line, last) = (&plan.route.line, plan.route.station_after(index, CREST_AHEAD));
+    let is_light = |it: usize| -line.stations[it].point.dip * speed * speed > CREST * GRAVITY;
     let reasons = [
         (is_free && !forces.is_traction_limited(), Reason::Power),
         (is_free && cornering < AT_APEX, Reason::Traction),
         (!is_free && cornering < CORNERING, Reason::Braking),
         (point.curvature.abs() > AT_LOCK * spec.tightest_curvature(), Reason::SteeringLock),
-        (-point.dip * speed * speed > CREST * GRAVITY, Reason::Crest),
+        (line.stretch(index, last).any(is_light), Reason::Crest),
         (to_wall < 1.2 * briefing.tuning.line.wall_margin, Reason::Wall),
     ];
     reasons.into_iter().find(|(applies, _)| *applies).map_or(Reason::Grip, |(_, reason)| reason)

@@ -8,6 +8,7 @@ mod estimate;
 mod explain;
 mod guesswork;
 mod mode;
+mod pacing;
 mod perception;
 mod plan;
 mod preparation;
@@ -35,9 +36,9 @@ pub use recovery::Reading;
 use reference::Reference;
 use situation::Situation;
 use state::State;
-#[cfg(feature = "cli")]
-pub use tuning::FORMAT_VERSION;
 pub use tuning::Tuning;
+#[cfg(feature = "cli")]
+pub use tuning::{FORMAT_VERSION, MATCH};
 
 use crate::car::{Conditions, Controls, Setup, Spec};
 use crate::geometry::Pose;
@@ -112,6 +113,11 @@ impl Driver {
                 *self = driver;
             }
         }
+    }
+
+    /// Tells it which of the other cars is the one that its tuning has it match.
+    pub fn match_with(&mut self, id: usize) {
+        self.state.pacer.iter_mut().for_each(|pacer| pacer.match_with(id));
     }
 
     /// Answers one tick.

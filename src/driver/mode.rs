@@ -19,6 +19,8 @@ pub enum Mode {
     TurnRound,
     FollowWall,
     Rock,
+    Scrape,
+    RollDown,
 }
 
 impl Mode {
@@ -40,6 +42,8 @@ impl Mode {
             Mode::TurnRound => "turn_round",
             Mode::FollowWall => "follow_wall",
             Mode::Rock => "rock",
+            Mode::RollDown => "roll_down",
+            Mode::Scrape => "scrape",
         }
     }
 }

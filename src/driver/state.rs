@@ -2,6 +2,7 @@
 
 use super::control::Control;
 use super::estimate::Estimate;
+use super::pacing::Pacer;
 use super::perception::Perception;
 use super::plan::Plan;
 use super::racecraft::Racecraft;
@@ -18,6 +19,8 @@ pub struct State {
     pub racecraft: Racecraft,
     pub recovery: Recovery,
     pub control: Control,
+    /// None for a driver that does its best.
+    pub pacer: Option<Pacer>,
     /// What the controller was last to hold.
     pub reference: Reference,
 }
@@ -30,6 +33,7 @@ impl State {
             racecraft: Racecraft::new(briefing, plan),
             recovery: Recovery::new(&briefing.track),
             control: Control::default(),
+            pacer: None,
             reference: Reference::default(),
         }
     }
@@ -42,7 +46,7 @@ impl State {
     }
 
     pub fn drive(&mut self, briefing: &Briefing, view: &View) -> Controls {
-        let State { perception, estimate, racecraft, recovery, control, reference } = self;
+        let State { perception, estimate, racecraft, recovery, control, pacer, reference } = self;
         // See.
         let Some(view) = &perception.sift(view) else { return Controls::PARKED };
         if estimate.is_dead(&view.car) {
@@ -65,6 +69,14 @@ impl State {
         // Learn.
         let is_on_route = matches!(racecraft.mode(), None | Some(Mode::Save));
         estimate.update(view, briefing, control, is_on_route, recovery.is_active());
+        if let Some(pacer) = pacer {
+            pacer.update(
+                view,
+                briefing,
+                estimate,
+                racecraft.mode().is_none() && !recovery.is_active(),
+            );
+        }
         controls
     }
 

@@ -1,11 +1,11 @@
 //! What a seat does besides racing, in a game that the program has started for a [`Job`].
 
-use super::camera;
+use super::{camera, clients};
 use crate::driver::Driver;
 use crate::telemetry::footage::Intent;
 use std::sync::Mutex;
 
-use super::job::{self, Job, Task};
+use super::job::{self, Clients, Job, Task};
 use super::monitor::Monitor;
 use super::staging::{Stager, UNKNOWN_PHYSICS};
 use crate::car::{Car, Controls};
@@ -32,6 +32,7 @@ static STAGER: Mutex<Option<Stager>> = Mutex::new(None);
 struct JobHooks {
     job: Job,
     game: Game,
+    slot: usize,
     trace: String,
     /// The race that this seat has been watching.
     watched: Option<(Identity, &'static Release)>,
@@ -43,7 +44,13 @@ impl Library for JobHooks {
     fn hooks(game: Game, slot: i32) -> Option<Box<dyn Hooks>> {
         let job = Job::current()?;
         job.announce(format!("preparing our car {}", slot + 1));
-        Some(Box::new(JobHooks { job, game, trace: String::new(), watched: None }))
+        Some(Box::new(JobHooks {
+            job,
+            game,
+            slot: slot as usize,
+            trace: String::new(),
+            watched: None,
+        }))
     }
 }
 
@@ -52,6 +59,9 @@ impl Hooks for JobHooks {
         camera::roll(&self.job, || Some(track.clone()));
         if let Task::Mishap(_) = self.job.task {
             *lock(&TRACK) = Some(track.clone());
+        }
+        if let Some((_, 0)) = self.client() {
+            self.job.deliver(job::TRACK, track.to_recording());
         }
         if let Task::Record = self.job.task {
             self.job.deliver(job::TRACK, track.to_recording());
@@ -66,6 +76,7 @@ impl Hooks for JobHooks {
 
     fn keeps_stock_setup(&self) -> bool {
         matches!(self.job.task, Task::Trace(_))
+            || self.client().is_some_and(|(clients, _)| clients.keep_stock_setup)
     }
 
     fn telemetry(&self) -> Destination {
@@ -83,7 +94,10 @@ impl Hooks for JobHooks {
         if self.game == Game::SpeedDreams {
             self.job.announce_time(view.time);
             observe(lock(&MONITOR).get_or_insert_default(), race);
-            self.watched = Some(race.identity());
+        }
+        self.watched = Some(race.identity());
+        if let Some((clients, client)) = self.client() {
+            return Some(clients::controls(&self.job, clients, client, race));
         }
         match &self.job.task {
             Task::Trace(script) => script.play(view, &mut self.trace).or_else(|| {
@@ -108,10 +122,14 @@ impl Hooks for JobHooks {
     /// No tick follows the last car's finish, so this takes the last look.
     unsafe fn on_shutdown(&self) {
         lock(&STAGER).take().inspect(|stager| stager.deliver(None, &self.job));
-        let Some((race, release)) = self.watched else { return };
+        let is_needed = self.game == Game::SpeedDreams || self.client().is_some();
+        let Some((race, release)) = self.watched.filter(|_| is_needed) else { return };
         let race = race.pointer();
         // SAFETY: the caller promises that the race still exists.
         let race = unsafe { Race::new(Lent::new(&race), release) };
+        if let Some(((clients, _), race)) = self.client().zip(race) {
+            clients::conclude(&self.job, clients, race);
+        }
         if let Some((mut monitor, race)) = lock(&MONITOR).take().zip(race) {
             observe(&mut monitor, race);
             monitor.deliver(&self.job);
@@ -120,6 +138,12 @@ impl Hooks for JobHooks {
 }
 
 impl JobHooks {
+    /// Which of the clients has this seat, if one does.
+    fn client(&self) -> Option<(Clients, usize)> {
+        let Task::Clients(clients) = self.job.task else { return None };
+        Some((clients, self.slot.checked_sub(clients.first_slot)?))
+    }
+
     /// A second car of ours is the parked one.
     fn stage(&self, mishap: Mishap, race: Race, view: &View) -> Option<Controls> {
         if view.time <= 0.0 || view.others.iter().any(|other| other.id == 0) {

@@ -64,10 +64,20 @@ pub enum Task {
     Trace(Script),
     /// Races, while the physics proxy stages a mishap for the first car, writes [`VERDICT`] and ends the game.
     Mishap(Mishap),
+    /// Races, but writes [`TRACK`] and lets the program drive the last cars on the grid.
+    Clients(Clients),
     /// Races, but panics once at this time, to show that the game and the car survive that.
     PanicAt(f64),
     /// Likewise, but whenever it plans.
     PanicInPlanning,
+}
+
+/// Which cars belong to SCR clients: ours from that slot on, and so all from that place on the grid.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Clients {
+    pub first_slot: usize,
+    pub first_car: usize,
+    pub keep_stock_setup: bool,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -30,6 +30,11 @@ pub struct Step {
 }
 
 impl Step {
+    #[cfg(feature = "cli")]
+    pub fn holding(Controls { steer, throttle, brake, clutch, gear, .. }: Controls) -> Step {
+        Step { until_s: f64::MAX, steer, throttle, brake, clutch, gear }
+    }
+
     pub fn controls(self) -> Controls {
         let Step { steer, throttle, brake, clutch, gear, .. } = self;
         Controls { steer, throttle, brake, clutch, gear, ..Controls::default() }

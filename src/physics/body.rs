@@ -120,7 +120,7 @@ impl Body {
 
     /// Bounces off the ground at a place, and gives the speed that this takes off it and the damage that it does.
     pub fn land(&mut self, track: &Track, place: Place) -> (f32, f32) {
-        let (normal, surface) = (ground_normal(track, place), track.ground(place).surface);
+        let (normal, surface) = (track.normal(place), track.ground(place).surface);
         let impact = (-self.velocity.extend(self.climb).dot(normal) * surface.rebound).max(0.0);
         self.velocity += impact * normal.truncate();
         self.climb += impact * normal.z;
@@ -147,16 +147,4 @@ pub fn small_turn(angle: f32) -> Vec2 {
         1.0 - squared * (0.5 - squared * (1.0 / 24.0)),
         angle * (1.0 - squared * (1.0 / 6.0 - squared * (1.0 / 120.0))),
     )
-}
-
-/// Points straight out of the ground.
-fn ground_normal(track: &Track, place: Place) -> Vec3 {
-    const SPAN_M: f32 = 0.05;
-    let level = |place| track.ground(place).level;
-    let ahead = level(Place { along: place.along + SPAN_M, ..place }) - level(place);
-    let left = level(Place { offset: place.offset + SPAN_M, ..place }) - level(place);
-    Vec2::from_angle(track.heading(place))
-        .rotate(Vec2::new(-ahead, -left))
-        .extend(SPAN_M)
-        .normalize()
 }

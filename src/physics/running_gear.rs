@@ -21,6 +21,9 @@ pub trait RunningGear {
     /// Fills in the wheels, the gear and the engine.
     fn show(&self, state: &mut CarState);
 
+    /// Takes them from there: [`RunningGear::show`] undone.
+    fn adopt(&mut self, spec: &Spec, state: &CarState);
+
     /// The most throttle that it leaves of these controls, from now until they are renewed.
     fn throttle_limit(&self, _controls: &Controls) -> f32 {
         1.0

@@ -14,7 +14,7 @@ use crate::track::{Place, Track};
 /// A car as a game's physics reads it. It fails, with the cause, on figures that no car could drive with.
 pub fn spec(car: &Car, conditions: Conditions) -> Result<Spec, String> {
     match conditions.model {
-        Model::Simuv2 => simuv2::spec(car, conditions),
+        Model::Simuv2 | Model::EarlySimuv2 => simuv2::spec(car, conditions),
         Model::Simuv5 => simuv5::spec(car, conditions),
     }
 }
@@ -56,7 +56,7 @@ impl Vehicle {
     /// A car that rests on its springs at a place, turned by `angle` from the road's direction.
     pub fn new(spec: Arc<Spec>, track: &Track, place: Place, angle: f32) -> Vehicle {
         let model = match spec.conditions.model {
-            Model::Simuv2 => Chosen::Simuv2(simuv2::Simuv2::new(&spec).into()),
+            Model::Simuv2 | Model::EarlySimuv2 => Chosen::Simuv2(simuv2::Simuv2::new(&spec).into()),
             Model::Simuv5 => Chosen::Simuv5(simuv5::Simuv5::new(&spec).into()),
         };
         let mut vehicle = Vehicle {
@@ -78,6 +78,34 @@ impl Vehicle {
         self.model.get_mut().put(&self.spec, place, speed);
     }
 
+    /// The car that its instruments show, with its steering at a command. Its springs are at rest.
+    pub fn as_seen(
+        spec: Arc<Spec>,
+        track: &Track,
+        place: Place,
+        car: &CarState,
+        steer: f32,
+    ) -> Vehicle {
+        let angle = car.pose.heading - track.heading(place);
+        let mut vehicle = Vehicle::new(spec, track, place, angle);
+        vehicle.put(track, place, angle, car.velocity.x);
+        vehicle.skid(car.velocity, car.yaw_rate);
+        vehicle.model.get_mut().adopt(&vehicle.spec, car);
+        Vehicle {
+            steer: steer * vehicle.spec.steer_lock,
+            fuel: car.fuel,
+            damage: car.damage,
+            ..vehicle
+        }
+    }
+
+    /// Gives the body a velocity in its own frame, and a rate of yaw.
+    pub fn skid(&mut self, velocity: Vec2, yaw_rate: f32) {
+        let body = &mut self.body;
+        (body.local_velocity, body.velocity) = (velocity, body.forward.rotate(velocity));
+        body.turn_rates.z = yaw_rate;
+    }
+
     /// Raises the centre of gravity to a height above the road, if it is lower, for the drop onto the grid.
     #[cfg(feature = "sim")]
     pub fn lift(&mut self, track: &Track, height: f32) {
@@ -87,6 +115,12 @@ impl Vehicle {
     #[cfg(feature = "sim")]
     pub fn spec(&self) -> &Spec {
         &self.spec
+    }
+
+    /// Changes the car's figures, and leaves its motion as it is.
+    #[cfg(feature = "sim")]
+    pub fn refit(&mut self, spec: Arc<Spec>) {
+        self.spec = spec;
     }
 
     pub fn pose(&self) -> Pose {
@@ -161,7 +195,6 @@ impl Vehicle {
     }
 
     /// What the game makes of a driver's answer, for the whole of the next tick.
-    #[cfg(feature = "sim")]
     pub fn accept(&self, answer: Controls) -> Controls {
         let controls = answer.limited();
         let throttle = controls.throttle.min(self.running_gear().throttle_limit(&controls));

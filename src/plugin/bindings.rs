@@ -226,7 +226,10 @@ pub struct Layout {
     #[doc = " A car."]
     pub car_size: ::core::ffi::c_int,
     pub car_index: IntAt,
+    pub car_driver: TextAt,
     pub car_team: TextAt,
+    pub car_model: TextAt,
+    pub car_driver_kind: IntAt,
     pub car_level: IntAt,
     pub car_length: FloatAt,
     pub car_width: FloatAt,

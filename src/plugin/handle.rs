@@ -70,6 +70,12 @@ impl Functions {
         }
     }
 
+    /// Whether they are those of TORCS 1.3.4. The layout cannot tell before there is a car, and by
+    /// then the setup has been chosen.
+    pub fn are_early(&self) -> bool {
+        matches!(self.set_number, Setter::Plain(_))
+    }
+
     /// # Safety
     /// The address must be null or one of the game's handles.
     pub unsafe fn handle<'a>(&'a self, address: Address<'a>) -> Option<Handle<'a>> {

@@ -11,6 +11,7 @@ pub mod guard;
 mod handle;
 pub mod hooks;
 pub mod memory;
+mod onlooker;
 pub mod os;
 pub mod race;
 pub mod rebuilt_list;

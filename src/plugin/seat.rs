@@ -1,5 +1,6 @@
 //! One of our cars in one race, from the choice of its setup to the flag.
 
+use std::cell::OnceCell;
 use std::ffi::c_void;
 use std::sync::{Arc, LazyLock};
 
@@ -7,14 +8,15 @@ use super::guard::guard;
 use super::handle::Functions;
 use super::hooks::{Attach, Hooks};
 use super::memory::{Identity, Lent, Readable};
+use super::onlooker::Onlooker;
 use super::race::{Race, RaceCar};
 use super::release::{Expected, Release, UNKNOWN};
 use super::survey::{Candidate, Survey};
 use super::{Game, roster, settings, track};
-use crate::car::Controls;
+use crate::car::{Conditions, Controls, Model};
 use crate::driver::{Briefing, Driver, Notebook};
 use crate::race::{OtherCar, Service, View};
-use crate::telemetry::{self, Recorder};
+use crate::telemetry::{self, Destination, Recorder};
 use crate::track::Track;
 
 static NOTEBOOK: LazyLock<Notebook> = LazyLock::new(Notebook::default);
@@ -41,9 +43,13 @@ pub struct Seat {
     /// Whether that has also found the controls, which it can only in the first tick.
     has_found_controls: bool,
     others: Vec<OtherCar>,
+    /// The car that the driver matches, which is looked for in the first tick.
+    rival: OnceCell<Option<usize>>,
 
     hooks: Option<Box<dyn Hooks>>,
     recorder: Option<Recorder>,
+    destination: Destination,
+    onlooker: Option<Onlooker>,
 }
 
 impl Seat {
@@ -73,18 +79,24 @@ impl Seat {
         hooks.as_ref().inspect(|hooks| hooks.on_new_track(&copy, &car));
         let level = slot.level.as_ref().and_then(|name| game.level_named(name));
         let weather = survey.candidates.iter().find_map(|candidate| candidate.weather);
+        let mut conditions =
+            game.conditions(level.unwrap_or_default(), weather.unwrap_or_default());
+        if functions.are_early() {
+            conditions.model = Model::EarlySimuv2;
+        }
         let briefing = Briefing {
             tuning: settings::tuning(game, &game.folders(), &slot, &car, copy.name()),
-            conditions: game.conditions(level.unwrap_or_default(), weather.unwrap_or_default()),
+            conditions,
             event: survey.event,
             track: Arc::new(copy),
             car,
         };
         log::info!(
-            "{} drives at a pace of {:.1} %, and the difficulty adds {:.1} % to its lap",
+            "{} drives at a pace of {:.1} %, and the difficulty adds {:.1} % to its lap, and its tuning {:.1} %",
             slot.name,
             100.0 * briefing.tuning.driver.pace,
-            100.0 * briefing.tuning.handicap
+            100.0 * briefing.tuning.handicap,
+            100.0 * briefing.tuning.driver.slower
         );
         let planned = guard(|| {
             hooks.as_ref().inspect(|hooks| hooks.on_planning());
@@ -102,8 +114,15 @@ impl Seat {
         } else {
             functions.setup(driver.setup(), &briefing.car)
         };
+        let destination = destination(game, hooks.as_deref());
+        // The race goes on without a recording that cannot be made.
+        let recorder =
+            Recorder::start(&destination, &briefing, connection.slot as usize, &slot.name);
         let seat = Seat {
-            recorder: start_recorder(connection, hooks.as_deref(), &briefing, &slot.name),
+            recorder: recorder.inspect_err(|error| log::warn!("{error}")).ok().flatten(),
+            destination,
+            onlooker: None,
+            rival: OnceCell::new(),
             connection,
             briefing,
             driver,
@@ -140,12 +159,15 @@ impl Seat {
         log::info!("the game has the layout {}", release.name);
 
         let at = &release.layout;
-        let level = memory.block(car.address(), at.car_size).ok_or(UNKNOWN)?.get(at.car_level);
+        let block = memory.block(car.address(), at.car_size).ok_or(UNKNOWN)?;
+        let level = block.get(at.car_level);
+        self.onlooker = Some(Onlooker::joined_by(block.get(at.car_index) as usize));
         let game = self.connection.game;
         // A panic, like an error, leaves the driver with the plan that it had.
         guard(|| {
             self.hooks.as_ref().inspect(|hooks| hooks.on_planning());
-            self.driver.start(game.conditions(game.level(level), weather.unwrap_or_default()));
+            let (level, weather) = (game.level(level), weather.unwrap_or_default());
+            self.driver.start(Conditions { level, weather, ..self.briefing.conditions });
         });
         self.release = Some(release);
         Ok(())
@@ -161,6 +183,12 @@ impl Seat {
         // SAFETY: as the caller promises.
         let Some((car, race)) = (unsafe { self.open(car, race) }) else { return };
         let view = view(car, race, self.first_box, &mut self.others);
+        if let Some(rival) = *self.rival.get_or_init(|| find_rival(&self.briefing, car, race)) {
+            self.driver.match_with(rival);
+        }
+        if let Some(onlooker) = self.onlooker.as_ref().filter(|_| self.recorder.is_some()) {
+            onlooker.watch(race, &self.destination, &self.briefing, self.first_box);
+        }
         let scripted = self.hooks.as_mut().and_then(|hooks| hooks.on_tick(race, &view));
         let controls = scripted.unwrap_or_else(|| self.driver.drive(&view));
         if let Some(recorder) = &mut self.recorder {
@@ -195,7 +223,7 @@ impl Seat {
     /// # Safety
     /// The race must still exist.
     pub unsafe fn leave(&mut self) {
-        self.recorder = None;
+        (self.recorder, self.onlooker) = (None, None);
         // SAFETY: as the caller promises.
         self.hooks.as_ref().inspect(|hooks| unsafe { hooks.on_shutdown() });
     }
@@ -237,18 +265,26 @@ fn view<'a>(
     View { time, dt, car: car.state(), standing: car.standing(first_box), others }
 }
 
-/// The race goes on without a recording that cannot be made.
-fn start_recorder(
-    seat: Connection,
-    hooks: Option<&dyn Hooks>,
-    briefing: &Briefing,
-    driver: &str,
-) -> Option<Recorder> {
+fn find_rival(briefing: &Briefing, own: RaceCar, race: Race) -> Option<usize> {
+    let wanted = briefing.tuning.rival.as_ref()?;
+    let mut cars: Vec<_> = race.cars().collect();
+    cars.sort_by_key(|car| car.index());
+    let drivers: Vec<_> = cars.iter().map(|car| (car.driver_name(), car.is_human())).collect();
+    let Some(found) = briefing.tuning.rival_among(&drivers) else {
+        log::warn!(
+            "{} drives at its own pace: there is no \"{wanted}\" to match",
+            own.driver_name()
+        );
+        return None;
+    };
+    log::info!("{} matches {}", own.driver_name(), drivers[found].0);
+    Some(cars[found].index()).filter(|&it| it != own.index())
+}
+
+fn destination(game: Game, hooks: Option<&dyn Hooks>) -> Destination {
     let mut destination = hooks.map(Hooks::telemetry).unwrap_or_default();
     destination.names_driver = hooks.is_none();
-    let [_, user_folder] = seat.game.folders();
+    let [_, user_folder] = game.folders();
     destination.folder.get_or_insert(user_folder.join(telemetry::FOLDER));
-    Recorder::start(&destination, briefing, seat.slot as usize, driver)
-        .inspect_err(|error| log::warn!("{error}"))
-        .ok()?
+    destination
 }

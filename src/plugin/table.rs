@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use super::bindings::Layout;
+use super::bindings::{ABSENT, Layout};
 use super::os;
 use crate::input;
 use crate::race::Game;
@@ -24,6 +24,9 @@ const OWN_ABI: &str = match (cfg!(windows), size_of::<usize>()) {
     (false, 4) => "ilp32",
     (false, _) => "lp64",
 };
+
+/// Tables that earlier releases stored lack these, and the robot can race without them.
+const LATER_ROWS: [&str; 3] = ["car_driver", "car_model", "car_driver_kind"];
 
 include!(concat!(env!("OUT_DIR"), "/layouts.rs"));
 
@@ -74,14 +77,22 @@ impl Release {
         if seal(rows) != text {
             return Err("it is not as `unstuck install` measured it".to_owned());
         }
-        let known = BUILT_IN.iter().find(|(_, known)| rows_of(known) == rows_of(rows));
-        Release::parse(known.map_or("measured", |(name, _)| name), rows)
+        let stored = rows_of(rows);
+        let is_same = |known: &str| {
+            let mut known = rows_of(known);
+            known.retain(|row, _| stored.contains_key(row) || !LATER_ROWS.contains(row));
+            known == stored
+        };
+        let known = BUILT_IN.iter().find(|(_, known)| is_same(known));
+        let (name, rows) = known.copied().unwrap_or(("measured", rows));
+        Release::parse(name, rows)
     }
 
     fn parse(name: &'static str, text: &str) -> Result<Release, String> {
         let rows = rows_of(text);
         let row = |row: &str| {
             let number = rows.get(row).and_then(|number| number.parse().ok());
+            let number = number.or(LATER_ROWS.contains(&row).then_some(ABSENT));
             number.ok_or_else(|| format!("it has no row {row}; `unstuck install` measures anew"))
         };
         Ok(Release { name, layout: layout_from(row)? })

@@ -23,6 +23,13 @@ impl Rain {
         Weather { rain: self.strength(), air_temperature: 32.9 }
     }
 
+    /// To a [`Weather::rain`].
+    #[cfg(feature = "cli")]
+    pub fn nearest(strength: f32) -> Rain {
+        let all = [Rain::None, Rain::Little, Rain::Medium, Rain::Heavy];
+        all[(strength.clamp(0.0, 1.0) * Rain::Heavy as u8 as f32).round() as usize]
+    }
+
     fn strength(self) -> f32 {
         self as u8 as f32 / Rain::Heavy as u8 as f32
     }

@@ -7,7 +7,11 @@ pub mod reply;
 pub mod request;
 mod road_edges;
 mod sensors;
+mod state;
 #[cfg(test)]
 mod tests;
+mod truth;
 
 pub use sensors::{DEFAULT_RAYS, Instruments, Sensors};
+#[cfg(feature = "cli")]
+pub use truth::Truth;

@@ -8,6 +8,8 @@ use super::sensors::Sensors;
 pub const IDENTIFIED: &str = "***identified***\0";
 pub const RESTART: &str = "***restart***\0";
 pub const SHUTDOWN: &str = "***shutdown***\0";
+/// The width and height of gym_torcs's picture.
+pub const PICTURE_SIZE: [usize; 2] = [64, 64];
 /// The original's significant digits.
 const DIGITS: usize = 6;
 
@@ -29,6 +31,16 @@ pub fn gym_torcs_state(sensors: &Sensors, total_distance: f32) -> String {
         }
     }
     write(&groups)
+}
+
+/// Adds a picture, whose RGB rows run from the top. gym_torcs's TORCS sends OpenGL's, from the bottom.
+pub fn add_picture(state: &mut String, picture: &[u8]) {
+    state.pop();
+    state.push_str("(img");
+    for byte in picture.chunks(3 * PICTURE_SIZE[0]).rev().flatten() {
+        let _ = write!(state, " {byte}");
+    }
+    state.push_str(")\0");
 }
 
 /// With fewer digits if it would not fit a client's buffer, as among many cars.

@@ -31,6 +31,10 @@ pub enum Fault {
     Oversized,
     #[error("it is neither a handshake nor an action such as \"(accel 1)(steer 0)\"")]
     Malformed,
+    #[error(
+        "it is a handshake whose name does not begin with \"SCR\", as that of \"SCR(init …)\" does"
+    )]
+    Misnamed,
 }
 
 impl Request {
@@ -43,6 +47,8 @@ impl Request {
         let text = str::from_utf8(bytes).map_err(|_| Fault::Malformed)?;
         if text.starts_with("SCR") {
             Ok(Request::Handshake(rays(text)))
+        } else if group(text, "init").is_some() {
+            Err(Fault::Misnamed)
         } else {
             action(text).map(Request::Action)
         }

@@ -3,14 +3,15 @@
 use std::slice;
 use std::sync::Arc;
 
+use glam::Vec2;
 use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
 use rand_distr::StandardNormal;
 
 use super::road_edges::RoadEdges;
-use crate::geometry::wrap_angle;
-use crate::physics::Vehicle;
-use crate::sim::{Entrant, Pilot, Race};
+use super::truth::Truth;
+use crate::geometry::{Pose, wrap_angle};
+use crate::sim::{Pilot, Race};
 use crate::track::Track;
 
 /// The range finders' angles in degrees, unless a client chooses its own. Negative is to the left.
@@ -28,9 +29,9 @@ const FOCUS_COOL_DOWN: f64 = 1.0;
 const TRACK_NOISE: f32 = 0.1;
 const OPPONENT_NOISE: f32 = 0.02;
 const FOCUS_NOISE: f32 = 0.01;
-const KM_H_PER_M_S: f32 = 3.6;
+pub(super) const KM_H_PER_M_S: f32 = 3.6;
 /// SCR's "rpm" is ten times the engine's speed in rad/s.
-const RPM_PER_RAD_S: f32 = 10.0;
+pub(super) const RPM_PER_RAD_S: f32 = 10.0;
 
 /// The sensors of the Simulated Car Racing championship (SCR), in its own units.
 #[derive(Clone, Debug, PartialEq)]
@@ -137,14 +138,22 @@ impl Instruments {
 
     /// Starts to measure from where an entrant is now, with noise if there is a seed for it.
     pub fn zero(&mut self, race: &Race<impl Pilot>, index: usize, noise_seed: Option<u64>) {
+        self.zero_at(Truth::of(race, index).raced, noise_seed);
+    }
+
+    /// The same, from so many metres past the start line.
+    pub fn zero_at(&mut self, raced: f32, noise_seed: Option<u64>) {
         (self.focus, self.focus_ready_at) = (None, 0.0);
         self.noise = noise_seed.map(SmallRng::seed_from_u64);
-        self.raced_at_start = raced(race, index);
+        self.raced_at_start = raced;
     }
 
     pub fn read(&mut self, race: &Race<impl Pilot>, index: usize) -> Sensors {
-        let (track, Entrant { vehicle, timing, .. }) = (&*race.track, &race.entrants[index]);
-        let (car, place) = (vehicle.state(track), vehicle.place());
+        self.sense(&race.track, &Truth::of(race, index))
+    }
+
+    pub fn sense(&mut self, track: &Track, truth: &Truth) -> Sensors {
+        let Truth { car, place, time, .. } = *truth;
         let angle = wrap_angle(track.heading(place) - car.pose.heading);
         let track_pos = place.offset / track.segment(place).half_width();
         let range = |it: &mut Instruments, degrees: f32, noise: f32| {
@@ -154,35 +163,33 @@ impl Instruments {
         let (mut ranges, mut focus) = ([BLIND; 19], [BLIND; 5]);
         if track_pos.abs() <= 1.0 {
             ranges = self.rays.map(|ray| range(self, ray, TRACK_NOISE));
-            if let Some(middle) = self.focus.filter(|_| race.time() > self.focus_ready_at) {
+            if let Some(middle) = self.focus.filter(|_| time > self.focus_ready_at) {
                 focus = [-2.0, -1.0, 0.0, 1.0, 2.0].map(|by| range(self, middle + by, FOCUS_NOISE));
-                self.focus_ready_at = race.time() + FOCUS_COOL_DOWN;
+                self.focus_ready_at = time + FOCUS_COOL_DOWN;
             }
         }
-        let others = race.entrants.iter().enumerate();
-        let others = others.filter(|(other, it)| *other != index && it.is_running());
-        let opponents = nearest_by_sector(vehicle, others.map(|(_, it)| &it.vehicle));
+        let opponents = nearest_by_sector(car.pose, &truth.others);
         Sensors {
             angle,
-            cur_lap_time: (race.time() - timing.total_time()) as f32,
+            cur_lap_time: (time - truth.lap_began) as f32,
             damage: car.damage,
             dist_from_start: car.distance,
-            dist_raced: raced(race, index) - self.raced_at_start,
+            dist_raced: truth.raced - self.raced_at_start,
             fuel: car.fuel,
             gear: car.gear as f32,
-            last_lap_time: timing.laps.last().map_or(0.0, |lap| lap.seconds as f32),
+            last_lap_time: truth.last_lap as f32,
             opponents: opponents.map(|distance| self.blurred(distance, OPPONENT_NOISE)),
-            race_pos: race.position(index) as f32,
+            race_pos: truth.position as f32,
             rpm: RPM_PER_RAD_S * car.engine_speed,
-            speed: (KM_H_PER_M_S * car.velocity.extend(vehicle.climb())).into(),
+            speed: (KM_H_PER_M_S * car.velocity.extend(truth.velocity.z)).into(),
             track: ranges,
             track_pos,
             wheel_spin_vel: car.wheels.map(|wheel| wheel.spin),
-            z: vehicle.height() - track.ground(place).height(),
+            z: truth.height,
             focus,
             position: car.pose.position.into(),
-            attitude: vehicle.attitude().into(),
-            velocity: vehicle.velocity().into(),
+            attitude: truth.attitude.into(),
+            velocity: truth.velocity.truncate().into(),
         }
     }
 
@@ -192,14 +199,10 @@ impl Instruments {
     }
 }
 
-fn raced(race: &Race<impl Pilot>, index: usize) -> f32 {
-    race.entrants[index].timing.standing(&race.track, &race.event).raced
-}
-
-fn nearest_by_sector<'a>(own: &Vehicle, others: impl Iterator<Item = &'a Vehicle>) -> [f32; 36] {
+fn nearest_by_sector(own: Pose, others: &[Vec2]) -> [f32; 36] {
     let mut nearest = [REACH; 36];
-    for other in others {
-        let apart = own.pose().to_local(other.pose().position);
+    for &other in others {
+        let apart = own.to_local(other);
         let from_astern = 180.0 - apart.to_angle().to_degrees();
         let sector = &mut nearest[(from_astern / 10.0) as usize % 36];
         *sector = sector.min(apart.length());

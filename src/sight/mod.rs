@@ -3,9 +3,11 @@
 mod body;
 mod camera;
 mod canvas;
+mod lidar;
 mod scenery;
 #[cfg(test)]
 mod tests;
 
-pub use body::Sight;
+pub use body::{Body, Sight};
 pub use camera::Camera;
+pub use lidar::{Fan, Lidar};

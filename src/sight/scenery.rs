@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::Vec3;
 
 use super::canvas::{Colour, Face};
-use crate::geometry::{Side, lerp};
+use crate::geometry::{Edge, Side, lerp};
 use crate::track::{Place, Strip, Style, Track};
 
 pub const SKY: Colour = [150, 195, 240];
@@ -24,6 +24,8 @@ const BARRIER_HEIGHT: f32 = 1.0;
 /// A slice is at most this many metres long, and turns by at most this many radians.
 const LONGEST_SLICE: f32 = 8.0;
 const MOST_TURN: f32 = 0.08;
+/// A narrower gap in a barrier, in metres, is not worth drawing.
+const LEAST_GAP: f32 = 0.05;
 
 #[derive(Debug)]
 pub struct Scenery {
@@ -33,12 +35,16 @@ pub struct Scenery {
     of_segment: Vec<Range<usize>>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Slice {
     /// Of a ball that holds all its ground.
     pub centre: Vec3,
     pub radius: f32,
     pub faces: Vec<Face>,
+    /// The feet of all its walls, seen from above.
+    pub walls: Vec<Edge>,
+    /// Right, then left.
+    barriers: [Line; 2],
 }
 
 /// Cuts one slice.
@@ -68,6 +74,10 @@ impl Scenery {
                 slices.push(Cutter { track, segment, shares, kerb }.slice(lowest));
             }
         }
+        for index in 0..slices.len() {
+            let next = slices[(index + 1) % slices.len()].barriers;
+            slices[index].close_gaps_to(next);
+        }
         Scenery { slices, of_segment }
     }
 
@@ -79,15 +89,32 @@ impl Scenery {
     }
 }
 
+impl Slice {
+    /// Where a verge suddenly changes its width, the barrier runs across.
+    fn close_gaps_to(&mut self, next: [Line; 2]) {
+        for (own, next) in self.barriers.into_iter().zip(next) {
+            self.walls.push(from_above([own[1], next[0]]));
+            if own[1].distance(next[0]) > LEAST_GAP {
+                self.faces.push(upright([own[1], next[0]], BARRIER_HEIGHT));
+            }
+        }
+    }
+
+    fn add_wall(&mut self, foot: Line, height: f32) {
+        self.faces.push(upright(foot, height));
+        self.walls.push(from_above(foot));
+    }
+}
+
 impl Cutter<'_> {
     /// The land falls from the barriers to the level of `lowest`, which makes the hills.
     fn slice(&self, lowest: f32) -> Slice {
         let segment = &self.track.segments()[self.segment];
-        let (half, mut faces) = (segment.half_width(), Vec::new());
+        let (half, mut slice) = (segment.half_width(), Slice::default());
         let is_dirt = self.track.surface(segment.road.surface).name.contains("dirt");
         let road = self.edges(&segment.road, [[-half; 2], [half; 2]]);
-        faces.push(between(road[0], road[1], if is_dirt { DIRT_ROAD } else { ROAD }));
-        let barriers = Side::BOTH.map(|side| {
+        slice.faces.push(between(road[0], road[1], if is_dirt { DIRT_ROAD } else { ROAD }));
+        slice.barriers = Side::BOTH.map(|side| {
             let (mut inner, mut foot) = ([side.sign() * half; 2], road[side as usize]);
             for strip in &segment.verge(side).strips {
                 let outer =
@@ -95,30 +122,33 @@ impl Cutter<'_> {
                 let offsets = if side == Side::Left { [inner, outer] } else { [outer, inner] };
                 let edges = self.edges(strip, offsets);
                 foot = edges[side as usize];
-                self.add_strip(strip, edges[1 - side as usize], foot, &mut faces);
+                self.add_strip(strip, edges[1 - side as usize], foot, &mut slice);
                 inner = outer;
             }
-            faces.push(upright(foot, BARRIER_HEIGHT, WALL));
+            slice.add_wall(foot, BARRIER_HEIGHT);
             if foot[0].z > lowest + BARRIER_HEIGHT {
-                faces.push(between(foot, foot.map(|it| it.with_z(lowest)), LAND));
+                slice.faces.push(between(foot, foot.map(|it| it.with_z(lowest)), LAND));
             }
             foot
         });
-        let centre = road[0][0].midpoint(road[1][1]);
-        let reaches = barriers.as_flattened().iter().map(|corner| corner.distance(centre));
-        Slice { centre, radius: reaches.fold(0.0, f32::max), faces }
+        slice.centre = road[0][0].midpoint(road[1][1]);
+        let reaches = slice.barriers.as_flattened().iter().map(|it| it.distance(slice.centre));
+        slice.radius = reaches.fold(0.0, f32::max);
+        slice
     }
 
-    fn add_strip(&self, strip: &Strip, inner: Line, outer: Line, faces: &mut Vec<Face>) {
-        match strip.style {
-            Style::Flat => faces.push(between(inner, outer, self.verge_colour(strip))),
-            Style::Kerb(height) => faces.push(between(inner, raised(outer, height), self.kerb)),
-            Style::Wall(height) => faces.extend([
-                upright(inner, height, WALL),
-                upright(outer, height, WALL),
-                between(raised(inner, height), raised(outer, height), WALL),
-            ]),
-        }
+    fn add_strip(&self, strip: &Strip, inner: Line, outer: Line, slice: &mut Slice) {
+        let top = match strip.style {
+            Style::Flat => between(inner, outer, self.verge_colour(strip)),
+            Style::Kerb(height) => between(inner, raised(outer, height), self.kerb),
+            Style::Wall(height) => {
+                for foot in [inner, outer, [inner[0], outer[0]], [inner[1], outer[1]]] {
+                    slice.add_wall(foot, height);
+                }
+                between(raised(inner, height), raised(outer, height), WALL)
+            }
+        };
+        slice.faces.push(top);
     }
 
     /// A strip's right and left edge, from their offsets at the slice's two ends.
@@ -147,10 +177,10 @@ impl Cutter<'_> {
     }
 }
 
-/// A face that stands on a line, shaded by its direction so that a wall shows its bends.
-fn upright(foot: Line, height: f32, colour: Colour) -> Face {
+/// A wall that stands on a line, shaded by its direction so that its bends show.
+fn upright(foot: Line, height: f32) -> Face {
     let run = (foot[1] - foot[0]).normalize_or_zero();
-    between(foot, raised(foot, height), shaded(colour, 0.9 - 0.2 * run.x.abs()))
+    between(foot, raised(foot, height), shaded(WALL, 0.9 - 0.2 * run.x.abs()))
 }
 
 pub fn between(one: Line, other: Line, colour: Colour) -> Face {
@@ -159,6 +189,10 @@ pub fn between(one: Line, other: Line, colour: Colour) -> Face {
 
 pub fn shaded(colour: Colour, light: f32) -> Colour {
     colour.map(|part| (f32::from(part) * light) as u8)
+}
+
+fn from_above([from, to]: Line) -> Edge {
+    Edge { from: from.truncate(), to: to.truncate() }
 }
 
 fn raised(line: Line, height: f32) -> Line {

@@ -3,9 +3,10 @@ use std::f32::consts::{FRAC_PI_2, PI};
 use super::camera::{EYE_HEIGHT, FIELD_OF_VIEW};
 use super::canvas::Colour;
 use super::scenery::{LAND, ROAD, SKY};
-use super::{Camera, Sight};
+use super::{Camera, Fan, Lidar, Sight};
 use crate::car::{Conditions, Controls, Level};
 use crate::fixtures;
+use crate::geometry::Side;
 use crate::physics::{self, Vehicle};
 use crate::race::{Event, Rules};
 use crate::sim::{Race, Seat};
@@ -74,4 +75,47 @@ fn there_is_ground_before_the_car_all_round_a_hilly_lap() {
         assert_eq!(bytes.as_chunks().0[63 * 64..], [ROAD; 64], "{step}");
     }
     assert_eq!(camera.picture(&Sight::of(&race, 0), [1, 3]).len(), 9);
+}
+
+#[test]
+fn the_lidar_meets_a_car_ahead_and_astern() {
+    // The game's file makes the car 4.52 m long.
+    let race = staged("g-track-1", &[[30.0, 0.0, 0.0], [50.0, 0.0, 0.0], [20.0, 0.0, 0.0]]);
+    let fan = Fan::new(&[180.0, 0.0, -180.0, 179.0]);
+    let ranges = Lidar::new(&race.track).ranges(&Sight::of(&race, 0), &fan);
+    for (range, between_middles) in ranges.into_iter().zip([10.0, 20.0, 10.0, 10.0]) {
+        assert!((range - (between_middles - 2.26)).abs() < 0.02, "{range}");
+    }
+}
+
+#[test]
+fn on_and_off_the_road_each_ray_ends_at_the_wall_that_a_car_would_hit() {
+    let degrees: Vec<f32> = (0..36).map(|ray| 10.0 * ray as f32 - 177.0).collect();
+    for name in ["aalborg", "corkscrew", "wheel-2"] {
+        let mut race = staged(name, &[[0.0; 3]]);
+        let (track, lidar) = (race.track.clone(), Lidar::new(&race.track));
+        for step in 0..60 {
+            let mut place = track.place(track.length() * step as f32 / 60.0, 0.0);
+            let side = Side::BOTH[step % 2];
+            place.offset = side.sign() * (track.segment(place).half_width() + 2.0);
+            place.offset = side.sign() * place.offset.abs().min(track.to_wall(place, side) - 1.0);
+            race.entrants[0].vehicle.put(&track, place, step as f32, 0.0);
+            let (sight, heading) = (Sight::of(&race, 0), race.entrants[0].vehicle.pose().heading);
+            for (ray, range) in degrees.iter().zip(lidar.ranges(&sight, &Fan::new(&degrees))) {
+                let direction = glam::Vec2::from_angle(heading - ray.to_radians());
+                let mut near = place;
+                for share in (1..=50).map(|it| it as f32 / 50.0) {
+                    let point = sight.own.frame.translation.truncate() + share * range * direction;
+                    near = track.locate(point, near.segment);
+                    let beyond = near.offset.abs() - track.to_barrier(near, Side::of(near.offset));
+                    assert!(beyond < 0.3 || share == 1.0, "{name} {step} {ray}: through a wall");
+                }
+                let is_by_a_wall = [-0.3, 0.3].into_iter().any(|along| {
+                    let at = track.place(track.distance(near) + along, 0.0);
+                    near.offset.abs() > track.to_wall(at, Side::of(near.offset)) - 0.3
+                });
+                assert!(is_by_a_wall || range == 200.0, "{name} {step} {ray}: {range}");
+            }
+        }
+    }
 }

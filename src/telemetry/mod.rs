@@ -14,6 +14,7 @@ pub use reading::{Reasons, Run, Tick};
 #[cfg(feature = "cli")]
 pub use recorder::CUT_SHORT;
 pub use recorder::{Destination, FOLDER, Recorder};
+pub use row::Entrant;
 
 /// The version of the format, which each row states.
 const VERSION: u32 = 1;

@@ -5,6 +5,7 @@ use std::path::Path;
 use glam::Vec2;
 
 use super::{FORMULA_STARTS, TEXT_MARK, VERSION};
+use crate::car::Level;
 use crate::geometry::Pose;
 use crate::input;
 use crate::params::Problem;
@@ -13,7 +14,7 @@ use crate::table::{Row, Table};
 /// About ten hours of driving.
 const MOST_BYTES: usize = 512 << 20;
 
-const COLUMNS: [&str; REASONS + 12] = [
+const COLUMNS: [&str; LEVEL + 2] = [
     "format",
     "time_s",
     "lap",
@@ -52,6 +53,8 @@ const COLUMNS: [&str; REASONS + 12] = [
     "heat_fl_c",
     "heat_rr_c",
     "heat_rl_c",
+    "level",
+    "rain",
 ];
 /// The first so many columns are a tick's numbers.
 const NUMBERS: usize = 20;
@@ -59,6 +62,7 @@ const NUMBERS: usize = 20;
 const DRIVER: usize = NUMBERS + 4;
 const FUEL: usize = DRIVER + 1;
 const REASONS: usize = FUEL + 1;
+const LEVEL: usize = REASONS + 12;
 
 /// One car's race: at least one tick, in the order of time.
 #[derive(Clone, Debug, PartialEq)]
@@ -67,6 +71,10 @@ pub struct Run {
     pub car: String,
     /// Empty in older files.
     pub driver: String,
+    /// None in older files.
+    pub level: Option<Level>,
+    /// From 0, dry, to 1.
+    pub rain: f32,
     pub lap_length: f32,
     pub ticks: Vec<Tick>,
 }
@@ -128,14 +136,16 @@ fn add(row: &Row, run: &mut Option<Run>) -> Result<(), String> {
     let has = |column| !row.text(column).is_empty();
     tick.fuel = has(FUEL).then(|| row.number(FUEL)).transpose()?.map(|litres| litres as f32);
     tick.reasons =
-        (REASONS + 1..COLUMNS.len()).all(has).then(|| Reasons::new(row)).transpose()?.map(Box::new);
+        (REASONS + 1..LEVEL).all(has).then(|| Reasons::new(row)).transpose()?.map(Box::new);
     let Some(Run { ticks, .. }) = run else {
         let lap_length = row.number(NUMBERS + 3)? as f32;
         if lap_length < 1.0 {
             return Err(format!("\"lap_length_m\" is {lap_length}, which is too short for a lap"));
         }
         let [track, car, driver] = [track, car, row.text(DRIVER)].map(name);
-        *run = Some(Run { track, car, driver, lap_length, ticks: vec![tick] });
+        let level = Level::ALL.into_iter().find(|it| it.name() == row.text(LEVEL));
+        let rain = if has(LEVEL + 1) { row.number(LEVEL + 1)? as f32 } else { 0.0 };
+        *run = Some(Run { track, car, driver, level, rain, lap_length, ticks: vec![tick] });
         return Ok(());
     };
     if ticks.last().is_some_and(|last| tick.time < last.time) {

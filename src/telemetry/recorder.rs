@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::row::Rows;
+use super::row::{Entrant, Rows};
 use crate::car::Controls;
 use crate::driver::{Briefing, Driver};
 use crate::race::View;
@@ -31,6 +31,8 @@ pub struct Destination {
     pub folder: Option<PathBuf>,
     /// Whether that file is named after the driver as well as the track.
     pub names_driver: bool,
+    /// An empty folder in which every car that is not ours records, in a file named after its driver.
+    pub others: Option<PathBuf>,
 }
 
 /// Records one car. Once a write has failed it warns, and records no more.
@@ -69,14 +71,38 @@ impl Recorder {
                 let track = briefing.track.name();
                 let name =
                     if destination.names_driver { &format!("{track}-{driver}") } else { track };
-                new_file(folder, name).map_err(|error| cannot_write(folder, &error))?
+                new_file(folder, name, true).map_err(|error| cannot_write(folder, &error))?
             }
             _ => return Ok(None),
         };
+        let entrant = Entrant { driver, car: &briefing.car.name, level: briefing.conditions.level };
+        let keeps_part = car >= destination.files.len();
+        Ok(Some(Recorder::new(path, file, keeps_part, Rows::new(briefing, entrant))))
+    }
+
+    /// For a car in the same race that is not ours: a person's, or any if the host asks for that.
+    pub fn for_other(
+        destination: &Destination,
+        briefing: &Briefing,
+        entrant: Entrant,
+        is_human: bool,
+    ) -> io::Result<Option<Recorder>> {
+        let (folder, name, is_players) = match (&destination.others, &destination.folder) {
+            (Some(folder), _) => (folder, entrant.driver.to_owned(), false),
+            (None, Some(folder)) if is_human => {
+                (folder, format!("{}-{}", briefing.track.name(), entrant.driver), true)
+            }
+            _ => return Ok(None),
+        };
+        let (path, file) =
+            new_file(folder, &name, is_players).map_err(|error| cannot_write(folder, &error))?;
+        Ok(Some(Recorder::new(path, file, is_players, Rows::new(briefing, entrant))))
+    }
+
+    fn new(path: PathBuf, file: File, keeps_part: bool, rows: Rows) -> Recorder {
         log::info!("recording in {}", path.display());
-        let output =
-            WholeRows { file: Some(file), length: 0, keeps_part: car >= destination.files.len() };
-        Ok(Some(Recorder {
+        let output = WholeRows { file: Some(file), length: 0, keeps_part };
+        Recorder {
             path,
             writer: Some(
                 csv::WriterBuilder::new().buffer_capacity(BUFFER_BYTES).from_writer(output),
@@ -84,12 +110,21 @@ impl Recorder {
             written: 0,
             #[cfg(feature = "cli")]
             failure: None,
-            rows: Rows::new(briefing, driver),
-        }))
+            rows,
+        }
     }
 
     /// Notes what the driver has just seen, and its answer.
     pub fn record(&mut self, view: &View, driver: &Driver, controls: &Controls) {
+        self.write(view, Some(driver), controls);
+    }
+
+    /// The same of a car that is not ours, whose reasons are not known.
+    pub fn record_other(&mut self, view: &View, controls: &Controls) {
+        self.write(view, None, controls);
+    }
+
+    fn write(&mut self, view: &View, driver: Option<&Driver>, controls: &Controls) {
         let Some(mut writer) = self.writer.take() else { return };
         self.written += 1;
         let mut written =
@@ -141,14 +176,15 @@ impl Write for WholeRows {
     }
 }
 
-/// `NAME-N.csv`, with the first number that is free.
-fn new_file(folder: &Path, name: &str) -> io::Result<(PathBuf, File)> {
+/// `NAME-N.csv`, with the first number that is free; or `NAME.csv` if it need not be numbered.
+fn new_file(folder: &Path, name: &str, is_numbered: bool) -> io::Result<(PathBuf, File)> {
     fs::create_dir_all(folder)?;
     let stem = name.replace(|it: char| !it.is_alphanumeric(), "-");
     let mut number = 0;
     loop {
         number += 1;
-        let path = folder.join(format!("{stem}-{number}.csv"));
+        let suffix = if is_numbered || number > 1 { format!("-{number}") } else { String::new() };
+        let path = folder.join(format!("{stem}{suffix}.csv"));
         match File::create_new(&path) {
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
             file => return Ok((path, file?)),

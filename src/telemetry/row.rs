@@ -6,13 +6,21 @@ use glam::Vec2;
 use serde::Serialize;
 
 use super::{FORMULA_STARTS, TEXT_MARK, VERSION};
-use crate::car::Controls;
+use crate::car::{Controls, Level};
 use crate::driver::{Briefing, Driver};
 use crate::geometry::{Side, wrap_angle};
 use crate::race::View;
 use crate::track::{SegmentName, Track};
 
 const MOST_NAME_CHARACTERS: usize = 100;
+
+/// Whose race it is.
+#[derive(Clone, Copy)]
+pub struct Entrant<'a> {
+    pub driver: &'a str,
+    pub car: &'a str,
+    pub level: Level,
+}
 
 /// Makes the rows of one car's race.
 pub struct Rows {
@@ -22,6 +30,8 @@ pub struct Rows {
     car_name: String,
     driver_name: String,
     segment_names: Vec<String>,
+    level: Level,
+    rain: f32,
     /// The time of the row before, and the car's velocity then in the world's frame.
     last: Option<(f64, Vec2)>,
 }
@@ -48,10 +58,10 @@ pub struct Row<'a> {
     engine_rad_s: f32,
     fuel_l: f32,
     damage: f32,
-    range_left_m: f32,
-    range_front_m: f32,
-    range_right_m: f32,
-    range_rear_m: f32,
+    range_left_m: Option<f32>,
+    range_front_m: Option<f32>,
+    range_right_m: Option<f32>,
+    range_rear_m: Option<f32>,
     mode: &'a str,
     recovering: u8,
     steer: f32,
@@ -72,16 +82,16 @@ pub struct Row<'a> {
     format: u32,
     driver: &'a str,
     segment: &'a str,
-    target_speed_m_s: f32,
-    target_offset_m: f32,
+    target_speed_m_s: Option<f32>,
+    target_offset_m: Option<f32>,
     limited_by: &'a str,
-    grip: f32,
+    grip: Option<f32>,
     forward_m_s2: f32,
     leftward_m_s2: f32,
-    slip_fr: f32,
-    slip_fl: f32,
-    slip_rr: f32,
-    slip_rl: f32,
+    slip_fr: Option<f32>,
+    slip_fl: Option<f32>,
+    slip_rr: Option<f32>,
+    slip_rl: Option<f32>,
     heat_fr_c: f32,
     heat_fl_c: f32,
     heat_rr_c: f32,
@@ -91,32 +101,38 @@ pub struct Row<'a> {
     tread_rr: f32,
     tread_rl: f32,
     engine_heat_c: f32,
+    level: &'a str,
+    rain: f32,
 }
 
 impl Rows {
-    pub fn new(briefing: &Briefing, driver: &str) -> Rows {
+    pub fn new(briefing: &Briefing, Entrant { driver, car, level }: Entrant) -> Rows {
         let names = &briefing.track.layout().names;
         Rows {
             track: Arc::clone(&briefing.track),
             track_name: as_text(briefing.track.name()),
-            car_name: as_text(&briefing.car.name),
+            car_name: as_text(car),
             driver_name: as_text(driver),
             segment_names: names.iter().map(|SegmentName { name, .. }| as_text(name)).collect(),
+            level,
+            rain: briefing.conditions.weather.rain,
             last: None,
         }
     }
 
-    /// What the driver has just seen, its answer and its reasons.
-    pub fn next(&mut self, view: &View, driver: &Driver, controls: &Controls) -> Row<'_> {
+    /// What the driver has just seen, its answer and, if it is ours, its reasons.
+    pub fn next(&mut self, view: &View, driver: Option<&Driver>, controls: &Controls) -> Row<'_> {
         let acceleration = self.acceleration(view);
-        let why = driver.explain(view);
-        let [slip_fr, slip_fl, slip_rr, slip_rl] = why.slips.map(|slip| fine(slip.length()));
+        let why = driver.map(|it| it.explain(view));
+        let [slip_fr, slip_fl, slip_rr, slip_rl] =
+            [0, 1, 2, 3].map(|wheel| why.map(|it| fine(it.slips[wheel].length())));
         let [heat_fr_c, heat_fl_c, heat_rr_c, heat_rl_c] =
             view.car.wheels.map(|wheel| tenths(wheel.temperature));
         let [tread_fr, tread_fl, tread_rr, tread_rl] = view.car.wheels.map(|it| fine(it.tread));
         let (track, car) = (&*self.track, &view.car);
         let place = track.locate(car.pose.position, track.place(car.distance, 0.0).segment);
-        let [left, front, right, rear] = driver.ranges(view).map(|it| it.ray.span().length());
+        let ranges = driver.map(|it| it.ranges(view).map(|it| coarse(it.ray.span().length())));
+        let [left, front, right, rear] = [0, 1, 2, 3].map(|sensor| ranges.map(|it| it[sensor]));
         let [spin_fr, spin_fl, spin_rr, spin_rl] = car.wheels.map(|wheel| wheel.spin);
         Row {
             time_s: (view.time * 1e3).round() / 1e3,
@@ -138,12 +154,12 @@ impl Rows {
             engine_rad_s: coarse(car.engine_speed),
             fuel_l: coarse(car.fuel),
             damage: car.damage.round(),
-            range_left_m: coarse(left),
-            range_front_m: coarse(front),
-            range_right_m: coarse(right),
-            range_rear_m: coarse(rear),
-            mode: driver.mode().name(),
-            recovering: driver.is_recovering().into(),
+            range_left_m: left,
+            range_front_m: front,
+            range_right_m: right,
+            range_rear_m: rear,
+            mode: driver.map_or("", |it| it.mode().name()),
+            recovering: driver.is_some_and(Driver::is_recovering).into(),
             steer: fine(controls.steer),
             throttle: fine(controls.throttle),
             brake: fine(controls.brake),
@@ -162,10 +178,10 @@ impl Rows {
             format: VERSION,
             driver: &self.driver_name,
             segment: track.name_index(place).map_or("", |index| &self.segment_names[index]),
-            target_speed_m_s: coarse(why.target_speed),
-            target_offset_m: coarse(why.target_offset),
-            limited_by: why.limited_by.name(),
-            grip: coarse(why.grip),
+            target_speed_m_s: why.map(|it| coarse(it.target_speed)),
+            target_offset_m: why.map(|it| coarse(it.target_offset)),
+            limited_by: why.map_or("", |it| it.limited_by.name()),
+            grip: why.map(|it| coarse(it.grip)),
             forward_m_s2: coarse(acceleration.x),
             leftward_m_s2: coarse(acceleration.y),
             slip_fr,
@@ -181,6 +197,8 @@ impl Rows {
             tread_rr,
             tread_rl,
             engine_heat_c: tenths(car.engine_temperature),
+            level: self.level.name(),
+            rain: coarse(self.rain),
         }
     }
 

@@ -1,6 +1,6 @@
 //! The height and surface of the ground, and how far it reaches.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
 use super::{Place, Segment, Strip, Style, Surface, Track};
 use crate::geometry::{Rectangle, Side, lerp};
@@ -54,6 +54,20 @@ impl Track {
             bump = ripple() * (surface.wavenumber * across).sin();
         }
         Ground { level, bump, surface }
+    }
+
+    /// Points out of the ground, as the games take it: square to the chords along and across the strip's
+    /// segment. So in a banked turn a car that bottoms meets it head on, a little.
+    pub fn normal(&self, place: Place) -> Vec3 {
+        /// In metres: the ends stay on the strip.
+        const INSET: f32 = 1e-3;
+        let (segment, share) = (self.segment(place), self.share(place));
+        let Band { strip, right_edge } = band(segment, share, place.offset);
+        let point = |place: Place| self.pose(place).position.extend(self.ground(place).height());
+        let [start, end] = [0.0, segment.length].map(|along| point(Place { along, ..place }));
+        let [right, left] = [INSET, strip.width_at(share) - INSET]
+            .map(|across| point(Place { offset: right_edge + across, ..place }));
+        (end - start).cross(left - right).try_normalize().unwrap_or(Vec3::Z)
     }
 
     /// From the centre line to the barrier on that side.

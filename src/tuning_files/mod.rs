@@ -12,7 +12,7 @@ use crate::params::{Document, Problem};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Layer {
     pub file: PathBuf,
-    /// A slot's pace multiplies that of the layers below, where any other replaces it.
+    /// A slot's pace, `slower` and margin come on top of those below, where any other's replace them.
     pub is_slot: bool,
 }
 
@@ -44,16 +44,35 @@ pub fn load(layers: &[Layer], car: &Car) -> (Tuning, Vec<Problem>) {
         for Layer { file, .. } in layers.iter().filter(|layer| layer.is_slot == is_slot) {
             log::info!("reading {}", file.display());
             match Document::read(file) {
-                Ok(document) => problems.extend(tuning.apply(&document, Some(car))),
+                Ok(document) => {
+                    if is_slot && sets_speed(&document) {
+                        (tuning.driver.pace, tuning.driver.slower) = (1.0, 0.0);
+                    }
+                    problems.extend(tuning.apply(&document, Some(car)));
+                }
                 Err(problem) => problems.push(problem),
             }
         }
     };
     lay(&mut tuning, false);
-    let pace = std::mem::replace(&mut tuning.driver.pace, 1.0);
+    let below = tuning.driver.clone();
+    (tuning.driver.pace, tuning.driver.slower, tuning.driver.margin) = (1.0, 0.0, 0.0);
     lay(&mut tuning, true);
-    tuning.driver.pace *= pace;
+    tuning.driver.pace *= below.pace;
+    tuning.driver.slower += below.slower * (1.0 + tuning.driver.slower);
+    tuning.driver.margin += below.margin;
     (tuning, problems)
+}
+
+/// Whether a file says how quick a driver is. A user's file for a slot then replaces the installed
+/// one's figure, whichever key each uses: earlier releases installed a `pace`.
+fn sets_speed(document: &Document) -> bool {
+    let faulty: Vec<_> = Tuning::default().apply(document, None).iter().map(|it| it.line).collect();
+    let driver =
+        document.root.section("Driver").filter(|_| !faulty.contains(&Some(document.root.line)));
+    let mut given =
+        ["pace", "slower", "lap time"].into_iter().filter_map(|key| driver?.attribute(key));
+    given.any(|it| !faulty.contains(&Some(it.line)))
 }
 
 /// The built-in tuning with a user's file laid over it, in which anything wrong is an error.
@@ -68,9 +87,9 @@ pub fn load_strictly(file: Option<&Path>, car: &Car) -> anyhow::Result<Tuning> {
 }
 
 /// The installed `default.xml`. It shows every constant as a comment, so that whoever sets one
-/// still gets a later release's defaults for the others.
+/// still gets a later release's defaults for the others. With a `rival`, all match that driver.
 #[cfg(feature = "cli")]
-pub fn default_xml() -> String {
+pub fn default_xml(rival: Option<&str>) -> String {
     let version = crate::driver::FORMAT_VERSION;
     let mut xml = format!(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n\
@@ -81,6 +100,11 @@ pub fn default_xml() -> String {
     );
     for keys in Tuning::keys().chunk_by(|a, b| a.section == b.section) {
         let _ = writeln!(xml, "  <section name=\"{}\">", keys[0].section);
+        if keys[0].section == crate::driver::MATCH.0 {
+            xml += "    <!-- It matches this driver's pace: human, or a name from the race's list. -->\n";
+            let unset = || format!("<!-- {} -->", match_line("human"));
+            let _ = writeln!(xml, "    {}", rival.map_or_else(unset, match_line));
+        }
         for key in keys {
             let unit =
                 if key.unit.is_empty() { String::new() } else { format!(" unit=\"{}\"", key.unit) };
@@ -100,6 +124,13 @@ pub fn default_xml() -> String {
         xml += "  </section>\n";
     }
     xml + "</params>\n"
+}
+
+/// What makes our drivers match another.
+#[cfg(feature = "cli")]
+pub fn match_line(rival: &str) -> String {
+    let (key, rival) = (crate::driver::MATCH.1, crate::params::escape(rival));
+    format!("<attstr name=\"{key}\" val=\"{rival}\"/>")
 }
 
 #[cfg(test)]

@@ -64,6 +64,31 @@ fn a_slots_pace_multiplies_the_others() {
 }
 
 #[test]
+fn a_slots_handicap_comes_on_top_unless_the_user_gives_the_slot_a_pace() {
+    let slower =
+        |it| file_with("Driver", &format!(r#"<attnum name="slower" unit="%" val="{it}"/>"#));
+    let mut files = vec![("user/default.xml", slower(10)), ("installed/3/default.xml", slower(20))];
+    assert!((load_files(&files).0.driver.slower - 0.32).abs() < 1e-6);
+    files.push(("user/3/default.xml", pace(400)));
+    assert!((load_files(&files).0.driver.slower - 0.32).abs() < 1e-6);
+    // As a user of an earlier release did, to have the slot at full speed.
+    files[2].1 = pace(100);
+    assert!((load_files(&files).0.driver.slower - 0.1).abs() < 1e-6);
+}
+
+#[test]
+fn the_rival_is_found_as_the_human_or_by_a_name() {
+    let field = [("bt 10", false), ("bt 1", false), ("Tom & Jerry", true), ("Human", false)];
+    let field = field.map(|(name, is_human)| (name.to_owned(), is_human));
+    let cases =
+        [("human", 2), ("tom & jerry", 2), ("bt", 0), (" BT 1", 1), ("b", 9), ("nobody", 9)];
+    for (name, index) in cases {
+        let (tuning, problems) = load_files(&[("user/default.xml", default_xml(Some(name)))]);
+        assert_eq!((tuning.rival_among(&field).unwrap_or(9), problems), (index, vec![]), "{name}");
+    }
+}
+
+#[test]
 fn a_fault_is_named_with_its_line_and_the_layer_below_applies() {
     let cases = [
         ("Driver", r#"<attnum name="pase" unit="%" val="60"/>"#, r#"did you mean "pace"?"#),
@@ -76,6 +101,8 @@ fn a_fault_is_named_with_its_line_and_the_layer_below_applies() {
         ("Driver", r#"<attnum name="pace" unit="m" val="0.6"/>"#, r#"given in "m""#),
         ("Driver", r#"<attstr name="pace" val="0.6"/>"#, "<attnum>"),
         ("Driver", r#"<attnum name="pace" val=0.6/>"#, ""),
+        ("Driver", r#"<attnum name="match" val="1"/>"#, "<attstr>"),
+        ("Driver", r#"<attstr name="mach" val="human"/>"#, r#"did you mean "match"?"#),
         ("Rear Wing", r#"<attnum name="angle" unit="deg" val="1"/>"#, "outside 2 to 18 deg"),
         ("Rear Wing", r#"<attnum name="area" val="0.1"/>"#, "nothing that a setup may change"),
         ("Front Wing", r#"<attnum name="angle" val="0.1"/>"#, "racer has no"),
@@ -117,10 +144,10 @@ fn the_default_file_holds_every_key_and_changes_nothing() {
     let count = |xml: &str| {
         Document::parse(xml.as_bytes(), Path::new("default.xml")).unwrap().root.flatten().len()
     };
-    let all_set = default_xml().replace("<!-- <attnum", "<attnum").replace("/> -->", "/>");
-    assert_eq!((count(&default_xml()), count(&all_set)), (0, Tuning::keys().len()));
+    let all_set = default_xml(None).replace("<!-- <att", "<att").replace("/> -->", "/>");
+    assert_eq!((count(&default_xml(None)), count(&all_set)), (0, Tuning::keys().len() + 1));
     let (mut tuning, problems) = load_files(&[("user/default.xml", all_set)]);
-    assert_eq!(problems, []);
+    assert_eq!((problems, tuning.rival.take().as_deref()), (vec![], Some("human")));
     for (key, value) in tuning.entries() {
         assert!((*value - key.to_si(key.default)).abs() <= 1e-6 * value.abs(), "{}", key.name);
     }

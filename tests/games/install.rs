@@ -19,9 +19,10 @@ fn a_package_holds_the_library_and_ten_unlike_drivers() {
     assert!(fs::read(robot.join("unstuck.so")).unwrap().starts_with(b"\x7fELF"));
     assert_has(&read(&robot.join("default.xml")), "name=\"pace\"");
     let list = read(&robot.join("unstuck.xml"));
-    for key in ["\"name\"", "\"car name\""] {
+    let slots: String = (0..10).map(|it| read(&robot.join(format!("{it}/default.xml")))).collect();
+    for (file, key) in [(list, "\"name\""), (slots, "\"slower\"")] {
         assert_eq!(
-            list.lines().filter(|line| line.contains(key)).collect::<BTreeSet<_>>().len(),
+            file.lines().filter(|line| line.contains(key)).collect::<BTreeSet<_>>().len(),
             10
         );
     }
@@ -252,4 +253,34 @@ fn the_packaged_library_has_none_of_the_harness() {
     let library = fs::read(folder.path().join("unstuck/unstuck.so")).unwrap();
     let holds = |text: &str| library.windows(text.len()).any(|it| it == text.as_bytes());
     assert!(holds("UNSTUCK_LOG") && !holds("UNSTUCK_JOB") && !holds("unstuck_physics"));
+}
+
+#[test]
+fn whom_to_match_outlives_an_upgrade_and_an_edited_file_is_told_of() {
+    let machine = Machine::new();
+    let tuning = machine.path("usr/share/games/torcs/drivers/unstuck/default.xml");
+    let is_set =
+        || read(&tuning).contains("\n    <attstr name=\"match\" val=\"Tom &amp; Jerry\"/>");
+    machine.command("install --game torcs").args(["--match", "Tom & Jerry"]).exits(0);
+    machine.command("install --game torcs").exits(0);
+    assert!(is_set());
+    machine.command("install --game torcs --match nobody").exits(0);
+    assert!(!is_set());
+    put(&tuning, "mine");
+    let said = machine.command("install --game torcs --match human").exits(1);
+    assert_has(&said.err, "Put <attstr name=\"match\" val=\"human\"/> in its section");
+    assert_eq!(read(&tuning), "mine");
+}
+
+#[test]
+fn an_upgrade_leaves_each_driver_the_car_that_it_had() {
+    let machine = Machine::new();
+    machine.command("install --game torcs").exits(0);
+    let list = machine.path("usr/share/games/torcs/drivers/unstuck/unstuck.xml");
+    let record = machine.path("usr/lib/torcs/drivers/unstuck/installed.json");
+    let (new, old) = (read(&list), read(&list).replacen("car1-trb1", "p406", 1));
+    put(&list, &old);
+    put(&record, &read(&record).replace(&crc32(&new).to_string(), &crc32(&old).to_string()));
+    assert!(!machine.command("install --game torcs").exits(0).out.contains("edited"));
+    assert_eq!(read(&list), old);
 }

@@ -10,6 +10,7 @@ mod install;
 mod machine;
 mod packages;
 mod racing;
+mod setups;
 mod speed_dreams;
 mod torcs;
 mod wine;

@@ -31,3 +31,28 @@ fn a_field_that_runs_dry_together_stops_without_a_penalty() {
         assert!(car["finished"] == true && car["pit_stops"] == 1 && car["penalties"] == 0, "{car}");
     }
 }
+
+#[test]
+#[ignore = "needs TORCS"]
+fn it_matches_bt_whose_recording_the_coach_takes_apart() {
+    let folder = TempDir::new().unwrap();
+    let [tuning, run, pupil] =
+        ["match.xml", "run.csv", "run.bt-3.csv"].map(|it| folder.path().join(it));
+    put(
+        &tuning,
+        "<params><section name='Driver'><attstr name='match' val='bt'/></section></params>",
+    );
+    let files = format!("--params {} --telemetry {}", tuning.display(), run.display());
+    let result = race(&format!("--track g-track-1 --laps 4 --against bt --everyone {files}"));
+    let [bt, ours] = [0, 1].map(|car| &result["field"][car]);
+    assert!(
+        (ours["time_s"].as_f64().unwrap() - bt["time_s"].as_f64().unwrap()).abs() < 3.0,
+        "{result}"
+    );
+
+    let advice = unstuck("report --coach").arg(pupil).exits(0).out;
+    let lap: f64 =
+        advice.split(" took ").nth(1).unwrap().split(' ').next().unwrap().parse().unwrap();
+    assert!((lap - bt["best_lap_s"].as_f64().unwrap()).abs() < 0.02, "{advice}{result}");
+    assert!(advice.contains("m earlier than we do; we brake"), "{advice}");
+}

@@ -21,14 +21,21 @@ pub struct State(pub Vec<(String, Vec<f32>)>);
 
 impl Server {
     pub fn start(arguments: &str) -> Server {
+        Server::of("serve", arguments)
+    }
+
+    /// Started by that one of the program's commands.
+    pub fn of(verb: &str, arguments: &str) -> Server {
+        Server::with(verb, arguments, &[])
+    }
+
+    /// Each variable is `NAME=VALUE`.
+    pub fn with(verb: &str, arguments: &str, variables: &[&str]) -> Server {
         // Under nohup it would not hear of a hang-up.
         let mut command = Command::new("env");
-        command.args([
-            "--default-signal=HUP",
-            "--unset=UNSTUCK_LOG",
-            env!("CARGO_BIN_EXE_unstuck"),
-        ]);
-        command.args(["serve", "--port", "0"]).args(arguments.split_whitespace());
+        command.args(["--default-signal=HUP", "--unset=UNSTUCK_LOG"]).args(variables);
+        command.arg(env!("CARGO_BIN_EXE_unstuck"));
+        command.args([verb, "--port", "0"]).args(arguments.split_whitespace());
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         Server { errors: BufReader::new(child.stderr.take().unwrap()), child }
     }
@@ -90,7 +97,7 @@ impl Client {
 
     /// Without the NUL that it must end in.
     pub fn receive(&self) -> String {
-        let mut buffer = [0; 1000];
+        let mut buffer = [0; 1 << 16];
         let length = self.0.recv(&mut buffer).unwrap();
         str::from_utf8(&buffer[..length]).unwrap().strip_suffix('\0').unwrap().to_owned()
     }
@@ -114,17 +121,27 @@ impl Client {
 
     /// Follows the road at 80 km/h until the server shuts down, and returns the last state.
     pub fn race(&self) -> State {
+        self.race_at(80.0)
+    }
+
+    pub fn race_at(&self, km_h: f32) -> State {
         let mut state = self.state();
         loop {
-            let steer = 2.0 * state["angle"] - 0.2 * state["trackPos"];
-            let accel = if state["speedX"] < 80.0 { 0.4 } else { 0.0 };
-            self.send(format!("(steer {steer})(accel {accel})(gear 1)"));
+            self.send(follow(&state, km_h));
             match self.receive() {
                 last if last == "***shutdown***" => return state,
                 next => state = State::parse(&next),
             }
         }
     }
+}
+
+/// The action that follows the road at that speed.
+pub fn follow(state: &State, km_h: f32) -> String {
+    let steer = 2.0 * state["angle"] - 0.2 * state["trackPos"];
+    let accel = if state["speedX"] < km_h { 0.4 } else { 0.0 };
+    let gear = if km_h > 80.0 && state["speedX"] > 60.0 { 2 } else { 1 };
+    format!("(steer {steer})(accel {accel})(gear {gear})")
 }
 
 impl State {

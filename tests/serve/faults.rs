@@ -127,3 +127,15 @@ fn a_port_in_use_and_wrong_options_are_errors_with_the_cause() {
     assert_has(&unstuck("serve --port 0 --track all").exits(1).err, "one track");
     assert_has(&unstuck("serve --port 0 --pace 20").exits(2).err, "50 to 100");
 }
+
+#[test]
+fn a_handshake_under_another_name_is_told_the_right_one() {
+    let mut server = Server::start("");
+    let address = server.address();
+    let misnamed = Client::stranger(address);
+    misnamed.send("championship2011(init -90 0 90)");
+    Client::identified(address).state();
+    server.interrupt();
+    assert_has(&server.exits(0).err, "whose name does not begin with \"SCR\"");
+    assert!(!misnamed.has_mail());
+}

@@ -1,4 +1,5 @@
-//! `unstuck serve`, as SCR clients see it. Every server listens on a free port of the loopback.
+//! `unstuck serve` and `race --clients`, as SCR clients see them. Every server listens on a free
+//! port of the loopback.
 
 #![cfg(feature = "cli")]
 
@@ -7,5 +8,6 @@ mod client;
 #[path = "../games/common.rs"]
 mod common;
 mod faults;
+mod in_game;
 mod original;
 mod racing;

@@ -112,3 +112,26 @@ fn it_takes_any_part_of_a_run_but_not_two_tracks() {
     assert_has(&unstuck_in(&folder, "report a.csv b.csv").exits(1).err, "different tracks");
     assert_has(&unstuck_in(&folder, "report a.csv --out a.csv").exits(1).err, "would overwrite");
 }
+
+#[test]
+fn the_coachs_corners_add_up_to_the_gap_and_the_largest_come_first() {
+    let folder = workshop();
+    let [_, pupil] = two_runs(&folder);
+    let refusal = unstuck_in(&folder, "report b.csv --coach").exits(1);
+    assert_has(&refusal.err, "--track and --car name their files");
+    let advice = unstuck_in(&folder, "report b.csv --coach --track narrow.xml").exits(0).out;
+    let hundredths = |line: &str| {
+        let words: Vec<_> = line.rsplit_once("you ").unwrap().1.split(' ').collect();
+        let size = words[1].replace('.', "").parse::<i32>().unwrap_or(0);
+        if words[0] == "gain" { -size } else { size }
+    };
+    let costs: Vec<_> =
+        advice.lines().filter(|it| it.starts_with("Corner ")).map(hundredths).collect();
+    let gap = hundredths(advice.lines().next().unwrap());
+    assert!(gap > 50 && costs.iter().sum::<i32>() == gap, "{advice}");
+    assert!(costs[..3].is_sorted_by(|a, b| a >= b) && costs[3..].iter().all(|it| *it <= costs[2]));
+    let lap: f64 =
+        advice.split(" took ").nth(1).unwrap().split(' ').next().unwrap().parse().unwrap();
+    assert!((lap - pupil).abs() < 0.02, "{advice}");
+    assert_has(&read(&folder.path().join("b.html")), "<h2>Where most of the time goes</h2>");
+}

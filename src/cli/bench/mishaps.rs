@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use clap::value_parser;
 use serde::Serialize;
 
@@ -34,7 +34,7 @@ pub struct Args {
     /// How many mishaps
     #[arg(long, value_name = "N", default_value_t = 500, value_parser = value_parser!(u32).range(1..=1_000_000))]
     cases: u32,
-    /// The kinds of mishap, which take turns [default: all]
+    /// The kinds of mishap, which take turns; pit, spin and anywhere run only when named [default: all]
     #[arg(long, value_delimiter = ',')]
     kind: Vec<Kind>,
     /// The same seed gives the same mishaps
@@ -88,7 +88,7 @@ pub fn run(args: &Args) -> Result<()> {
     let of_kind =
         |kind: Kind| summary(kind.name(), cases.iter().filter(|case| case.mishap.kind == kind));
     let summaries: Vec<_> =
-        Kind::ALL.into_iter().filter_map(of_kind).chain(summary("all", cases.iter())).collect();
+        Kind::KNOWN.into_iter().filter_map(of_kind).chain(summary("all", cases.iter())).collect();
     let text = if args.json {
         serde_json::to_string_pretty(&serde_json::json!({ "summary": summaries, "cases": cases }))?
     } else {
@@ -129,6 +129,10 @@ fn run_in_game(args: &Args) -> Result<Vec<Case>> {
         args.robot == MODULE || game == Game::Torcs,
         "in Speed Dreams, mishaps are staged for our own robot only"
     );
+    let mut kinds = args.kind.iter().copied().chain(args.mishap.map(|it| it.kind));
+    if let Some(kind) = kinds.find(|kind| matches!(kind, Kind::Pit | Kind::Spin)) {
+        bail!("a mishap of the kind {} is staged only with --offline", kind.name());
+    }
     if args.entry.params.is_some() {
         args.entry.tuning(&args.entry.game_and_car(&[])?.1)?;
     }
@@ -169,8 +173,16 @@ fn run_offline(args: &Args) -> Result<Vec<Case>> {
             let beyond_saving = Some(case.mishap.is_beyond_saving(&track, &driver.spec()));
             Ok(Case { verdict: take.verdict, beyond_saving, ..case.clone() })
         };
-        cases.iter().map(play).collect::<Result<Vec<_>>>()
+        cases
+            .iter()
+            .filter(|case| case.mishap.kind.fits(&track))
+            .map(play)
+            .collect::<Result<Vec<_>>>()
     })?;
+    ensure!(
+        played.iter().any(|it| !it.is_empty()),
+        "a mishap of the kind pit needs a track with pits"
+    );
     Ok(played.concat())
 }
 

@@ -2,6 +2,7 @@
 
 mod mishaps;
 mod pace;
+mod pacing;
 mod passing;
 mod physics;
 mod planning;
@@ -17,6 +18,8 @@ pub enum Benchmark {
     Physics(physics::Args),
     /// Our best laps against other robots' in the real game, and against the offline model's
     Pace(pace::Args),
+    /// How closely it keeps to a lap that it is set, or to a driver whom it matches, offline
+    Pacing(pacing::Args),
     /// The time lost and the touches in offline races from the back of a slower field
     Passing(passing::Args),
     /// The time and memory that planning takes, by the length of the track
@@ -30,6 +33,7 @@ pub fn run(benchmark: &Benchmark) -> Result<()> {
         Benchmark::Mishaps(args) => mishaps::run(args),
         Benchmark::Physics(args) => physics::run(args),
         Benchmark::Pace(args) => pace::run(args),
+        Benchmark::Pacing(args) => pacing::run(args),
         Benchmark::Passing(args) => passing::run(args),
         Benchmark::Planning(args) => planning::run(args),
         Benchmark::Traffic(args) => traffic::run(args),

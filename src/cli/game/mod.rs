@@ -5,6 +5,7 @@
 
 mod cars;
 mod choice;
+mod cockpit;
 mod outcome;
 mod race;
 mod run;
@@ -13,9 +14,11 @@ mod speed_dreams;
 mod torcs;
 mod tracks;
 mod watchdog;
+mod wire;
 
 pub use crate::race::Rain;
 pub use choice::Choice;
+pub use cockpit::Cockpit;
 pub use race::{Entrant, Length, Race};
 
 pub use crate::catalogue::installation::{Installation, expand_all};

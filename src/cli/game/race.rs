@@ -8,7 +8,7 @@ use crate::car::Level;
 use crate::catalogue::circuits;
 use crate::cli::robot::{self, Entry};
 use crate::cli::xml::Section;
-use crate::harness::job::Task;
+use crate::harness::job::{Clients, Task};
 use crate::plugin::{Game, MODULE};
 use crate::telemetry::Destination;
 use crate::track::Track;
@@ -113,17 +113,27 @@ impl Race {
         file.trim_end_matches(".xml").to_owned()
     }
 
+    pub(super) fn clients(&self) -> Option<Clients> {
+        if let Task::Clients(clients) = self.task { Some(clients) } else { None }
+    }
+
     /// Our drivers in this race.
     pub(super) fn entries(&self, game: Game) -> Vec<Entry> {
         let level = game.level(game.level_number(self.level)).name();
         let ours = self.grid.iter().filter(|entrant| entrant.is_ours()).enumerate();
         let entry = |(slot, it): (usize, &Entrant)| {
+            if let Some(client) = self.clients().and_then(|it| slot.checked_sub(it.first_slot)) {
+                let name = format!("client {}", client + 1);
+                return Entry {
+                    team: name.clone(),
+                    name,
+                    car: it.car_name(),
+                    level,
+                    ..robot::entry(game, 0)
+                };
+            }
             let usual = Entry { car: it.car_name(), level, ..robot::entry(game, slot) };
-            self.slower.get(slot).map_or(usual.clone(), |&it| Entry {
-                pace: 100,
-                slower: Some(it),
-                ..usual
-            })
+            Entry { slower: self.slower.get(slot).copied().unwrap_or(usual.slower), ..usual }
         };
         ours.map(entry).collect()
     }

@@ -8,6 +8,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::race::{Race, Starter};
 use super::scratch::Scratch;
+use super::wire::Wire;
 use super::{outcome, speed_dreams, torcs};
 use crate::catalogue::installation::Installation;
 use crate::cli::results::RaceResult;
@@ -16,7 +17,12 @@ use crate::plugin::Game;
 impl Installation {
     /// Runs a race to its end.
     pub fn race(&self, race: &Race) -> Result<RaceResult> {
-        let (scratch, starters) = self.start(race)?;
+        self.race_by_wire(race, None)
+    }
+
+    /// The same, where the program drives the cars of [`job::Task::Clients`].
+    pub(super) fn race_by_wire(&self, race: &Race, wire: Option<Wire>) -> Result<RaceResult> {
+        let (scratch, starters) = self.start(race, wire)?;
         let cars = match self.game {
             Game::Torcs => torcs::results(&scratch, &starters),
             Game::SpeedDreams => speed_dreams::results(race, &scratch, &starters),
@@ -34,15 +40,15 @@ impl Installation {
 
     /// Runs the game for a task that leaves its own files; see [`Scratch::delivered`].
     pub fn run(&self, race: &Race) -> Result<Scratch> {
-        Ok(self.start(race)?.0)
+        Ok(self.start(race, None)?.0)
     }
 
-    fn start(&self, race: &Race) -> Result<(Scratch, Vec<Starter>)> {
+    fn start(&self, race: &Race, wire: Option<Wire>) -> Result<(Scratch, Vec<Starter>)> {
         ensure!(!race.grid.is_empty(), "a race needs a car");
         for entrant in &race.grid {
             crate::input::note(&self.car_or_file(&entrant.car)?.file);
         }
-        let scratch = Scratch::new(self, race)?;
+        let scratch = Scratch::new(self, race, wire)?;
         let starters = match self.game {
             Game::Torcs => torcs::run(self, race, &scratch),
             Game::SpeedDreams => speed_dreams::run(self, race, &scratch),

@@ -5,10 +5,12 @@ use std::env::consts::DLL_SUFFIX;
 use std::fs::{self, File};
 use std::path::{MAIN_SEPARATOR_STR, Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::{io, thread};
 
 use anyhow::{Context, Result, anyhow, bail};
 
 use super::race::Race;
+use super::wire::Wire;
 use super::{cars, tracks, watchdog};
 use crate::catalogue::circuits;
 use crate::catalogue::contents::names_in;
@@ -32,15 +34,20 @@ pub struct Scratch {
     root: PathBuf,
     _folder: Temporary,
     installed: Installation,
+    wire: Option<Wire>,
 }
 
 impl Scratch {
     /// Lays out what both games need, with our robot in it.
-    pub(super) fn new(installed: &Installation, race: &Race) -> Result<Scratch> {
+    pub(super) fn new(
+        installed: &Installation,
+        race: &Race,
+        wire: Option<Wire>,
+    ) -> Result<Scratch> {
         platform::check_program(&installed.program)?;
         let folder = Temporary::folder().context("cannot make a scratch folder")?;
         let root = platform::for_game(folder.path())?;
-        let scratch = Scratch { root, _folder: folder, installed: installed.clone() };
+        let scratch = Scratch { root, _folder: folder, installed: installed.clone(), wire };
         scratch.link_game()?;
         scratch.write(&scratch.library(), &robot::harness()?)?;
         if let Some(table) = installed.layout.clone().or_else(|| install::stored_layout(installed))
@@ -50,7 +57,9 @@ impl Scratch {
                 table.as_bytes(),
             )?;
         }
-        for (file, contents) in robot::data_files(installed.game, &race.entries(installed.game)) {
+        for (file, contents) in
+            robot::data_files(installed.game, &race.entries(installed.game), None)
+        {
             scratch.write(&format!("data/drivers/{MODULE}/{}", file.display()), &contents)?;
         }
         if let Some(file) = &race.tuning {
@@ -193,7 +202,8 @@ impl Scratch {
         let mut shared = vec![root.to_owned()];
         let track = tracks::is_file(&race.track).then(|| PathBuf::from(&race.track));
         let folder = race.telemetry.folder.clone().filter(|_| race.tuning.is_some());
-        for file in [track, folder].iter().flatten().chain(&race.telemetry.files) {
+        let others = race.telemetry.others.as_ref().map(|folder| folder.join("any"));
+        for file in [track, folder].iter().flatten().chain(&race.telemetry.files).chain(&others) {
             shared.extend(std::path::absolute(file)?.parent().map(Path::to_owned));
         }
         let mut sandbox: Vec<_> =
@@ -225,9 +235,16 @@ impl Scratch {
         }
         .save(&self.root)?;
         let log = File::create(self.path(LOG))?;
-        game.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log);
-
-        let failure = watchdog::run(&mut game, &self.path(job::PROGRESS), &self.path(LOG))?;
+        game.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log.try_clone()?);
+        let failure = thread::scope(|scope| {
+            if let Some(wire) = &self.wire {
+                let ((input, told), (said, errors)) = (io::pipe()?, io::pipe()?);
+                game.stdin(input).stderr(errors);
+                scope.spawn(|| wire.carry(said, told, &log, &self.path(job::TRACK)));
+            }
+            let is_excused = || self.wire.as_ref().is_some_and(Wire::is_waiting);
+            watchdog::run(game, &self.path(job::PROGRESS), &self.path(LOG), is_excused)
+        })?;
         self.relay_log(race)?;
         let Some(failure) = failure else { return Ok(()) };
         let activity = fs::read_to_string(self.path(job::PROGRESS));

@@ -19,12 +19,18 @@ const BETWEEN_LOOKS: Duration = Duration::from_millis(250);
 /// A game that has printed more is repeating itself.
 const MOST_LOG_BYTES: u64 = 64 << 20;
 
-/// Gives why the game failed, if it did. A change in `progress` or `log` shows that it is alive.
-pub fn run(game: &mut Command, progress: &Path, log: &Path) -> Result<Option<String>> {
+/// Gives why the game failed, if it did. A change in `progress` or `log` shows that it is alive,
+/// and it needs no sign of life while it `is_excused`.
+pub fn run(
+    mut game: Command,
+    progress: &Path,
+    log: &Path,
+    is_excused: impl Fn() -> bool,
+) -> Result<Option<String>> {
     let patience = env::var(PATIENCE_VARIABLE).map_or(Ok(USUAL_PATIENCE_S), |it| it.parse());
     let patience =
         patience.with_context(|| format!("{PATIENCE_VARIABLE} must be whole seconds"))?;
-    let (group, mut child) = Group::spawn(game)
+    let (group, mut child) = Group::spawn(&mut game)
         .with_context(|| format!("cannot run {}", game.get_program().display()))?;
     let (id, (sender, ended)) = (child.id(), mpsc::channel());
     thread::spawn(move || sender.send(child.wait()));
@@ -41,7 +47,7 @@ pub fn run(game: &mut Command, progress: &Path, log: &Path) -> Result<Option<Str
         }
         silence += BETWEEN_LOOKS;
         let (now, queued) = (signs(), time_queued(id));
-        if now != last_signs {
+        if now != last_signs || is_excused() {
             (last_signs, silence, queued_before) = (now, Duration::ZERO, queued);
         }
         if (silence + queued_before).saturating_sub(queued).as_secs() >= patience {

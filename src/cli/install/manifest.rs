@@ -22,6 +22,9 @@ pub struct Manifest {
     /// Those for which drivers were added, in the order of their numbers.
     #[serde(default)]
     pub cars: Vec<String>,
+    /// Whom all drivers were told to match.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rival: Option<String>,
 }
 
 /// A file or a link, as it was written.
@@ -49,6 +52,7 @@ impl Manifest {
                     items: Vec::new(),
                     folders: BTreeSet::new(),
                     cars: Vec::new(),
+                    rival: None,
                 })
             }
             json => {

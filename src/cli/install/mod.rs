@@ -12,16 +12,17 @@ mod site;
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use change::Change;
 use manifest::Manifest;
 pub use site::{Site, stored_layout};
 
-use super::{interrupt, layout, robot};
+use super::{console, interrupt, layout, robot};
 use crate::catalogue::installation::{Installation, expand_all};
 use crate::catalogue::packages::{self, Package};
 use crate::plugin::MODULE;
 use crate::race::Game;
+use crate::tuning_files;
 
 /// The options by which a command picks among the installed games.
 #[derive(clap::Args)]
@@ -41,6 +42,9 @@ pub struct Args {
     /// Add two drivers for each of these cars of Speed Dreams, or for `all`
     #[arg(long, value_name = "NAME", num_args = 1.., value_delimiter = ',')]
     car: Vec<String>,
+    /// Make all our drivers match the pace of `human`, of a named driver, or again of `nobody`
+    #[arg(long = "match", value_name = "DRIVER", value_parser = driver_name)]
+    rival: Option<String>,
     /// The game's headers or source, for a release that is new to the robot [default: its own]
     #[arg(long, value_name = "DIR")]
     headers: Option<PathBuf>,
@@ -88,13 +92,30 @@ pub fn install(args: &Args) -> Result<()> {
         }
         let site = Site::for_installing(installed)?;
         let _lock = site.lock();
-        let (changes, added) = plan::installation(&site, &cars)?;
+        let (changes, added) = plan::installation(&site, &cars, args.rival.as_deref())?;
         carry_out(&changes, args.dry_run)?;
         if !args.dry_run {
             println!("\n{}", how_to_race(&site, &added));
         }
+        let tuning = site.data.join("default.xml");
+        let is_kept = changes.iter().any(|it| matches!(it, Change::Keep(file) if *file == tuning));
+        if let Some(rival) = args.rival.as_ref().filter(|_| is_kept) {
+            console::carry_on(Err(anyhow!(
+                "--match has no effect, since {} has your edits. Put {} in its section \"Driver\"",
+                tuning.display(),
+                tuning_files::match_line(rival)
+            )));
+        }
     }
     Ok(())
+}
+
+fn driver_name(text: &str) -> Result<String, &'static str> {
+    let is_name = |it: &&str| !it.is_empty() && !it.contains(char::is_control);
+    Some(text.trim())
+        .filter(is_name)
+        .map(str::to_owned)
+        .ok_or("it takes human, nobody or a driver's name")
 }
 
 /// Puts the table that has just been measured beside an installed library.

@@ -10,14 +10,18 @@ use super::drivers::Driver;
 use super::manifest::{Item, Manifest};
 use super::renumbering;
 use super::site::Site;
-use crate::cli::robot;
-use crate::plugin::MODULE;
+use crate::cli::robot::{self, Entry};
 use crate::plugin::rebuilt_list::is_rebuilt;
+use crate::plugin::{MODULE, roster};
 use crate::race::Game;
 
 /// Also gives all the cars that have drivers added: those from before, and those of `cars` that this
-/// game has.
-pub fn installation(site: &Site, cars: &[String]) -> Result<(Vec<Change>, Vec<String>)> {
+/// game has. Without a `rival` to match, the one from before stays.
+pub fn installation(
+    site: &Site,
+    cars: &[String],
+    rival: Option<&str>,
+) -> Result<(Vec<Change>, Vec<String>)> {
     let (game, installed_cars) = (site.installed.game, site.installed.cars());
     let (mut manifest, known) = (Manifest::read(site)?, site.known_drivers());
     for car in cars.iter().filter(|car| game == Game::SpeedDreams && installed_cars.contains(car)) {
@@ -25,8 +29,15 @@ pub fn installation(site: &Site, cars: &[String]) -> Result<(Vec<Change>, Vec<St
             manifest.cars.push(car.clone());
         }
     }
+    if let Some(rival) = rival {
+        manifest.rival = Some(rival.to_owned()).filter(|it| !it.eq_ignore_ascii_case("nobody"));
+    }
+    let mut entries = robot::entries_with(game, &manifest.cars);
+    if game == Game::Torcs {
+        keep_cars(site, &mut entries);
+    }
     let (mut old, mut changes) = (by_path(std::mem::take(&mut manifest.items), &known), Vec::new());
-    for (place, content) in site.contents(&robot::entries_with(game, &manifest.cars), &known)? {
+    for (place, content) in site.contents(&entries, &known, manifest.rival.as_deref())? {
         let path = place.path().to_owned();
         let (item, before) = (Item::new(place, &content), old.remove(&path));
         // A file that was there before the first installation is not ours to remove later.
@@ -49,6 +60,14 @@ pub fn installation(site: &Site, cars: &[String]) -> Result<(Vec<Change>, Vec<St
         changes.extend(renumbering::repairs(site.installed, &changes));
     }
     Ok((changes, manifest.cars))
+}
+
+/// Earlier releases gave each driver another car, with which players have saved races and championships.
+fn keep_cars(site: &Site, entries: &mut [Entry]) {
+    let listed = roster::read(&site.data.join(format!("{MODULE}.xml"))).unwrap_or_default();
+    for (entry, slot) in entries.iter_mut().zip(listed).filter(|(it, slot)| it.name == slot.name) {
+        entry.car = slot.car;
+    }
 }
 
 pub fn new_layout(site: &Site, table: &str) -> Result<Vec<Change>> {

@@ -127,11 +127,16 @@ impl<'a> Site<'a> {
     }
 
     /// All that belongs here, each where it lies now.
-    pub(super) fn contents(&self, entries: &[Entry], known: &[Driver]) -> Result<Contents> {
+    pub(super) fn contents(
+        &self,
+        entries: &[Entry],
+        known: &[Driver],
+        rival: Option<&str>,
+    ) -> Result<Contents> {
         let mut contents = vec![(Place::fixed(self.library()), Content::File(robot::library()?))];
         let layout = self.installed.layout.clone().or_else(|| self.stored_layout());
         contents.extend(layout.map(|text| (self.layout_place(), Content::text(text))));
-        contents.extend(self.data_files(entries, known)?);
+        contents.extend(self.data_files(entries, known, rival)?);
         contents.extend(self.rivals(entries, known));
         if let Some((script, data_home)) = self.launcher.as_ref().zip(packages::data_home()) {
             contents.extend(self.links(""));
@@ -145,7 +150,12 @@ impl<'a> Site<'a> {
         Ok(contents)
     }
 
-    fn data_files(&self, entries: &[Entry], known: &[Driver]) -> Result<Contents> {
+    fn data_files(
+        &self,
+        entries: &[Entry],
+        known: &[Driver],
+        rival: Option<&str>,
+    ) -> Result<Contents> {
         let game = self.installed.game;
         let is_renumbered = game == Game::SpeedDreams && self.launcher.is_some();
         let folders = drivers::folders_for(known, &self.data, entries.iter().map(|it| &*it.name));
@@ -154,7 +164,7 @@ impl<'a> Site<'a> {
             false => Place::fixed(self.data.join(slot.to_string()).join(file)),
         };
         let mut contents = Contents::new();
-        for (path, bytes) in robot::data_files(game, entries) {
+        for (path, bytes) in robot::data_files(game, entries, rival) {
             let slot = path.parent().and_then(|folder| folder.to_str()?.parse().ok());
             let own = slot.zip(path.file_name()).map(|(slot, file)| place(slot, file.as_ref()));
             contents

@@ -33,6 +33,12 @@ pub fn may_replace(old: &Path, new: &Path) -> io::Result<bool> {
     Ok(old.is_empty() || is_copy || kind(&old).is_some_and(|old| Some(old) == kind(&new)))
 }
 
+/// Whether a file is as a command wrote it.
+pub fn is_sealed_by(command: &str, file: &Path) -> bool {
+    let kind = beginning(file).ok().and_then(|contents| sealed_kind(&contents));
+    kind.is_some_and(|kind| kind.starts_with(command.as_bytes()))
+}
+
 fn beginning(file: &Path) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     File::open(file)?.take(MOST_BYTES).read_to_end(&mut bytes).map(|_| bytes)

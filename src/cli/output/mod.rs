@@ -17,7 +17,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::interrupt::Temporary;
 use super::platform::is_same_file;
 use crate::input;
-pub use kind::sealed;
+pub use kind::{is_sealed_by, sealed};
 pub use staged::Staged;
 
 /// As many as Linux follows.

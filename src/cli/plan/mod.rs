@@ -1,6 +1,6 @@
 //! `unstuck plan`: what the robot means to do on a track, and why it is no quicker.
 
-mod corners;
+pub mod corners;
 mod line;
 mod page;
 mod saving;

@@ -1,5 +1,6 @@
 //! `unstuck report`: one or two runs' telemetry as a page of HTML that needs no other file.
 
+mod coach;
 mod data;
 mod lap;
 mod map;
@@ -13,6 +14,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::output;
+use coach::Advice;
 use map::Survey;
 use subject::{COLOURS, Subject};
 
@@ -32,13 +34,18 @@ pub struct Args {
     /// The page to write [default: A.html]
     #[arg(long, value_name = "FILE.html")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    coaching: coach::Options,
 }
 
 pub fn run(args: &Args) -> Result<()> {
     let files = std::iter::once(&args.first).chain(&args.second);
     let subjects = files.zip(['A', 'B'].into_iter().zip(COLOURS));
     let subjects = subjects.map(|(file, (letter, colour))| Subject::read(file, letter, colour));
-    let subjects = subjects.collect::<Result<Vec<_>>>()?;
+    let mut subjects = subjects.collect::<Result<Vec<_>>>()?;
+    let coach = args.coaching.coach.then(|| args.coaching.drive(&subjects[0])).transpose()?;
+    let (ours, corners) = coach.unzip();
+    subjects.extend(ours);
     let surveys: Vec<Survey> = subjects.iter().map(Survey::new).collect();
     if let [Subject { run: a, .. }, Subject { run: b, .. }] = subjects.as_slice() {
         let leeway = SAME_LENGTH_SHARE * a.lap_length;
@@ -53,7 +60,10 @@ pub fn run(args: &Args) -> Result<()> {
         );
     }
     let out = args.out.clone().unwrap_or_else(|| args.first.with_extension("html"));
-    output::write(&out, output::sealed("report", page::html(&subjects, &surveys)))?;
+    let advice = corners.map(|it| Advice::new(&subjects[0], &subjects[1], &it)).transpose()?;
+    advice.iter().for_each(|it| println!("{}", it.to_text()));
+    let advice = advice.as_ref().map(Advice::to_html).unwrap_or_default();
+    output::write(&out, output::sealed("report", page::html(&subjects, &surveys, &advice)))?;
     println!("wrote {}", out.display());
     Ok(())
 }

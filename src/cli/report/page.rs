@@ -8,7 +8,8 @@ use crate::cli::page::{CHART_SCRIPT, Page};
 /// Each picture adds about 30 kB.
 const MOST_RECOVERIES: usize = 500;
 
-pub fn html(subjects: &[Subject], surveys: &[Survey]) -> String {
+/// `advice` is HTML.
+pub fn html(subjects: &[Subject], surveys: &[Survey], advice: &str) -> String {
     let widest = Survey::widest(surveys);
     let top_speed = subjects.iter().map(|it| tables::top_speed(&it.run.ticks)).fold(1.0, f32::max);
     let quickest = subjects.iter().filter_map(Subject::best).flat_map(|lap| &lap.samples);
@@ -19,6 +20,7 @@ pub fn html(subjects: &[Subject], surveys: &[Survey]) -> String {
     let tyres_wear = reasons.any(|it| it.tread != [1.0; 4] || it.tyre_heat != [0.0; 4]);
     let body = format!(
         include_str!("body.html"),
+        advice = advice,
         summary = tables::summary(subjects),
         stints = tables::stints(subjects),
         laps = tables::laps(subjects),

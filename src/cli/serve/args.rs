@@ -1,20 +1,28 @@
 //! The server's options.
 
-use std::net::{IpAddr, Ipv4Addr};
-use std::time::Duration;
+use std::net::IpAddr;
+use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Error, Result, ensure};
 use clap::value_parser;
 
+use super::options::{Dialect, LOOPBACK, Options};
 use crate::catalogue::builtin;
 use crate::cli::distance::Distance;
 use crate::cli::entry::{self, Entry, Telemetry};
 use crate::cli::replay::Replay;
 use crate::driver::Briefing;
+use crate::track::Track;
+
+/// The race that gym_torcs starts: its laps, its cars abreast, and the metres to the start line.
+const GYM_TORCS_LAPS: &str = "20";
+const GYM_TORCS_ABREAST: u32 = 1;
+const GYM_TORCS_TO_START_M: f32 = 100.0;
 
 #[derive(Debug, clap::Args)]
 #[command(mut_arg("telemetry", |it| it.help("Record every tick of the first client's car")))]
 #[command(mut_arg("replay", |it| it.visible_alias("out")))]
+#[command(mut_arg("laps", |it| it.default_value_if("dialect", "gym-torcs", GYM_TORCS_LAPS)))]
 pub struct Args {
     /// A built-in track, an XML or CSV file, a recording, or random:SEED
     #[arg(long, value_name = "NAME|FILE", default_value = builtin::DEFAULT_TRACK)]
@@ -32,38 +40,22 @@ pub struct Args {
     /// Those drivers' share of full cornering and braking effort: 50 to 100, or 0.5 to 1
     #[arg(long, value_name = "PERCENT", default_value = "100", value_parser = pace)]
     pub pace: f32,
-    /// The first client's UDP port; with 0, each gets any that is free [default: 3001, or 3101 for gym-torcs]
-    #[arg(long, value_name = "N")]
-    port: Option<u16>,
+    #[command(flatten)]
+    pub options: Options,
     /// The address to listen on. Whoever can reach it can take over a car
-    #[arg(long, value_name = "ADDRESS", default_value_t = Ipv4Addr::LOCALHOST.into())]
+    #[arg(long, value_name = "ADDRESS", default_value_t = LOOPBACK)]
     pub bind: IpAddr,
-    /// Whose server the clients were written for
-    #[arg(long, value_enum, default_value_t)]
-    pub dialect: Dialect,
-    /// Keep to the wall clock, and go on without a client that is late
+    /// Add gym_torcs's `img` to each state: 64 by 64 pixels, in flat colours
     #[arg(long)]
-    pub real_time: bool,
-    /// Repeat a client's last action after this long [default: never; with --real-time 10000, or 100000 for gym-torcs]
-    #[arg(long, short, value_name = "MICROSECONDS", value_parser = value_parser!(u64).range(1..=u32::MAX.into()))]
-    timeout: Option<u64>,
-    /// Give up on a silent client after this long [default: when it has closed its socket, or 60 if it is on another machine]
-    #[arg(long, value_name = "SECONDS", value_parser = value_parser!(u32).range(1..))]
-    pub patience: Option<u32>,
-    /// Add noise to the range sensors
-    #[arg(long)]
-    pub noisy: bool,
-    /// The same seed gives the same noise
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    pub seed: u64,
+    pub vision: bool,
     /// No car burns fuel
-    #[arg(long, alias = "no-fuel")]
+    #[arg(long, alias = "no-fuel", default_value_if("dialect", "gym-torcs", "true"))]
     pub nofuel: bool,
     /// No car is harmed, though the damage sensor still rises
-    #[arg(long, alias = "no-damage")]
+    #[arg(long, alias = "no-damage", default_value_if("dialect", "gym-torcs", "true"))]
     pub nodamage: bool,
     /// No car is taken out for a slow lap
-    #[arg(long, alias = "no-laptime")]
+    #[arg(long, alias = "no-laptime", default_value_if("dialect", "gym-torcs", "true"))]
     pub nolaptime: bool,
     #[command(flatten)]
     pub telemetry: Telemetry,
@@ -74,21 +66,20 @@ pub struct Args {
     pub json: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Dialect {
-    /// The championship's: a state every 20 ms
-    #[default]
-    Scr,
-    /// gym_torcs's: a state every 200 ms
-    GymTorcs,
-}
-
 impl Args {
     pub fn briefing(&self) -> Result<Briefing> {
         let mut briefings =
             self.entry.briefings(std::slice::from_ref(&self.track), self.distance)?;
         ensure!(briefings.len() == 1, "serve takes one track, and {} are given", briefings.len());
-        Ok(briefings.remove(0))
+        let mut briefing = briefings.remove(0);
+        if self.options.dialect == Dialect::GymTorcs {
+            // As in the games, what the track says of its grid comes first.
+            let mut layout = briefing.track.layout().clone();
+            layout.grid.abreast.get_or_insert(GYM_TORCS_ABREAST);
+            layout.grid.to_start.get_or_insert(GYM_TORCS_TO_START_M);
+            briefing.track = Arc::new(Track::try_from(layout).map_err(Error::msg)?);
+        }
+        Ok(briefing)
     }
 
     /// The entrants are the clients, and then our drivers.
@@ -97,26 +88,6 @@ impl Args {
             None => format!("client {}", entrant + 1),
             Some(opponent) => entry::driver_name(opponent),
         }
-    }
-
-    /// One for each client.
-    pub fn ports(&self) -> Result<Vec<u16>> {
-        let first = self.port.unwrap_or(match self.dialect {
-            Dialect::Scr => 3001,
-            Dialect::GymTorcs => 3101,
-        });
-        let clients = self.clients;
-        ensure!(first.checked_add(clients - 1).is_some(), "{clients} ports do not follow {first}");
-        Ok((0..clients).map(|index| if first == 0 { 0 } else { first + index }).collect())
-    }
-
-    /// None if every answer is waited for.
-    pub fn timeout(&self) -> Option<Duration> {
-        let originals = match self.dialect {
-            Dialect::Scr => 10_000,
-            Dialect::GymTorcs => 100_000,
-        };
-        self.timeout.or(self.real_time.then_some(originals)).map(Duration::from_micros)
     }
 }
 

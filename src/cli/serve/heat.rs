@@ -4,19 +4,20 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 
-use super::args::{Args, Dialect};
+use super::args::Args;
+use super::crane;
+use super::server::Served;
 use crate::car::{Controls, Setup};
 use crate::cli::console;
 use crate::driver::{Briefing, Driver};
 use crate::physics;
 use crate::scr::request::Action;
-use crate::scr::{Instruments, reply};
+use crate::scr::{Instruments, Truth, reply};
+use crate::sight::{Camera, Sight};
 use crate::sim::{Race, Seat};
 use crate::telemetry::footage::Footage;
 use crate::telemetry::{Destination, Recorder};
 
-/// gym_torcs's server asks its client once in so many ticks.
-const GYM_TORCS_TICKS: u32 = 10;
 /// In seconds.
 const TICK: f32 = 0.02;
 
@@ -27,6 +28,7 @@ pub struct Grid<'a> {
     briefing: Briefing,
     race: Race<Seat>,
     instruments: Instruments,
+    camera: Option<Camera>,
     telemetry: &'a Destination,
     /// Rides with the first client, for the columns of the telemetry that say what unstuck would do.
     passenger: Option<Driver>,
@@ -44,6 +46,8 @@ pub struct Heat<'a> {
     /// The damage that `--nodamage` has spared each car.
     spared: Vec<f32>,
     starting_fuel: Vec<f32>,
+    retired_at: Vec<Option<f64>>,
+    camera: Option<Camera>,
     telemetry: Option<(Recorder, Driver)>,
     footage: Option<Footage>,
 }
@@ -59,6 +63,9 @@ impl<'a> Grid<'a> {
         let mut race = Race::new(Arc::clone(&briefing.track), briefing.event);
         if args.nolaptime {
             race.event.rules.grace = f32::INFINITY;
+        }
+        if args.nodamage {
+            race.event.damage_limit = None;
         }
         let spec = Arc::new(physics::spec(&briefing.car, briefing.conditions).map_err(undrivable)?);
         for client in 0..args.clients {
@@ -80,12 +87,13 @@ impl<'a> Grid<'a> {
         Ok(Grid {
             args,
             instruments: Instruments::new(&briefing.track),
+            camera: args.vision.then(|| Camera::new(&briefing.track)),
             briefing,
             race,
             telemetry,
             passenger: passenger.transpose().map_err(undrivable)?,
             is_filmed,
-            dice: fastrand::Rng::with_seed(args.seed),
+            dice: fastrand::Rng::with_seed(args.options.seed),
         })
     }
 
@@ -93,7 +101,7 @@ impl<'a> Grid<'a> {
     pub fn start(&mut self) -> Result<Heat<'a>> {
         let zeroed = |client: u16| {
             let (mut instruments, seed) = (self.instruments.clone(), self.dice.u64(..));
-            instruments.zero(&self.race, client.into(), self.args.noisy.then_some(seed));
+            instruments.zero(&self.race, client.into(), self.args.options.noisy.then_some(seed));
             instruments
         };
         let instruments = (0..self.args.clients).map(zeroed).collect();
@@ -112,6 +120,8 @@ impl<'a> Grid<'a> {
             actions: vec![Controls::default(); self.args.clients.into()],
             spared: vec![0.0; self.race.entrants.len()],
             starting_fuel: self.race.entrants.iter().map(|it| it.vehicle.fuel).collect(),
+            retired_at: vec![None; self.race.entrants.len()],
+            camera: self.camera.clone(),
             telemetry,
         };
         heat.advance();
@@ -119,49 +129,50 @@ impl<'a> Grid<'a> {
     }
 }
 
-impl Heat<'_> {
-    pub fn time(&self) -> f64 {
+impl Served for Heat<'_> {
+    fn time(&self) -> f64 {
         self.race.time()
     }
 
-    /// Whether a client's car is on the track, which it still is after it has finished.
-    pub fn is_running(&self, client: usize) -> bool {
+    fn is_running(&self, client: usize) -> bool {
         self.race.entrants[client].is_running()
     }
 
-    pub fn is_over_for_clients(&self) -> bool {
+    fn is_over_for_clients(&self) -> bool {
         self.race.entrants[..self.instruments.len()].iter().all(|it| it.timing.outcome.is_some())
     }
 
     /// The opponents do not race on by themselves.
-    pub fn is_over(&self) -> bool {
+    fn is_over(&self) -> bool {
         self.race.is_over() || !(0..self.instruments.len()).any(|client| self.is_running(client))
     }
 
-    /// The message for a client with those range finders.
-    pub fn state(&mut self, client: usize, rays: [f32; 19]) -> String {
+    fn state(&mut self, client: usize, rays: [f32; 19]) -> String {
         self.instruments[client].rays = rays;
-        let mut sensors = self.instruments[client].read(&self.race, client);
-        sensors.damage += self.spared[client];
-        // The game notes it before the clock moves on.
-        sensors.cur_lap_time -= physics::STEP;
-        match self.args.dialect {
-            Dialect::Scr => reply::state(&sensors),
-            Dialect::GymTorcs => {
-                let laps_done = self.race.entrants[client].timing.lap() as f32 - 1.0;
-                let total = laps_done * self.race.track.length() + sensors.dist_from_start;
-                reply::gym_torcs_state(&sensors, total)
-            }
+        let (race, mut truth) = (&self.race, Truth::of(&self.race, client));
+        truth.car.damage += self.spared[client];
+        truth.others.extend(race.entrants.iter().zip(&self.retired_at).filter_map(
+            |(it, &since)| {
+                Some(crane::position(&it.vehicle, &race.track, (race.time() - since?) as f32))
+            },
+        ));
+        let sensors = self.instruments[client].sense(&race.track, &truth);
+        let lap = race.entrants[client].timing.lap() as i32;
+        let mut state = self.args.options.dialect.state(sensors, lap, &race.track);
+        if let Some(camera) = &self.camera {
+            let picture = camera.picture(&Sight::of(race, client), reply::PICTURE_SIZE);
+            reply::add_picture(&mut state, &picture);
         }
+        state
     }
 
-    pub fn act(&mut self, client: usize, action: Action) {
+    fn act(&mut self, client: usize, action: Action) {
         self.actions[client] = action.controls;
         self.instruments[client].focus = action.focus;
     }
 
-    /// Moves on to the moment of the next state. The game sends none at time 0.
-    pub fn advance(&mut self) {
+    /// The game sends no state at time 0.
+    fn advance(&mut self) {
         // The game strikes out the gear of every action before the start, and so of the last one too.
         let is_countdown = self.race.time() < 0.0;
         for (entrant, &action) in self.race.entrants.iter_mut().zip(&self.actions) {
@@ -173,7 +184,9 @@ impl Heat<'_> {
             self.hold_actions();
         }
     }
+}
 
+impl Heat<'_> {
     pub fn finish(self) -> (Race<Seat>, Option<Footage>) {
         self.telemetry.into_iter().for_each(|(recorder, _)| console::carry_on(recorder.finish()));
         (self.race, self.footage)
@@ -181,7 +194,7 @@ impl Heat<'_> {
 
     /// For one of the dialect's steps.
     fn hold_actions(&mut self) {
-        let ticks = if self.args.dialect == Dialect::GymTorcs { GYM_TORCS_TICKS } else { 1 };
+        let ticks = self.args.options.dialect.ticks();
         for _ in 0..ticks {
             // The game sets its clock anew at the start, and its rounding shows only from then on.
             self.race.has_even_ticks = self.race.time() < 0.0 || ticks > 1;
@@ -201,12 +214,17 @@ impl Heat<'_> {
         if let Some(footage) = &mut self.footage {
             self.race.film(footage);
         }
+        let time = self.race.time();
         for (index, entrant) in self.race.entrants.iter_mut().enumerate() {
+            if !entrant.is_running() {
+                self.retired_at[index].get_or_insert(time);
+            }
             if self.args.nofuel {
                 entrant.vehicle.fuel = self.starting_fuel[index];
             }
             if self.args.nodamage {
-                self.spared[index] += std::mem::take(&mut entrant.vehicle.damage);
+                self.spared[index] += entrant.vehicle.damage;
+                entrant.vehicle.repair(entrant.vehicle.damage);
             }
         }
     }

@@ -1,13 +1,17 @@
 //! `unstuck serve`: the SCR server, on the offline model.
 
 mod args;
+mod crane;
 mod heat;
+pub mod in_game;
+mod options;
 mod port;
 mod server;
 
 use anyhow::{Result, bail};
 pub use args::Args;
 use heat::Grid;
+pub use options::Options;
 use server::{Ending, Server};
 
 use super::{console, entry, interrupt, replay, results};
@@ -19,7 +23,7 @@ pub fn run(args: &Args) -> Result<()> {
     let car = briefing.car.name.clone();
     let mut grid = Grid::new(briefing, args, &recording.destination, replay.is_some())?;
     // Only now, so that no repeated handshakes pile up while the opponents plan.
-    let mut server = Server::listen(args)?;
+    let mut server = Server::listen(&args.options, args.bind, args.clients)?;
     interrupt::defer();
 
     let (mut last, mut ending) = (None, Ending::Restart);

@@ -1,6 +1,6 @@
 //! One car's UDP port, which belongs to the client that last shook hands on it.
 
-use std::io::ErrorKind;
+use std::io::ErrorKind::{self, ConnectionReset, Interrupted, TimedOut, WouldBlock};
 use std::net::{SocketAddr, UdpSocket};
 use std::time::{Duration, Instant};
 
@@ -91,8 +91,12 @@ impl Port {
         let mut buffer = [0; MOST_BYTES + 1];
         self.socket.set_read_timeout(Some(at_most.max(Duration::from_micros(1))))?;
         let (length, sender) = match self.socket.recv_from(&mut buffer) {
+            // Windows also reports here that an earlier datagram found the client's socket closed.
             Err(error)
-                if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) =>
+                if matches!(
+                    error.kind(),
+                    WouldBlock | TimedOut | Interrupted | ConnectionReset
+                ) =>
             {
                 return Ok(Heard::Nothing);
             }

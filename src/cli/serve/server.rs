@@ -1,21 +1,45 @@
 //! The exchange with the clients: handshakes, and then a state and an action in every step.
 
+use std::net::IpAddr;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::args::Args;
-use super::heat::Heat;
+use super::options::Options;
 use super::port::{Heard, Port};
 use crate::cli::interrupt;
 use crate::scr::reply;
+use crate::scr::request::Action;
 
 /// How often a wait looks up, for Ctrl-C, for a client that has gone, or for another port.
 const GLANCE: Duration = Duration::from_millis(20);
 /// A client whose datagram was dropped may believe that it has answered. After this long it gets the
 /// next state, where both would else wait for ever.
 const TIME_TO_CORRECT: Duration = Duration::from_secs(1);
+
+/// One run of a race, as the server sees it.
+pub trait Served {
+    fn time(&self) -> f64;
+
+    /// Whether a client's car is on the track, which it still is after it has finished.
+    fn is_running(&self, client: usize) -> bool;
+
+    /// Whether each of their cars has finished or retired.
+    fn is_over_for_clients(&self) -> bool;
+
+    /// Whether no state follows this one.
+    fn is_over(&self) -> bool;
+
+    /// The message for a client with those range finders.
+    fn state(&mut self, client: usize, rays: [f32; 19]) -> String;
+
+    /// It holds until the client's next.
+    fn act(&mut self, client: usize, action: Action);
+
+    /// Moves on to the moment of the next state.
+    fn advance(&mut self);
+}
 
 pub struct Server {
     ports: Vec<Port>,
@@ -34,15 +58,16 @@ pub enum Ending {
 }
 
 impl Server {
-    pub fn listen(args: &Args) -> Result<Server> {
-        let ports = args.ports()?.into_iter().map(|port| Port::bind((args.bind, port).into()));
+    pub fn listen(options: &Options, address: IpAddr, clients: u16) -> Result<Server> {
+        let ports =
+            options.ports(clients)?.into_iter().map(|port| Port::bind((address, port).into()));
         let ports: Vec<Port> = ports.collect::<Result<_>>()?;
         ports.iter().for_each(|port| eprintln!("listening on UDP {}", port.address));
         Ok(Server {
             ports,
-            is_real_time: args.real_time,
-            timeout: args.timeout(),
-            patience: args.patience.map(|seconds| Duration::from_secs(seconds.into())),
+            is_real_time: options.real_time,
+            timeout: options.timeout(),
+            patience: options.patience.map(|seconds| Duration::from_secs(seconds.into())),
         })
     }
 
@@ -64,12 +89,12 @@ impl Server {
                 port.listen(GLANCE)?;
             }
         }
-        self.ports.iter_mut().for_each(Port::restart_patience);
         Ok(None)
     }
 
     /// Runs one race.
-    pub fn serve(&mut self, heat: &mut Heat) -> Result<Ending> {
+    pub fn serve(&mut self, heat: &mut impl Served) -> Result<Ending> {
+        self.ports.iter_mut().for_each(Port::restart_patience);
         let (began, first) = (Instant::now(), heat.time());
         loop {
             match self.exchange(heat)? {
@@ -96,7 +121,7 @@ impl Server {
     }
 
     /// All get their states before any is waited for, so that they think at the same time.
-    fn exchange(&mut self, heat: &mut Heat) -> Result<Option<Ending>> {
+    fn exchange(&mut self, heat: &mut impl Served) -> Result<Option<Ending>> {
         let asked: Vec<usize> = (0..self.ports.len()).filter(|&it| heat.is_running(it)).collect();
         for &client in &asked {
             self.ports[client].send(&heat.state(client, self.ports[client].rays));
@@ -112,7 +137,7 @@ impl Server {
 
     fn await_action(
         &mut self,
-        heat: &mut Heat,
+        heat: &mut impl Served,
         client: usize,
         mut deadline: Option<Instant>,
     ) -> Result<Option<Ending>> {

@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 
 use crate::car::{Car, Setting};
 use crate::cli::xml::Section;
-use crate::driver::{FORMAT_VERSION, Tuning};
+use crate::driver::{FORMAT_VERSION, MATCH, Tuning};
 use crate::params::{Document, Unit, nearest_name};
 
 /// What pays most often: the margins that the defaults keep, how hard the tyres work, and how
@@ -66,7 +66,8 @@ pub fn choose(
     all.extend(setup_values(car));
     all.retain(|knob| {
         knob.range[0] < knob.range[1]
-            && !["Driver/telemetry", "Driver/slower"].contains(&&*knob.name)
+            && !["Driver/telemetry", "Driver/slower", "Driver/lap time", "Driver/match margin"]
+                .contains(&&*knob.name)
     });
     let is_meant = |knob: &Knob, name: &str| {
         knob.name.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
@@ -181,7 +182,8 @@ impl Settings {
             }
         }
         let sections = settings.0.into_iter().map(|(name, keys)| {
-            keys.into_iter().fold(Section::new(name), |section, (key, (value, unit))| match unit {
+            keys.into_iter().fold(Section::new(&name), |section, (key, (value, unit))| match unit {
+                _ if (&*name, &*key) == MATCH => section.text(&key, &value),
                 Some(unit) => section.quantity(&key, value, &unit),
                 None => section.number(&key, value),
             })

@@ -5,8 +5,10 @@ use crate::driver::Situation;
 /// Touching the clutch during a shift keeps the game from opening it and closing the throttle.
 const SHIFTING_CLUTCH: f32 = 0.02;
 /// The furthest that the clutch opens while it still passes all torque; the engine then runs well
-/// ahead of the wheels, where it is stronger.
-const LAUNCH_CLUTCH: f32 = 0.65;
+/// ahead of the wheels, where it is stronger. It opens to the second figure, which passes three
+/// quarters, for an engine that gives less than this share of what it could.
+const LAUNCH_CLUTCH: [f32; 2] = [0.65, 0.75];
+const LABOURING: f32 = 0.85;
 /// The clutch slips up to this share of the limiter's speed.
 const LAUNCH_UNTIL: f32 = 0.5;
 /// A lower gear is taken once it would still be the best at this much more speed.
@@ -39,6 +41,7 @@ impl Gearbox {
         &mut self,
         now: &Situation,
         in_reverse: bool,
+        is_flat_out: bool,
         thrift: Option<Thrift>,
     ) -> (i32, f32) {
         let (spec, speed) = (now.spec, now.car.velocity.x.abs());
@@ -49,12 +52,16 @@ impl Gearbox {
         }
         let is_launching = self.gear.abs() == 1
             && spec.engine_speed(self.gear, speed) < LAUNCH_UNTIL * spec.engine.limiter;
+        let revs = LAUNCH_UNTIL * spec.engine.limiter;
+        let [torque, best] =
+            [now.car.engine_speed.min(revs), revs].map(|it| spec.engine.torque(it, 1.0));
+        let is_labouring = torque < LABOURING * best;
         let is_shifting = now.car.gear != self.gear
             || self.since_shift <= spec.drivetrain.shift_time + 2.0 * now.view.dt;
         (
             self.gear,
             if is_launching {
-                LAUNCH_CLUTCH
+                LAUNCH_CLUTCH[usize::from(is_flat_out && is_labouring)]
             } else if is_shifting {
                 SHIFTING_CLUTCH
             } else {

@@ -18,8 +18,6 @@ const SLIP_SETTLING: f32 = 0.04;
 const STRONGER_WHEEL_SHARE: f32 = 0.3;
 /// A tyre at its limit in a turn still counts as having this much of its squared grip to brake with.
 const LEAST_SPARE: f32 = 0.05;
-/// Near the peak, slip falls with about this power of the grip that is used.
-const SLIP_BY_GRIP: i32 = 4;
 /// Below this speed, in m/s, locked wheels do no harm.
 const ABS_FROM: f32 = 2.0;
 
@@ -31,44 +29,72 @@ pub struct Pedals {
     pub wheel_brakes: Option<[f32; 4]>,
 }
 
-/// The pedals for a force along the direction in which `gear` drives.
-pub fn press(now: &Situation, tyres: &Tyres, gear: i32, force: f32) -> Pedals {
-    let spec = now.spec;
+/// A force that is wanted of the tyres, in the direction in which the gear drives, and the
+/// resistance that it works against. In newtons.
+#[derive(Clone, Copy, Debug)]
+pub struct Demand {
+    pub force: f32,
+    pub resistance: f32,
+}
+
+pub fn press(now: &Situation, tyres: &Tyres, gear: i32, demand: Demand) -> Pedals {
+    let Demand { force, resistance } = demand;
+    let (spec, direction) = (now.spec, if gear < 0 { -1.0 } else { 1.0 });
     let driven = spec.drivetrain.driven_wheels();
     let engine = [0.0, 1.0].map(|throttle| {
         spec.engine.torque(now.car.engine_speed, throttle) * spec.force_per_torque(gear)
     });
-    let coasting = engine[0];
-    if force >= coasting {
-        let direction = if gear < 0 { -1.0 } else { 1.0 };
-        let slip = -direction * now.briefing.tuning.control.drive_slip;
-        let traction: f32 = driven.map(|wheel| direction * bearable(now, tyres, wheel, slip)).sum();
-        return Pedals { throttle: ramp(force.min(traction), engine), ..Pedals::default() };
+    let slip = -direction * now.briefing.tuning.control.drive_slip;
+    let traction: f32 =
+        driven.clone().map(|wheel| direction * bearable(now, tyres, wheel, slip)).sum();
+    let inertial = inertial_forces(now, tyres, gear, force.min(traction.max(0.0)) - resistance);
+    let (coasting, demand) = (engine[0], force + inertial.iter().sum::<f32>());
+    if demand >= coasting {
+        let most = traction + inertial[driven].iter().sum::<f32>();
+        return Pedals { throttle: ramp(demand.min(most), engine), ..Pedals::default() };
     }
     if spec.features.wheel_brakes && now.car.velocity.x > ABS_FROM {
-        return brake_each_wheel(now, tyres, engine, force);
+        return brake_each_wheel(now, tyres, engine, force, inertial);
     }
     let full_braking: f32 = (0..4).map(|wheel| brake_force(now, wheel)).sum();
-    let brake = ((coasting - force) / full_braking).min(brake_limit(now, tyres, coasting));
+    let brake =
+        ((coasting - demand) / full_braking).min(brake_limit(now, tyres, coasting, inertial));
     // On slippery ground the engine alone may hold the driven wheels back too hard.
     let relief = (-brake).max(0.0) * driven.map(|wheel| brake_force(now, wheel)).sum::<f32>();
     let throttle = ramp((coasting + relief).min(0.0), engine);
     Pedals { throttle, brake: brake.max(0.0), wheel_brakes: None }
 }
 
+/// What each wheel, with its share of the drivetrain, takes to keep up with a car under a net force.
+/// In a kart that is more than the body takes.
+fn inertial_forces(now: &Situation, tyres: &Tyres, gear: i32, force: f32) -> [f32; 4] {
+    let grip: f32 = tyres.each.iter().map(|tyre| tyre.grip * tyre.footing()).sum();
+    let acceleration = force.clamp(-grip, grip) / now.envelope.mass;
+    now.spec.turning_masses(gear).map(|mass| mass * acceleration)
+}
+
 /// Electronic brake-force distribution: each tyre gives the same share of what it has to spare
 /// beside the turn, and none more than its own ABS allows.
-fn brake_each_wheel(now: &Situation, tyres: &Tyres, engine: [f32; 2], force: f32) -> Pedals {
+fn brake_each_wheel(
+    now: &Situation,
+    tyres: &Tyres,
+    engine: [f32; 2],
+    force: f32,
+    inertial: [f32; 4],
+) -> Pedals {
     let (tuning, spec) = (&now.briefing.tuning.control, now.spec);
     let slips = [tuning.front_brake_slip, tuning.rear_brake_slip];
     let most: [f32; 4] = array::from_fn(|wheel| -bearable(now, tyres, wheel, slips[wheel / 2]));
     let spare: [f32; 4] = array::from_fn(|wheel| {
         let tyre = &tyres.each[wheel];
-        let used = (tyre.force.y / tyre.grip).powi(2);
+        // By its slip, since braking lowers the side force and so would seem to make room for more.
+        let used = spec.wheels[wheel].tyre.shape(tyre.slip.y.abs()).powi(2);
         tyre.grip * (1.0 - used).max(LEAST_SPARE).sqrt()
     });
     let share = -force / spare.iter().sum::<f32>();
-    let mut forces: [f32; 4] = array::from_fn(|wheel| (share * spare[wheel]).min(most[wheel]));
+    let mut forces: [f32; 4] =
+        array::from_fn(|wheel| (share * spare[wheel]).min(most[wheel]) - inertial[wheel]);
+    let most: [f32; 4] = array::from_fn(|wheel| most[wheel] - inertial[wheel]);
     if spec.features.stability_control {
         // The game gives both rear wheels the right one's pressure.
         let both = lerp([forces[2].min(forces[3]), forces[2].max(forces[3])], STRONGER_WHEEL_SHARE);
@@ -93,7 +119,7 @@ fn brake_each_wheel(now: &Situation, tyres: &Tyres, engine: [f32; 2], force: f32
 }
 
 /// ABS: the most pedal that both axles bear, beside the engine's force.
-fn brake_limit(now: &Situation, tyres: &Tyres, from_engine: f32) -> f32 {
+fn brake_limit(now: &Situation, tyres: &Tyres, from_engine: f32, inertial: [f32; 4]) -> f32 {
     if now.car.velocity.x.abs() < ABS_FROM {
         return 1.0;
     }
@@ -104,7 +130,9 @@ fn brake_limit(now: &Situation, tyres: &Tyres, from_engine: f32) -> f32 {
             let [right, left] = [first, first + 1].map(|wheel| {
                 let engine_share =
                     if driven.contains(&wheel) { from_engine / driven.len() as f32 } else { 0.0 };
-                (engine_share - rolling * bearable(now, tyres, wheel, rolling * slip))
+                (engine_share
+                    - inertial[wheel]
+                    - rolling * bearable(now, tyres, wheel, rolling * slip))
                     / brake_force(now, wheel).max(1.0)
             });
             lerp([right.min(left), right.max(left)], STRONGER_WHEEL_SHARE)
@@ -122,7 +150,7 @@ fn bearable(now: &Situation, tyres: &Tyres, index: usize, slip_share: f32) -> f3
     let (tyre, wheel, slip) = (
         &tyres.each[index],
         &now.spec.wheels[index],
-        slip_share * now.envelope.best_slip * now.envelope.cooling[index / 2].powi(SLIP_BY_GRIP),
+        slip_share * now.envelope.most_slip(index / 2),
     );
     let on_ground = lerp([SHARE_IN_AIR, 1.0], tyre.footing());
     let left_over =

@@ -39,17 +39,25 @@ const REAR: usize = 1;
 
 /// The curvature that brings the car onto its path and keeps it there.
 pub fn wanted_curvature(now: &Situation, reference: &Reference, tyres: &Tyres) -> f32 {
-    let tuning = &now.briefing.tuning.control;
-    let (velocity, speed) =
-        (now.car.velocity, now.car.velocity.length().max(LEAST_CORRECTING_SPEED));
+    let velocity = now.car.velocity;
     let sideslip = velocity.y.atan2(velocity.x.abs().max(GEOMETRY_TO_TYRES[0]));
     let course_error = wrap_angle(now.car.pose.heading + sideslip - reference.heading);
-    let gap = reference.cross_track_error.abs();
+    reference.point.curvature + correction(now, tyres, reference.cross_track_error, course_error)
+}
+
+/// The curvature beyond its path's that answers the car's errors.
+pub fn correction(
+    now: &Situation,
+    tyres: &Tyres,
+    cross_track_error: f32,
+    course_error: f32,
+) -> f32 {
+    let (tuning, gap) = (&now.briefing.tuning.control, cross_track_error.abs());
+    let speed = now.car.velocity.length().max(LEAST_CORRECTING_SPEED);
     let unhurried = (2.0 * RETURN_GRIP_SHARE * tyres.friction * GRAVITY * gap).sqrt();
     let closing = (gap * tuning.line_gain).min(unhurried);
-    let return_angle =
-        (closing / speed).min(STEEPEST_RETURN).copysign(-reference.cross_track_error);
-    reference.point.curvature + tuning.course_gain * (return_angle - course_error) / speed
+    let return_angle = (closing / speed).min(STEEPEST_RETURN).copysign(-cross_track_error);
+    tuning.course_gain * (return_angle - course_error) / speed
 }
 
 /// The mean angle of the front wheels that gives a curvature.
@@ -92,13 +100,16 @@ fn front_force(now: &Situation, reference: &Reference, tyres: &Tyres, curvature:
         + (spec.inertia.z * yaw_acceleration - uneven_push) / wheelbase
 }
 
+/// The direction in which the front axle moves, in the car's frame.
+pub fn front_course(now: &Situation) -> f32 {
+    (now.car.velocity.y + now.spec.axles[FRONT].ahead * now.car.yaw_rate).atan2(now.car.velocity.x)
+}
+
 /// The wheel angle at which the front axle gives a force across the car.
 fn angle_for(now: &Situation, tyres: &Tyres, force: f32) -> f32 {
     /// The cosine of the course beyond which the tyres can do little for it.
     const SIDEWAYS: f32 = 0.5;
-    let car = now.car;
-    let course =
-        (car.velocity.y + now.spec.axles[FRONT].ahead * car.yaw_rate).atan2(car.velocity.x);
+    let course = front_course(now);
     let turned = Vec2::from_angle(course);
     let across_the_wheels = (force - tyres.push(FRONT) * turned.y) / turned.x.max(SIDEWAYS);
     course
@@ -111,7 +122,8 @@ fn slip_for(now: &Situation, tyres: &Tyres, axle: usize, side_force: f32) -> f32
     let force = Vec2::new(tyres.push(axle), side_force).length().max(1.0);
     let share = force / tyres.grip(axle);
     let gentle = now.envelope.slip_for(axle, KNEE) + (share - KNEE).max(0.0) * SLIP_BEYOND_KNEE;
-    now.envelope.slip_for(axle, share).min(gentle) * side_force / force
+    now.envelope.slip_for(axle, share).min(gentle).min(now.envelope.most_slip(axle)) * side_force
+        / force
 }
 
 /// The steering command for a mean wheel angle. It sets the inner wheel, which turns further.

@@ -14,6 +14,8 @@ const TOUCHING_LOAD_SHARE: f32 = 0.4;
 const TOUCH_MEMORY: f32 = 0.06;
 /// Between these degrees of touch it goes from being in the air to having a footing.
 const FOOTING: [f32; 2] = [0.1, 0.7];
+/// A second on the ground makes up for so many in the air.
+const SETTLING: f32 = 4.0;
 /// Slip is measured against at least this speed, in m/s, since at rest it has no meaning.
 const LEAST_SLIP_SPEED: f32 = 3.0;
 
@@ -38,6 +40,8 @@ pub struct Tyres {
     pub each: [TyreState; 4],
     /// The mean friction of the ground under them.
     pub friction: f32,
+    /// The seconds for which it has been in the air, less some for each moment on the ground.
+    pub flight: f32,
     /// The ground's rise per metre to the car's left, and ahead.
     pub bank: f32,
     pub grade: f32,
@@ -96,6 +100,9 @@ impl Tyres {
             self.friction += 0.25 * tyre.friction;
             self.bank += 0.5 * wheel.position.y.signum() * ground.level / now.spec.track_width();
         }
+        let is_flying = car.wheels.iter().all(|wheel| wheel.load <= 0.0);
+        self.flight =
+            (self.flight + now.view.dt * if is_flying { 1.0 } else { -SETTLING }).max(0.0);
     }
 
     /// Of the front (0) or rear (1) axle's two tyres together.

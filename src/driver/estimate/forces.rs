@@ -59,6 +59,8 @@ struct Sample {
     heading: f32,
     yaw_rate: f32,
     modelled: [Vec3; 2],
+    /// The speed of each wheel's tread.
+    treads: [f32; 4],
     /// What was asked of the brakes until the next, in newtons; none unless that was all they did.
     braking: Option<f32>,
 }
@@ -72,6 +74,7 @@ impl ForceEstimator {
             heading: car.pose.heading,
             yaw_rate: car.yaw_rate,
             modelled: tyres.modelled,
+            treads: std::array::from_fn(|i| car.wheels[i].spin * now.spec.wheels[i].radius),
             braking: asked_of_brakes(now, control.answered()),
         };
         let Some(before) = self.before.replace(sample) else { return };
@@ -112,7 +115,9 @@ impl ForceEstimator {
             if let Some(asked) =
                 before.braking.filter(|_| tyres.each.iter().all(|it| it.slip.x < ROLLING))
             {
-                let turning = now.spec.turning_mass(car.gear) * acceleration.x;
+                let masses = now.spec.turning_masses(car.gear);
+                let turning: f32 =
+                    (0..4).map(|i| masses[i] * (sample.treads[i] - before.treads[i]) / dt).sum();
                 let by_engine = now.spec.engine.torque(car.engine_speed, 0.0)
                     * now.spec.force_per_torque(car.gear);
                 let (asked, got) = (scale.x * asked, scale.x * (by_engine - force.x - turning));

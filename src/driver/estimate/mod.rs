@@ -99,7 +99,7 @@ impl Estimate {
             self.forces.observe(&now, control);
         }
         self.envelope.carry(view.car.fuel, view.car.damage);
-        self.envelope.condition = End::BOTH.map(|end| tyre_care::condition(&view.car, end));
+        self.envelope.condition = view.car.wheels.map(|wheel| wheel.condition);
         self.envelope.cooling =
             End::BOTH.map(|end| tyre_care::cooling(&self.envelope.spec, &view.car, end));
 

@@ -15,10 +15,12 @@ const STEADY_SLIP_SHARE: f32 = 0.5;
 const MOST_OVERSPEED: f32 = 0.2;
 /// Off the road, ground with less than this share of the planned friction is poor.
 const POOR_GROUND: f32 = 0.75;
-/// A wheel on poor ground, or a hop in a turn, is a near miss, but no more than that.
+/// A wheel on poor ground, or a lifted side in a turn, is a near miss, but no more than that.
 const JUST_A_NEAR_MISS: f32 = 1.01;
-/// In m/s².
-const HARD_TURN: f32 = 2.0 * GRAVITY;
+/// In seconds, with its bounces. The landing after a longer flight is a lottery.
+const LONGEST_FLIGHT: f32 = 1.2;
+/// A near miss in the making counts this many times over in the air.
+const IN_THE_AIR: f32 = 1.8;
 /// However the margins are tuned, a near miss takes at least this many metres of them.
 const LEAST_MARGIN: f32 = 0.1;
 
@@ -75,6 +77,10 @@ impl Observation {
         let course = now.car.pose.heading + now.car.velocity.to_angle();
         let drift = seen.speed * (course - line.heading(mark)).sin().abs();
         seen.consider(Cause::Straying, drift / tuning.most_drift);
+        // In the air an error cannot be mended, and its landing is a matter of luck.
+        if seen.is_flying {
+            seen.consider(Cause::Straying, (IN_THE_AIR * seen.severity).min(JUST_A_NEAR_MISS));
+        }
         let slide = tyres.side_slip(1).abs() / now.envelope.best_slip;
         seen.consider(
             Cause::Sliding,
@@ -82,11 +88,14 @@ impl Observation {
         );
         let allowed = speed_limit[line.previous(mark.index)].max(speed_limit[mark.index]);
         seen.consider(Cause::TooFast, (seen.speed / allowed - 1.0) / MOST_OVERSPEED);
-        // A top-heavy car that leaves the ground in a turn may land on its side the next time.
+        // A top-heavy car that lifts one side in a turn may roll over the next time.
         let turning = line.stations[mark.index].point.curvature.abs() * seen.speed * seen.speed;
-        if seen.is_flying && turning > HARD_TURN && now.envelope.is_top_heavy() {
+        let is_tipping =
+            (0..2).any(|side| (side..4).step_by(2).all(|it| tyres.each[it].footing() < 1.0));
+        if (seen.is_flying || is_tipping) && turning > GRAVITY && now.envelope.is_top_heavy() {
             seen.consider(Cause::Sliding, JUST_A_NEAR_MISS);
         }
+        seen.consider(Cause::Straying, (tyres.flight / LONGEST_FLIGHT).min(JUST_A_NEAR_MISS));
         seen.consider_limits(now);
         seen.consider_ground(now, tyres);
         seen

@@ -2,7 +2,7 @@
 //! the slip; so a hot tyre that is asked for less soon has more to give.
 
 use crate::car::{CarState, End, Spec, TyreHeat, ZERO_CELSIUS};
-use crate::geometry::{lerp, ramp};
+use crate::geometry::ramp;
 
 /// Between these degrees above its best, a tyre is asked for up to this share less.
 const HOT: [f32; 2] = [20.0, 80.0];
@@ -10,16 +10,8 @@ const EASING: f32 = 0.2;
 /// Between these degrees below bursting, it is asked for up to this share less again.
 const NEAR_BURSTING: [f32; 2] = [60.0, 10.0];
 const RESCUE: f32 = 0.4;
-/// How far an axle's condition leans from its weaker tyre, which may be the outer one, to the other.
-const STRONGER_SHARE: f32 = 0.25;
 
-/// What heat and wear leave of an axle's grip.
-pub fn condition(car: &CarState, end: End) -> f32 {
-    let [right, left] = end.wheels().map(|wheel| car.wheels[wheel].condition);
-    lerp([right.min(left), right.max(left)], STRONGER_SHARE)
-}
-
-/// The share of that which the axle is to be asked for.
+/// The share of its grip that an axle is to be asked for.
 pub fn cooling(spec: &Spec, car: &CarState, end: End) -> f32 {
     let [right, left] = end.wheels();
     let Some(heat) = spec.wheels[right].tyre.compound.heat else { return 1.0 };

@@ -164,7 +164,7 @@ impl Line {
 
     /// The mark abreast of a point that lies at about `distance`, and how far the point is to its left.
     pub fn nearest(&self, point: Vec2, distance: f32) -> (Mark, f32) {
-        const MOST_MOVES: usize = 4;
+        const MOST_MOVES: usize = 16;
         let mut index = self.mark(distance).index;
         let project = |index: usize| {
             let station = &self.stations[index];

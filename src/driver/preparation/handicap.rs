@@ -1,30 +1,97 @@
 //! An easier opponent: one that corners with more in hand, brakes earlier and accelerates gently.
 
+use std::sync::Arc;
+
 use super::flying_lap;
 use crate::driver::Briefing;
+use crate::driver::pacing::{Ladder, Pacer, Rung};
 use crate::driver::plan::Plan;
+use crate::driver::state::State;
+use crate::physics::Vehicle;
+use crate::race::{Event, Standing, View};
 
-/// It never uses less of the car than this.
-const LEAST_SHARE: f32 = 0.25;
-const BISECTIONS: usize = 10;
+/// Its best lap is the best of so many, in which tyres that have heat come to their best.
+const LAPS: u32 = 3;
+/// It starts on its line, so many metres before the start line.
+const GRID: f32 = 25.0;
+/// The games' clock and least tick, in seconds. Their rounding gives some ticks eleven steps.
+const CLOCK_STEP: f64 = 0.002;
+const LEAST_TICK: f64 = 0.02;
+/// Laps that take this multiple of the plan's have failed.
+const PATIENCE: f32 = 1.5;
 
-/// Holds back by as much as makes a lap longer by a share, whatever the car and the track.
-pub fn hold_back(briefing: &Briefing, plan: &mut Plan, handicap: f32) {
-    let driven = |plan: &Plan| flying_lap(briefing, plan).unwrap_or_else(|| plan.route.lap_time());
-    let (effort, wanted) = (plan.envelope.effort, (1.0 + handicap) * driven(plan));
-    plan.route.profile.drop_feedforward();
-    aim_for(plan, effort, wanted);
-    // A lap is driven a little slower or quicker than it is planned.
-    let corrected = wanted * plan.route.lap_time() / driven(plan);
-    aim_for(plan, effort, corrected);
+/// What a driver's lap is set against.
+#[derive(Clone, Debug)]
+pub struct Yardstick {
+    ladder: Arc<Ladder>,
+    best_lap: f32,
 }
 
-fn aim_for(Plan { envelope, route, .. }: &mut Plan, effort: f32, lap_time: f32) {
-    let (mut low, mut high) = (LEAST_SHARE, 1.0);
-    for _ in 0..BISECTIONS {
-        let share = low.midpoint(high);
-        (envelope.effort, envelope.power, envelope.braking) = (effort * share, share, share.sqrt());
-        route.profile.plan(&route.line, envelope);
-        (low, high) = if route.lap_time() > lap_time { (share, high) } else { (low, share) };
+impl Yardstick {
+    pub fn new(briefing: &Briefing, plan: &Plan, on_the_grid: State) -> Yardstick {
+        let best_lap = best_lap(briefing, plan, on_the_grid).unwrap_or(plan.route.lap_time());
+        Yardstick { ladder: Arc::new(Ladder::new(plan)), best_lap }
     }
+}
+
+/// Whether a driver has a time to keep to, or a driver to match.
+pub fn applies(Briefing { tuning, .. }: &Briefing) -> bool {
+    let times = [tuning.handicap, tuning.driver.slower, tuning.driver.lap_time];
+    tuning.rival.is_some() || times.iter().any(|&it| it > 0.0)
+}
+
+/// Slows the plan to the lap that the driver is set, and gives what keeps it to that in the race.
+pub fn hold_back(briefing: &Briefing, plan: &mut Plan, yardstick: &Yardstick) -> Pacer {
+    let (Yardstick { ladder, best_lap }, tuning) = (yardstick, &briefing.tuning);
+    let given = Some(tuning.driver.lap_time).filter(|&it| it > 0.0);
+    let wanted = given.unwrap_or(best_lap * (1.0 + tuning.handicap)) * (1.0 + tuning.driver.slower);
+    // A lap is driven a little slower or quicker than it is planned.
+    let mut lag = best_lap / ladder.lap_time(Rung::default());
+    if wanted <= *best_lap {
+        return Pacer::new(Arc::clone(ladder), None, lag);
+    }
+    let guess = aim_for(plan, ladder, wanted / lag);
+    lag = flying_lap(briefing, plan).map_or(lag, |driven| driven / ladder.lap_time(guess));
+    let rung = aim_for(plan, ladder, wanted / lag);
+    Pacer::new(Arc::clone(ladder), Some((rung, wanted)), lag)
+}
+
+fn aim_for(Plan { envelope, route, .. }: &mut Plan, ladder: &Ladder, lap_time: f32) -> Rung {
+    let rung = ladder.rung_for(0..ladder.parts(), lap_time);
+    ladder.limit(envelope, rung);
+    (0..route.line.stations.len()).for_each(|station| ladder.revise(route, station, rung));
+    route.profile.plan(&route.line, envelope);
+    rung
+}
+
+/// Races the whole driver alone from the grid, with tyres that warm and wear.
+fn best_lap(briefing: &Briefing, plan: &Plan, mut state: State) -> Option<f32> {
+    let event = Event { laps: LAPS, duration: None, ..briefing.event };
+    let (briefing, track) = (&Briefing { event, ..briefing.clone() }, &*briefing.track);
+    let (spec, length) = (&plan.envelope.spec, track.length());
+    let stations = &plan.route.line.stations;
+    let offset = stations[plan.route.line.mark(length - GRID).index].offset;
+    let mut vehicle =
+        Vehicle::new(Arc::clone(spec), track, track.place(length - GRID, offset), 0.0);
+    vehicle.fuel = spec.starting_fuel.max((LAPS as f32 + 0.2) * plan.fuel_per_lap).min(spec.tank);
+    let (mut clock, mut dt, mut raced, mut crossings) = (0.0, LEAST_TICK as f32, -GRID, Vec::new());
+    let patience = f64::from(PATIENCE * (LAPS + 1) as f32 * plan.route.lap_time());
+    while clock < patience && crossings.len() <= LAPS as usize {
+        let (car, lap, time) = (vehicle.state(track), crossings.len() as u32, clock);
+        let standing = Standing { lap, laps_left: LAPS - lap, raced, ..Standing::default() };
+        let view = View { time, dt, car, standing, others: &[] };
+        let controls = vehicle.accept(state.drive(briefing, &view));
+        while clock - time < LEAST_TICK {
+            vehicle.step(track, &controls, 1.0);
+            clock += CLOCK_STEP;
+        }
+        dt = (clock - time) as f32;
+        let driven = track.gap(car.distance, track.distance(vehicle.place()));
+        let to_line = lap as f32 * length - raced;
+        raced += driven;
+        if driven >= to_line {
+            crossings.push(time as f32 + dt * to_line / driven);
+        }
+    }
+    crossings.windows(2).skip(1).map(|it| it[1] - it[0]).reduce(f32::min)
 }

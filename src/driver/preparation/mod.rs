@@ -30,6 +30,8 @@ use crate::car::{Adjustment, Component, Setting};
 /// Until a rehearsal has measured them: litres, and m/s.
 const GUESSED_FUEL_PER_METRE: f32 = 7e-4;
 const GUESSED_SPEED: f32 = 50.0;
+/// Ground that meets the road at less than this slope is no kerb.
+const FLAT: f32 = 0.01;
 /// Rounds of the line search before the setup.
 const ROUGH_ROUNDS: usize = 3;
 /// After it, the search works on so many gates in all, within this range of rounds.
@@ -38,12 +40,12 @@ const MAIN_ROUNDS: [usize; 2] = [9, 60];
 /// What is spent on making the lap quicker, and about the most that goes on checking it.
 const GAINS: Budget = Budget { laps: 12.0, most_ticks: 40_000 };
 const CHECKS: Budget = Budget { laps: 16.0, most_ticks: 55_000 };
-/// What a race brings. A lap is checked in each in turn, until it has been clean in all.
+/// What a race brings: cold tyres, a tow, a greasy road and hot front tyres. A lap is checked in each in turn, until it has been clean in all.
 const DISTURBANCES: [Disturbance; 4] = [
-    Disturbance { tyres: 0.88, steps: 11, ..Disturbance::NONE },
-    Disturbance { fuel: 0.1, drag: 0.7, ..Disturbance::NONE },
+    Disturbance { tyres: [0.8, 0.85], steps: 11, ..Disturbance::NONE },
+    Disturbance { fuel: 0.1, drag: 0.7, sag: 0.005, ..Disturbance::NONE },
     Disturbance { grip: 0.97, steps: 11, ..Disturbance::NONE },
-    Disturbance { fuel: 0.5, ..Disturbance::NONE },
+    Disturbance { fuel: 0.5, tyres: [0.8, 0.97], ..Disturbance::NONE },
 ];
 
 /// The plan at full pace, and the driver on the grid. It fails on a car whose figures make no sense.
@@ -71,8 +73,12 @@ fn plan(briefing: &Briefing) -> Result<Plan, String> {
 
     // A rough line is enough to choose wings and gears by, and those then shape the line.
     let envelope = garage.envelope()?;
-    let mut search =
-        LineSearch::new(track, Corridor::new(track, &envelope.spec, &briefing.tuning.line));
+    let mut limits = briefing.tuning.line.clone();
+    if envelope.is_top_heavy() {
+        // A kerb sets it rocking from wheel to wheel.
+        limits.steepest_kerb = limits.steepest_kerb.min(FLAT);
+    }
+    let mut search = LineSearch::new(track, Corridor::new(track, &envelope.spec, &limits));
     let rough = search.refine(&envelope, ROUGH_ROUNDS);
     garage.fit_tyres(&rough, track.length() * GUESSED_FUEL_PER_METRE)?;
     garage = garage.sprung(0.0, &rough)?;

@@ -1,9 +1,9 @@
 //! Preparation that drivers share. Those that differ only in pace need the same setup, line and way
 //! through the pits, so only the first of them works that out.
 
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
-use super::handicap;
+use super::handicap::{self, Yardstick};
 use crate::driver::Briefing;
 use crate::driver::plan::Plan;
 use crate::driver::state::State;
@@ -18,13 +18,16 @@ pub struct Groundwork {
     briefing: Briefing,
     plan: Plan,
     on_the_grid: State,
+    /// Worked out for the first driver that holds back.
+    yardstick: OnceLock<Yardstick>,
 }
 
 impl Notebook {
     /// It fails on a car whose figures make no sense.
     pub fn groundwork(&self, briefing: &Briefing) -> Result<Arc<Groundwork>, String> {
         let mut briefing = briefing.clone();
-        (briefing.tuning.driver, briefing.tuning.handicap) = Default::default();
+        (briefing.tuning.driver, briefing.tuning.handicap, briefing.tuning.rival) =
+            Default::default();
         let mut pages = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         pages.retain(|page| page.strong_count() > 0);
         if let Some(known) =
@@ -33,7 +36,8 @@ impl Notebook {
             return Ok(known);
         }
         let (plan, on_the_grid) = super::prepare(&briefing)?;
-        let groundwork = Arc::new(Groundwork { briefing, plan, on_the_grid });
+        let groundwork =
+            Arc::new(Groundwork { briefing, plan, on_the_grid, yardstick: OnceLock::new() });
         pages.push(Arc::downgrade(&groundwork));
         Ok(groundwork)
     }
@@ -46,15 +50,20 @@ impl Groundwork {
         let Plan { envelope, route, .. } = &mut plan;
         envelope.effort = briefing.tuning.driver.pace;
         route.profile.plan(&route.line, envelope);
-        let handicap =
-            (1.0 + briefing.tuning.handicap) * (1.0 + briefing.tuning.driver.slower) - 1.0;
         if envelope.effort < 1.0 {
             route.profile.drop_feedforward();
         }
-        if handicap > 0.0 {
-            handicap::hold_back(briefing, &mut plan, handicap);
-        }
-        let state = self.on_the_grid.with_speeds_of(briefing, &plan);
+        let pacer = handicap::applies(briefing).then(|| {
+            let measure = || {
+                Yardstick::new(briefing, &plan, self.on_the_grid.with_speeds_of(briefing, &plan))
+            };
+            let is_usual = plan.envelope.effort == 1.0;
+            let yardstick =
+                if is_usual { self.yardstick.get_or_init(measure).clone() } else { measure() };
+            handicap::hold_back(briefing, &mut plan, &yardstick)
+        });
+        let mut state = self.on_the_grid.with_speeds_of(briefing, &plan);
+        state.pacer = pacer;
         (plan, state)
     }
 }

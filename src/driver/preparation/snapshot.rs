@@ -19,10 +19,12 @@ pub struct Disturbance {
     /// Shares of the starting fuel and of the body's drag.
     pub fuel: f32,
     pub drag: f32,
-    /// The share of their grip that heat and wear leave the tyres, which the driver knows; and a
+    /// The share of their grip that heat and wear leave each axle's tyres, which the driver knows; and a
     /// further one, which it does not.
-    pub tyres: f32,
+    pub tyres: [f32; 2],
     pub grip: f32,
+    /// The metres of travel that the springs lack, which stands for the luck of the bumps.
+    pub sag: f32,
     /// The steps of the physics in a tick. The games take ten or eleven.
     pub steps: u32,
 }
@@ -41,25 +43,28 @@ pub struct Snapshot {
 
 impl Disturbance {
     pub const NONE: Disturbance =
-        Disturbance { fuel: 1.0, drag: 1.0, tyres: 1.0, grip: 1.0, steps: 10 };
+        Disturbance { fuel: 1.0, drag: 1.0, tyres: [1.0; 2], grip: 1.0, sag: 0.0, steps: 10 };
 
     /// What the driver makes of the car.
     pub fn as_felt(&self, envelope: &Envelope) -> Envelope {
         let mut felt = envelope.clone();
         felt.carry(self.fuel * envelope.spec.starting_fuel, 0.0);
-        felt.grip = [self.condition(&envelope.spec); 2];
+        felt.grip = self.condition(&envelope.spec);
         felt
     }
 
     /// What the car is.
     fn spec(&self, spec: &Spec) -> Arc<Spec> {
-        let (grip, mut spec) = (self.condition(spec) * self.grip, spec.with_ideal_tyres());
-        spec.wheels.iter_mut().for_each(|wheel| wheel.tyre.compound.mu *= grip);
+        let (grip, mut spec) = (self.condition(spec), spec.with_ideal_tyres());
+        for (index, wheel) in spec.wheels.iter_mut().enumerate() {
+            wheel.tyre.compound.mu *= grip[index / 2] * self.grip;
+            wheel.suspension.packers += self.sag;
+        }
         Arc::new(spec)
     }
 
-    fn condition(&self, spec: &Spec) -> f32 {
-        if spec.wheels[0].tyre.compound.heat.is_some() { self.tyres } else { 1.0 }
+    fn condition(&self, spec: &Spec) -> [f32; 2] {
+        if spec.wheels[0].tyre.compound.heat.is_some() { self.tyres } else { [1.0; 2] }
     }
 }
 

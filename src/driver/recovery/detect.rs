@@ -74,7 +74,7 @@ impl Detector {
             .angle_to_road()
             .abs()
             .min(wrap_angle(reference.heading - now.car.pose.heading).abs());
-        self.stall.feel(now.car.pose.position, is_driving, now.view.dt);
+        self.stall.feel(now.car.pose.position, now.car.pose.forward(), is_driving, now.view.dt);
         let checks = [
             (Trouble::Spinning, is_spinning(now)),
             (Trouble::WrongWay, askew > WRONG_WAY[usize::from(!is_slow)]),
@@ -120,7 +120,7 @@ impl Detector {
             None if minds_walls => LOOK_AHEAD[0],
             None => return false,
         };
-        let car = match in_the_way(around, reference, reach) {
+        let car = match in_the_way(around, reference, control, reach) {
             Some((run, None)) if minds_walls && run < LOOK_AHEAD[0] => return true,
             Some((run, Some(car))) => {
                 let its_speed = car.velocity.dot(now.car.pose.forward()).max(0.0);
@@ -181,10 +181,11 @@ fn waited_for<'a>(around: &Surroundings<'a>, reference: &Reference) -> Option<&'
 fn in_the_way<'a>(
     around: &Surroundings<'a>,
     reference: &Reference,
+    control: &Control,
     reach: f32,
 ) -> Option<(f32, Option<&'a OtherCar>)> {
     const MARGIN: f32 = 0.1;
-    let (mut last, steer) = (around.axle, racing_steer(around, reference));
+    let (mut last, steer) = (around.axle, racing_steer(around, reference, control));
     let run = around.obstruction(around.axle, Direction::Forward, reach, MARGIN, |axle| {
         last = axle;
         steer(axle)
@@ -194,16 +195,22 @@ fn in_the_way<'a>(
     Some((run, around.obstacles(2.0 * reach).find(is_nearest)))
 }
 
-/// Roughly how the racing controller steers a slow car back to its path.
-fn racing_steer(around: &Surroundings, reference: &Reference) -> impl Fn(Pose) -> f32 + use<> {
-    /// Radians of approach per metre aside, the steepest approach, and curvature per radian of error.
-    const GAINS: [f32; 3] = [0.16, 0.5, 0.5];
-    let path = Pose { position: around.now.car.pose.position, heading: reference.heading };
-    let (cross_track_error, bend) = (reference.cross_track_error, reference.point.curvature);
+/// How the racing controller steers a slow car back to its path.
+fn racing_steer<'a>(
+    around: &Surroundings<'a>,
+    reference: &Reference,
+    control: &'a Control,
+) -> impl Fn(Pose) -> f32 + use<'a> {
+    let (now, bend) = (around.now, reference.point.curvature);
+    let (path, error) =
+        (Pose { heading: reference.heading, ..now.car.pose }, reference.cross_track_error);
     move |axle| {
         let local = path.to_local(axle.position);
-        let aside = cross_track_error + local.y - 0.5 * bend * local.x * local.x;
-        let wanted = path.heading + bend * local.x - (GAINS[0] * aside).clamp(-GAINS[1], GAINS[1]);
-        bend + GAINS[2] * wrap_angle(wanted - axle.heading)
+        let aside = error + local.y - 0.5 * bend * local.x * local.x;
+        bend + control.correction(
+            now,
+            aside,
+            wrap_angle(axle.heading - path.heading - bend * local.x),
+        )
     }
 }

@@ -11,7 +11,6 @@ use super::moves::{Case, MOVES, Move, Step};
 use super::rejoin::GiveWay;
 use super::senses::StallSensor;
 use super::shove::ShoveSensor;
-use super::slope::Gradeability;
 use crate::car::Controls;
 use crate::driver::{Control, Reference, Situation};
 use crate::geometry::{Pose, Rectangle, wrap_angle};
@@ -23,10 +22,8 @@ const SAME_PLACE: f32 = 0.5;
 const SAME_HEADING: f32 = 0.15;
 /// A move that has been tried this often in a row lets a later one have a turn.
 const MOST_IN_A_ROW: usize = 4;
-/// Integral action: the throttle of a standing car grows by the first figure in a second, and falls
-/// again above the second, in m/s.
-const BOOST: f32 = 1.5;
-const UNDER_WAY: f32 = 0.4;
+/// With this acceleration to spare, in m/s², a car moves off at once.
+const BRISK: f32 = 3.0;
 /// Older tries and snags are forgotten.
 const MEMORY: usize = 64;
 
@@ -46,12 +43,10 @@ pub struct Escape {
     recent: Vec<Try>,
     tries: [usize; MOVES.len()],
     snags: Vec<Rectangle>,
-    gradeability: Gradeability,
     stall: StallSensor,
     shove: ShoveSensor,
     give_way: GiveWay,
     is_waiting: bool,
-    extra_throttle: f32,
 }
 
 impl Escape {
@@ -119,11 +114,11 @@ impl Escape {
             let tries_here = self.recent.iter().filter(|before| before.is_like(&now)).count();
             let case = Case {
                 around,
+                control,
                 goal,
                 tries: self.tries[kind],
                 tries_here,
                 snags: &self.snags,
-                gradeability: self.gradeability,
                 shoved_by: self.shove.culprit(around),
             };
             (!self.has_had_its_turn(kind)).then(|| Some((now, offer(&case)?))).flatten()
@@ -161,22 +156,14 @@ impl Escape {
         if self.is_waiting {
             return Roll::stand(roll.direction, roll.curvature).controls(around, control);
         }
-        let mut controls = roll.controls(around, control);
+        let controls = roll.controls(around, control);
         let is_driving = roll.stop_in > 0.0 && controls.brake == 0.0;
-        // The game's traction control brakes a wheel that slips as the car moves off, and on a
-        // steep bank that leaves too little to climb with.
-        if is_driving && now.spec.features.traction_brake {
-            let lack = 1.0 - now.car.velocity.x.abs() / UNDER_WAY;
-            self.extra_throttle =
-                (self.extra_throttle + BOOST * lack * now.view.dt).clamp(0.0, 1.0);
-            controls.throttle = (controls.throttle + self.extra_throttle).min(1.0);
-        } else {
-            self.extra_throttle = 0.0;
-        }
-        self.stall.feel(now.car.pose.position, is_driving && !is_pushing, now.view.dt);
+        let way = roll.direction.sign() * now.car.pose.forward();
+        // A car with little to spare takes longer to show that it moves.
+        let dt = now.view.dt * (around.spare(roll.direction) / BRISK).clamp(1.0 / BRISK, 1.0);
+        self.stall.feel(now.car.pose.position, way, is_driving && !is_pushing, dt);
         if self.stall.is_stalled(&now.briefing.tuning.recovery) {
             self.note_snag(around, roll.direction);
-            self.gradeability.note_stall(roll.direction, around.grade());
             self.current = None;
         }
         Controls {

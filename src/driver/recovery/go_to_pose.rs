@@ -189,7 +189,8 @@ impl GoToPose {
         if self.drives_on && remaining <= 0.0 {
             return Step::Enter(State::Done(End::Arrived));
         }
-        let bends = self.leg.bend_speed(self.fix, Roll::grip(around, control));
+        let bends =
+            self.leg.bend_speed(self.fix, Roll::grip(around, control), control.tyres().friction);
         let distance = if self.drives_on { remaining + RUN_OUT } else { remaining };
         match follow(&self.leg, self.fix, distance, around, control) {
             Some(roll) if self.drives_on && roll.stop_in == distance => {

@@ -19,6 +19,16 @@ const TURNED_AWAY: f32 = 0.15;
 const REACH_TIME: f32 = 1.5;
 const MOST_REACH: f32 = 40.0;
 
+/// A wall that the feeler touches.
+#[derive(Clone, Copy, Debug)]
+pub struct Threat {
+    pub side: Side,
+    /// Its direction.
+    pub parallel: f32,
+    /// Whether it takes a tighter turn than the feeler's circle.
+    pub is_pressing: bool,
+}
+
 /// The direction in which the car moves, or would if it is slow.
 pub fn course(around: &Surroundings) -> f32 {
     const WALKING: f32 = 2.0;
@@ -28,14 +38,14 @@ pub fn course(around: &Surroundings) -> f32 {
 }
 
 /// Bends the reference away from a wall that the feeler touches, and slows the car to the speed at which
-/// it can turn in time. Returns that wall's side. Once it has `begun` on a side, it goes on there until
+/// it can turn in time. Once it has `begun` on a side, it goes on there until
 /// the feeler is free or the car has turned away.
 pub fn steer_clear(
     around: &Surroundings,
     reference: &mut Reference,
     control: &Control,
     begun: Option<Side>,
-) -> Option<Side> {
+) -> Option<Threat> {
     let speed = around.now.car.velocity.length();
     let astray = wrap_angle(course(around) - reference.heading);
     let strays_to = Some(Side::of(astray)).filter(|side| {
@@ -62,7 +72,7 @@ pub fn steer_clear(
         (grip * touch.radius).sqrt().max(speed - braking).max(super::detect::CRAWL),
         0.0,
     );
-    Some(side)
+    Some(Threat { side, parallel: touch.parallel, is_pressing: touch.radius < feeler.radius })
 }
 
 /// The first wall in the fan that the feeler touches, on one side of the car's motion.

@@ -1,7 +1,7 @@
 //! Where the car belongs, which is the road or else the pit lane, and when it is back there.
 
 use super::Surroundings;
-use crate::driver::Reference;
+use crate::driver::{Reference, Situation};
 use crate::geometry::{Pose, Side, wrap_angle};
 use crate::track::{Place, Track};
 
@@ -12,7 +12,7 @@ const WORTH_TURNING_BACK: f32 = 15.0;
 /// Walls are looked for at this spacing along the road, in metres.
 pub const WALL_PROBE_SPACING: f32 = 3.0;
 /// A car that is back in its lane points no further than this from the road's direction.
-const ALIGNED: f32 = 0.4;
+const ALIGNED: f32 = 0.6;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Lane {
@@ -101,17 +101,30 @@ impl Goal {
     }
 }
 
+/// Whether the car is at the foot of a bank that it is too slow to hold, and so has to gain speed there.
+pub fn is_below_bank(now: &Situation, reference: &Reference) -> bool {
+    /// Holding it may take this share of the grip. The rest has to drive the car.
+    const HOLDING: f32 = 0.35;
+    let share =
+        |speed: f32| now.envelope.operating_point(&reference.point, speed).cornering_share();
+    let speed = now.car.velocity.x.max(0.0);
+    now.place.offset.abs() > now.track.segment(now.place).half_width() - now.spec.size.y
+        && now.place.offset * reference.point.bank < 0.0
+        && share(speed) > HOLDING.max(share(speed + 1.0))
+}
+
 fn lane_for(around: &Surroundings, reference: &Reference) -> Lane {
     let (track, place, distance) = (around.now.track, around.now.place, around.now.car.distance);
     let (side, half_width) = (Side::of(place.offset), track.segment(place).half_width());
     let is_pitting = track.is_by_pit_lane(place, side)
-        && side.sign() * (place.offset - reference.cross_track_error) > half_width + EDGE_MARGIN
-        && place.offset.abs() > half_width;
+        && side.sign() * (place.offset - reference.cross_track_error) > half_width + EDGE_MARGIN;
     let is_walled =
         |ahead: f32| track.segment(track.place(distance + ahead, 0.0)).has_pit_wall(side);
     let probes = |count: f32| (0..count as u32).map(|probe| probe as f32 * WALL_PROBE_SPACING);
     let is_far_in = probes(WORTH_TURNING_BACK / WALL_PROBE_SPACING).all(|back| is_walled(-back));
-    if is_pitting || (is_behind_pit_wall(track, place) && is_far_in) {
+    let is_walled_in = is_far_in && is_behind_pit_wall(track, place);
+    let is_pitting = is_pitting && (!is_far_in || place.offset.abs() > half_width);
+    if is_pitting || is_walled_in || is_below_bank(around.now, reference) {
         Lane::Verge(side)
     } else {
         Lane::Road

@@ -9,8 +9,8 @@
 use super::Surroundings;
 use super::chassis::{Chassis, Direction};
 use crate::car::{Controls, GRAVITY};
-use crate::driver::{Control, Situation};
-use crate::geometry::{Pose, wrap_angle};
+use crate::driver::Control;
+use crate::geometry::{Pose, lerp, ramp, wrap_angle};
 
 /// The steepest angle at which the car heads back to a path.
 const STEEPEST_APPROACH: f32 = 0.7;
@@ -26,6 +26,8 @@ pub struct Waypoint {
     pub pose: Pose,
     pub curvature: f32,
     pub length: f32,
+    /// Of the ground there, where the plan knows it.
+    pub friction: f32,
 }
 
 /// It goes on beyond both ends as its first and last arc do.
@@ -50,7 +52,10 @@ pub struct Fix {
 impl Leg {
     /// The straight line that ends at a pose.
     pub fn straight_to(pose: Pose, direction: Direction) -> Leg {
-        Leg { direction, waypoints: vec![Waypoint { pose, curvature: 0.0, length: 0.0 }] }
+        Leg {
+            direction,
+            waypoints: vec![Waypoint { pose, curvature: 0.0, length: 0.0, friction: f32::MAX }],
+        }
     }
 
     pub fn end(&self) -> Pose {
@@ -94,9 +99,10 @@ impl Leg {
         curvature - 2.0 / settling * (self.direction.sign() * fix.askew + approach)
     }
 
-    /// The highest speed at which the bends ahead can still be taken.
-    pub fn bend_speed(&self, fix: Fix, grip: f32) -> f32 {
+    /// The highest speed at which the bends ahead can still be taken, given the grip on the ground here.
+    pub fn bend_speed(&self, fix: Fix, grip: f32, friction: f32) -> f32 {
         let squared = |(run, waypoint): (f32, &Waypoint)| {
+            let grip = grip * (waypoint.friction / friction).min(1.0);
             grip / waypoint.curvature.abs() + grip * run.max(0.0)
         };
         self.ahead(fix).map(squared).fold(f32::INFINITY, f32::min).sqrt()
@@ -114,6 +120,8 @@ pub struct Roll {
     pub stop_in: f32,
 }
 
+/// It plans to stop on this share of what it counts on in a bend, since it stops for walls.
+const STOPPING_SHARE: f32 = 0.8;
 /// A stop this near its mark, in metres, is on it.
 const ON_THE_MARK: f32 = 0.04;
 
@@ -157,20 +165,25 @@ impl Roll {
 
     pub fn controls(self, around: &Surroundings, control: &mut Control) -> Controls {
         const CREEP: f32 = 0.3;
-        /// Static friction lets go at this speed in m/s, and the car adds so many m/s² to get there.
-        const ROLLING: f32 = 0.15;
+        /// Between these speeds, in m/s, the car gets under way. It adds so many m/s² to get there.
+        const ROLLING: [f32; 2] = [0.15, 0.6];
         const BREAKAWAY: f32 = 2.5;
         let (now, sign) = (around.now, self.direction.sign());
         let (tuning, grip) = (&now.briefing.tuning, Roll::grip(around, control));
-        let uphill = sign * GRAVITY * around.grade();
-        let is_held = now.spec.features.static_friction && sign * now.car.velocity.x < ROLLING;
-        let sharpest =
-            if is_held { breakaway_curvature(now, control, uphill) } else { f32::INFINITY };
+        let (uphill, along) = (sign * GRAVITY * around.footing().grade, sign * now.car.velocity.x);
+        // Until the car turns, its steered wheels scrub with all their grip.
+        let scrubbing = control.tyres().grip(0) / now.envelope.mass;
+        // The game's traction control stops one of the two driven wheels.
+        let share = if now.spec.features.traction_brake { 0.5 } else { 0.9 };
+        let lock = (around.spare(self.direction) * share / scrubbing).clamp(0.0, 0.9).asin().tan();
+        let is_sticky = now.spec.features.static_friction || now.spec.features.traction_brake;
+        let rolling = if is_sticky { ramp(along, ROLLING) } else { 1.0 };
+        let sharpest = lerp([lock / around.chassis.wheelbase, around.chassis.tightest], rolling);
         let curvature = around.chassis.steerable(self.curvature).clamp(-sharpest, sharpest);
         // Setting off before the wheels have turned would waste the little room that a shunt has.
         let to_turn = (curvature / around.chassis.tightest - control.steered()).abs();
         let is_early = to_turn * now.spec.steer_lock > STEERING_LAG * now.spec.steer_rate
-            && now.car.velocity.x.abs() < CREEP;
+            && along.abs() < ROLLING[0];
         if self.stop_in <= 0.0 || is_early {
             let standing = control.manoeuvre(now, curvature, 0.0);
             return Controls { gear: if sign < 0.0 { -1 } else { standing.gear }, ..standing };
@@ -179,25 +192,14 @@ impl Roll {
             Direction::Forward => tuning.recovery.forward_speed,
             Direction::Reverse => tuning.recovery.reverse_speed,
         };
-        let braking = (grip + uphill.min(0.0)).max(0.25 * grip);
+        let braking = (STOPPING_SHARE * grip + uphill.min(0.0)).max(0.25 * grip);
         // The speed control answers an error, so the speed asked for has to lead by that error.
         let lead = braking / tuning.control.speed_gain;
         let stopping = (2.0 * braking * self.stop_in + lead * lead).sqrt() - lead;
         let speed = self.speed.min(most).min((grip / curvature.abs()).sqrt()).min(stopping);
-        let breakaway = if is_held { BREAKAWAY } else { 0.0 };
+        let breakaway =
+            if now.spec.features.static_friction && along < ROLLING[0] { BREAKAWAY } else { 0.0 };
         let speed = speed.max(CREEP) + (uphill + breakaway) / tuning.control.speed_gain;
         control.manoeuvre(now, curvature, sign * speed.max(f32::EPSILON))
     }
-}
-
-/// The sharpest turn from which the car can move off. Static friction keeps it from turning until it
-/// rolls, so until then the steered wheels scrub with all their grip.
-fn breakaway_curvature(now: &Situation, control: &Control, uphill: f32) -> f32 {
-    const TRACTION_SHARE: f32 = 0.7;
-    let tyres = control.tyres();
-    let traction: f32 =
-        now.spec.drivetrain.driven_wheels().map(|wheel| tyres.each[wheel].grip).sum();
-    let rolling = GRAVITY * now.track.ground(now.place).surface.rolling_resistance;
-    let spare = TRACTION_SHARE * traction - now.envelope.mass * (rolling + uphill);
-    (spare / tyres.grip(0)).clamp(0.0, 0.9).asin().tan() / now.spec.wheelbase()
 }

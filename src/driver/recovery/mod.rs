@@ -1,7 +1,7 @@
 //! Staying out of the walls, and getting going again after a mishap.
 //!
 //! In ordinary driving [`detect`] watches for trouble, while [`guard`] and [`rejoin`] bend the reference of
-//! a car that has left its path. In trouble [`escape`] takes the controls and makes [`moves`] until
+//! a car that has left its path, and [`swerve`] keeps it from a wall. In trouble [`escape`] takes the controls and makes [`moves`] until
 //! one gets the car out.
 
 // What is there, and what the car can do.
@@ -9,8 +9,9 @@ mod chassis;
 mod lane;
 mod senses;
 mod shove;
-mod slope;
 mod surroundings;
+mod traction;
+mod trial;
 mod walls;
 
 // While the racing controller drives.
@@ -18,6 +19,7 @@ mod detect;
 mod feeler;
 mod guard;
 mod rejoin;
+mod swerve;
 
 // While recovery drives.
 mod escape;
@@ -35,6 +37,7 @@ use escape::Escape;
 pub use go_to_pose::{GoToPose, Report, Tolerance};
 pub use senses::Reading;
 pub use surroundings::Surroundings;
+use swerve::Swerve;
 use walls::Walls;
 
 use super::{Control, Mode, Reference, Situation};
@@ -55,6 +58,7 @@ pub struct Recovery {
     walls: Walls,
     state: State,
     detector: Detector,
+    swerve: Swerve,
     escape: Escape,
 }
 
@@ -64,6 +68,7 @@ impl Recovery {
             walls: Walls::new(track),
             state: State::Racing,
             detector: Detector::default(),
+            swerve: Swerve::default(),
             escape: Escape::default(),
         }
     }
@@ -97,12 +102,15 @@ impl Recovery {
             return self.escape.drive(&around, &intended, control);
         }
         let begun = if let State::AvoidingWall(side) = self.state { Some(side) } else { None };
-        self.state = match guard::steer_clear(&around, reference, control, begun) {
-            Some(side) => State::AvoidingWall(side),
-            None if is_rejoining => State::Rejoining,
-            None => State::Racing,
+        let Some(threat) = guard::steer_clear(&around, reference, control, begun) else {
+            self.state = if is_rejoining { State::Rejoining } else { State::Racing };
+            return None;
         };
-        None
+        if begun != Some(threat.side) {
+            self.swerve = Swerve::default();
+        }
+        self.state = State::AvoidingWall(threat.side);
+        self.swerve.drive(&around, threat, control)
     }
 
     /// Whether it had the controls in the last tick.

@@ -4,7 +4,7 @@
 use super::Surroundings;
 use super::chassis::Direction;
 use super::detect::CRAWL;
-use super::lane::{Lane, WALL_PROBE_SPACING, is_behind_pit_wall};
+use super::lane::{Lane, WALL_PROBE_SPACING, is_behind_pit_wall, is_below_bank};
 use super::leg::Roll;
 use super::surroundings::SLOW;
 use crate::driver::{Control, Reference, Situation};
@@ -112,14 +112,19 @@ fn meets_traffic(around: &Surroundings, roll: &Roll, control: &Control, waited: 
     })
 }
 
-/// Bends the reference of a car that is far from its path: along a pit wall that is between them, beside
-/// traffic that is coming, and no faster than poor ground bears. Returns whether it did.
+/// Bends the reference of a car that is far from its path: along a pit wall that is between them, below
+/// a bank that is too steep, beside traffic that is coming, and no faster than poor ground bears. Returns whether it did.
 pub fn lead_back(around: &Surroundings, reference: &mut Reference, control: &Control) -> bool {
     let (now, track) = (around.now, around.now.track);
     let is_off_road = now.place.offset.abs() > track.segment(now.place).half_width();
-    if reference.cross_track_error.abs() < FAR_FROM_PATH {
+    let below_bank = is_below_bank(now, reference).then(|| {
+        let [right, left] = Lane::Verge(Side::of(now.place.offset)).bounds(track, now.place);
+        right.midpoint(left)
+    });
+    if reference.cross_track_error.abs() < FAR_FROM_PATH && below_bank.is_none() {
         return false;
     }
+    reference.point.bank = control.tyres().bank;
     let poorness = (control.tyres().friction / reference.point.friction).min(1.0);
     let is_poor = is_off_road && poorness < 0.9;
     if is_poor {
@@ -129,8 +134,9 @@ pub fn lead_back(around: &Surroundings, reference: &mut Reference, control: &Con
             0.0,
         );
     }
-    let Some(offset) =
-        along_pit_wall(around, reference).or_else(|| beside_traffic(around, reference))
+    let Some(offset) = along_pit_wall(around, reference)
+        .or(below_bank)
+        .or_else(|| beside_traffic(around, reference))
     else {
         return is_poor;
     };

@@ -92,9 +92,12 @@ pub struct StallSensor {
 
 impl StallSensor {
     /// It goes by position, since a car that is pressed against a wall still shows some speed.
-    pub fn feel(&mut self, position: Vec2, is_driving: bool, dt: f32) {
-        const HEADWAY_M: f32 = 0.15;
-        if position.distance(self.anchor) > HEADWAY_M {
+    /// Creeping down a bank, against its `way`, is no headway.
+    pub fn feel(&mut self, position: Vec2, way: Vec2, is_driving: bool, dt: f32) {
+        /// In metres: along the way, and in any direction.
+        const HEADWAY: [f32; 2] = [0.15, 1.0];
+        let moved = position - self.anchor;
+        if moved.dot(way) > HEADWAY[0] || moved.length() > HEADWAY[1] {
             *self = StallSensor { anchor: position, trying_for: 0.0 };
         } else if is_driving {
             self.trying_for += dt;
@@ -126,8 +129,9 @@ mod tests {
     fn only_a_car_that_drives_and_gets_nowhere_has_stalled() {
         let has_stalled = |is_driving: bool, position: fn(f32) -> f32| {
             let mut sensor = StallSensor::default();
-            (0..100)
-                .for_each(|tick| sensor.feel(Vec2::X * position(tick as f32), is_driving, 0.02));
+            (0..100).for_each(|tick| {
+                sensor.feel(Vec2::X * position(tick as f32), Vec2::X, is_driving, 0.02)
+            });
             sensor.is_stalled(&RecoveryTuning::default())
         };
         assert!(has_stalled(true, |tick| 0.03 * tick.sin()), "shaking against a wall");

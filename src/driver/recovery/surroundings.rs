@@ -1,9 +1,10 @@
 //! The walls and cars around the car, and how much room they leave.
 
 use super::chassis::{Chassis, Direction};
-use super::slope;
+use super::traction::{Footing, Traction};
+use super::trial::trial;
 use super::walls::{Wall, Walls};
-use crate::driver::Situation;
+use crate::driver::{Control, Situation};
 use crate::geometry::{Circle, Edge, Pose, Rectangle};
 use crate::race::OtherCar;
 
@@ -34,9 +35,27 @@ impl<'a> Surroundings<'a> {
         Surroundings { now, chassis, axle: chassis.axle(now.car.pose), walls }
     }
 
-    /// The ground's rise per metre towards the car's nose.
-    pub fn grade(&self) -> f32 {
-        slope::grade(self.now.track, &self.chassis, self.axle, self.now.place)
+    pub fn footing(&self) -> Footing {
+        Traction::new(self.now).footing(self.now.track, &self.chassis, self.axle, self.now.place)
+    }
+
+    /// The acceleration that the car has to spare as it moves off, in m/s².
+    pub fn spare(&self, direction: Direction) -> f32 {
+        Traction::new(self.now).spare(self.footing(), direction, true)
+    }
+
+    /// After trying to move off uphill in the model. The games' driving aids, and their tyres at rest,
+    /// can hold a car on a slope that it climbs with ease once it rolls.
+    pub fn tried_traction(&self, control: &Control) -> Traction {
+        /// It is tried on a grade above this. It aims for the first speed, in m/s, and needs the second.
+        const SLOPING: f32 = 0.03;
+        const SPEEDS: [f32; 2] = [3.0, 0.3];
+        let (traction, grade) = (Traction::new(self.now), self.footing().grade);
+        let (uphill, sign) = (Direction::BOTH[usize::from(grade < 0.0)], grade.signum());
+        let mut ticks =
+            trial(self.now, control, |then, it| it.manoeuvre(then, 0.0, sign * SPEEDS[0]));
+        let is_held = grade.abs() > SLOPING && !ticks.any(|car| sign * car.velocity.x > SPEEDS[1]);
+        if is_held { traction.held_by(uphill, grade) } else { traction }
     }
 
     /// The walls within `reach` metres, and some beyond.

@@ -142,7 +142,7 @@ fn search(around: &Surroundings, steps: usize) -> (Option<Vec<Leg>>, usize) {
     let (now, goal) = (around.now, Goal::new(around, &Reference::default()));
     let mut search = Search::new(
         now.track,
-        Field::new(around, &goal, 0.2, &[], Default::default()),
+        Field::new(around, &goal, 0.2, &[], traction::Traction::new(now)),
         goal,
         around.axle,
         now.place,

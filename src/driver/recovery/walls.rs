@@ -50,12 +50,18 @@ fn add_barrier(track: &Track, segment: usize, side: Side, walls: &mut Vec<Wall>)
     let each = &track.segments()[segment];
     let point = |segment: usize, along: f32| {
         let place = Place { segment, along, offset: 0.0 };
-        // A verge that is wider than its curve's radius ends at the curve's centre.
-        let inwards = side.sign() * track.segment(place).curvature;
-        let most = if inwards > 0.0 { inwards.recip() } else { f32::INFINITY };
-        let offset = side.sign() * track.to_barrier(place, side).min(most);
+        let offset = side.sign() * track.to_barrier(place, side);
         track.pose(Place { offset, ..place }).position
     };
+    // A verge that is wider than its curve's radius has no barrier of its own. Its neighbours' cross.
+    let is_folded = |segment: usize| {
+        let (place, curvature) =
+            (Place { segment, ..Place::default() }, track.segments()[segment].curvature);
+        side.sign() * curvature * track.to_barrier(place, side) > 1.0
+    };
+    if is_folded(segment) {
+        return;
+    }
     let start = track.distance(Place { segment, ..Place::default() });
     let stretch = 1.0 + each.curvature.abs() * track.to_barrier(track.place(start, 0.0), side);
     let longest = (8.0 * MOST_BULGE / (each.curvature.abs() * stretch)).sqrt().min(LONGEST_EDGE);
@@ -68,7 +74,7 @@ fn add_barrier(track: &Track, segment: usize, side: Side, walls: &mut Vec<Wall>)
     // Where the verge's width jumps, the step is a wall across the way.
     let next = (segment + 1) % track.segments().len();
     let step = Edge { from: point(segment, each.length), to: point(next, 0.0) };
-    if step.span().length() > LEAST_STEP {
+    if step.span().length() > LEAST_STEP && !is_folded(next) {
         walls.push(Wall { edge: step, distance: start + each.length });
     }
 }

@@ -13,10 +13,13 @@ use racecraft::RacecraftTuning;
 pub use recovery::RecoveryTuning;
 
 use crate::car::{Car, Setting, Setup, is_car_section};
-use crate::params::{Attribute, Document, Key, MOST_PROBLEMS, Problem, Unit, nearest_name};
+use crate::params::{Attribute, Document, Key, Kind, MOST_PROBLEMS, Problem, Unit, nearest_name};
 
 /// The version of the tuning format, which a file may state on its `params` element.
 pub const FORMAT_VERSION: &str = "1";
+
+/// The section and name of the one key that is a text: [`Tuning::rival`].
+pub const MATCH: (&str, &str) = ("Driver", "match");
 
 /// The constants of every part of the driver, and the user's own changes to the car.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -30,6 +33,8 @@ pub struct Tuning {
     pub racecraft: RacecraftTuning,
     /// The share by which the game's difficulty setting lengthens a lap. No file sets it.
     pub handicap: f32,
+    /// Whose pace to match: `human`, or a driver's name. The host finds that car.
+    pub rival: Option<String>,
     /// Wins over the setup that the driver works out.
     pub setup: Setup,
 }
@@ -54,6 +59,17 @@ impl Tuning {
     /// Each constant's declaration.
     pub fn keys() -> Vec<Key> {
         Tuning::default().entries().into_iter().map(|(key, _)| key).collect()
+    }
+
+    /// Which of some drivers, each with its name and whether it is a person, is to be matched. A robot's
+    /// name stands for the first of its drivers, as `bt` does for "bt 3".
+    pub fn rival_among(&self, drivers: &[(String, bool)]) -> Option<usize> {
+        let wanted = self.rival.as_ref()?.to_lowercase();
+        let names = || drivers.iter().map(|(name, _)| name.trim().to_lowercase());
+        let human = drivers.iter().position(|&(_, is_human)| is_human && wanted == "human");
+        human
+            .or_else(|| names().position(|name| name == wanted))
+            .or_else(|| names().position(|name| name.starts_with(&format!("{wanted} "))))
     }
 
     /// Lays a file over this tuning. A value with a problem stays as it was. Without a car, setup
@@ -90,6 +106,14 @@ impl Tuning {
     }
 
     fn set(&mut self, section: &str, attribute: &Attribute) -> Result<(), String> {
+        if (section, attribute.name.as_str()) == MATCH {
+            if attribute.kind != Kind::Text {
+                return Err("\"match\" is a name: write <attstr>, not <attnum>".to_owned());
+            }
+            let is_someone = |name: &&str| !name.is_empty() && !name.eq_ignore_ascii_case("nobody");
+            self.rival = Some(attribute.value.trim()).filter(is_someone).map(str::to_owned);
+            return Ok(());
+        }
         let entry = self
             .entries()
             .into_iter()
@@ -126,6 +150,7 @@ fn unknown_key(section: &str, name: &str) -> String {
     let mut beside =
         keys.iter().filter(|key| key.section == section).map(|key| key.name).peekable();
     if beside.peek().is_some() {
+        let beside = beside.chain((section == MATCH.0).then_some(MATCH.1));
         format!("section \"{section}\" has no key \"{name}\"{}", nearest_name(name, beside))
     } else if section.is_empty() {
         format!("\"{name}\" stands outside any section")

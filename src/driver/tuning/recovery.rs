@@ -32,7 +32,7 @@ tunables! {
             /// The highest speed in reverse.
             reverse_speed: "reverse speed" = 7.0 "m/s", 1.0..=15.0;
             /// The share of the tyres' grip that it counts on. More is quicker, and less exact.
-            effort: "effort" = 55.0 "%", 10.0..=90.0;
+            effort: "effort" = 80.0 "%", 10.0..=90.0;
             /// The room that an escape plan leaves to walls and cars, where there is that much.
             margin: "margin" = 0.2 "m", 0.05..=1.0;
             /// The poses that the search tries in one tick. More plans sooner, in longer ticks; 0 turns the search off.

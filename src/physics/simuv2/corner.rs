@@ -45,6 +45,10 @@ impl Corner {
         WheelState { spin: self.spin, load: self.load, ..WheelState::default() }
     }
 
+    pub fn adopt(&mut self, WheelState { spin, .. }: WheelState) {
+        (self.spin, self.last_spin) = (spin, spin);
+    }
+
     /// Lets the spring follow the ground.
     #[inline]
     pub fn meet_ground(&mut self, wheel: &Wheel, patch: Patch) {
@@ -78,6 +82,17 @@ impl Corner {
         };
         self.load = lift.max(0.0);
         lift
+    }
+
+    /// The same in TORCS 1.3.4. A hanging wheel bears nothing, no wheel pulls the body down, and only
+    /// its own spring and damper move a wheel, which the damper may even lift.
+    #[inline]
+    pub fn carry_early(&mut self, wheel: &Wheel, from_axle: f32) -> f32 {
+        let spring = wheel.suspension.force(self.spring_length, self.closing);
+        let rise = if self.is_hanging { self.free_rise.max(0.0) } else { self.free_rise };
+        self.free_rise = rise - STEP * spring / wheel.mass;
+        self.load = if self.is_hanging { 0.0 } else { (from_axle + spring).max(0.0) };
+        self.load
     }
 
     /// The tyre's force in the car's frame, with the wheel steered to a direction.

@@ -24,6 +24,15 @@ pub fn turn(coupling: Coupling, mut shafts: [Shaft; 2], torque: f32) -> [f32; 2]
             shafts[1].spin += 0.5 * excess * sum;
             0.5 * (torque - excess * torque.abs()) - through_gears
         }
+        Coupling::Biased { driving_lock, .. } if torque > driving_lock => return locked(),
+        Coupling::Biased { most_slip, driving_lock, bias } => {
+            let allowed =
+                most_slip * (1.0 - torque / driving_lock) * (shafts[0].spin + shafts[1].spin).abs();
+            let excess = (lead.abs() - allowed).max(0.0).copysign(lead);
+            shafts[0].spin -= 0.5 * excess;
+            shafts[1].spin += 0.5 * excess;
+            torque * if lead > 0.0 { 0.5 - bias } else { 0.5 + bias }
+        }
         Coupling::Viscous { least_share, most_share, viscosity } => {
             torque * (most_share - (most_share - least_share) * (viscosity * lead.min(0.0)).exp())
         }

@@ -1,7 +1,8 @@
-//! TORCS 1.3.7's physics.
+//! TORCS's physics: that of 1.3.7, and where it differs that of 1.3.4.
 
 mod corner;
 mod differential;
+mod early;
 mod powertrain;
 mod spec;
 
@@ -12,7 +13,7 @@ pub use spec::spec;
 
 use super::body::{Body, Load, STEP, downhill};
 use super::running_gear::{ContactLaw, Inputs, RunningGear};
-use crate::car::{Aero, CarState, Controls, GRAVITY, Spec};
+use crate::car::{Aero, CarState, Controls, GRAVITY, Model, Spec};
 use crate::track::Place;
 
 #[derive(Clone, Debug)]
@@ -51,6 +52,11 @@ impl RunningGear for Simuv2 {
     fn show(&self, state: &mut CarState) {
         state.wheels = self.corners.each_ref().map(Corner::state);
         (state.gear, state.engine_speed) = (self.powertrain.gear, self.powertrain.engine_speed);
+    }
+
+    fn adopt(&mut self, _spec: &Spec, state: &CarState) {
+        self.corners.iter_mut().zip(state.wheels).for_each(|(corner, wheel)| corner.adopt(wheel));
+        (self.powertrain.gear, self.powertrain.engine_speed) = (state.gear, state.engine_speed);
     }
 
     fn throttle_limit(&self, controls: &Controls) -> f32 {
@@ -104,7 +110,10 @@ impl Simuv2 {
             for (side, shared) in shared.into_iter().enumerate() {
                 let (corner, wheel) =
                     (&mut self.corners[2 * index + side], &spec.wheels[2 * index + side]);
-                let lift = corner.carry(wheel, shared);
+                let lift = match spec.conditions.model {
+                    Model::EarlySimuv2 => corner.carry_early(wheel, shared),
+                    _ => corner.carry(wheel, shared),
+                };
                 let grip =
                     corner.grip(wheel, body, if index == 0 { steering[side] } else { Vec2::X });
                 load.force += grip.extend(lift);

@@ -2,10 +2,11 @@
 
 use glam::Vec3;
 
+use super::early;
 use crate::car::{
     Aero, Axle, Balance, Car, Component, Compound, Conditions, Coupling, Curve, Drive, Drivetrain,
-    End, Engine, Features, Gear, Level, Part, Parts, Spec, Suspension, TorqueCurve, Tyre, TyreLaw,
-    Wheel, Wing,
+    End, Engine, Features, Gear, Level, Model, Part, Parts, Spec, Suspension, TorqueCurve, Tyre,
+    TyreLaw, Wheel, Wing,
 };
 use crate::geometry::ramp;
 
@@ -21,8 +22,10 @@ pub fn spec(car: &Car, conditions: Conditions) -> Result<Spec, String> {
     };
     let law = TyreLaw { slide_grip, most_slip: 1.5, least_unloaded: 1.6, most_overloaded: 0.8 };
     let balance = Balance::read(car);
-    let wheels = std::array::from_fn(|index| wheel(car, index, &balance, &law));
-    let axles = End::BOTH.map(|end| axle(car, end, &balance, &wheels));
+    let is_early = conditions.model == Model::EarlySimuv2;
+    let wheels = std::array::from_fn(|index| wheel(car, index, &balance, &law, is_early));
+    let mut axles = End::BOTH.map(|end| axle(car, end, &balance, &wheels));
+    axles.iter_mut().filter(|_| is_early).for_each(|axle| axle.heave = None);
     let [length, width, height] = balance.spread.into();
     let spread = car.part("Car").number("mass repartition coefficient", 1.0).powi(2);
     let body = car.part("Aerodynamics");
@@ -38,19 +41,20 @@ pub fn spec(car: &Car, conditions: Conditions) -> Result<Spec, String> {
             End::BOTH.map(|end| wing(car.part(&Component::Wing(end).section()), &balance)),
         ),
         engine: engine(car, conditions.fuel_factor),
-        drivetrain: drivetrain(car),
+        drivetrain: drivetrain(car, is_early),
         wheels,
         axles,
     };
     Spec::assemble(car, conditions, &balance, parts)
 }
 
-fn wheel(car: &Car, index: usize, balance: &Balance, law: &TyreLaw) -> Wheel {
+fn wheel(car: &Car, index: usize, balance: &Balance, law: &TyreLaw, is_early: bool) -> Wheel {
     let sections = [Component::Wheel(index), Component::Suspension(index)].map(Component::section);
     let [wheel, spring] = sections.each_ref().map(|section| car.part(section));
     let on_right = balance.on_right[index / 2];
     let load = balance.axle_load(End::BOTH[index / 2]) * [on_right, 1.0 - on_right][index % 2];
     let compound = Compound { mu: wheel.number("mu", 1.0), wet_bonus: 0.0, heat: None };
+    let suspension = if is_early { early::suspension } else { suspension };
     let spring = suspension(spring, wheel.number("ride height", 0.2), load);
     Wheel::read(car, index, balance, Tyre::read(wheel, load, law, compound), spring)
 }
@@ -92,7 +96,9 @@ fn engine(car: &Car, fuel_factor: f32) -> Engine {
     Engine { braking_torque: Curve::sample(0.0..=engine.top_speed, braking), ..engine }
 }
 
-fn drivetrain(car: &Car) -> Drivetrain {
+fn drivetrain(car: &Car, is_early: bool) -> Drivetrain {
+    let coupling: fn(Part) -> Coupling =
+        if is_early { |part| early::coupling(part, coupling(part)) } else { coupling };
     // A gear's efficiency scales only inertia.
     let mut drivetrain = Drivetrain::read(car, coupling, |gear, efficiency| Gear {
         inertia_factor: efficiency.recip(),

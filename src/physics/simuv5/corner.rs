@@ -88,6 +88,14 @@ impl Corner {
         WheelState { spin: self.spin, load: self.load, condition, tread: 1.0 - worn, temperature }
     }
 
+    pub fn adopt(&mut self, WheelState { spin, condition, tread, temperature, .. }: WheelState) {
+        (self.spin, self.last_spin) = (spin, spin);
+        if self.rubber.temperature > 0.0 {
+            (self.rubber.condition, self.rubber.worn) = (condition, 1.0 - tread);
+            self.rubber.temperature = temperature + ZERO_CELSIUS;
+        }
+    }
+
     /// Lets the spring follow the ground, as fast as it can push the wheel down.
     #[inline]
     pub fn meet_ground(&mut self, suspension: &Suspension, patch: Patch) {

@@ -15,7 +15,7 @@ pub fn turn(differential: &Differential, shafts: [Shaft; 2], torque: f32) -> [f3
             return [Shaft { spin: first.spin, ..Shaft::joined(shafts) }.turned(torque); 2];
         }
         _ if first.spin + second.spin == 0.0 => 0.5 * torque,
-        Coupling::Free | Coupling::LimitedSlip { .. } => evenly,
+        Coupling::Free | Coupling::LimitedSlip { .. } | Coupling::Biased { .. } => evenly,
         Coupling::TorqueSensing { bias, coast_bias, preload } => {
             let engaged = 1.0 - (-(torque / preload).powi(2)).exp();
             let bias = if torque >= 0.0 { bias } else { coast_bias };

@@ -79,6 +79,11 @@ impl RunningGear for Simuv5 {
         state.engine_temperature = self.powertrain.temperature as f32;
     }
 
+    fn adopt(&mut self, spec: &Spec, state: &CarState) {
+        self.corners.iter_mut().zip(state.wheels).for_each(|(corner, wheel)| corner.adopt(wheel));
+        self.powertrain.adopt(spec, state.gear, state.engine_speed);
+    }
+
     fn service(&mut self, spec: &Spec, new_tyres: bool) {
         let temperature = &mut self.powertrain.temperature;
         if spec.engine.cooling.is_some_and(|cooling| *temperature as f32 > cooling.rated - 1.0) {

@@ -42,6 +42,13 @@ impl Powertrain {
         }
     }
 
+    /// Is in a gear from now on, as if it had long been.
+    pub fn adopt(&mut self, spec: &Spec, gear: i32, engine_speed: f32) {
+        (self.gear, self.engine_speed) = (gear, engine_speed);
+        let gear = spec.drivetrain.gear(gear);
+        self.settled_inertia = gear.inertia + gear.engine_inertia;
+    }
+
     /// Works the gearbox, and turns fuel into torque. Traction control leaves `power_share` of it.
     #[inline]
     pub fn burn(&mut self, spec: &Spec, controls: &Controls, power_share: f32, fuel: &mut f32) {

@@ -3,10 +3,10 @@
 use glam::Vec2;
 
 use super::Game;
-use super::bindings::{Layout, PointerAt};
+use super::bindings::{Layout, PointerAt, TextAt};
 use super::memory::{Block, Identity, Lent, POINTER_BYTES, Writable};
 use super::release::Release;
-use crate::car::{CarState, Controls, WheelState, ZERO_CELSIUS};
+use crate::car::{CarState, Controls, Level, WheelState, ZERO_CELSIUS};
 use crate::geometry::Pose;
 use crate::race::{Event, EventKind, OtherCar, Penalty, Rules, Service, Standing};
 
@@ -18,6 +18,7 @@ pub mod state {
     pub const FINISHED: i32 = 0x100;
 }
 
+const HUMAN: i32 = 1;
 const FREE_BOX: i32 = -1;
 const DRIVE_THROUGH: i32 = 1;
 /// The second is Speed Dreams' ten-second kind. The game itself serves its slow-down penalty, 5.
@@ -113,6 +114,38 @@ impl<'call> RaceCar<'call> {
         self.block.get(self.release.layout.car_index) as usize
     }
 
+    pub fn driver_name(self) -> String {
+        self.text(self.release.layout.car_driver)
+    }
+
+    /// The name of its car's file.
+    pub fn model(self) -> String {
+        self.text(self.release.layout.car_model)
+    }
+
+    pub fn is_human(self) -> bool {
+        self.block.get_if_present(self.release.layout.car_driver_kind) == Some(HUMAN)
+    }
+
+    pub fn level(self) -> Level {
+        self.release.game().level(self.block.get(self.release.layout.car_level))
+    }
+
+    /// What its driver last asked of it. It is for telemetry: our driver is never shown this.
+    pub fn controls(self) -> Controls {
+        let (car, at) = (self.block, &self.release.layout);
+        let controls = Controls {
+            steer: car.get(at.control_steer),
+            throttle: car.get(at.control_throttle),
+            brake: car.get(at.control_brake),
+            clutch: car.get(at.control_clutch),
+            gear: car.get(at.control_gear),
+            wants_pit: car.get(at.control_pit_request) != 0,
+            ..Controls::default()
+        };
+        controls.limited()
+    }
+
     /// Whether any of these bits of its [`state`] is set.
     pub fn is(self, bits: i32) -> bool {
         self.block.get(self.release.layout.car_state) & bits != 0
@@ -188,6 +221,12 @@ impl<'call> RaceCar<'call> {
             }
             car.set(at.service_compound, service.compound.map_or(0, i32::from));
         }
+    }
+
+    fn text(self, field: TextAt) -> String {
+        let bytes = self.block.get_if_present(field).unwrap_or_default();
+        String::from_utf8_lossy(bytes.split(|&byte| byte == 0).next().unwrap_or_default())
+            .into_owned()
     }
 
     fn pose(self) -> Pose {

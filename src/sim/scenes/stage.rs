@@ -4,13 +4,15 @@ use crate::telemetry::Recorder;
 use crate::telemetry::footage::Footage;
 use std::sync::Arc;
 
+use glam::Vec2;
+
 use super::Film;
 use crate::car::{Controls, Spec};
 use crate::driver::Driver;
 use crate::geometry::{Rectangle, wrap_angle};
-use crate::mishap::{self, Cue, Mishap, Placing, Staging, Verdict};
+use crate::mishap::{self, Cue, Kind, Mishap, Placing, Staging, Verdict};
 use crate::physics::Vehicle;
-use crate::race::{Event, OtherCar, Rules, View};
+use crate::race::{Event, OtherCar, Rules, Service, View};
 use crate::sim::{Pilot, Race};
 use crate::track::Track;
 
@@ -80,6 +82,13 @@ impl Pilot for Actor {
                 cruise(track, view, *offset, *speed)
             }
             Actor::Extra { .. } => Controls::PARKED,
+        }
+    }
+
+    fn pit_service(&mut self, view: &View) -> Service {
+        match self {
+            Actor::Ours { driver, .. } => driver.pit_service(view),
+            Actor::Extra { .. } => Service::default(),
         }
     }
 
@@ -214,13 +223,23 @@ pub fn play_mishap(track: &Arc<Track>, driver: &Driver, mishap: Mishap) -> Take 
     let mut stage = Stage::new(track, driver, &(0..placings.len()).map(start).collect::<Vec<_>>());
     stage.cast = roles.into_iter().zip(placings).collect();
     let mut staging = Staging::new(mishap);
+    if mishap.kind == Kind::Pit {
+        // Less than a lap's worth.
+        stage.race.entrants[0].vehicle.fuel = driver.spec().starting_fuel / (LAPS + 1) as f32;
+    }
     loop {
+        let is_stop_due = mishap.kind == Kind::Pit && stage.race.entrants[0].pits.stops.is_empty();
         match staging.cue(track, stage.race.time(), &stage.race.entrants[0].vehicle.state(track)) {
             Cue::Drive => stage.tick(),
-            Cue::Over(seconds) => return stage.finish(seconds),
+            Cue::Over(Some(seconds)) if is_stop_due && seconds < staging.patience() => stage.tick(),
+            Cue::Over(seconds) => return stage.finish(seconds.filter(|_| !is_stop_due)),
             Cue::SetDown => {
                 (0..stage.cast.len()).for_each(|id| stage.set_down(id));
-                let ours = &mut stage.race.entrants[0];
+                let (ours, Placing { angle, speed, .. }) =
+                    (&mut stage.race.entrants[0], stage.cast[0].1);
+                if mishap.kind == Kind::Spin {
+                    ours.vehicle.skid(speed * Vec2::from_angle(-angle), mishap.gap.copysign(angle));
+                }
                 (ours.timing.touched_wall, ours.timing.touched_car) = (false, false);
                 stage.damage_before = ours.vehicle.damage;
                 if let Actor::Ours { film, .. } = &mut ours.pilot {

@@ -121,11 +121,10 @@ fn in_speed_dreams_it_backs_off_a_wall_on_grass() {
     assert!(take.verdict.seconds.is_some_and(|seconds| seconds < 20.0), "{:?}", take.film.modes);
 }
 
-/// The real game takes 30 s.
 #[test]
 fn in_speed_dreams_it_gets_off_a_bank_that_it_cannot_climb_from_rest() {
     let take = in_speed_dreams("f-speedway", "boxed 0.7008 -1 1.851 1.54");
-    assert!(take.verdict.seconds.is_some_and(|seconds| seconds < 35.0), "{:?}", take.film.modes);
+    assert!(take.verdict.seconds.is_some_and(|seconds| seconds < 20.0), "{:?}", take.film.modes);
 }
 
 #[test]
@@ -274,7 +273,8 @@ fn on_every_track_it_leaves_a_clean_lap_alone_and_gets_out_of_random_poses_and_m
                 fault(format!("{verdict:?} from {placing:?} at {speed} m/s"));
             }
         }
-        for mishap in Kind::ALL.map(|kind| Mishap::draw(kind, &mut dice)) {
+        let kinds = Kind::KNOWN.into_iter().filter(|kind| kind.fits(track));
+        for mishap in kinds.map(|kind| Mishap::draw(kind, &mut dice)) {
             if play_mishap(track, driver, mishap).verdict.seconds.is_none() {
                 fault(format!("stuck in '{mishap}'"));
             }

@@ -2,6 +2,7 @@
 
 mod distance;
 mod formats;
+mod pacing;
 mod pit_stops;
 mod solo;
 mod speed_dreams;

@@ -87,6 +87,21 @@ fn it_stops_legally_in_speed_dreams_odd_pit_lanes() {
 }
 
 #[test]
+fn it_stops_in_a_pit_lane_that_cuts_across_the_inside_of_a_corner() {
+    let track = fixtures::odd_track("traps/pits-inside-a-corner");
+    let briefing = briefing(&track, 20);
+    let seat = seat(&briefing);
+    for own_box in [0, track.pits().unwrap().boxes.len() - 1] {
+        let mut race = running_dry(&briefing, &seat, own_box);
+        race.run_until(60.0, |race| {
+            assert!(!race.entrants[0].pilot.driver.is_recovering());
+            !race.entrants[0].pits.stops.is_empty()
+        });
+        assert_clean(&race);
+    }
+}
+
+#[test]
 fn traffic_a_stop_and_a_recovery_allocate_only_to_begin_and_to_search() {
     let (briefing, seat) = circuit(30);
     let mut race = running_dry(&briefing, &seat, 3);

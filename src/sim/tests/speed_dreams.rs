@@ -45,6 +45,21 @@ fn a_kart_keeps_off_the_walls_of_a_tight_track() {
 }
 
 #[test]
+fn a_car_that_slides_off_a_steep_bank_gains_speed_below_it() {
+    let track = fixtures::odd_track("traps/steep-bank");
+    for car in ["sc-cavallo-360", "mpa1-furia"] {
+        let briefing = Briefing { track: track.clone(), ..speed_dreams("jarama", car, 2) };
+        let mut race = fixtures::solo_race(briefing);
+        race.run();
+        let timing = &race.entrants[0].timing;
+        assert!(
+            timing.outcome == Some(Outcome::Finished) && timing.total_time() < 90.0,
+            "{car}: {timing:?}"
+        );
+    }
+}
+
+#[test]
 fn a_handicap_lengthens_the_lap_by_its_share() {
     let lap = |handicap: f32| {
         let mut briefing = speed_dreams("espie", "sc-cavallo-360", 2);

@@ -46,10 +46,12 @@ fn it_learns_a_fuel_factor_from_the_first_lap() {
 
 #[test]
 fn it_slows_for_a_landing_that_does_more_damage_than_it_was_told() {
-    let truth = briefing(&fixtures::track("g-track-3"), 6);
-    let mut layout = truth.track.layout().clone();
-    layout.surfaces.iter_mut().for_each(|surface| surface.damage = 0.0);
-    let told = Briefing { track: Arc::new(Track::try_from(layout).unwrap()), ..truth.clone() };
+    // Its ground does twice the track's own damage, so that the first lap is sure to teach it.
+    let [told, truth] = [0.0, 2.0].map(|factor| {
+        let mut layout = fixtures::track("g-track-3").layout().clone();
+        layout.surfaces.iter_mut().for_each(|surface| surface.damage *= factor);
+        briefing(&Arc::new(Track::try_from(layout).unwrap()), 6)
+    });
     let mut race = grid(&truth, [seat(&told)]);
     let [first, fifth, last] = [1, 5, 6].map(|laps| {
         race.run_until(400.0, |race| race.entrants[0].timing.laps.len() == laps);

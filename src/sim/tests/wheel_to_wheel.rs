@@ -2,7 +2,6 @@
 
 use super::*;
 use crate::geometry::lerp;
-use crate::params::{Document, Inspector};
 use crate::race::{EventKind, OtherCar};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -117,11 +116,8 @@ fn it_keeps_clear_of_a_human_who_spins_and_rejoins() {
 
 #[test]
 fn a_grid_in_a_hairpin_gets_away_without_damage() {
-    let file = fixtures::data("odd/grid-in-hairpin.xml");
-    let imported =
-        crate::track::import(Document::read(&file).unwrap(), false, &Inspector::default());
-    let briefing =
-        fixtures::briefing(&Arc::new(imported.unwrap().track), fixtures::car("car1-trb1"), 1);
+    let track = fixtures::odd_track("grid-in-hairpin");
+    let briefing = fixtures::briefing(&track, fixtures::car("car1-trb1"), 1);
     let mut race = grid(&briefing, vec![seat(&briefing); 4]);
     race.run();
     for Entrant { timing, .. } in &race.entrants {
@@ -147,8 +143,8 @@ fn a_car_that_stalls_on_pole_is_gone_round_at_once() {
     let lost = [20.0, 15.0, 10.0].map(|gap| {
         seconds_to_get_away(parked(&seat), gap) - seconds_to_get_away(seat.clone(), gap)
     });
-    // From 15 m or less the car behind has no room to swerve, and has to creep round.
-    assert!(lost[0] < 0.5 && lost[1] < 3.0 && lost[2] < 3.0, "{lost:?}");
+    // From 15 m or less the car behind has to stop and let the other column by. It loses 1.9 and 2.1 s.
+    assert!(lost[0] < 0.5 && lost[1] < 2.3 && lost[2] < 2.3, "{lost:?}");
 }
 
 #[test]

@@ -123,11 +123,20 @@ static void *drive(void *argument) {
     return NULL;
 }
 
-/* TORCS loads a module once for each car, Speed Dreams once for all. */
-static void race(int cars, int on_thread) {
+static void seat_human(char *car) {
+    strcpy(car + at("car_driver"), "=Zoë");
+    strcpy(car + at("car_model"), "p406");
+    INT(car, "car_driver_kind") = 1;
+    FLOAT(car, "control_steer") = -0.25f;
+    FLOAT(car, "control_throttle") = 0.5f;
+    FLOAT(car, "control_brake") = 0.125f;
+}
+
+/* TORCS loads a module once for each car, Speed Dreams once for all. Guests are not ours. */
+static void race_with(int cars, int guests, int on_thread) {
     Module modules[TORCS_SLOTS];
     Robot robots[TORCS_SLOTS];
-    Run run = {.world = make_world(cars), .robots = robots, .cars = cars};
+    Run run = {.world = make_world(cars + guests), .robots = robots, .cars = cars};
     int loads = at("speed_dreams") ? 1 : cars, setups = 0;
     for (int slot = 0; slot < cars; slot++) {
         if (slot < loads) load(&modules[slot]);
@@ -139,6 +148,7 @@ static void race(int cars, int on_thread) {
         take_back(setup);
     }
     line_up(run.world);
+    if (guests) seat_human(car_at(run.world, cars + guests - 1));
     for (int slot = 0; slot < cars; slot++) POINTER(car_at(run.world, slot), "car_callbacks") = robots[slot].table;
     for (int slot = 0; slot < cars; slot++) robots[slot].new_race(slot, car_at(run.world, slot), run.world->race);
     pthread_t thread;
@@ -151,6 +161,8 @@ static void race(int cars, int on_thread) {
     free_world(run.world);
     printf("setups %d, driving %d, ticks parked %d\n", setups, run.driven, run.braked);
 }
+
+static void race(int cars, int on_thread) { race_with(cars, 0, on_thread); }
 
 static void cycle(void) {
     for (int count = 1; count <= CYCLES; count++) {
@@ -176,6 +188,7 @@ int main(int count, char **arguments) {
     else if (!strcmp(scenario, "ten-cars")) race(TORCS_SLOTS, 0);
     else if (!strcmp(scenario, "ten-cars-on-a-thread")) race(TORCS_SLOTS, 1);
     else if (!strcmp(scenario, "two-cars")) race(2, 0);
+    else if (!strcmp(scenario, "two-cars-and-guests")) race_with(2, 2, 0);
     else race(1, 0);
     return 0;
 }

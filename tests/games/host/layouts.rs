@@ -117,7 +117,7 @@ fn what_the_game_drops_from_the_users_list_is_put_back() {
     let driver = read("data/drivers/unstuck/0/driver.xml").replace("semi-pro", "pro");
     put(&host.path("user/drivers/unstuck/0/driver.xml"), &driver);
     // The host itself fails unless it is offered all ten.
-    assert_has(&host.log("two-cars"), "unstuck 2 drives at a pace of 98.0 %");
+    assert_has(&host.log("two-cars"), "to its lap, and its tuning 2.8 %");
     let list = read("user/drivers/unstuck/unstuck.xml");
     assert_eq!(list.matches("val=\"penalties;timed session;").count(), 10, "{list}");
     assert_eq!(list.matches("name=\"skill level\" val=\"pro\"").count(), 1, "{list}");

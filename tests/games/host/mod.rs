@@ -209,12 +209,13 @@ fn the_users_file_wins_and_a_slots_pace_multiplies_it() {
     let pace = |value| one_number("Driver", "pace", "%", value);
     put(&host.path("data/drivers/unstuck/default.xml"), &pace("60"));
     put(&host.path("user/drivers/unstuck/default.xml"), &pace("90"));
-    put(&host.path("data/drivers/unstuck/car1-trb1/oval.xml"), &pace("80"));
     put(&host.path("user/drivers/unstuck/1/default.xml"), &pace("50"));
+    assert_has(&host.log("two-cars"), "unstuck 2 drives at a pace of 45.0 %");
+    put(&host.path("data/drivers/unstuck/car1-trb1/oval.xml"), &pace("80"));
     let log = host.log("two-cars");
     assert_has(&log, "car1-trb1/oval.xml");
     assert_has(&log, "unstuck 1 drives at a pace of 80.0 %");
-    assert_has(&log, "unstuck 2 drives at a pace of 45.0 %");
+    assert_has(&log, "unstuck 2 drives at a pace of 40.0 %");
 }
 
 #[test]
@@ -236,7 +237,29 @@ fn speed_dreams_difficulty_lengthens_the_lap_and_a_drivers_skill_lowers_its_pace
     put(&host.path("user/drivers/unstuck/1/skill.xml"), &one_number("skill", "level", "", "1"));
     let log = host.log("two-cars");
     assert_has(&log, "unstuck 1 drives at a pace of 100.0 %, and the difficulty adds 7.0 %");
-    assert_has(&log, "unstuck 2 drives at a pace of 90.2 %, and the difficulty adds 7.0 %");
+    assert_has(&log, "unstuck 2 drives at a pace of 92.0 %, and the difficulty adds 7.0 %");
+}
+
+#[test]
+fn the_humans_car_is_matched_and_recorded_once_with_its_controls() {
+    for release in [TORCS, SPEED_DREAMS] {
+        let host = Host::new(release);
+        let keys = "<attnum name='telemetry' val='1'/><attstr name='match' val='human'/>";
+        let tuning = format!("<params><section name='Driver'>{keys}</section></params>");
+        put(&host.path("user/drivers/unstuck/default.xml"), &tuning);
+        assert_eq!(host.log("two-cars-and-guests").matches(" matches =Zoë\n").count(), 2);
+        let folder = host.path("user/unstuck-telemetry");
+        assert_eq!(folder.read_dir().unwrap().count(), 3);
+        let mut reader = csv::Reader::from_path(folder.join("oval--Zoë-1.csv")).unwrap();
+        let rows: Vec<BTreeMap<String, String>> =
+            reader.deserialize().map(Result::unwrap).collect();
+        let cells = ["driver", "car", "steer", "throttle", "brake", "speed_m_s", "limited_by"];
+        assert_eq!(
+            cells.map(|it| &*rows[99][it]),
+            ["'=Zoë", "p406", "-0.25", "0.5", "0.125", "10.0", ""]
+        );
+        assert_eq!(rows.len(), 100);
+    }
 }
 
 fn under_valgrind(host: Host) -> Host {

@@ -41,10 +41,28 @@ const HIGHEST_RIDE: f32 = 0.8;
 /// The share of a dip's load that the ride height allows for; dampers and bump stop take the rest.
 const DIP_SHARE: f32 = 0.3;
 
+/// Stability control drags one side's brakes in reverse, by a share of their pressure. So a car that has
+/// it gets only what its tyres bear at a speed, in m/s.
+pub fn ease_brakes(garage: &mut Garage, envelope: &Envelope, friction: f32, speed: f32) {
+    /// A wheel may come to carry this share of the car's whole load, with some to spare.
+    const LOAD_SHARES: [f32; 2] = [0.45, 0.25];
+    let (spec, pressure) = (&*envelope.spec, Setting(Brakes, BrakePressure));
+    let load: f32 = envelope.axle_loads(speed, 0.0).iter().sum();
+    let [front, rear] = [0, 1].map(|axle| {
+        let wheel = &spec.wheels[2 * axle];
+        let torque =
+            if spec.features.wheel_brakes { wheel.own_brake_torque } else { wheel.brake_torque };
+        friction * wheel.tyre.grip(LOAD_SHARES[axle] * load) * wheel.radius / torque
+    });
+    if let Some(now) = garage.get(pressure).filter(|_| spec.features.stability_control) {
+        garage.set(pressure, now * front.max(rear));
+    }
+}
+
 /// What is best on every track.
 pub fn prepare(garage: &mut Garage) {
     garage.set(Setting(Steer, SteerLock), MOST_LOCK);
-    // The pedal is metered, so more pressure costs nothing.
+    // The pedal is metered, so more pressure costs nothing; but see `ease_brakes`.
     garage.set_share(Setting(Brakes, BrakePressure), 1.0);
     for (wheel, suspension) in (0..4).map(|index| (Wheel(index), Suspension(index))) {
         garage.set(Setting(wheel, Camber), BEST_CAMBER);

@@ -88,6 +88,13 @@ impl<'a> Garage<'a> {
         if let Some(cap) = heat.and_then(|heat| heat.race_cap(laps * profile.lap_time(line))) {
             gearing::fit(self, &envelope, line, cap);
         }
+        let friction = line.stations.iter().map(|it| it.point.friction).fold(0.0, f32::max);
+        chassis::ease_brakes(
+            self,
+            &geared,
+            friction,
+            profile.expected.iter().fold(0.0, |a, &b| b.max(a)),
+        );
         Ok(())
     }
 

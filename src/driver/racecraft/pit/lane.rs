@@ -1,6 +1,7 @@
 //! The route through the pit lane: the racing line, but from a fork before the entry to a join
 //! after the exit. A stop swings from it into the box.
 
+use super::fold::unfold;
 use crate::driver::envelope::Envelope;
 use crate::driver::plan::{Correction, Corridor, Line, Plan, Route, quickest_offsets};
 use crate::driver::racecraft::traffic::{FrenetFrame, Way};
@@ -57,7 +58,7 @@ impl PitLane {
         let join = pits.exit + (LEAD_OUT - from_end).max(BEYOND_ENDS).min(0.35 * rest);
 
         let [legal, narrow] = corridors(track, pits, plan, [fork + FORK_LENGTH, join]);
-        let line = smoothest(track, &narrow, envelope);
+        let line = smoothest(track, narrow, envelope);
         let frenet = FrenetFrame::within(track, &line, &legal);
         let route = Route { profile: plan.route.profile.clone(), line: line.into() };
         let mut lane = PitLane { route, frenet, fork, join, loss: 0.0, grip };
@@ -150,8 +151,12 @@ fn funnel(bounds: &[Bounds], spacing: f32) -> Vec<f32> {
     funnel
 }
 
-fn smoothest(track: &Track, corridor: &Corridor, envelope: &Envelope) -> Line {
-    Line::new(track, &envelope.spec, corridor, &quickest_offsets(track, corridor, envelope, 2))
+fn smoothest(track: &Track, mut corridor: Corridor, envelope: &Envelope) -> Line {
+    /// A multiple of the car's tightest radius.
+    const EASY_TURN: f32 = 2.0;
+    let offsets = quickest_offsets(track, &corridor, envelope, 2);
+    unfold(&mut corridor, &offsets, (EASY_TURN / envelope.spec.tightest_curvature()).into());
+    Line::new(track, &envelope.spec, &corridor, &offsets)
 }
 
 pub fn is_between(track: &Track, distance: f32, from: f32, to: f32) -> bool {

@@ -1,5 +1,6 @@
 //! A visit to the pits, from the fork to the join, as a state machine.
 
+mod fold;
 mod lane;
 mod openings;
 
@@ -121,7 +122,7 @@ impl PitStop {
             }
             Phase::Racing => {}
             _ if !is_on_pit_route => self.enter(now, Phase::Racing, traffic),
-            Phase::Approaching | Phase::Leaving if self.must_stay_out(now) => {
+            Phase::Approaching | Phase::Swinging | Phase::Leaving if self.must_stay_out(now) => {
                 self.enter(now, Phase::Racing, traffic);
             }
             Phase::Approaching | Phase::Swinging | Phase::Parking(_) => self.approach(now, traffic),

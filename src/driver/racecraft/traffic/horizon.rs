@@ -150,9 +150,12 @@ impl<'a> Horizon<'a> {
             let is_route = offset.lateral.abs() < 0.05 && offset.bend.abs() * enough * enough < 0.1;
             if limit < enough && !(is_route && limit >= self.sections[node + 1].speed_limit) {
                 let metres = self.spacing * stretch(section.point.curvature, offset.lateral);
-                let slowing = envelope.operating_point(&point, limit).deceleration().max(0.0)
-                    * OFF_LINE_BRAKING;
-                enough = enough.min((limit * limit + 2.0 * slowing * metres).sqrt());
+                let before = |speed: f32| {
+                    let slowing = envelope.operating_point(&point, speed).deceleration().max(0.0);
+                    (limit * limit + 2.0 * OFF_LINE_BRAKING * slowing * metres).sqrt()
+                };
+                // At the limit a turn leaves nothing to brake with, but the car is slower only there.
+                enough = enough.min(before(limit.midpoint(before(limit))));
             }
             limit =
                 if is_route { enough } else { envelope.cornering_speed(&point, enough).max(CRAWL) };

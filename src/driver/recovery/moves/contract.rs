@@ -5,7 +5,6 @@ use std::fmt::Debug;
 use crate::driver::recovery::Surroundings;
 use crate::driver::recovery::lane::Goal;
 use crate::driver::recovery::leg::Roll;
-use crate::driver::recovery::slope::Gradeability;
 use crate::driver::{Control, Mode};
 use crate::geometry::{Pose, Rectangle};
 use crate::race::OtherCar;
@@ -13,6 +12,7 @@ use crate::race::OtherCar;
 /// What a move is told when it is asked. One that has been tried has to differ, or decline.
 pub struct Case<'a> {
     pub around: &'a Surroundings<'a>,
+    pub control: &'a Control,
     pub goal: Goal,
     /// How often it has been tried since the car last got away.
     pub tries: usize,
@@ -20,7 +20,6 @@ pub struct Case<'a> {
     pub tries_here: usize,
     /// Where the car was held although nothing was seen there.
     pub snags: &'a [Rectangle],
-    pub gradeability: Gradeability,
     /// A car that keeps driving into ours.
     pub shoved_by: Option<&'a OtherCar>,
 }

@@ -39,7 +39,8 @@ pub fn offer(case: &Case) -> Option<Box<dyn Move>> {
         return None;
     }
     let margin = tuning.margin * MARGIN_SHARES.get(case.tries_here)?;
-    let field = Field::new(around, &case.goal, margin, case.snags, case.gradeability);
+    let field =
+        Field::new(around, &case.goal, margin, case.snags, around.tried_traction(case.control));
     let search = Search::new(now.track, field, case.goal, around.axle, now.place);
     Some(Box::new(FollowPlan { stage: Stage::Searching(Box::new(search)), creep: creep(around) }))
 }

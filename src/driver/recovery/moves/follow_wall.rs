@@ -125,7 +125,8 @@ impl Move for FollowWall {
             return Step::Done;
         }
         // It feels a stall sooner than the escape as a whole, which would end the move.
-        self.stall.feel(now.car.pose.position, true, 1.5 * dt);
+        let way = if self.backing.is_some() { -1.0 } else { 1.0 } * now.car.pose.forward();
+        self.stall.feel(now.car.pose.position, way, true, 1.5 * dt);
         let mut is_stalled = self.stall.is_stalled(&now.briefing.tuning.recovery);
         for _ in Direction::BOTH {
             self.backing = self.backing.map(|left| left + now.car.velocity.x.min(0.0) * dt);

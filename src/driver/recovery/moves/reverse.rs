@@ -8,7 +8,7 @@ use crate::driver::{Control, Mode};
 use crate::geometry::{Pose, wrap_angle};
 
 /// It is tried for these lengths, in metres.
-const LENGTHS: [f32; 8] = [1.0, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0, 6.0];
+const LENGTHS: [f32; 6] = [1.0, 1.5, 2.0, 2.5, 3.0, 4.0];
 /// Where it ends, the car has to be able to turn down the road with this much room, in metres.
 const ROOM: f32 = 0.6;
 /// Within this many metres of another car it is not enough.
@@ -25,6 +25,7 @@ pub fn offer(case: &Case) -> Option<Box<dyn Move>> {
     let is_simple = case.tries == 0
         && detect::is_candidate(around.now)
         && detect::points_outwards(around.now)
+        && around.spare(Direction::Reverse) > 0.0
         && around.obstacles(ALONE).next().is_none();
     let length =
         LENGTHS.into_iter().filter(|_| is_simple).find(|&length| is_enough(around, length))?;

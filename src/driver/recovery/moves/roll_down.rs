@@ -2,9 +2,9 @@
 //! stands across the slope, and nudges aside a car that is in the way.
 
 use super::{Case, Move, Step};
+use crate::driver::recovery::Surroundings;
 use crate::driver::recovery::chassis::Direction;
 use crate::driver::recovery::leg::Roll;
-use crate::driver::recovery::{Surroundings, slope};
 use crate::driver::{Control, Mode};
 use crate::geometry::Pose;
 
@@ -24,12 +24,14 @@ struct RollDown {
 }
 
 pub fn offer(case: &Case) -> Option<Box<dyn Move>> {
-    let (around, now, grade) = (case.around, case.around.now, case.around.grade());
-    let uphill = Direction::BOTH.into_iter().find(|&it| !case.gradeability.allows(it, || grade))?;
+    let (around, now, footing) = (case.around, case.around.now, case.around.footing());
+    let (traction, grade) = (around.tried_traction(case.control), footing.grade);
+    let uphill =
+        Direction::BOTH.into_iter().find(|&it| traction.spare(footing, it, true) <= 0.0)?;
     let direction = uphill.opposite();
     let [right, left] = [-TRIAL_TURN, TRIAL_TURN].map(|turn| {
         let turned = Pose { heading: around.axle.heading + turn, ..around.axle };
-        slope::grade(now.track, &around.chassis, turned, now.place).abs()
+        traction.footing(now.track, &around.chassis, turned, now.place).grade.abs()
     });
     let curvature = direction.sign() * around.chassis.tightest.copysign(right - left);
     let roll = Roll { direction, curvature, speed: SPEED, stop_in: f32::INFINITY };
@@ -39,12 +41,12 @@ pub fn offer(case: &Case) -> Option<Box<dyn Move>> {
 
 impl Move for RollDown {
     fn mode(&self) -> Mode {
-        Mode::Rock
+        Mode::RollDown
     }
 
     fn step(&mut self, around: &Surroundings, _control: &Control) -> Step {
         self.seconds -= around.now.view.dt;
-        if self.seconds < 0.0 || around.grade().abs() < self.level {
+        if self.seconds < 0.0 || around.footing().grade.abs() < self.level {
             Step::Failed
         } else if around.now.car.velocity.x.abs() < 0.5 * SPEED {
             Step::Push(self.roll)

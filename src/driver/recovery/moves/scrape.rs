@@ -31,7 +31,8 @@ pub fn offer(case: &Case) -> Option<Box<dyn Move>> {
     let (around, now) = (case.around, case.around.now);
     let angle = now.angle_to_road().abs();
     let is_due = case.tries < MOST_TRIES
-        && case.snags.iter().any(|snag| around.axle.to_local(snag.centre).x < 0.0)
+        && (around.spare(Direction::Reverse) < 0.0
+            || case.snags.iter().any(|snag| around.axle.to_local(snag.centre).x < 0.0))
         && detect::points_outwards(now)
         && (2.0 * ALIGNED..STEEPEST).contains(&angle)
         && around.obstacles(ALONE).next().is_none()
@@ -41,7 +42,7 @@ pub fn offer(case: &Case) -> Option<Box<dyn Move>> {
 
 impl Move for Scrape {
     fn mode(&self) -> Mode {
-        Mode::Rock
+        Mode::Scrape
     }
 
     fn step(&mut self, around: &Surroundings, _control: &Control) -> Step {

@@ -3,8 +3,9 @@
 use crate::driver::recovery::Surroundings;
 use crate::driver::recovery::chassis::Chassis;
 use crate::driver::recovery::lane::Goal;
-use crate::driver::recovery::slope::Gradeability;
 use crate::driver::recovery::surroundings::{AMPLE_ROOM, SQUEEZE, outline};
+use crate::driver::recovery::traction::Traction;
+use crate::driver::tuning::RecoveryTuning;
 use crate::geometry::{Circle, Pose, Rectangle};
 use crate::race::OtherCar;
 
@@ -21,7 +22,10 @@ const MOST_CREEP: f32 = 1.6;
 #[derive(Clone, Debug)]
 pub struct Field {
     pub chassis: Chassis,
-    pub gradeability: Gradeability,
+    pub traction: Traction,
+    /// The share of the grip that may be used, and the highest speed in reverse.
+    pub effort: f32,
+    pub reverse_speed: f32,
     /// Walls, standing cars and snags.
     pub solids: Vec<Rectangle>,
     /// The room to keep, and the least that a car which starts with less may have on its way to that.
@@ -35,7 +39,7 @@ impl Field {
         goal: &Goal,
         margin: f32,
         snags: &[Rectangle],
-        gradeability: Gradeability,
+        traction: Traction,
     ) -> Field {
         let ahead = goal.past.max(0.0) + BEYOND;
         let walls = around.walls_along(-BEHIND, ahead).iter().map(|wall| wall.edge.outline());
@@ -45,8 +49,16 @@ impl Field {
         let crept = (around.obstacles(ahead).flat_map(|car| CREEP_TIMES.map(|it| crept(car, it))))
             .filter(|car| footprint.gap_to(car) > margin);
         let solids = walls.chain(cars).chain(crept).chain(snags.iter().copied()).collect();
-        let mut field =
-            Field { chassis: around.chassis, gradeability, solids, margin, least_room: 0.0 };
+        let RecoveryTuning { effort, reverse_speed, .. } = around.now.briefing.tuning.recovery;
+        let mut field = Field {
+            chassis: around.chassis,
+            traction,
+            solids,
+            margin,
+            effort,
+            reverse_speed,
+            least_room: 0.0,
+        };
         field.least_room = margin.min(field.room(around.axle, &field.solids) - SQUEEZE);
         field
     }

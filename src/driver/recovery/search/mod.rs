@@ -2,8 +2,8 @@
 //! primitives. It advances by a count of steps, so that it can span ticks, and smooths its result.
 //!
 //! ```text
-//! g = Σ length · (pace · slowness of the ground + grazing) + gear changes + steering   (seconds)
-//! f = g + w₁ · the flood's distance / speed + w₂ · the turn onto the flood's way,  w ≥ 1
+//! g = the time of the drive, at the speeds that grade and grip allow + gear changes + grazing   (seconds)
+//! f = g + the time yet to be lost in gaining speed + w₁ · the flood's distance + w₂ · the turn onto its way
 //! ```
 
 mod field;
@@ -22,17 +22,19 @@ use flood::Flood;
 use super::chassis::Direction;
 use super::lane::Goal;
 use super::leg::{Leg, Waypoint};
-use super::slope;
 use super::surroundings::AMPLE_ROOM;
+use super::traction::Footing;
 use crate::geometry::{Pose, Rectangle, wrap_angle};
 use crate::track::{Place, Track};
 
-/// Costs are seconds on a good road, at these speeds in m/s: straight on, at full lock, in reverse.
-const CRUISING: f32 = 10.0;
+/// The estimate counts on these speeds on a good road, in m/s: straight on, and at full lock.
+const CRUISING: f32 = 18.0;
 const TURNING: f32 = 7.0;
-const REVERSING: f32 = 5.5;
+/// In m/s², and the metres of good road over which a car's speed is judged.
+const MOST_ACCELERATION: f32 = 10.0;
+const GETTING_AWAY: f32 = 30.0;
 /// The seconds that it costs to change gear, and to turn the wheel from straight to full lock.
-const GEAR_CHANGE: f32 = 0.9;
+const GEAR_CHANGE: f32 = 0.3;
 const STEERING: f32 = 0.04;
 /// The seconds per metre that it costs to graze something, and the room in metres from which that is free.
 const GRAZING: f32 = 0.3;
@@ -71,7 +73,11 @@ struct Node {
     axle: Pose,
     place: Place,
     room: f32,
+    /// In seconds, and in m/s.
     cost: f32,
+    speed: f32,
+    /// The seconds that it will lose against a car that sets off from here.
+    lag: f32,
     /// How it was reached; none for the start.
     arrival: Option<Arc>,
 }
@@ -82,6 +88,7 @@ struct Arc {
     direction: Direction,
     curvature: f32,
     length: f32,
+    friction: f32,
     /// Whether it ends where the car can go no further.
     is_cut_short: bool,
 }
@@ -108,8 +115,15 @@ pub struct Search {
 
 impl Search {
     pub fn new(track: &Track, field: Field, goal: Goal, axle: Pose, place: Place) -> Search {
-        let start =
-            Node { axle, place, room: field.room(axle, &field.solids), cost: 0.0, arrival: None };
+        let start = Node {
+            axle,
+            place,
+            room: field.room(axle, &field.solids),
+            cost: 0.0,
+            speed: 0.0,
+            lag: 0.0,
+            arrival: None,
+        };
         Search {
             flood: Flood::new(track, &field, &goal, field.chassis.footprint(axle).centre),
             field,
@@ -135,7 +149,8 @@ impl Search {
             if self.is_out(track, &node) {
                 return Outcome::Found(smooth::smoothed(self.legs_to(index), &self.field));
             }
-            if self.cheapest.get(&Cell::of(&node)).is_none_or(|&cost| node.cost <= cost) {
+            if self.cheapest.get(&Cell::of(&node)).is_none_or(|&cost| node.cost + node.lag <= cost)
+            {
                 self.expand(track, index);
             }
         }
@@ -171,19 +186,22 @@ impl Search {
         let length = STEPS[usize::from(node.is_in_the_open())];
         self.field.gather_near(node.axle, length, &mut self.nearby);
         let lock = LOCK_SHARE * self.field.chassis.tightest;
+        let footing =
+            self.field.traction.footing(track, &self.field.chassis, node.axle, node.place);
         for direction in Direction::BOTH {
-            let is_rolling = node.arrival.is_some_and(|arc| arc.direction == direction);
-            let grade = || slope::grade(track, &self.field.chassis, node.axle, node.place);
-            if !is_rolling && !self.field.gradeability.allows(direction, grade) {
-                continue;
-            }
             let is_cruising = direction == Direction::Forward && node.is_in_the_open();
             let shares: &[f32] =
                 if is_cruising { &[1.0, 0.4, 0.0, -0.4, -1.0] } else { &[1.0, 0.0, -1.0] };
             for share in shares {
-                let arc =
-                    Arc { from, direction, curvature: share * lock, length, is_cut_short: false };
-                if let Some(next) = self.drive(track, &node, arc) {
+                let arc = Arc {
+                    from,
+                    direction,
+                    curvature: share * lock,
+                    length,
+                    friction: footing.least_friction,
+                    is_cut_short: false,
+                };
+                if let Some(next) = self.drive(track, &node, arc, footing) {
                     self.offer(next);
                 }
             }
@@ -191,7 +209,7 @@ impl Search {
     }
 
     /// Where an arc leads, cut short where the car no longer fits.
-    fn drive(&self, track: &Track, node: &Node, mut arc: Arc) -> Option<Node> {
+    fn drive(&self, track: &Track, node: &Node, mut arc: Arc, footing: Footing) -> Option<Node> {
         let Arc { direction, curvature, .. } = arc;
         let (mut axle, mut room, mut length) = (node.axle, node.room, 0.0);
         let mut stride =
@@ -206,29 +224,39 @@ impl Search {
         }
         arc.length = Some(length).filter(|&length| length > 0.0)?;
         let place = track.locate(axle.position, node.place.segment);
-        let lock = curvature.abs() / self.field.chassis.tightest;
-        let pace = match direction {
-            Direction::Forward => 1.0 / CRUISING + lock * (1.0 / TURNING - 1.0 / CRUISING),
-            Direction::Reverse => 1.0 / REVERSING,
-        };
-        let grazing = GRAZING * (1.0 - room / COMFORTABLE_ROOM).max(0.0);
-        let change = node.arrival.map_or(0.0, |before| {
-            if before.direction == direction {
-                STEERING * (before.curvature - curvature).abs() / self.field.chassis.tightest
-            } else {
-                GEAR_CHANGE
+        let (chassis, slowness) = (&self.field.chassis, flood::slowness(track, place));
+        let grip = self.field.effort * chassis.grip * footing.least_friction;
+        let before = node.arrival.filter(|before| before.direction == direction);
+        let (entry, change) = match before {
+            Some(it) => {
+                (node.speed, STEERING * (it.curvature - curvature).abs() / chassis.tightest)
             }
-        });
-        let cost = node.cost + length * (pace * flood::slowness(track, place) + grazing) + change;
-        Some(Node { axle, place, room, cost, arrival: Some(arc) })
+            None => (0.0, GEAR_CHANGE + 0.5 * node.speed / grip),
+        };
+        let spare = self.field.traction.spare(footing, direction, before.is_none());
+        let gained = entry * entry + 2.0 * length * spare.min(MOST_ACCELERATION);
+        let most =
+            if direction == Direction::Reverse { self.field.reverse_speed } else { f32::MAX };
+        let speed = (gained > 0.0).then(|| gained.min(grip / curvature.abs()).sqrt().min(most))?;
+        let grazing = GRAZING * (1.0 - room / COMFORTABLE_ROOM).max(0.0);
+        let cost = node.cost + length * (2.0 / (entry.min(speed) + speed) + grazing) + change;
+        let to_get_away = |speed: f32| {
+            let squared = speed * speed + 2.0 * MOST_ACCELERATION * GETTING_AWAY / slowness;
+            (squared.sqrt() - speed) * slowness / MOST_ACCELERATION
+        };
+        let lag = match direction {
+            Direction::Forward => to_get_away(speed) - to_get_away(0.0),
+            Direction::Reverse => GEAR_CHANGE + 0.5 * speed / grip,
+        };
+        Some(Node { axle, place, room, cost, speed, lag, arrival: Some(arc) })
     }
 
     fn offer(&mut self, node: Node) {
         match self.cheapest.entry(Cell::of(&node)) {
-            Entry::Occupied(known) if *known.get() <= node.cost => return,
-            entry => drop(entry.insert_entry(node.cost)),
+            Entry::Occupied(known) if *known.get() <= node.cost + node.lag => return,
+            entry => drop(entry.insert_entry(node.cost + node.lag)),
         }
-        let total = node.cost + self.estimate(&node);
+        let total = node.cost + node.lag + self.estimate(&node);
         self.open.push(Reverse(((1000.0 * total) as u32, self.nodes.len())));
         self.nodes.push(node);
     }
@@ -239,11 +267,8 @@ impl Search {
         let turn = way.map_or(0.0, |way| wrap_angle(way - node.axle.heading).abs());
         let turning =
             (turn / TURNING - turn.min(FRAC_PI_2).sin() / CRUISING) / self.field.chassis.tightest;
-        let is_reversing = node.arrival.is_some_and(|arc| arc.direction == Direction::Reverse);
         let Round { greed, turning_greed, .. } = ROUNDS[self.round];
-        greed * distance / CRUISING
-            + turning_greed * turning
-            + if is_reversing { GEAR_CHANGE } else { 0.0 }
+        greed * distance / CRUISING + turning_greed * turning
     }
 
     fn legs_to(&self, mut index: usize) -> Vec<Leg> {
@@ -253,13 +278,13 @@ impl Search {
             index = arc.from;
         }
         arcs.reverse();
-        let waypoints = |&Arc { from, direction, curvature, length, .. }: &Arc| {
+        let waypoints = |&Arc { from, direction, curvature, length, friction, .. }: &Arc| {
             let start = self.nodes[from].axle;
             let count = (length / STEPS[0]).round().max(1.0);
             let length = length / count;
             (0..count as u32).map(move |step| {
                 let pose = start.advanced(direction.sign() * step as f32 * length, curvature);
-                Waypoint { pose, curvature, length }
+                Waypoint { pose, curvature, length, friction }
             })
         };
         arcs.chunk_by(|a, b| a.direction == b.direction)

@@ -1,0 +1,143 @@
+//! What is learnt of the driver whom ours matches: the time that it takes for each part of the lap, as
+//! its form times that part's shape. The form follows within a few parts, and a shape within a few laps.
+
+use super::ladder::Ladder;
+use super::stopwatch::{Split, Stopwatch};
+use crate::driver::Situation;
+use crate::race::OtherCar;
+
+/// Until it has been seen, the rival is taken to need this multiple of our lap, as the games' robots do.
+const GUESS: f32 = 1.15;
+/// The shares of a part's surprise that go into the form, and of the rest into a shape that is known.
+const FORM_GAIN: f32 = 0.2;
+const SHAPE_GAIN: f32 = 0.4;
+/// A car has crashed or is in the pits if it has less than this share of our speed, or is this many
+/// metres beside the road and our line.
+const STOPPED: f32 = 0.3;
+const OFF_ROAD: f32 = 3.0;
+/// So has one that takes this multiple of its usual time for a part, unless so many in a row take as long.
+const OVERDUE: f32 = 1.25;
+const MOST_OVERDUE: u32 = 3;
+/// Within this many seconds of the rival the race is close, and nothing is done about the gap.
+const CLOSE: f32 = 1.0;
+/// A rival within so many seconds behind may be held up by us.
+const HELD_UP: f32 = 0.6;
+/// While that hides its pace, the guess quickens by this share with each part.
+const PRESSED: f32 = 0.01;
+/// A wider gap is closed over so many seconds, but by driving no more than this share slower than the rival.
+const CLOSING: f32 = 15.0;
+const MOST_EASING: f32 = 0.05;
+
+#[derive(Clone, Debug)]
+pub struct Rival {
+    /// As in [`OtherCar::id`].
+    pub id: Option<usize>,
+    stopwatch: Stopwatch,
+    form: f32,
+    /// For each part: seconds at a form of 1, and whether those have been measured.
+    shapes: Vec<(f32, bool)>,
+    /// The parts that have been learnt from, and the last ones in a row that were overdue or spoilt.
+    learnt: u32,
+    overdue: u32,
+    /// In seconds: how far we are ahead, how far the margin has meant us to drop back, and the lead
+    /// that the rival's crashes and stops have given us.
+    lead: f32,
+    conceded: f32,
+    windfall: f32,
+    /// The lead means nothing while the rival is in trouble, or gone.
+    is_racing: bool,
+}
+
+impl Rival {
+    pub fn new(ladder: &Ladder) -> Rival {
+        let parts = 0..ladder.parts();
+        let rung = ladder.rung_for(parts.clone(), GUESS * ladder.lap_time(Default::default()));
+        Rival {
+            id: None,
+            stopwatch: Stopwatch::default(),
+            form: 1.0,
+            shapes: parts.map(|part| (ladder.seconds(part, rung), false)).collect(),
+            learnt: 0,
+            overdue: 0,
+            lead: 0.0,
+            conceded: 0.0,
+            windfall: 0.0,
+            is_racing: false,
+        }
+    }
+
+    /// The seconds in which we are to drive a part, whose index may run on beyond the lap's end.
+    pub fn wanted(&self, part: usize, margin: f32) -> f32 {
+        let excess = self.lead + self.conceded - self.windfall;
+        let beyond = if self.is_racing { excess - excess.clamp(-CLOSE, CLOSE) } else { 0.0 };
+        self.usual(part) * (1.0 + margin) * (1.0 + (beyond / CLOSING).min(MOST_EASING))
+    }
+
+    pub fn watch(&mut self, now: &Situation, ladder: &Ladder, margin: f32) {
+        let (time, length) = (now.view.time, now.track.length());
+        let Some(car) = now.view.others.iter().find(|it| Some(it.id) == self.id) else {
+            self.is_racing = false;
+            return;
+        };
+        let laps = |raced: f32| {
+            let mark = now.route.line.mark(raced.rem_euclid(length));
+            f64::from(raced.div_euclid(length)) + f64::from(ladder.progress(mark))
+        };
+        let lap_time = self.form * self.shapes.iter().map(|it| it.0).sum::<f32>();
+        self.lead = (laps(now.view.standing.raced) - laps(car.raced)) as f32 * lap_time;
+        self.conceded += margin * now.view.dt;
+
+        let part_length = length / ladder.parts() as f32;
+        let position = car.distance.rem_euclid(length) / part_length;
+        let parts = (ladder.parts(), part_length);
+        if let Some(split) = self.stopwatch.follow(time, position, car.velocity.length(), parts) {
+            self.learn(split);
+        }
+        self.stopwatch.is_spoilt |= is_in_trouble(now, ladder, car);
+        let is_late = |(part, seconds)| self.is_overdue(part, seconds);
+        self.is_racing = self.overdue == 0
+            && !self.stopwatch.is_spoilt
+            && !self.stopwatch.running(time).is_some_and(is_late);
+        // A windfall is never chased: once our own stop has used it up, it is gone.
+        self.windfall = self.windfall.min(self.lead + self.conceded + CLOSE).max(0.0);
+    }
+
+    fn usual(&self, part: usize) -> f32 {
+        self.form * self.shapes[part % self.shapes.len()].0
+    }
+
+    fn is_overdue(&self, part: usize, seconds: f32) -> bool {
+        // After trouble a car needs another part to get up to speed.
+        let most = if self.overdue > 0 { OVERDUE.sqrt() } else { OVERDUE };
+        self.learnt > 0 && self.overdue < MOST_OVERDUE && seconds > most * self.usual(part)
+    }
+
+    fn learn(&mut self, Split { part, seconds, is_spoilt }: Split) {
+        let (usual, is_known) = (self.usual(part), self.shapes[part].1);
+        if is_spoilt || self.is_overdue(part, seconds) {
+            self.overdue = if is_spoilt { 1 } else { self.overdue + 1 };
+            // We lose as much at the start.
+            self.windfall += if self.learnt > 0 { (seconds - usual).max(0.0) } else { 0.0 };
+            return;
+        }
+        self.overdue = 0;
+        // Learning the pace of a car that we hold up would slow both without end.
+        if (0.0..HELD_UP).contains(&self.lead) && seconds > (1.0 - PRESSED) * usual {
+            self.form *= if is_known { 1.0 } else { 1.0 - PRESSED };
+            return;
+        }
+        self.learnt += 1;
+        let (surprise, gain) = (seconds / usual, FORM_GAIN.max(1.0 / self.learnt as f32));
+        self.form *= surprise.powf(gain);
+        let rest = (1.0 - gain) * if is_known { SHAPE_GAIN } else { 1.0 };
+        self.shapes[part] = (self.shapes[part].0 * surprise.powf(rest), true);
+    }
+}
+
+fn is_in_trouble(now: &Situation, ladder: &Ladder, car: &OtherCar) -> bool {
+    let station = now.route.line.mark(car.distance).index;
+    let edge = now.track.segment(now.track.place(car.distance, 0.0)).half_width();
+    car.is_in_pit
+        || car.velocity.length() < STOPPED * ladder.speed(station)
+        || car.offset.abs() > edge.max(now.route.line.stations[station].offset.abs()) + OFF_ROAD
+}
