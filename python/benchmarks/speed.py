@@ -7,12 +7,14 @@ and the best of many short spells, since other programs only ever slow them.
 import importlib.util
 import time
 from collections.abc import Callable
+from typing import Any
 
 import gymnasium
 import numpy as np
 
 import unstuck
 
+RACE = "unstuck/Race-v1"
 SECONDS = 2.0
 BATCH = 256
 SPELLS, SPELL_SECONDS = 50, 0.1
@@ -46,6 +48,21 @@ def steps_per_second(name: str) -> float:
     return per_second(step)
 
 
+def lap_steps_per_second(**options: Any) -> float:
+    """Over the expert's race, so that a camera has the whole track to draw."""
+    env = unstuck.RaceEnv(**gymnasium.spec(RACE).kwargs | options)
+    env.reset(seed=0)
+    actions, is_over = [], False
+    while not is_over:
+        actions.append(env.expert_action())
+        is_over = env.step(actions[-1])[2]
+    env.reset(seed=0)
+    began = time.process_time()
+    for action in actions:
+        env.step(action)
+    return len(actions) / (time.process_time() - began)
+
+
 def vector_steps_per_second(threads: int) -> float:
     envs = unstuck.RaceVectorEnv(BATCH, threads, start="random")
     actions = np.tile(np.array([0.0, 0.3, 0.0], np.float32), (BATCH, 1))
@@ -58,14 +75,17 @@ def vector_steps_per_second(threads: int) -> float:
 
 
 def main() -> None:
-    ours = steps_per_second("unstuck/Race-v0")
-    print(f"Race-v0: {ours:,.0f} steps/s")
+    ours = steps_per_second(RACE)
+    print(f"Race-v1: {ours:,.0f} steps/s")
     if importlib.util.find_spec("highway_env"):
         theirs = steps_per_second("highway_env:racetrack-v0")
         print(f"highway-env's racetrack: {theirs:,.1f} steps/s, 1/{ours / theirs:,.0f} of that")
-    for name in ["Race-v0", "Recovery-v0"]:
+    for name in ["Race-v1", "Recovery-v1"]:
         resets = per_second(gymnasium.make(f"unstuck/{name}").reset)
         print(f"a reset of {name}: as long as {ours / resets:.1f} steps")
+    for track in ["g-track-1", "corkscrew", "random:0"]:
+        blind, seeing = (lap_steps_per_second(track=track, camera=it) for it in (None, (64, 64)))
+        print(f"{track}: {blind:,.0f} steps/s, and {seeing / blind:.2f} of that with a camera")
     one, two = (vector_steps_per_second(threads) for threads in (1, 2))
     print(f"{BATCH} at once: {one:,.0f} steps/s on one thread, {two / one:.2f} times that on two")
 

@@ -1,24 +1,27 @@
-//! The one class that Python sees. `_native.pyi` describes its methods.
+//! A batch of episodes, as Python sees it. `_native.pyi` describes its methods.
 
 use std::sync::Arc;
 
-use numpy::{PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray2};
+use numpy::PyReadonlyArray2;
 use pyo3::prelude::*;
 use pyo3::types::PyType;
-use unstuck::Session;
+use unstuck::unstable::Table;
 
-use crate::episode::{Action, Episode, History, Task};
-use crate::observation::{self, Layout};
-use crate::options::{self, Origin, bad};
+use crate::action::{self, Action};
+use crate::episode::{Episode, History};
+use crate::errors::bad;
+use crate::learner::{self, Outcome, Rows};
+use crate::real_car::RealCar;
 use crate::scenery::{self, Quad};
+use crate::task::{Origin, Task};
+use crate::verdict::Ending;
 use crate::workers::Workers;
+use crate::{observation, options};
 
 /// Of a pickle's state. It passes between processes of one release, and is no stored format.
 const PICKLE_FORMAT: u32 = 1;
 
-/// The observations and the facts, with a row for each episode.
-type Outcome<'py> = (Bound<'py, PyArray2<f32>>, Bound<'py, PyArray2<f64>>);
-type Arguments = (Py<PyAny>, Vec<u64>, usize);
+type Arguments = (Py<PyAny>, Vec<u64>, usize, usize);
 
 #[pyclass(module = "unstuck._native")]
 pub struct Simulator {
@@ -33,30 +36,20 @@ pub struct Simulator {
 impl Simulator {
     #[classattr]
     const BOUND: f32 = observation::BOUND;
+    #[classattr]
+    const ENDINGS: [&str; 10] = Ending::NAMES;
 
     #[new]
-    fn new(options: Bound<PyAny>, seeds: Vec<u64>, threads: usize) -> PyResult<Simulator> {
-        let (py, rules) = (options.py(), options::rules(&options)?);
-        let (settings, tracks) = (options::settings(&options)?, options::get(&options, "tracks")?);
-        let tracks: Vec<String> = tracks;
-        if tracks.is_empty() || seeds.is_empty() {
-            return Err(bad("it takes at least one track and one environment"));
-        }
-        let sessions = Workers::new(threads.min(tracks.len()))?.map(py, tracks, |track| {
-            let mut settings = settings.clone();
-            settings.track = track;
-            Session::new(&settings)
-        })?;
-        let origin: Origin = options::get(&options, "origin")?;
-        // A start that fits only some of the tracks is to fail now, and not in the midst of training.
-        for session in &sessions {
-            session.clone().reset(&origin.start(), 0).map_err(bad)?;
-        }
-        let sensors: Vec<String> = options::get(&options, "sensors")?;
-        let layout = Layout::new(&sensors, &sessions[0].clone().sensors()).map_err(bad)?;
-        let task = Arc::new(Task { sessions, origin, layout, rules });
+    #[pyo3(signature = (options, seeds, threads, learners = 1))]
+    fn new(
+        options: Bound<PyAny>,
+        seeds: Vec<u64>,
+        threads: usize,
+        learners: u32,
+    ) -> PyResult<Self> {
+        let task = Arc::new(options::task(&options, learners, threads)?);
         let workers = Workers::new(threads.min(seeds.len()))?;
-        let episodes = workers.map(py, seeds, |seed| Episode::new(&task, seed))?;
+        let episodes = workers.map(options.py(), seeds, |seed| Episode::new(&task, seed))?;
         Ok(Simulator { options: options.unbind(), threads, task, episodes, workers })
     }
 
@@ -79,38 +72,57 @@ impl Simulator {
         actions: PyReadonlyArray2<'py, f32>,
         resets_when_done: bool,
     ) -> PyResult<Outcome<'py>> {
-        let (py, rows) = (actions.py(), actions.as_array());
-        let padded = |row: numpy::ndarray::ArrayView1<f32>| -> Action {
-            std::array::from_fn(|index| row.get(index).copied().unwrap_or(0.0))
-        };
-        let each = self.episodes.iter_mut().zip(rows.outer_iter().map(padded));
-        self.workers.map(py, each, |(episode, action)| {
+        let py = actions.py();
+        let actions: Vec<Action> = actions.as_array().outer_iter().map(action::padded).collect();
+        let each = self.episodes.iter_mut().zip(actions.chunks_exact(self.task.learners));
+        self.workers.map(py, each, |(episode, actions)| {
             if resets_when_done && episode.is_done() {
                 return episode.reset(None, None, None);
             }
-            episode.step(action);
+            episode.step(actions);
             Ok(())
         })?;
         self.outcome(py)
     }
 
-    fn expert<'py>(&mut self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<f32>>> {
-        let actions = self.workers.map(py, &mut self.episodes, |episode| Ok(episode.expert()))?;
-        self.table(py, actions.into_flattened())
+    fn expert<'py>(&mut self, py: Python<'py>) -> PyResult<Rows<'py, f32>> {
+        let actions = self.workers.map(py, &mut self.episodes, |it| Ok(it.experts()))?.concat();
+        learner::rows(py, actions.len(), actions.into_flattened())
     }
 
-    fn sensors(&self) -> Vec<Vec<(&'static str, Vec<f32>)>> {
-        let named =
-            |it: &Episode| it.sensors.named().map(|(name, all)| (name, all.to_vec())).into();
-        self.episodes.iter().map(named).collect()
+    fn sensors(&self) -> Vec<Table> {
+        self.for_each_learner(|Episode { arena, learners, .. }, index| {
+            self.task.layout.named(arena.venue(), &learners[index].reading)
+        })
     }
 
-    fn scenery(&mut self) -> Vec<(i32, Vec<Quad>, Vec<Quad>)> {
-        self.episodes.iter_mut().map(|it| scenery::around(&it.session.view())).collect()
+    fn figures(&self) -> Vec<Table> {
+        self.for_each_learner(|episode, index| episode.arena.figures(index))
     }
 
-    fn top_gear(&mut self) -> i32 {
-        self.episodes[0].session.view().top_gear()
+    fn geometry(&self, spacing: f32) -> Vec<Table> {
+        self.episodes.iter().map(|it| it.arena.venue().geometry(spacing)).collect()
+    }
+
+    fn states(&self) -> Vec<Table> {
+        self.episodes.iter().map(|it| it.arena.states()).collect()
+    }
+
+    fn scenery(&mut self, learner: usize) -> Vec<(i32, Vec<Quad>, Vec<Quad>)> {
+        self.episodes.iter_mut().map(|it| scenery::around(&it.arena.view(learner))).collect()
+    }
+
+    fn top_gear(&self) -> Option<i32> {
+        self.task.arenas.iter().map(|arena| arena.venue().top_gear()).max()
+    }
+
+    fn drawn(&self) -> (&'static str, usize, usize) {
+        let Episode { arena, drawn, .. } = &self.episodes[0];
+        (arena.venue().game(), drawn / self.task.cars, drawn % self.task.cars)
+    }
+
+    fn real_car(&self, state: &str) -> PyResult<RealCar> {
+        RealCar::new(&self.task, self.episodes[0].arena.venue(), state)
     }
 
     fn __deepcopy__(&self, memo: Bound<PyAny>) -> Simulator {
@@ -128,7 +140,7 @@ impl Simulator {
         &self,
         py: Python<'py>,
     ) -> (Bound<'py, PyType>, Arguments, (u32, Vec<History>)) {
-        let arguments = (self.options.clone_ref(py), vec![0], self.threads);
+        let arguments = (self.options.clone_ref(py), vec![0], self.threads, self.task.learners);
         let histories = self.episodes.iter().map(|episode| episode.history.clone()).collect();
         (py.get_type::<Simulator>(), arguments, (PICKLE_FORMAT, histories))
     }
@@ -147,17 +159,12 @@ impl Simulator {
 
 impl Simulator {
     fn outcome<'py>(&self, py: Python<'py>) -> PyResult<Outcome<'py>> {
-        let observations: Vec<&[f32]> = self.episodes.iter().map(|it| &*it.observation).collect();
-        let facts: Vec<_> = self.episodes.iter().map(Episode::facts).collect();
-        Ok((self.table(py, observations.concat())?, self.table(py, facts.into_flattened())?))
+        let learners: Vec<_> = self.episodes.iter().flat_map(|it| &it.learners).collect();
+        learner::outcome(py, &learners)
     }
 
-    fn table<'py, T: numpy::Element>(
-        &self,
-        py: Python<'py>,
-        cells: Vec<T>,
-    ) -> PyResult<Bound<'py, PyArray2<T>>> {
-        let shape = [self.episodes.len(), cells.len() / self.episodes.len()];
-        PyArray1::from_vec(py, cells).reshape(shape)
+    fn for_each_learner(&self, table: impl Fn(&Episode, usize) -> Table) -> Vec<Table> {
+        let seats = |episode| (0..self.task.learners).map(move |index| (episode, index));
+        self.episodes.iter().flat_map(seats).map(|(episode, index)| table(episode, index)).collect()
     }
 }

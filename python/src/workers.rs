@@ -7,7 +7,7 @@ use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::options::bad;
+use crate::errors::bad;
 
 /// The threads that help the caller's. A step is too short for the caller to sleep through it.
 #[derive(Clone)]

@@ -47,6 +47,7 @@ def test_gymnasiums_checker_passes(name):
         warnings.simplefilter("error")
         # The one that remains: it advises actions from -1 to 1 or from 0 to 1, and a brake differs.
         warnings.filterwarnings("ignore", ".*symmetric and normalized space")
+        warnings.filterwarnings("ignore", ".*v0 is out of date")
         check_env(make(name).unwrapped)
 
 
@@ -149,6 +150,19 @@ def test_a_seed_gives_the_same_episodes_again():
     assert not np.array_equal(two_episodes(6)[0], first)
 
 
+def test_a_generator_of_ones_own_decides_the_episodes(recovery):
+    def start(seed):
+        recovery.unwrapped.np_random = np.random.default_rng(seed)
+        return recovery.reset()[0]
+
+    assert np.array_equal(start(1), start(1)) and not np.array_equal(start(1), start(2))
+    assert np.array_equal(recovery.reset(seed=4)[0], recovery.reset(seed=4)[0])
+
+
+def test_the_built_in_names_are_listed():
+    assert {"aalborg", "jarama"} <= set(unstuck.tracks()) and "p406" in unstuck.cars()
+
+
 def test_asking_the_expert_changes_nothing(race):
     def after(asks):
         race.reset()
@@ -211,7 +225,24 @@ def test_a_frame_shows_the_cars_where_they_are():
         ({"max_seconds": math.nan}, "above 0"),
         ({"gears": "sequential"}, "automatic or manual"),
         ({"rays": [0, 10]}, "rays cannot be"),
-        ({"sensors": ["lidar"]}, 'no sensor "lidar"'),
+        ({"sensors": ["sonar"]}, 'no sensor "sonar"'),
+        ({"sensors": []}, "sensors is empty"),
+        ({"track": "alborg"}, r"unstuck\.tracks\(\)"),
+        ({"car": []}, "one car"),
+        ({"pace": []}, "pace is empty"),
+        ({"pace": [0.8, 2]}, "pace is 2"),
+        ({"pace": "slow"}, "pace cannot be 'slow'"),
+        ({"pedals": "one", "gears": "manual"}, 'pedals="two"'),
+        ({"camera": 64}, "camera cannot be 64"),
+        ({"camera": (0, 64)}, "1 to 4096"),
+        ({"look_ahead": [20, 10]}, "must rise"),
+        ({"look_ahead": [math.nan]}, "must rise"),
+        ({"lidar_rays": 0}, "lidar_rays is 0"),
+        ({"lidar_rays": [270]}, "-180 to 180"),
+        ({"friction": 0}, "friction is 0"),
+        ({"mass": (1.2, 0.8)}, "the least and the most"),
+        ({"drag": math.nan}, "drag is nan"),
+        ({"max_episode_steps": 0}, "above 0"),
         ({"start": "pits"}, "wrongway"),
         ({"start": {"offset": 900}}, "barrier"),
         ({"start": {"height": 2}}, "distance, offset"),

@@ -34,11 +34,36 @@ def test_it_does_what_gymnasium_does_with_single_environments(native, mode):
     assert ended == 6
 
 
+def test_a_limit_on_steps_a_camera_and_endings_are_as_with_single_environments():
+    options = {"track": "e-track-5", "max_episode_steps": 5, "camera": (8, 12), "mass": (1, 2)}
+    ours, theirs = (
+        gymnasium.make_vec("unstuck/Race-v1", 2, mode, **options) for mode in (None, "sync")
+    )
+    assert data_equivalence(ours.reset(seed=7), theirs.reset(seed=7), exact=True)
+    steps = [ours.step(np.ones((2, 2))) for _ in range(12)]
+    assert [index for index, step in enumerate(steps) if step[3].all()] == [4, 10]
+    for index in (4, 10):
+        assert steps[index][4]["ending"].tolist() == ["time_limit"] * 2
+        # A single environment is truncated by Gymnasium's wrapper, and never hears of it.
+        steps[index][4]["ending"][:] = ""
+    for step in steps:
+        assert data_equivalence(step, theirs.step(np.ones((2, 2))), exact=True)
+
+
+def test_a_generator_of_ones_own_decides_the_episodes(native):
+    def start(seed):
+        native.np_random = np.random.default_rng(seed)
+        return native.reset()[0]
+
+    assert np.array_equal(start(1), start(1)) and not np.array_equal(start(1), start(2))
+
+
 def test_a_mask_resets_only_some(native):
     native.reset(seed=[1, 2, 3])
     before = native.step(native.expert_action())[0]
     after, info = native.reset(options={"reset_mask": np.array([False, True, False])})
     assert info["time_s"].tolist() == [0.02, 0, 0.02]
+    assert info["_time_s"].tolist() == info["_laps"].tolist() == [False, True, False]
     assert np.array_equal(before[[0, 2]], after[[0, 2]])
 
 
