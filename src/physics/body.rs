@@ -2,12 +2,11 @@
 
 use glam::{Vec2, Vec3};
 
+use super::STEP;
 use crate::car::{GRAVITY, Spec};
 use crate::geometry::{Pose, wrap_angle};
 use crate::track::{Place, Track};
 
-/// The time that one step of the physics covers, in seconds.
-pub const STEP: f32 = 0.002;
 /// The games stop roll and pitch here, so a car never turns over.
 const MOST_TILT: f32 = 1.04;
 const FASTEST_SPIN: f32 = 9.0;

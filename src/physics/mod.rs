@@ -2,6 +2,7 @@
 //! all that acts on the body.
 
 mod body;
+mod clock;
 mod contact;
 mod running_gear;
 mod shaft;
@@ -11,7 +12,7 @@ mod simuv5;
 mod tests;
 mod vehicle;
 
-pub use body::STEP;
+pub use clock::{CLOCK_STEP, LEAST_TICK, STEP, TICK_STEPS};
 #[cfg(feature = "sim")]
 pub use contact::collide;
 pub use vehicle::{Vehicle, spec};

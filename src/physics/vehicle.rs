@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use super::body::{Body, STEP, small_turn};
+use super::STEP;
+use super::body::{Body, small_turn};
 use super::running_gear::{Inputs, RunningGear};
 use super::{simuv2, simuv5};
 use crate::car::{Car, CarState, Conditions, Controls, Model, Spec};

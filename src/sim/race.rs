@@ -5,13 +5,10 @@ use std::sync::Arc;
 
 use super::{Outcome, Pilot, PitRecord, Timing, grid, slipstream};
 use crate::car::{Controls, Spec};
-use crate::physics::{self, Vehicle};
+use crate::physics::{self, CLOCK_STEP, LEAST_TICK, Vehicle};
 use crate::race::{Event, OtherCar, Standing, View};
 use crate::track::Track;
 
-/// The physics' step as the game's clock counts it. Its rounding makes ticks of 20 and 22 ms.
-const CLOCK_STEP: f64 = 0.002;
-const LEAST_TICK: f64 = 0.02;
 /// Drivers are first asked this long before the start.
 const COUNTDOWN: f64 = 1.0;
 /// Cars whose centres are further apart than this, in metres, cannot touch within a tick.

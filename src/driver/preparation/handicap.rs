@@ -7,16 +7,13 @@ use crate::driver::Briefing;
 use crate::driver::pacing::{Ladder, Pacer, Rung};
 use crate::driver::plan::Plan;
 use crate::driver::state::State;
-use crate::physics::Vehicle;
+use crate::physics::{CLOCK_STEP, LEAST_TICK, Vehicle};
 use crate::race::{Event, Standing, View};
 
 /// Its best lap is the best of so many, in which tyres that have heat come to their best.
 const LAPS: u32 = 3;
 /// It starts on its line, so many metres before the start line.
 const GRID: f32 = 25.0;
-/// The games' clock and least tick, in seconds. Their rounding gives some ticks eleven steps.
-const CLOCK_STEP: f64 = 0.002;
-const LEAST_TICK: f64 = 0.02;
 /// Laps that take this multiple of the plan's have failed.
 const PATIENCE: f32 = 1.5;
 

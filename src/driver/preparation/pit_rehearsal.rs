@@ -7,12 +7,11 @@ use super::snapshot::put_on_line;
 use crate::driver::plan::Plan;
 use crate::driver::state::State;
 use crate::driver::{Briefing, Mode};
-use crate::physics::{STEP, Vehicle};
+use crate::physics::{STEP, TICK_STEPS, Vehicle};
 use crate::race::{Standing, View, stands_in_box};
 
 /// The shares of the grip that the way is tried with.
 const GRIPS: [f32; 3] = [0.8, 0.6, 0.4];
-const TICK_STEPS: u32 = 10;
 /// A visit that takes longer, in seconds, has failed.
 const PATIENCE: f32 = 150.0;
 /// It sets off at this share of the planned speed, since it is put down on the fork with no time to settle.

@@ -4,12 +4,11 @@ use std::sync::Arc;
 
 use crate::car::{CarState, Controls};
 use crate::driver::{Control, Situation};
-use crate::physics::{STEP, Vehicle};
+use crate::physics::{STEP, TICK_STEPS, Vehicle};
 use crate::race::View;
 
-/// A trial is at most so many ticks of so many steps, which take about a millisecond to work out.
+/// A trial is at most so many ticks, which take about a millisecond to work out.
 const TICKS: usize = 55;
-const TICK_STEPS: u32 = 10;
 
 /// The car after each tick. It meets walls, but no other cars.
 pub fn trial<'a>(

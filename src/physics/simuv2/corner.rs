@@ -3,7 +3,8 @@
 use glam::Vec2;
 
 use crate::car::{Axle, Wheel, WheelState};
-use crate::physics::body::{Body, Patch, STEP, small_turn};
+use crate::physics::STEP;
+use crate::physics::body::{Body, Patch, small_turn};
 use crate::track::Place;
 
 /// Below this speed, in m/s, a wheel's direction of travel means nothing.

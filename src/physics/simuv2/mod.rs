@@ -11,9 +11,10 @@ use glam::{Vec2, Vec3};
 use powertrain::Powertrain;
 pub use spec::spec;
 
-use super::body::{Body, Load, STEP, downhill};
+use super::body::{Body, Load, downhill};
 use super::running_gear::{ContactLaw, Inputs, RunningGear};
 use crate::car::{Aero, CarState, Controls, GRAVITY, Model, Spec};
+use crate::physics::STEP;
 use crate::track::Place;
 
 #[derive(Clone, Debug)]

@@ -4,7 +4,8 @@ use glam::Vec2;
 
 use super::tyres::Rubber;
 use crate::car::{Features, Suspension, TyreWork, Wheel, WheelState, ZERO_CELSIUS};
-use crate::physics::body::{Body, Patch, STEP, small_turn};
+use crate::physics::STEP;
+use crate::physics::body::{Body, Patch, small_turn};
 use crate::track::Place;
 
 /// Below this speed, in m/s, a wheel's direction of travel means nothing.

@@ -15,10 +15,11 @@ use powertrain::Powertrain;
 pub use spec::spec;
 use tyres::Rubber;
 
-use super::body::{Body, Load, STEP, downhill, small_turn};
+use super::body::{Body, Load, downhill, small_turn};
 use super::running_gear::{ContactLaw, Inputs, RunningGear};
 use super::shaft::Shaft;
 use crate::car::{CarState, Controls, Cooling, GRAVITY, Level, Spec};
+use crate::physics::STEP;
 use crate::track::Place;
 
 /// Heat changes slowly, so it is worked out in every so many steps. The number is odd, since a
