@@ -9,30 +9,26 @@
 //! limit     (share · Fx)² + Fy² ≤ (C ± pitch transfer · Fx)²
 //! ```
 
+mod operating_point;
+
 use std::sync::Arc;
 
-use glam::Vec2;
+pub use operating_point::OperatingPoint;
 
-use crate::car::{Aero, Curve, Drive, GRAVITY, Spec, TyreWork};
+use crate::car::{Aero, Curve, Drive, GRAVITY, Spec};
 
 /// Faster than any car goes, in m/s.
 pub const SPEED_OF_NO_LIMIT: f32 = 140.0;
 /// Over a crest the plan counts on at least this share of the car's weight, so that a straight
 /// jump limits no speed by itself.
 const LEAST_WEIGHT_SHARE: f32 = 0.15;
-/// The share by which grip grows with load: less than all, since friction falls.
-const GRIP_PER_LOAD: f32 = 0.72;
 
 /// The plan uses this share of the rear tyres' grip, since a car whose tail lets go first spins.
 const REAR_SHARE: f32 = 0.98;
 /// A turn may move this share of the inner wheels' load to the outer ones.
 const UPRIGHT_SHARE: f32 = 0.75;
-/// Braking may move this share of the rear axle's load to the front.
-const PITCH_SHARE: f32 = 0.7;
 /// A top-heavy car's tyres can move this multiple of that.
 const TOP_HEAVY: f32 = 1.2;
-/// Once the load has moved, the tyres brake with about this share of what they had to spare before.
-const BRAKING_SHARE: f32 = 0.9;
 
 /// One point on a path, as far as it bears on grip.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -91,27 +87,6 @@ pub struct Envelope {
     /// The load that moves to the rear axle per newton of push, and across an axle per newton of side force.
     pitch_transfer: f32,
     roll_transfer: [f32; 2],
-}
-
-/// What one axle has to give at a point, and what the turn takes of that.
-#[derive(Clone, Copy, Debug)]
-struct AxleWork {
-    capacity: f32,
-    side_force: f32,
-    /// How its capacity grows per newton of push.
-    per_push: f32,
-}
-
-/// The forces on a car that passes a point at some speed.
-#[derive(Clone, Copy, Debug)]
-pub struct OperatingPoint<'a> {
-    envelope: &'a Envelope,
-    speed: f32,
-    axles: [AxleWork; 2],
-    /// Air, rolling and slope, against the direction of travel.
-    resistance: f32,
-    /// The braking force and the side force that would each unload the inner rear wheel too far.
-    tipping: [f32; 2],
 }
 
 impl Envelope {
@@ -244,195 +219,6 @@ impl Envelope {
     #[inline]
     pub fn tipping_force(&self, load: f32) -> f32 {
         UPRIGHT_SHARE * 0.5 * load / (self.roll_transfer[0] + self.roll_transfer[1])
-    }
-
-    #[inline]
-    pub fn operating_point(&self, point: &PathPoint, speed: f32) -> OperatingPoint<'_> {
-        let (spec, squared) = (&*self.spec, speed * speed);
-        let loads = self.axle_loads(speed, point.dip);
-        let side_force = self.mass * (squared * point.curvature + GRAVITY * point.bank);
-        let turning_in = spec.inertia.z * squared * point.tightening / spec.wheelbase();
-        // What a lifting inner wheel cannot give up, the other axle has to.
-        let across = self.roll_transfer.map(|transfer| side_force.abs() * transfer);
-        let lifted = [0, 1].map(|axle| (across[axle] - 0.5 * loads[axle]).max(0.0));
-        let tipping = self.tipping_force(loads[0] + loads[1]);
-        let upright = tipping * self.effort * point.friction.min(1.0);
-        let axles = [0, 1].map(|axle| {
-            let (tyre, half) = (&spec.wheels[2 * axle].tyre, 0.5 * loads[axle]);
-            let to_right = (across[axle] + lifted[1 - axle]).min(half).copysign(side_force);
-            let grip = |wheel: usize, load: f32| tyre.grip_in(self.condition[wheel], load);
-            let capacity = (grip(2 * axle, half + to_right) + grip(2 * axle + 1, half - to_right))
-                * self.usable[axle]
-                * self.grip[axle]
-                * self.cooling[axle]
-                * point.friction
-                * self.effort;
-            let capacity = capacity.min(self.weight_shares[axle] * upright);
-            let rearwards = if axle == 0 { -1.0 } else { 1.0 };
-            AxleWork {
-                capacity: capacity.max(1.0),
-                side_force: (side_force * self.weight_shares[axle] - rearwards * turning_in).abs(),
-                per_push: rearwards * self.pitch_transfer * GRIP_PER_LOAD * capacity / loads[axle],
-            }
-        });
-        let rolling = (loads[0] + loads[1]) * point.rolling_resistance;
-        OperatingPoint {
-            envelope: self,
-            speed,
-            axles,
-            tipping: [PITCH_SHARE * loads[1] / self.pitch_transfer, tipping],
-            resistance: self.drag * squared + rolling + self.mass * GRAVITY * point.grade,
-        }
-    }
-
-    /// The highest speed at which the car holds its path through a point, if that is below `enough`.
-    pub fn cornering_speed(&self, point: &PathPoint, enough: f32) -> f32 {
-        const REFINEMENTS: usize = 6;
-        // Nearly straight in the squared speed, so false position closes in quickly.
-        let excess = |squared: f32| self.operating_point(point, squared.sqrt()).excess_side_force();
-        let mut high = (enough * enough, excess(enough * enough));
-        if high.1 <= 0.0 {
-            return enough;
-        }
-        // Steep banking can be too much for a car at rest, but is no reason to stop.
-        let mut low = (1.0, excess(1.0).min(-1.0));
-        let mut guess = low.0;
-        for _ in 0..REFINEMENTS {
-            guess = low.0 + (high.0 - low.0) * low.1 / (low.1 - high.1);
-            let found = (guess, excess(guess));
-            if found.1.abs() < 1.0 {
-                break;
-            }
-            // Easing the end that stays keeps it from holding the search back.
-            (low, high) = if found.1 > 0.0 {
-                ((low.0, 0.8 * low.1), found)
-            } else {
-                (found, (high.0, 0.8 * high.1))
-            };
-        }
-        guess.sqrt()
-    }
-}
-
-impl OperatingPoint<'_> {
-    /// The share of its grip that the turn takes on the busier axle; above 1 the car cannot hold it.
-    pub fn cornering_share(&self) -> f32 {
-        let [front, rear] = self.axles.map(|axle| axle.side_force / axle.capacity);
-        front.max(rear)
-    }
-
-    /// All that slows a coasting car, with the drag of its slipping tyres.
-    #[inline]
-    pub fn resistance(&self) -> f32 {
-        let scrub = |index: usize| {
-            let AxleWork { capacity, side_force, .. } = self.axles[index];
-            side_force.min(capacity)
-                * self.envelope.slips[index].at(side_force / capacity * self.envelope.effort)
-        };
-        self.resistance + scrub(0) + scrub(1)
-    }
-
-    /// The most driving force that the tyres bear beside the turn.
-    #[inline]
-    pub fn traction(&self) -> f32 {
-        self.spare(self.envelope.drive_shares, 1.0)
-    }
-
-    /// The most braking force that tyres and brakes give beside the turn.
-    #[inline]
-    pub fn braking_force(&self) -> f32 {
-        let shares = self.envelope.brake_shares.unwrap_or_else(|| self.best_brake_shares());
-        let side_force = self.axles[0].side_force + self.axles[1].side_force;
-        self.spare(shares, -1.0).min(self.most_braking(side_force))
-    }
-
-    /// What the brakes give, and leaves the car on its wheels beside a side force.
-    #[inline]
-    fn most_braking(&self, side_force: f32) -> f32 {
-        let Envelope { brakes, full_braking, mass, turning_mass, .. } = self.envelope;
-        let by_brakes = brakes * full_braking * mass / (mass + turning_mass.at(self.speed));
-        by_brakes.min(self.tipping[0] * (1.0 - side_force / self.tipping[1]).max(0.0))
-    }
-
-    /// The braking that runs least wide of a turn that takes more than all the grip, by Klomp's law:
-    /// the force leans back from the normal by the angle whose cosine is 1 / `share`.
-    pub fn overspeed_braking(&self, share: f32) -> f32 {
-        let grip = self.axles[0].capacity + self.axles[1].capacity;
-        (grip * (1.0 - share.powi(-2)).max(0.0).sqrt()).min(self.most_braking(grip / share))
-    }
-
-    /// What a tyre of an axle does, in the mean of the two, while the car is pushed ahead by a force.
-    pub fn tyre_work(&self, axle: usize, push: f32) -> TyreWork {
-        let (envelope, AxleWork { capacity, side_force, .. }) = (self.envelope, self.axles[axle]);
-        let shares = if push > 0.0 { envelope.drive_shares } else { self.best_brake_shares() };
-        let force = Vec2::new(shares[axle] * push, side_force);
-        let slip = envelope.slips[axle].at(force.length() / capacity);
-        TyreWork {
-            load: 0.5 * envelope.axle_loads(self.speed, 0.0)[axle],
-            force: 0.5 * force,
-            slip,
-            speed: self.speed,
-        }
-    }
-
-    pub fn is_traction_limited(&self) -> bool {
-        self.traction() < self.thrust()
-    }
-
-    /// The most that the engine is to push with.
-    #[inline]
-    pub fn thrust(&self) -> f32 {
-        self.envelope.power * self.envelope.thrust.at(self.speed)
-    }
-
-    /// The greatest acceleration.
-    #[inline]
-    pub fn acceleration(&self) -> f32 {
-        let (envelope, resistance) = (self.envelope, self.resistance());
-        let by_power =
-            (self.thrust() - resistance) / (envelope.mass + envelope.turning_mass.at(self.speed));
-        by_power.min((self.traction() - resistance) / envelope.mass)
-    }
-
-    /// The greatest deceleration.
-    #[inline]
-    pub fn deceleration(&self) -> f32 {
-        (self.envelope.braking * self.braking_force() + self.resistance()) / self.envelope.mass
-    }
-
-    /// Each axle brakes by what it has to spare, once about that much braking has moved the load.
-    #[inline]
-    fn best_brake_shares(&self) -> [f32; 2] {
-        let spare = |braking: f32| {
-            self.axles.map(|axle| {
-                let capacity = axle.capacity - axle.per_push * braking;
-                (capacity * capacity - axle.side_force * axle.side_force).max(1.0).sqrt()
-            })
-        };
-        let [front, rear] = spare(0.0);
-        let [front, rear] = spare(BRAKING_SHARE * (front + rear));
-        [front / (front + rear), rear / (front + rear)]
-    }
-
-    fn excess_side_force(&self) -> f32 {
-        let [front, rear] = self.axles.map(|axle| axle.side_force - axle.capacity);
-        front.max(rear)
-    }
-
-    /// The largest force F in a direction, split between the axles by `shares`, that keeps each
-    /// within its friction circle: (share·F)² + side² = (capacity + per_push·F)².
-    #[inline]
-    fn spare(&self, shares: [f32; 2], direction: f32) -> f32 {
-        let [front, rear] = [0, 1].map(|index| {
-            let AxleWork { capacity, side_force, per_push } = self.axles[index];
-            let (side, gain, share) =
-                (side_force.min(0.999 * capacity), direction * per_push, shares[index]);
-            let room = capacity * capacity - side * side;
-            let divisor =
-                (share * share * room + gain * gain * side * side).sqrt() - capacity * gain;
-            if divisor > 0.0 { room / divisor } else { f32::INFINITY }
-        });
-        front.min(rear)
     }
 }
 
