@@ -87,10 +87,8 @@ impl Rival {
         self.lead = (laps(now.view.standing.raced) - laps(car.raced)) as f32 * lap_time;
         self.conceded += margin * now.view.dt;
 
-        let part_length = length / ladder.parts() as f32;
-        let position = car.distance.rem_euclid(length) / part_length;
-        let parts = (ladder.parts(), part_length);
-        if let Some(split) = self.stopwatch.follow(time, position, car.velocity.length(), parts) {
+        let speed = car.velocity.length();
+        if let Some(split) = self.stopwatch.follow(now, car.distance, speed, ladder.parts()) {
             self.learn(split);
         }
         self.stopwatch.is_spoilt |= is_in_trouble(now, ladder, car);

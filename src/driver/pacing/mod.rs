@@ -108,18 +108,15 @@ impl Pacer {
 
     /// Returns the part that the car is in.
     fn time_itself(&mut self, now: &Situation, margin: f32, is_free: bool) -> usize {
-        let (parts, length) = (self.ladder.parts(), now.track.length());
-        let part_length = length / parts as f32;
-        let position = now.car.distance.rem_euclid(length) / part_length;
-        let (time, speed) = (now.view.time, now.car.velocity.length());
-        let split = self.stopwatch.follow(time, position, speed, (parts, part_length));
+        let speed = now.car.velocity.length();
+        let split = self.stopwatch.follow(now, now.car.distance, speed, self.ladder.parts());
         if let Some(split) = split.filter(|it| !it.is_spoilt) {
             let (late, most) = (split.seconds - self.due, MOST_LATE * MAKING_UP);
             // What it loses while it does its best is not made up later.
             let is_spent = late > 0.0 && self.rung.0 < f32::EPSILON;
             self.late = (self.late + if is_spent { 0.0 } else { late }).clamp(-most, most);
         }
-        let part = position as usize % parts;
+        let part = self.stopwatch.part();
         self.due = match self.set.filter(|_| self.rival.id.is_none()) {
             Some((rung, lap)) => lap * self.ladder.seconds(part, rung) / self.ladder.lap_time(rung),
             None => self.rival.wanted(part, margin),

@@ -1,5 +1,7 @@
 //! Times a car through the parts of the lap.
 
+use crate::driver::Situation;
+
 /// A car that is slower than this, in m/s, tells nothing of when it entered a part.
 const CREEPING: f32 = 1.0;
 
@@ -21,26 +23,33 @@ pub struct Split {
 }
 
 impl Stopwatch {
-    /// `position` counts the lap's `parts` from the start line, and `length` is that of one.
+    /// Of a car at a distance along a lap that is timed in so many parts.
     pub fn follow(
         &mut self,
-        time: f64,
-        position: f32,
+        now: &Situation,
+        distance: f32,
         speed: f32,
-        (parts, length): (usize, f32),
+        parts: usize,
     ) -> Option<Split> {
-        let now = position as usize % parts;
-        let part = *self.part.get_or_insert(now);
+        let length = now.track.length() / parts as f32;
+        let (time, position) = (now.view.time, distance.rem_euclid(now.track.length()) / length);
+        let reached = position as usize % parts;
+        let part = *self.part.get_or_insert(reached);
         // A car that has rolled back has still to finish the part that it was in.
-        let steps = (now + parts - part) % parts;
+        let steps = (reached + parts - part) % parts;
         if steps == 0 || steps > parts / 2 {
             return None;
         }
         let crossed = time - f64::from(position.fract() * length / speed.max(CREEPING));
         let (before, entered) = (*self, (steps == 1).then_some(crossed));
-        *self = Stopwatch { part: Some(now), entered, is_spoilt: false };
+        *self = Stopwatch { part: Some(reached), entered, is_spoilt: false };
         let seconds = (entered? - before.entered?) as f32;
         (seconds > 0.0).then_some(Split { part, seconds, is_spoilt: before.is_spoilt })
+    }
+
+    /// The furthest part that the car has reached.
+    pub fn part(&self) -> usize {
+        self.part.unwrap_or(0)
     }
 
     /// The part that is being timed, and its seconds so far.
