@@ -180,8 +180,14 @@ impl Traffic {
             } else {
                 best.0.cost + if is_stale { STALE } else { 0.0 }
             };
-            for choice in std::iter::once(present).chain(rest) {
+            let mut tried = [None::<Path>; 1 + CHOICES_AT_A_TIME[1]];
+            for (index, choice) in std::iter::once(present).chain(rest).enumerate() {
                 let path = horizon.path_for(choice, start, &route, others, keep, &mut self.solver);
+                // Choices that differ only in cars that are out of reach come to one path.
+                if tried.iter().flatten().any(|it| it.is_like(&path)) {
+                    continue;
+                }
+                tried[index] = Some(path);
                 let judged = horizon.judge(&path, others, keep);
                 if judged.0.cost < bar {
                     (best, self.path, self.berth) = (judged, Some(path), choice.berth);

@@ -114,6 +114,12 @@ impl Path {
         self.points[first..].iter().fold(0.0, |most, point| point.abs().max(most))
     }
 
+    /// Whether another with the same start and spans is as good as the same.
+    pub fn is_like(&self, other: &Path) -> bool {
+        const ALIKE_M: f32 = 0.05;
+        self.points.iter().zip(other.points).all(|(own, its)| (own - its).abs() < ALIKE_M)
+    }
+
     pub fn length(&self) -> f32 {
         SPANS as f32 * self.span
     }
