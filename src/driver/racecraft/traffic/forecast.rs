@@ -1,5 +1,5 @@
-//! One set of places for each car. A car does what it did on its last lap, or else what we would
-//! at the field's pace; what it does beyond that just now fades:
+//! One set of places for each car. A car does what it did on its last lap, or else its share of
+//! our line's swings at the field's pace; what it does beyond that just now fades:
 //!
 //! ```text
 //! speed′  = usual acceleration + (measured − usual)(0) · e^(−t/τ)
@@ -12,7 +12,7 @@ use glam::Vec2;
 use super::excursion::Excursion;
 use super::frenet::{Way, stretch};
 use super::horizon::{Ego, STEPS};
-use super::trails::{Print, Trail};
+use super::trails::{Print, Swing, Trail};
 use crate::driver::Situation;
 use crate::driver::plan::{Line, Mark};
 use crate::geometry::{lerp, ramp, wrap_angle};
@@ -49,9 +49,6 @@ const UNKNOWN_ERROR: Vec2 = Vec2::new(1.0, 0.7);
 const SUSPICION: [f32; 2] = [0.7, 0.5];
 /// A car that is being passed may be this many m/s faster than its error explains.
 const SPURT: f32 = 0.7;
-/// The share of the racing line's swings that a car is taken to make where there is no trail:
-/// to the outside of a turn, and to its inside.
-const UNKNOWN_SWING: [f32; 2] = [0.5, 0.75];
 
 /// How one car drives.
 #[derive(Clone, Debug)]
@@ -59,6 +56,7 @@ pub struct Habits {
     pub trail: Trail,
     /// Its speed as a share of ours, where grip sets the speed.
     pub pace: f32,
+    pub swing: Swing,
     /// Just now, in m/s².
     pub acceleration: f32,
     /// How far it has lately been from where it was forecast, in metres along and across its way.
@@ -109,7 +107,8 @@ impl Default for Habits {
     /// Like the best of the games' own robots. Expecting less would send ours up the inside of a
     /// car that then fails to brake early.
     fn default() -> Habits {
-        Habits { trail: Trail::default(), pace: 0.85, acceleration: 0.0, error: UNKNOWN_ERROR }
+        let (trail, swing) = Default::default();
+        Habits { trail, swing, pace: 0.85, acceleration: 0.0, error: UNKNOWN_ERROR }
     }
 }
 
@@ -257,8 +256,7 @@ impl Guide<'_> {
         let on = |trail: &Trail| Some([trail.at(from)?, trail.at(to)?]);
         let route = self.now.route;
         let like_ours = |mark: Mark| Print {
-            offset: UNKNOWN_SWING[usize::from(is_inside(&route.line, mark))]
-                * offset_of(&route.line, mark),
+            offset: self.habits.swing.share() * offset_of(&route.line, mark),
             speed: (self.habits.pace * route.profile.speed_limit[mark.index])
                 .min(route.profile.expected[mark.index]),
         };

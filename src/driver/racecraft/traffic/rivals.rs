@@ -136,6 +136,7 @@ impl Rival {
             let fresh = dt / (dt + SMOOTHING);
             habits.acceleration = lerp([habits.acceleration, (speed - self.speed) / dt], fresh);
             let (profile, station) = (&now.route.profile, now.route.line.mark(car.distance).index);
+            habits.swing.observe(now.route.line.stations[station].offset, car.offset, dt);
             if profile.expected[station] > 0.95 * profile.speed_limit[station] {
                 let pace = (speed / profile.speed_limit[station]).clamp(0.5, 1.1);
                 habits.pace = lerp([habits.pace, pace], dt / PACE_LASTS);

@@ -31,6 +31,15 @@ pub struct Trail {
     prints: Vec<Print>,
 }
 
+/// The share of the racing line's swings across the road that a car makes, by least squares with
+/// forgetting. It guides where the car has left no trail: some hug the middle, and some use all the road.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Swing {
+    /// In m²·s: the line's offset times the car's, and times itself.
+    product: f32,
+    square: f32,
+}
+
 /// Lays one car's prints, a little behind it. Right at the car, the step from this lap's prints to
 /// the last lap's would be forecast as a swerve.
 #[derive(Clone, Copy, Debug, Default)]
@@ -92,6 +101,22 @@ impl Trail {
         let next = self.prints.get(at as usize + 1).unwrap_or(&self.prints[0]);
         (here.speed > 0.0 && next.speed > 0.0)
             .then(|| here.towards(*next, at - (at as usize) as f32))
+    }
+}
+
+impl Swing {
+    pub fn observe(&mut self, racing: f32, offset: f32, dt: f32) {
+        const LASTS_S: f32 = 10.0;
+        self.product += dt * (racing * offset - self.product / LASTS_S);
+        self.square += dt * (racing * racing - self.square / LASTS_S);
+    }
+
+    #[inline]
+    pub fn share(&self) -> f32 {
+        /// The mean of TORCS's robots, which counts as much as about two seconds of watching.
+        const USUAL: f32 = 0.6;
+        const WEIGHT: f32 = 20.0;
+        ((WEIGHT * USUAL + self.product) / (WEIGHT + self.square)).clamp(0.0, 1.0)
     }
 }
 
