@@ -8,7 +8,7 @@ use crate::geometry::{lerp, ramp};
 /// Bumps come and go faster than a driver can answer. So a tyre's load is this much the sensed one
 /// and else the expected, and it is averaged over this many seconds.
 const SENSED_LOAD_SHARE: f32 = 0.6;
-const LOAD_MEMORY: f32 = 0.05;
+const LOAD_MEMORY: f32 = 0.0625;
 /// A tyre touches the ground fully from this share of its expected load; that too is averaged.
 const TOUCHING_LOAD_SHARE: f32 = 0.4;
 const TOUCH_MEMORY: f32 = 0.06;
@@ -42,6 +42,9 @@ pub struct Tyres {
     pub friction: f32,
     /// The seconds for which it has been in the air, less some for each moment on the ground.
     pub flight: f32,
+    /// How much the rate of turn changed in the last tick, in rad/s.
+    pub kick: f32,
+    yaw_rate: f32,
     /// The ground's rise per metre to the car's left, and ahead.
     pub bank: f32,
     pub grade: f32,
@@ -100,6 +103,7 @@ impl Tyres {
             self.friction += 0.25 * tyre.friction;
             self.bank += 0.5 * wheel.position.y.signum() * ground.level / now.spec.track_width();
         }
+        self.kick = (car.yaw_rate - std::mem::replace(&mut self.yaw_rate, car.yaw_rate)).abs();
         let is_flying = car.wheels.iter().all(|wheel| wheel.load <= 0.0);
         self.flight =
             (self.flight + now.view.dt * if is_flying { 1.0 } else { -SETTLING }).max(0.0);

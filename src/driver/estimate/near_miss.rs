@@ -15,7 +15,11 @@ const STEADY_SLIP_SHARE: f32 = 0.5;
 const MOST_OVERSPEED: f32 = 0.2;
 /// Off the road, ground with less than this share of the planned friction is poor.
 const POOR_GROUND: f32 = 0.75;
-/// A wheel on poor ground, or a lifted side in a turn, is a near miss, but no more than that.
+/// In rad/s within a tick: a kick from a kerb that is a near miss. With a wheel this many metres from
+/// the road's edge, or beyond it, the kerb is to blame.
+const HARDEST_KICK: f32 = 0.6;
+const BY_THE_EDGE: f32 = 0.1;
+/// A wheel on poor ground, a kick, or a lifted side in a turn, is a near miss, but no more than that.
 const JUST_A_NEAR_MISS: f32 = 1.01;
 /// In seconds, with its bounces. The landing after a longer flight is a lottery.
 const LONGEST_FLIGHT: f32 = 1.2;
@@ -138,7 +142,8 @@ impl Observation {
         }
     }
 
-    /// A tyre that works hard on poor ground is how spins begin.
+    /// Spins begin with a tyre that works hard on poor ground, or with a kerb that kicks a stiff car.
+    /// The kicks show in every lap, and the spin only in one of many.
     fn consider_ground(&mut self, now: &Situation, tyres: &Tyres) {
         let line = &now.route.line;
         let planned = line.stations[self.mark.index]
@@ -153,7 +158,10 @@ impl Observation {
             .filter(|tyre| tyre.friction < poor)
             .map(|tyre| tyre.slip.length())
             .fold(0.0, f32::max);
-        let severity = slip / (STEADY_SLIP_SHARE * now.envelope.best_slip);
+        let outer_wheel = now.place.offset.abs() + 0.5 * now.spec.track_width();
+        let is_by_edge = outer_wheel > now.track.segment(now.place).half_width() - BY_THE_EDGE;
+        let kick = if is_by_edge { tyres.kick / HARDEST_KICK } else { 0.0 };
+        let severity = kick.max(slip / (STEADY_SLIP_SHARE * now.envelope.best_slip));
         self.consider(Cause::Edge(Side::of(now.place.offset)), severity.min(JUST_A_NEAR_MISS));
     }
 }
