@@ -51,6 +51,14 @@ fn it_laps_cleanly_in_every_car_on_tyres_that_peak() {
 }
 
 #[test]
+fn a_stiff_car_keeps_off_the_kerbs_that_would_spin_it() {
+    // In TORCS, kerbs that were taken at over 70 m/s spun it into a wall on each of these.
+    for track in ["g-track-2", "street-1", "wheel-2"] {
+        assert_clean(briefing(&fixtures::track(track), fixtures::car("car1-ow1"), 8));
+    }
+}
+
+#[test]
 fn it_beats_the_stock_robots_by_a_tenth() {
     // Their best laps in TORCS 1.3.7, as `unstuck bench pace` measures them.
     for (track, stock_lap) in [("aalborg", 76.29), ("dirt-4", 77.26), ("michigan", 36.34)] {
