@@ -12,7 +12,7 @@ const LABOURING: f32 = 0.85;
 /// The clutch slips up to this share of the limiter's speed.
 const LAUNCH_UNTIL: f32 = 0.5;
 /// A lower gear is taken once it would still be the best at this much more speed.
-const DOWNSHIFT_MARGIN: f32 = 1.06;
+const DOWNSHIFT_MARGIN: f32 = 1.075;
 /// The next gear is taken at this share of the limiter's speed at the latest.
 const LATEST_UPSHIFT: f32 = 0.992;
 

@@ -24,7 +24,7 @@ pub const SPEED_OF_NO_LIMIT: f32 = 140.0;
 const LEAST_WEIGHT_SHARE: f32 = 0.15;
 
 /// The plan uses this share of the rear tyres' grip, since a car whose tail lets go first spins.
-const REAR_SHARE: f32 = 0.98;
+const REAR_SHARE: f32 = 0.965;
 /// A turn may move this share of the inner wheels' load to the outer ones.
 const UPRIGHT_SHARE: f32 = 0.75;
 /// A top-heavy car's tyres can move this multiple of that.

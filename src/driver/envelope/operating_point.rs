@@ -6,7 +6,7 @@ use super::{Envelope, PathPoint};
 use crate::car::{GRAVITY, TyreWork};
 
 /// The share by which grip grows with load: less than all, since friction falls.
-const GRIP_PER_LOAD: f32 = 0.72;
+const GRIP_PER_LOAD: f32 = 0.61;
 /// Braking may move this share of the rear axle's load to the front.
 const PITCH_SHARE: f32 = 0.7;
 /// Once the load has moved, the tyres brake with about this share of what they had to spare before.

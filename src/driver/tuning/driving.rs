@@ -42,21 +42,21 @@ tunables! {
     pub struct ControlTuning {
         "Steering" {
             /// The share of its distance from the line that the car closes in a second. More holds the line better, and can weave.
-            line_gain: "line gain" = 1.6 "/s", 0.2..=6.0;
+            line_gain: "line gain" = 1.4 "/s", 0.2..=6.0;
             /// How fast it corrects its direction of travel. Keep it about three times the line gain.
             course_gain: "course gain" = 5.0 "/s", 1.0..=15.0;
             /// How fast it corrects its rate of turn. Too much shakes the wheel.
-            yaw_gain: "yaw gain" = 20.0 "/s", 2.0..=60.0;
+            yaw_gain: "yaw gain" = 24.0 "/s", 2.0..=60.0;
             /// How hard it steers against a sliding tail.
             slide_gain: "slide gain" = 5.0 "/s", 0.0..=20.0;
         }
         "Pedals" {
             /// The slip at which the tyres are to work at the limit, unless their force peaks sooner.
-            most_slip: "most slip" = 20.0 "%", 5.0..=50.0;
+            most_slip: "most slip" = 24.0 "%", 5.0..=50.0;
             /// The slip that traction control holds, as a share of that.
             drive_slip: "drive slip" = 100.0 "%", 20.0..=300.0;
             /// The slip that ABS holds at the front, as a share of that.
-            front_brake_slip: "front brake slip" = 130.0 "%", 20.0..=300.0;
+            front_brake_slip: "front brake slip" = 143.0 "%", 20.0..=300.0;
             /// The same at the rear. Less keeps the tail steadier under braking.
             rear_brake_slip: "rear brake slip" = 90.0 "%", 20.0..=300.0;
             /// How fast it corrects its speed.
@@ -73,13 +73,13 @@ tunables! {
             /// Straying this far from the line is a near miss.
             most_miss: "most miss" = 1.4 "m", 0.2..=3.0;
             /// So is moving this fast across the line.
-            most_drift: "most drift" = 3.5 "m/s", 1.0..=10.0;
+            most_drift: "most drift" = 4.0 "m/s", 1.0..=10.0;
             /// So is coming this near to a wall.
             least_wall_gap: "least wall gap" = 0.25 "m", 0.0..=2.0;
             /// So is coming this near to cutting a corner.
             least_cutting_gap: "least cutting gap" = 0.1 "m", 0.0..=2.0;
             /// So is a tail that slides this much, as a share of the slip at the limit.
-            most_slide: "most slide" = 140.0 "%", 100.0..=400.0;
+            most_slide: "most slide" = 150.0 "%", 100.0..=400.0;
             /// In a race it slows for a spot where bottoming would do more damage than this over the whole distance.
             bottoming: "bottoming damage" = 20.0 "", 0.0..=2000.0;
             /// The grip that a stretch gains with each lap on which it had some to spare.
@@ -100,7 +100,7 @@ tunables! {
             /// The same on the firmest, which are tried if the car bottoms.
             firm_frequency: "firm ride frequency" = 4.0 "/s", 1.0..=8.0;
             /// The room left under the floor where the lap presses the car down hardest, on the softest springs.
-            supple_clearance: "supple clearance" = 0.005 "m", 0.0..=0.2;
+            supple_clearance: "supple clearance" = 0.002 "m", 0.0..=0.2;
             /// The same on the firmest.
             firm_clearance: "firm clearance" = 0.115 "m", 0.0..=0.3;
         }

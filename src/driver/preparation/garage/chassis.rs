@@ -24,7 +24,7 @@ const DIFFERENTIAL_BIAS: f32 = 0.5;
 /// keep the tyres on rough ground; fast bump damping takes a landing.
 const DAMPING: [(Adjustment, [f32; 2]); 4] = [
     (SlowBump, [0.35, 0.6]),
-    (FastBump, [0.25, 0.8]),
+    (FastBump, [0.21, 0.68]),
     (SlowRebound, [0.2, 0.5]),
     (FastRebound, [0.15, 0.3]),
 ];
@@ -34,12 +34,14 @@ const TOP_HEAVY_DAMPING: f32 = 1.5;
 const BELLCRANK: [f32; 2] = [1.0, 1.2];
 const BUMP_STOP: [f32; 2] = [0.6, 1.0];
 /// The lap's heaviest load may take this share of the wheel's travel, of which so many metres count.
-const SAG_SHARE: f32 = 0.3;
+const SAG_SHARE: f32 = 0.195;
 const USEFUL_TRAVEL: f32 = 0.2;
+/// The front springs are this much stiffer again, which laps quicker in both games.
+const SPRING_BIAS: [f32; 2] = [1.2, 1.0];
 /// The car rides no higher than this share of that travel, so that a wheel can follow a hollow.
 const HIGHEST_RIDE: f32 = 0.8;
 /// The share of a dip's load that the ride height allows for; dampers and bump stop take the rest.
-const DIP_SHARE: f32 = 0.3;
+const DIP_SHARE: f32 = 0.24;
 
 /// Stability control drags one side's brakes in reverse, by a share of their pressure. So a car that has
 /// it gets only what its tyres bear at a speed, in m/s.
@@ -102,7 +104,7 @@ pub fn spring(garage: &mut Garage, firmness: f32, line: &Line) -> Result<(), Str
         let leverage = garage.get(Setting(suspension, Bellcrank)).unwrap_or(1.0).powi(2);
         let frequency = lerp([tuning.supple_frequency, tuning.firm_frequency], firmness);
         let by_sag = 0.5 * pressed[end] / (SAG_SHARE * wheel.suspension.highest.min(USEFUL_TRAVEL));
-        let rate = (mass * (TAU * frequency).powi(2)).max(by_sag);
+        let rate = SPRING_BIAS[end] * (mass * (TAU * frequency).powi(2)).max(by_sag);
         garage.set(Setting(suspension, Spring), rate / leverage);
         let rate = garage.get(Setting(suspension, Spring)).map_or(rate, |it| it * leverage);
         let critical = 2.0 * (rate * mass).sqrt() / leverage;
