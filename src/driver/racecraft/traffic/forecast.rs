@@ -42,13 +42,10 @@ const KERB: f32 = 0.3;
 /// Forecasts are checked after this many seconds. The doubt grows no further, since by then the car
 /// has seen what happened and can answer it.
 pub const CHECKED_AFTER: f32 = 1.0;
+/// The set reaches this multiple of the error, along and across.
+const DOUBT: Vec2 = Vec2::new(1.0, 1.3);
 /// In metres, along and across: the error until it is measured.
 const UNKNOWN_ERROR: Vec2 = Vec2::new(1.0, 0.7);
-/// The share of the way to the racing line that a car could come: at an apex where it has left no
-/// trail, and elsewhere for each metre of its error.
-const SUSPICION: [f32; 2] = [0.7, 0.5];
-/// A car that is being passed may be this many m/s faster than its error explains.
-const SPURT: f32 = 0.7;
 
 /// How one car drives.
 #[derive(Clone, Debug)]
@@ -71,7 +68,7 @@ pub struct Prediction {
     pub lateral: f32,
     /// How far from that it may turn out to be, along and across.
     pub doubt: Vec2,
-    /// How far to the right and left of it the car could get, given time.
+    /// How far to the right and left of it a car that is out of shape could get.
     pub extents: [f32; 2],
     /// How much further on it could be, which counts once it is to be passed.
     pub lead: f32,
@@ -176,28 +173,17 @@ impl Guide<'_> {
         }
         let mut haste = (speed / here.speed - 1.0).max(0.0);
         let (mut offset, mut belief) = (car.offset, 1.0);
-        let first_off_line = car.offset - offset_of(&self.now.route.line, mark);
         std::array::from_fn(|step| {
             let time = step as f32 * dt;
             let growth = (time / CHECKED_AFTER).min(1.0);
-            let doubt = self.habits.error * growth * ramp(speed, [0.0, 4.0 * STANDING]);
+            let doubt = DOUBT * self.habits.error * growth * ramp(speed, [0.0, 4.0 * STANDING]);
             let wide = (edge + 2.0 * KERB).max(car.offset.abs());
             let [least, most] = excursion
                 .reach(time)
                 .map(|other| excursion.share * (other.clamp(-wide, wide) - offset));
             let (right, left) = (least.min(-doubt.y), most.max(doubt.y));
-            // Given longer, it may make for the racing line.
-            let racing = offset_of(&self.now.route.line, mark);
-            let is_apex =
-                is_inside(&self.now.route.line, mark) && self.habits.trail.at(mark).is_none();
-            let suspicion =
-                if is_apex { SUSPICION[0] } else { SUSPICION[1] * self.habits.error.y.min(1.0) };
-            let to_racing = routine
-                * suspicion
-                * (racing + first_off_line / (1.0 + 0.5 * time * time) - offset);
             let middle = 0.5 * (left + right);
-            let extents =
-                [middle - least.min(0.0).min(to_racing), most.max(0.0).max(to_racing) - middle];
+            let extents = [middle - least.min(0.0), most.max(0.0) - middle];
             let lateral = offset + 0.5 * (left + right) - offset_of(line, mark) + shift;
             let stretch = stretch(line.stations[mark.index].point.curvature, lateral);
             let seen = Prediction {
@@ -206,9 +192,7 @@ impl Guide<'_> {
                 likeliest: Vec2::new((mark.index as f32 + mark.share) * line.spacing, offset),
                 doubt: Vec2::new(doubt.x, 0.5 * (left - right)),
                 extents,
-                lead: (self.habits.error.x + SPURT)
-                    * time.min(2.0)
-                    * ramp(speed, [0.0, 4.0 * STANDING]),
+                lead: self.habits.error.x * time.min(2.0) * ramp(speed, [0.0, 4.0 * STANDING]),
                 slope: 0.0,
                 speed: speed / stretch,
             };
@@ -275,12 +259,6 @@ impl Guide<'_> {
 #[inline]
 fn offset_of(line: &Line, mark: Mark) -> f32 {
     line.between(mark, |index| line.stations[index].offset)
-}
-
-#[inline]
-fn is_inside(line: &Line, mark: Mark) -> bool {
-    let station = &line.stations[mark.index];
-    station.offset * station.point.curvature > 0.0
 }
 
 fn add_slopes(steps: &mut [Prediction; STEPS]) {

@@ -16,13 +16,11 @@ const PATTERNS: [[i8; 3]; 6] =
     [[1, 1, 1], [1, 0, 0], [1, -1, -1], [0, 1, 1], [1, 1, 0], [1, 1, -1]];
 /// How generously a car is passed: the metres beyond the side room, and the m/s by which the pass may
 /// take longer than it would on the route.
-const BERTHS: [(f32, f32); 3] = [(1.0, 3.0), (0.25, 2.0), (0.6, 8.0)];
+const BERTHS: [(f32, f32); 3] = [(0.7, 3.0), (0.18, 2.0), (0.42, 8.0)];
 /// The share of the car's grip with which it counts on getting to a gap.
 const SWERVING: f32 = 0.45;
-/// And that with which it gives way to a car that comes over.
-const EVADING: f32 = 0.8;
 /// A bend in the path costs this much more where the tyres are at their limit.
-const STIFFENING: f32 = 4.0;
+const STIFFENING: f32 = 8.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Choice {
@@ -96,10 +94,10 @@ impl Horizon<'_> {
                 Some((side?, self.bound(&run, other, side?, ahead, BERTHS[choice.berth])?))
             });
             for (side, lateral) in beside.chain(keep.and_then(|it| it.bound(self, start, ahead))) {
-                // What is out of reach is made for as well as may be.
+                // What is out of reach is made for with all the grip.
                 let time = ahead / self.ego.speed.max(8.0);
                 let reach = side.sign() * (start.lateral + start.slope * ahead)
-                    + 0.5 * EVADING * self.ego.braking * time * time;
+                    + 0.5 * self.ego.braking * time * time;
                 let lateral = side.sign() * reach.min(side.sign() * lateral);
                 bounds[1 - side as usize] = match side {
                     Side::Left => lateral.clamp(bounds[0], bounds[1]),
@@ -122,14 +120,7 @@ impl Horizon<'_> {
     /// Where our centre has to be to pass a car on one side at a step.
     fn beside(&self, other: &Forecast, side: Side, step: usize) -> f32 {
         let (seen, tuning) = (&other.steps[step], &self.ego.now.briefing.tuning);
-        let section = &self.sections[self.node(seen.ahead).0];
-        let wide = self.sliding(
-            section.point.curvature,
-            section.speed_limit.min(self.ego.speed.max(seen.speed)),
-            side,
-        );
-        seen.lateral
-            + side.sign() * (other.width + seen.doubt.y + wide + tuning.racecraft.side_room)
+        seen.lateral + side.sign() * (other.width + seen.doubt.y + tuning.racecraft.side_room)
     }
 
     fn is_open(&self, start: Offset, other: &Forecast, side: Side, step: usize) -> bool {

@@ -36,7 +36,7 @@ const THINK_EVERY: u32 = 4;
 const CHOICES_AT_A_TIME: [usize; 2] = [3, 13];
 /// Another choice is taken if it saves this many seconds: forecasts waver, and a car that weaves can
 /// neither brake nor be foreseen.
-const LEAST_SAVING: f32 = 0.08;
+const LEAST_SAVING: f32 = 0.2;
 /// In seconds: a jump in the risk, and what a path that is running out counts as costing more.
 const ALARM: f32 = 0.5;
 const STALE: f32 = 0.3;

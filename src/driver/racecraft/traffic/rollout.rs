@@ -14,6 +14,8 @@ use crate::geometry::{lerp, ramp};
 const REACTION: f32 = 0.12;
 /// The share of its braking that it plans with behind a car. The rest mends a forecast that was wrong.
 const BRAKING_SHARE: f32 = 0.85;
+/// The multiple of the braking that its path takes from ours by which the car ahead may outbrake it, for a second.
+const OUTBRAKED: f32 = 1.5;
 /// The metres that it keeps behind a moving car beyond the headway, and behind a standing one,
 /// where it needs room to steer round.
 const LEAST_GAP: [f32; 2] = [1.4, 5.0];
@@ -115,13 +117,13 @@ impl Horizon<'_> {
         for later in ((step + 2).min(STEPS - 1)..STEPS).filter(|later| waits & 1 << later != 0) {
             let (seen, time) = (&other.steps[later], (later - step) as f32 * self.step);
             let gap = self.gap(other, later - step).min(gap_now.max(0.5) + DROP_BACK * time);
-            let braking = BRAKING_SHARE * self.braking(trace, at, seen.ahead - other.length);
-            // The first two steps are not checked, and a car that brakes harder than ours can would close the gap.
-            let unchecked = 0.5 * braking * (2.0 * self.step - REACTION).powi(2);
-            let outbraked = 0.5
+            let braking = self.braking(trace, at, seen.ahead - other.length);
+            // In a turn ours has little grip to brake with, and a car that slides there has all of its own.
+            let outbraked = OUTBRAKED
                 * (self.ego.braking - braking)
                 * (0.5 * time.min(1.0).powi(2)).min(seen.speed.max(0.0) / self.ego.braking);
-            let free = seen.ahead - other.length - gap - at - unchecked - outbraked;
+            let free = seen.ahead - other.length - gap - at - outbraked;
+            let braking = BRAKING_SHARE * braking;
             allowed = allowed.min(speed_to_cover(free, time, braking));
             // Beyond the forecast the car goes on as it ends.
             let beyond = free - seen.speed * time;

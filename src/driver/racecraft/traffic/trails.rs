@@ -132,3 +132,20 @@ impl Print {
 fn in_prints(mark: Mark) -> f32 {
     (mark.index as f32 + mark.share) / STATIONS_PER_PRINT as f32
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cars_swing_is_learnt_within_a_few_corners_and_follows_a_change() {
+        let mut swing = Swing::default();
+        for (share, seconds) in [(0.2, 15), (0.9, 30)] {
+            for tick in 0..50 * seconds {
+                let racing = 5.0 * (0.02 * tick as f32).sin();
+                swing.observe(racing, share * racing, 0.02);
+            }
+            assert!((swing.share() - share).abs() < 0.1, "{} for {share}", swing.share());
+        }
+    }
+}

@@ -15,7 +15,7 @@ use crate::geometry::{Side, ramp};
 /// What things other than time cost, in seconds.
 mod price {
     /// A second with a metre too little room beside a car, squared, now; later ones cost less.
-    pub const CROWDING: f32 = 10.0;
+    pub const CROWDING: f32 = 16.0;
     /// The metre beyond the side room counts by this share, and so does each that a way out lacks.
     pub const UNEASE: f32 = 0.2;
     /// Beyond this the risk grows only by its logarithm.
@@ -25,7 +25,7 @@ mod price {
     /// A metre beyond the room of the frame, at one node.
     pub const OFF_ROAD: f32 = 1.0;
     /// Coming too fast for the path, by the square of each per cent.
-    pub const TOO_FAST: f32 = 0.1;
+    pub const TOO_FAST: f32 = 0.2;
     /// Not keeping to the side that the rules of racing call for.
     pub const MANNERS: f32 = 1.5;
     /// Being still behind a car at the end, and lacking all of the usual speed then.
@@ -35,15 +35,13 @@ mod price {
 /// With less than this share of the side room, a car is in the way.
 const TOO_TIGHT: f32 = 0.5;
 /// The metres that it is past a car before it takes that car's line.
-pub const CUT_IN: f32 = 2.0;
+pub const CUT_IN: f32 = 1.2;
 /// A path that crosses the route more steeply than this is too near to turning round.
 const STEEPEST: f32 = 0.55;
 /// Each second abreast of a car needs this multiple of its forecasts' error as a way out.
 const ERROR_PER_SECOND: f32 = 1.0;
 /// The car is back on its path after about this many seconds.
 const ERROR_LASTS: f32 = 0.8;
-/// In traffic the car runs wide by this share of what its rehearsal allows on the racing line.
-const WIDE_SHARE: f32 = 0.3;
 /// A car behind is expected to react within this many seconds.
 pub const MINDED_FOR: f32 = 1.5;
 
@@ -130,15 +128,13 @@ impl Horizon<'_> {
             });
             let (side, node) = (Side::of(apart[1]), self.node(seen.ahead).0);
             let least = apart.map(|it| side.sign() * it).into_iter().fold(f32::INFINITY, f32::min);
-            let speed = trace.speed_limits[node].min(self.ego.speed.max(seen.speed));
-            let wide = self.sliding(trace.points[node].curvature, speed, side);
             // There has to be a way out: road to give way on, if that car comes over.
             let spare = (side.sign()
                 * (self.sections[node].room[side as usize]
                     - self.between(&trace.laterals, seen.ahead)))
             .max(0.0);
             let way_out = least - other.width + spare - seen.extents[side as usize];
-            Clearance { room: least - other.width - seen.doubt.y - wide, way_out, side }
+            Clearance { room: least - other.width - seen.doubt.y, way_out, side }
         })
     }
 
@@ -165,19 +161,6 @@ impl Horizon<'_> {
         let seconds = (end - first) as f32 * self.step + if end == STEPS { 1.0 } else { 0.0 };
         let needed = ERROR_PER_SECOND * others[car].error * seconds;
         if (first..end).any(|step| way_out(step) < needed) { (1 << end) - (1 << first) } else { 0 }
-    }
-
-    /// How much further our body reaches in a turn, towards a car on whose `side` it is: by its angle
-    /// of slip either way, and outwards by running wide too.
-    pub fn sliding(&self, curvature: f32, speed: f32, side: Side) -> f32 {
-        let (now, load) = (self.ego.now, curvature * speed * speed / self.ego.braking);
-        let yawed = 0.5 * now.spec.size.x * now.envelope.best_slip;
-        let wide = if side.sign() * load > 0.0 {
-            WIDE_SHARE * now.briefing.tuning.learning.most_miss
-        } else {
-            0.0
-        };
-        (yawed + wide) * (load * load).min(1.0)
     }
 
     fn weigh(&self, run: &Run, others: &[Forecast], clearances: &[[Clearance; STEPS]]) -> Verdict {
