@@ -15,10 +15,10 @@ use crate::geometry::{Pose, lerp, ramp, wrap_angle};
 /// The steepest angle at which the car heads back to a path.
 const STEEPEST_APPROACH: f32 = 0.7;
 /// An error dies away over about this distance, in metres, plus what the car covers in this time.
-const SETTLING_DISTANCE: f32 = 1.2;
+const SETTLING_DISTANCE: f32 = 1.5;
 const SETTLING_TIME: f32 = 0.25;
 /// How long the car takes to answer the wheel, in seconds.
-const STEERING_LAG: f32 = 0.08;
+const STEERING_LAG: f32 = 0.1;
 
 /// A pose of the rear axle, and the arc that leaves it.
 #[derive(Clone, Copy, Debug)]

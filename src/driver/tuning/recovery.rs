@@ -20,7 +20,7 @@ tunables! {
         }
         "Feeler" {
             /// The share of the tyres' grip that it counts on to turn away from a wall. Less turns and brakes sooner.
-            wall_effort: "effort" = 50.0 "%", 20.0..=120.0;
+            wall_effort: "effort" = 58.0 "%", 20.0..=120.0;
             /// The time that it allows for the turn to begin.
             wall_lag: "lag" = 0.2 "s", 0.0..=1.0;
             /// The room that it leaves to the wall.
@@ -28,11 +28,11 @@ tunables! {
         }
         "Manoeuvre" {
             /// The highest speed forwards.
-            forward_speed: "forward speed" = 20.0 "m/s", 1.0..=30.0;
+            forward_speed: "forward speed" = 26.0 "m/s", 1.0..=30.0;
             /// The highest speed in reverse.
-            reverse_speed: "reverse speed" = 7.0 "m/s", 1.0..=15.0;
+            reverse_speed: "reverse speed" = 9.0 "m/s", 1.0..=15.0;
             /// The share of the tyres' grip that it counts on. More is quicker, and less exact.
-            effort: "effort" = 80.0 "%", 10.0..=90.0;
+            effort: "effort" = 88.0 "%", 10.0..=90.0;
             /// The room that an escape plan leaves to walls and cars, where there is that much.
             margin: "margin" = 0.2 "m", 0.05..=1.0;
             /// The poses that the search tries in one tick. More plans sooner, in longer ticks; 0 turns the search off.

@@ -12,8 +12,8 @@ use crate::race::OtherCar;
 /// The field reaches this far along the road, in metres: back from the car, and past the goal.
 pub const BEHIND: f32 = 40.0;
 pub const BEYOND: f32 = 45.0;
-/// Other cars get this much more room than walls, in metres, since they may move.
-const CAR_MARGIN: f32 = 0.05;
+/// Other cars get this many margins more than walls, since they may move.
+const CAR_MARGINS: f32 = 1.25;
 /// A braked car creeps in Speed Dreams, so the search also keeps clear of where each will be after so
 /// many seconds, within this many metres.
 const CREEP_TIMES: [f32; 2] = [2.0, 5.0];
@@ -43,10 +43,12 @@ impl Field {
     ) -> Field {
         let ahead = goal.past.max(0.0) + BEYOND;
         let walls = around.walls_along(-BEHIND, ahead).iter().map(|wall| wall.edge.outline());
-        let cars = around.obstacles(ahead).map(outline);
-        let cars = cars.map(|car| Rectangle { half_size: car.half_size + CAR_MARGIN, ..car });
+        let grown =
+            |car: Rectangle| Rectangle { half_size: car.half_size + CAR_MARGINS * margin, ..car };
+        let cars = around.obstacles(ahead).map(outline).map(grown);
         let footprint = around.chassis.footprint(around.axle);
         let crept = (around.obstacles(ahead).flat_map(|car| CREEP_TIMES.map(|it| crept(car, it))))
+            .map(grown)
             .filter(|car| footprint.gap_to(car) > margin);
         let solids = walls.chain(cars).chain(crept).chain(snags.iter().copied()).collect();
         let RecoveryTuning { effort, reverse_speed, .. } = around.now.briefing.tuning.recovery;
@@ -91,7 +93,7 @@ impl Field {
 }
 
 fn crept(car: &OtherCar, seconds: f32) -> Rectangle {
-    let Rectangle { centre, half_size, .. } = outline(car);
-    let centre = centre + (seconds * car.velocity).clamp_length_max(MOST_CREEP);
-    Rectangle { centre, half_size: half_size + CAR_MARGIN, ..outline(car) }
+    let outline = outline(car);
+    let centre = outline.centre + (seconds * car.velocity).clamp_length_max(MOST_CREEP);
+    Rectangle { centre, ..outline }
 }

@@ -28,16 +28,16 @@ use crate::geometry::{Pose, Rectangle, wrap_angle};
 use crate::track::{Place, Track};
 
 /// The estimate counts on these speeds on a good road, in m/s: straight on, and at full lock.
-const CRUISING: f32 = 18.0;
-const TURNING: f32 = 7.0;
+const CRUISING: f32 = 20.0;
+const TURNING: f32 = 8.0;
 /// In m/s², and the metres of good road over which a car's speed is judged.
 const MOST_ACCELERATION: f32 = 10.0;
 const GETTING_AWAY: f32 = 30.0;
 /// The seconds that it costs to change gear, and to turn the wheel from straight to full lock.
 const GEAR_CHANGE: f32 = 0.3;
-const STEERING: f32 = 0.04;
+const STEERING: f32 = 0.07;
 /// The seconds per metre that it costs to graze something, and the room in metres from which that is free.
-const GRAZING: f32 = 0.3;
+const GRAZING: f32 = 0.4;
 const COMFORTABLE_ROOM: f32 = 0.7;
 /// Trusting the estimate more than it deserves finds a nearly best plan much sooner. The estimate
 /// knows nothing of shunting, so a search that drags on starts again, and sets more store by turning.
