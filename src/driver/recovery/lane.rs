@@ -104,7 +104,7 @@ impl Goal {
 /// Whether the car is at the foot of a bank that it is too slow to hold, and so has to gain speed there.
 pub fn is_below_bank(now: &Situation, reference: &Reference) -> bool {
     /// Holding it may take this share of the grip. The rest has to drive the car.
-    const HOLDING: f32 = 0.35;
+    const HOLDING: f32 = 0.25;
     let share =
         |speed: f32| now.envelope.operating_point(&reference.point, speed).cornering_share();
     let speed = now.car.velocity.x.max(0.0);
