@@ -18,7 +18,7 @@ const PATTERNS: [[i8; 3]; 6] =
 /// take longer than it would on the route.
 const BERTHS: [(f32, f32); 3] = [(0.7, 3.0), (0.18, 2.0), (0.42, 8.0)];
 /// The share of the car's grip with which it counts on getting to a gap.
-const SWERVING: f32 = 0.45;
+const SWERVING: f32 = 0.55;
 /// A bend in the path costs this much more where the tyres are at their limit.
 const STIFFENING: f32 = 8.0;
 
