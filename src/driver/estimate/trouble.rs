@@ -68,7 +68,7 @@ impl Trouble {
         self.has_jumped
     }
 
-    /// From the cheapest.
+    /// From that which is usually the cheapest.
     pub fn cures(&self) -> impl Iterator<Item = Cure> + use<> {
         let is_knock = self.cause == Cause::Bottoming;
         [

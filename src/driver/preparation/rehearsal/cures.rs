@@ -51,11 +51,11 @@ pub fn cure(lap: &mut Lap, stretch: Range<usize>, budget: u32, findings: &mut Fi
             + 2 * usize::from(2 * lap.ticks > budget);
         let has_time = lap.ticks < budget && repeats < 3 * DOSES.len();
         let mut doses = DOSES[boldness.min(DOSES.len() - 1)..].iter().filter(|&&it| it < worth);
-        let mut helps = |cure: Cure, dose: f32| {
-            let candidate = candidate(lap, &trouble, tick, cure, dose);
-            lap.attempt(candidate, end)
+        let helps = |&dose: &f32| {
+            let candidates = cheapest_first(lap, &trouble, tick, dose);
+            candidates.into_iter().any(|candidate| lap.attempt(candidate, end))
         };
-        if has_time && doses.any(|&dose| trouble.cures().any(|cure| helps(cure, dose))) {
+        if has_time && doses.any(helps) {
             // The cure may have moved the trouble to before it.
             from = step.saturating_sub(3 * (end - step)).max(from.min(step));
             (cured_at, findings.was_changed) = (step, true);
@@ -72,6 +72,23 @@ fn dearest_dose(lap: &Lap, ticks: Range<usize>) -> f32 {
         return 1.0;
     }
     lap.damage_price * seen.iter().map(|it| it.damage).sum::<f32>() / DOSE_PRICE
+}
+
+/// By the time that their speed limits take. A move of the line is free in a corner, and dear in a chicane.
+fn cheapest_first<'a>(
+    lap: &Lap<'a, '_>,
+    trouble: &Trouble,
+    tick: usize,
+    dose: f32,
+) -> Vec<Candidate<'a>> {
+    let mut candidates: Vec<_> =
+        trouble.cures().map(|cure| candidate(lap, trouble, tick, cure, dose)).collect();
+    candidates.sort_by_cached_key(|it| {
+        let speeds = lap.route.profile.expected.iter().zip(&it.route.profile.speed_limit);
+        let lost: f32 = speeds.map(|(usual, limit)| (limit.recip() - usual.recip()).max(0.0)).sum();
+        lost.to_bits()
+    });
+    candidates
 }
 
 fn candidate<'a>(
