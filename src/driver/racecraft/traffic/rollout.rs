@@ -13,12 +13,12 @@ use crate::geometry::{lerp, ramp};
 /// The seconds until the brakes answer to what another car does: thinking, sensing and the pedal.
 const REACTION: f32 = 0.12;
 /// The share of its braking that it plans with behind a car. The rest mends a forecast that was wrong.
-const BRAKING_SHARE: f32 = 0.85;
+const BRAKING_SHARE: f32 = 0.72;
 /// The multiple of the braking that its path takes from ours by which the car ahead may outbrake it, for a second.
-const OUTBRAKED: f32 = 1.5;
+const OUTBRAKED: f32 = 2.0;
 /// The metres that it keeps behind a moving car beyond the headway, and behind a standing one,
 /// where it needs room to steer round.
-const LEAST_GAP: [f32; 2] = [1.4, 5.0];
+const LEAST_GAP: [f32; 2] = [1.8, 5.0];
 /// A gap that is too short is opened at this many m/s.
 const DROP_BACK: f32 = 2.0;
 
