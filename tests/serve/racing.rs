@@ -127,13 +127,13 @@ fn a_car_that_stands_is_taken_out_unless_lap_times_are_off() {
         let answer = || {
             let state = Some(client.receive()).filter(|it| it != "***shutdown***")?;
             client.send("(brake 1)");
-            Some(State::parse(&state)["curLapTime"]).filter(|&seconds| seconds < 260.0)
+            Some(State::parse(&state)["curLapTime"]).filter(|&seconds| seconds < 300.0)
         };
         std::iter::from_fn(answer).last().unwrap()
     };
     assert!((stands_for("") - 246.7).abs() < 1.5);
-    assert!(stands_for("--nolaptime") > 259.9);
-    assert!(stands_for("--dialect gym-torcs") > 259.7);
+    assert!(stands_for("--nolaptime") > 299.9);
+    assert!(stands_for("--dialect gym-torcs") > 299.7);
 }
 
 #[test]
