@@ -5,6 +5,7 @@ use std::array;
 use glam::Vec2;
 
 use super::Tyres;
+use crate::car::ZERO_CELSIUS;
 use crate::driver::Situation;
 use crate::geometry::{lerp, ramp};
 
@@ -18,6 +19,10 @@ const SLIP_SETTLING: f32 = 0.04;
 const STRONGER_WHEEL_SHARE: f32 = 0.3;
 /// A tyre at its limit in a turn still counts as having this much of its squared grip to brake with.
 const LEAST_SPARE: f32 = 0.05;
+/// Wheelspin heats a tyre, and the last tenth of its grip takes half of the slip. So between these
+/// degrees above its best, the slip that drives it falls to this share.
+const HOT: [f32; 2] = [0.0, 30.0];
+const HOT_SLIP_SHARE: f32 = 0.4;
 /// Below this speed, in m/s, locked wheels do no harm.
 const ABS_FROM: f32 = 2.0;
 
@@ -44,7 +49,7 @@ pub fn press(now: &Situation, tyres: &Tyres, gear: i32, demand: Demand) -> Pedal
     let engine = [0.0, 1.0].map(|throttle| {
         spec.engine.torque(now.car.engine_speed, throttle) * spec.force_per_torque(gear)
     });
-    let slip = -direction * now.briefing.tuning.control.drive_slip;
+    let slip = -direction * drive_slip(now);
     let traction: f32 =
         driven.clone().map(|wheel| direction * bearable(now, tyres, wheel, slip)).sum();
     let inertial = inertial_forces(now, tyres, gear, force.min(traction.max(0.0)) - resistance);
@@ -63,6 +68,16 @@ pub fn press(now: &Situation, tyres: &Tyres, gear: i32, demand: Demand) -> Pedal
     let relief = (-brake).max(0.0) * driven.map(|wheel| brake_force(now, wheel)).sum::<f32>();
     let throttle = ramp((coasting + relief).min(0.0), engine);
     Pedals { throttle, brake: brake.max(0.0), wheel_brakes: None }
+}
+
+/// What traction control holds, as a share of the slip at the limit.
+fn drive_slip(now: &Situation) -> f32 {
+    let above_best = now.spec.drivetrain.driven_wheels().filter_map(|wheel| {
+        let best = now.spec.wheels[wheel].tyre.compound.heat?.best;
+        Some(now.car.wheels[wheel].temperature + ZERO_CELSIUS - best)
+    });
+    let heat = ramp(above_best.fold(HOT[0], f32::max), HOT);
+    now.briefing.tuning.control.drive_slip * lerp([1.0, HOT_SLIP_SHARE], heat)
 }
 
 /// What each wheel, with its share of the drivetrain, takes to keep up with a car under a net force.

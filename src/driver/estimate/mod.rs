@@ -100,8 +100,7 @@ impl Estimate {
         }
         self.envelope.carry(view.car.fuel, view.car.damage);
         self.envelope.condition = view.car.wheels.map(|wheel| wheel.condition);
-        self.envelope.cooling =
-            End::BOTH.map(|end| tyre_care::cooling(&self.envelope.spec, &view.car, end));
+        self.envelope.cooling = End::BOTH.map(|end| tyre_care::cooling(&view.car, end));
 
         (self.envelope.grip, self.envelope.brakes) = (self.forces.grip(), self.forces.brakes());
 
