@@ -46,6 +46,12 @@ pub const CHECKED_AFTER: f32 = 1.0;
 const DOUBT: Vec2 = Vec2::new(1.0, 1.3);
 /// In metres, along and across: the error until it is measured.
 const UNKNOWN_ERROR: Vec2 = Vec2::new(1.0, 0.7);
+/// A car may make for the racing line, and be half way there after so many seconds. The set takes
+/// in these shares of that move: at an apex where it has not been seen yet, and elsewhere for each
+/// metre of its error.
+const TURNS_IN: f32 = 1.414;
+const TO_APEX: f32 = 0.7;
+const TO_LINE: f32 = 0.5;
 
 /// How one car drives.
 #[derive(Clone, Debug)]
@@ -68,7 +74,7 @@ pub struct Prediction {
     pub lateral: f32,
     /// How far from that it may turn out to be, along and across.
     pub doubt: Vec2,
-    /// How far to the right and left of it a car that is out of shape could get.
+    /// How far to the right and left of it a car could get that turns in, or is out of shape.
     pub extents: [f32; 2],
     /// How much further on it could be, which counts once it is to be passed.
     pub lead: f32,
@@ -173,6 +179,8 @@ impl Guide<'_> {
         }
         let mut haste = (speed / here.speed - 1.0).max(0.0);
         let (mut offset, mut belief) = (car.offset, 1.0);
+        let racing_line = &self.now.route.line;
+        let first_off_line = car.offset - offset_of(racing_line, mark);
         std::array::from_fn(|step| {
             let time = step as f32 * dt;
             let growth = (time / CHECKED_AFTER).min(1.0);
@@ -183,8 +191,12 @@ impl Guide<'_> {
                 .map(|other| excursion.share * (other.clamp(-wide, wide) - offset));
             let (right, left) = (least.min(-doubt.y), most.max(doubt.y));
             let middle = 0.5 * (left + right);
-            let extents = [middle - least.min(0.0), most.max(0.0) - middle];
-            let lateral = offset + 0.5 * (left + right) - offset_of(line, mark) + shift;
+            let off_line = first_off_line / (1.0 + (time / TURNS_IN).powi(2));
+            let to_line = offset_of(racing_line, mark) + off_line - offset;
+            let turn_in = routine * self.suspicion(mark) * to_line;
+            let [least, most] = [least.min(turn_in).min(0.0), most.max(turn_in).max(0.0)];
+            let extents = [middle - least, most - middle];
+            let lateral = offset + middle - offset_of(line, mark) + shift;
             let stretch = stretch(line.stations[mark.index].point.curvature, lateral);
             let seen = Prediction {
                 ahead,
@@ -219,6 +231,17 @@ impl Guide<'_> {
             haste *= HASTE_LASTS / (HASTE_LASTS + dt);
             seen
         })
+    }
+
+    /// The share of a move to the racing line that the car is suspected of at a mark.
+    fn suspicion(&self, mark: Mark) -> f32 {
+        let station = &self.now.route.line.stations[mark.index];
+        let is_inside = station.offset * station.point.curvature > 0.0;
+        if is_inside && self.habits.trail.at(mark).is_none() {
+            TO_APEX
+        } else {
+            TO_LINE * self.habits.error.y.min(1.0)
+        }
     }
 
     /// What a car usually does where it is, and the acceleration and the drift that this means at
