@@ -19,8 +19,7 @@ pub enum Mode {
     TurnRound,
     FollowWall,
     Rock,
-    Scrape,
-    RollDown,
+    Push,
 }
 
 impl Mode {
@@ -42,8 +41,7 @@ impl Mode {
             Mode::TurnRound => "turn_round",
             Mode::FollowWall => "follow_wall",
             Mode::Rock => "rock",
-            Mode::RollDown => "roll_down",
-            Mode::Scrape => "scrape",
+            Mode::Push => "push",
         }
     }
 }

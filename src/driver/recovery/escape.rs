@@ -150,13 +150,14 @@ impl Escape {
         let heeds_traffic = self.current().is_some_and(|current| current.heeds_traffic());
         self.is_waiting =
             heeds_traffic && roll.speed > 0.0 && self.give_way.must_wait(around, &roll, control);
-        if self.shove.feel(around, self.is_waiting || roll.speed == 0.0) {
+        if self.shove.feel(around, self.is_waiting || (heeds_traffic && roll.speed == 0.0)) {
             self.current = None;
         }
         if self.is_waiting {
             return Roll::stand(roll.direction, roll.curvature).controls(around, control);
         }
-        let controls = roll.controls(around, control);
+        let controls =
+            if is_pushing { roll.pushed(around, control) } else { roll.controls(around, control) };
         let is_driving = roll.stop_in > 0.0 && controls.brake == 0.0;
         let way = roll.direction.sign() * now.car.pose.forward();
         // A car with little to spare takes longer to show that it moves.
@@ -166,10 +167,7 @@ impl Escape {
             self.note_snag(around, roll.direction);
             self.current = None;
         }
-        Controls {
-            throttle: if is_pushing && is_driving { 1.0 } else { controls.throttle },
-            ..controls
-        }
+        controls
     }
 }
 

@@ -19,6 +19,8 @@ const SETTLING_DISTANCE: f32 = 1.5;
 const SETTLING_TIME: f32 = 0.25;
 /// How long the car takes to answer the wheel, in seconds.
 const STEERING_LAG: f32 = 0.1;
+/// Within this many seconds of standing, a car covers too little ground for its steering to matter.
+pub const CUSP: f32 = 0.25;
 
 /// A pose of the rear axle, and the arc that leaves it.
 #[derive(Clone, Copy, Debug)]
@@ -163,6 +165,14 @@ impl Roll {
         SPARE_M + around.now.car.velocity.length_squared() / Roll::grip(around, control)
     }
 
+    /// As [`Roll::controls`], with full throttle below half its speed.
+    pub fn pushed(self, around: &Surroundings, control: &mut Control) -> Controls {
+        let controls = self.controls(around, control);
+        let is_held = self.direction.sign() * around.now.car.velocity.x < 0.5 * self.speed;
+        let throttle = if is_held && controls.brake == 0.0 { 1.0 } else { controls.throttle };
+        Controls { throttle, ..controls }
+    }
+
     pub fn controls(self, around: &Surroundings, control: &mut Control) -> Controls {
         const CREEP: f32 = 0.3;
         /// Between these speeds, in m/s, the car gets under way. It adds so many m/s² to get there.
@@ -182,8 +192,8 @@ impl Roll {
         let curvature = around.chassis.steerable(self.curvature).clamp(-sharpest, sharpest);
         // Setting off before the wheels have turned would waste the little room that a shunt has.
         let to_turn = (curvature / around.chassis.tightest - control.steered()).abs();
-        let is_early = to_turn * now.spec.steer_lock > STEERING_LAG * now.spec.steer_rate
-            && along.abs() < ROLLING[0];
+        let is_early =
+            to_turn * now.spec.steer_lock > CUSP * now.spec.steer_rate && along.abs() < ROLLING[0];
         if self.stop_in <= 0.0 || is_early {
             let standing = control.manoeuvre(now, curvature, 0.0);
             return Controls { gear: if sign < 0.0 { -1 } else { standing.gear }, ..standing };

@@ -2,7 +2,7 @@
 
 use super::chassis::{Chassis, Direction};
 use super::traction::{Footing, Traction};
-use super::trial::trial;
+use super::trial::Trial;
 use super::walls::{Wall, Walls};
 use crate::driver::{Control, Situation};
 use crate::geometry::{Circle, Edge, Pose, Rectangle};
@@ -35,6 +35,11 @@ impl<'a> Surroundings<'a> {
         Surroundings { now, chassis, axle: chassis.axle(now.car.pose), walls }
     }
 
+    /// The same walls, about a car that is elsewhere.
+    pub fn at(&self, then: &'a Situation<'a>) -> Surroundings<'a> {
+        Surroundings { now: then, axle: self.chassis.axle(then.car.pose), ..*self }
+    }
+
     pub fn footing(&self) -> Footing {
         Traction::new(self.now).footing(self.now.track, &self.chassis, self.axle, self.now.place)
     }
@@ -52,8 +57,8 @@ impl<'a> Surroundings<'a> {
         const SPEEDS: [f32; 2] = [3.0, 0.3];
         let (traction, grade) = (Traction::new(self.now), self.footing().grade);
         let (uphill, sign) = (Direction::BOTH[usize::from(grade < 0.0)], grade.signum());
-        let mut ticks =
-            trial(self.now, control, |then, it| it.manoeuvre(then, 0.0, sign * SPEEDS[0]));
+        let mut trial = Trial::new(self.now, control);
+        let mut ticks = trial.ticks(self.now, |then, it| it.manoeuvre(then, 0.0, sign * SPEEDS[0]));
         let is_held = grade.abs() > SLOPING && !ticks.any(|car| sign * car.velocity.x > SPEEDS[1]);
         if is_held { traction.held_by(uphill, grade) } else { traction }
     }

@@ -7,28 +7,45 @@ use crate::driver::{Control, Situation};
 use crate::physics::{STEP, TICK_STEPS, Vehicle};
 use crate::race::View;
 
-/// A trial is at most so many ticks, which take about a millisecond to work out.
+/// The ticks that are worked out at a time, which take about a millisecond.
 const TICKS: usize = 55;
+/// In seconds.
+pub const TICK: f32 = TICK_STEPS as f32 * STEP;
 
-/// The car after each tick. It meets walls, but no other cars.
-pub fn trial<'a>(
-    now: &'a Situation<'a>,
-    control: &Control,
-    mut drive: impl FnMut(&Situation, &mut Control) -> Controls + 'a,
-) -> impl Iterator<Item = CarState> + 'a {
-    let (spec, track, mut control) = (Arc::clone(&now.envelope.spec), now.track, control.clone());
-    let mut vehicle = Vehicle::as_seen(spec, track, now.place, now.car, control.steered());
-    let mut car = *now.car;
-    (0..TICKS).map(move |tick| {
-        let view = View { dt: TICK_STEPS as f32 * STEP, car, ..*now.view };
-        let then = Situation { view: &view, car: &view.car, place: vehicle.place(), ..*now };
-        if tick > 0 {
-            control.observe(&then);
-        }
-        let controls = drive(&then, &mut control).limited();
-        control.commit(&controls);
-        (0..TICK_STEPS).for_each(|_| vehicle.step(track, &controls, 1.0));
-        car = vehicle.state(track);
-        car
-    })
+/// A car in the mind. It meets walls, but no other cars.
+#[derive(Clone, Debug)]
+pub struct Trial {
+    vehicle: Vehicle,
+    control: Control,
+    car: CarState,
+    pub seconds: f32,
+}
+
+impl Trial {
+    pub fn new(now: &Situation, control: &Control) -> Trial {
+        let spec = Arc::clone(&now.envelope.spec);
+        let vehicle = Vehicle::as_seen(spec, now.track, now.place, now.car, control.steered());
+        Trial { vehicle, control: control.clone(), car: *now.car, seconds: 0.0 }
+    }
+
+    /// The car after each of some more ticks.
+    pub fn ticks<'a>(
+        &'a mut self,
+        now: &'a Situation<'a>,
+        mut drive: impl FnMut(&Situation, &mut Control) -> Controls + 'a,
+    ) -> impl Iterator<Item = CarState> + 'a {
+        let Trial { vehicle, control, car, seconds } = self;
+        (0..TICKS).map(move |_| {
+            let view = View { dt: TICK, car: *car, ..*now.view };
+            let then = Situation { view: &view, car: &view.car, place: vehicle.place(), ..*now };
+            if *seconds > 0.0 {
+                control.observe(&then);
+            }
+            let controls = drive(&then, control).limited();
+            control.commit(&controls);
+            (0..TICK_STEPS).for_each(|_| vehicle.step(now.track, &controls, 1.0));
+            (*car, *seconds) = (vehicle.state(now.track), *seconds + TICK);
+            *car
+        })
+    }
 }

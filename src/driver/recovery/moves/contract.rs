@@ -44,7 +44,7 @@ pub trait Move: CloneMove + Debug + Send + Sync {
 /// A move's answer to one tick.
 pub enum Step {
     Roll(Roll),
-    /// As `Roll`, at full throttle.
+    /// As `Roll`, at full throttle while the car is held, and with no heed of a stall.
     Push(Roll),
     /// The racing controller can take over.
     Done,

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::{Case, Move, Step};
 use crate::driver::recovery::chassis::Direction;
-use crate::driver::recovery::leg::{Leg, Roll};
+use crate::driver::recovery::leg::{CUSP, Leg, Roll};
 use crate::driver::recovery::search::{Field, Outcome, Search};
 use crate::driver::recovery::{GoToPose, Report, Surroundings, Tolerance};
 use crate::driver::{Control, Mode};
@@ -89,7 +89,14 @@ impl Move for FollowPlan {
                 }
             }
             Stage::Driving { machine, later } => match machine.step(around, control) {
-                Report::Driving(roll) => Step::Roll(roll),
+                Report::Driving(roll) => {
+                    // The wheel is turned for the next leg while the car comes to rest.
+                    let speed = roll.direction.sign() * around.now.car.velocity.x;
+                    let is_at_cusp = 2.0 * roll.stop_in < CUSP * speed;
+                    let next = later.as_slice().first().filter(|_| is_at_cusp);
+                    let curvature = next.map_or(roll.curvature, |it| it.waypoints[0].curvature);
+                    Step::Roll(Roll { curvature, ..roll })
+                }
                 // A plan that began before a car began to creep would lead into it.
                 Report::Arrived
                     if later.len() > 0 && creep(around).distance(self.creep) > UNFORESEEN =>

@@ -4,24 +4,21 @@ mod contract;
 mod follow_plan;
 mod follow_wall;
 mod halt;
+mod push;
 mod reverse;
 mod rock;
-mod roll_down;
-mod scrape;
-mod step_aside;
 mod turn_round;
 mod wait;
 
 pub use contract::{Case, Move, Step};
 
 /// The first of these that offers itself is made. The last always does.
-pub const MOVES: [Offer; 10] = [
+pub const MOVES: [Offer; 9] = [
     halt::offer,
-    step_aside::offer,
+    push::offer_if_shoved,
     reverse::offer,
-    scrape::offer,
     follow_plan::offer,
-    roll_down::offer,
+    push::offer_if_held,
     wait::offer,
     turn_round::offer,
     follow_wall::offer,
