@@ -23,6 +23,8 @@ pub struct Reference {
     pub feedforward: Feedforward,
     /// While the engine is spared: the revs to keep below, in rad/s.
     pub rev_cap: Option<f32>,
+    /// Whether the path leads through the pits.
+    pub is_for_pits: bool,
 }
 
 impl Reference {

@@ -1,4 +1,4 @@
-//! The veers that no driver could keep out of the wall.
+//! The mishaps that no driver could save.
 
 use std::f32::consts::TAU;
 
@@ -9,15 +9,20 @@ use crate::car::{GRAVITY, Spec};
 use crate::track::{Place, Track};
 
 impl Mishap {
-    /// Whether it is a veer that no driver could keep out of the wall. That is so if even a point
-    /// mass hits it, whichever way it pushes, when it is as wide as the car and has all the grip of
-    /// the better axle from the first instant. On a straight this is v²·sin²θ / 2μg > room.
+    /// No crew serves a car that is longer than its box. A veer is lost if even a point mass hits
+    /// the wall, whichever way it pushes, when it is as wide as the car and has all the grip of the
+    /// better axle from the first instant. On a straight this is v²·sin²θ / 2μg > room.
     pub fn is_beyond_saving(&self, track: &Track, spec: &Spec) -> bool {
         const DIRECTIONS: u8 = 36;
         let start = self.placings(track, spec.size)[0];
         let push = |turn: u8| Vec2::from_angle(TAU * f32::from(turn) / f32::from(DIRECTIONS));
-        self.kind == Kind::Veer
-            && (0..DIRECTIONS).all(|turn| self.hits_wall(track, spec, start, push(turn)))
+        match self.kind {
+            Kind::Veer => {
+                (0..DIRECTIONS).all(|turn| self.hits_wall(track, spec, start, push(turn)))
+            }
+            Kind::Pit => track.pits().is_some_and(|pits| pits.box_length <= spec.size.x),
+            _ => false,
+        }
     }
 
     /// Follows that point mass until it no longer moves towards the wall.

@@ -61,7 +61,7 @@ struct Case {
     mishap: Mishap,
     #[serde(flatten)]
     verdict: Verdict,
-    /// Whether no driver could have kept it out of the wall. Only the offline model can tell.
+    /// Whether no driver could have kept it out of the wall, or been served. Only the offline model can tell.
     beyond_saving: Option<bool>,
 }
 
@@ -233,9 +233,12 @@ fn table(cases: &[Case], summaries: &[Summary]) -> String {
         let tick = worst_tick_p95_us.map_or("-".to_owned(), |micros| micros.to_string());
         lines.push(format!("{kind:9}{cases:7}{recovered:11}{mean_s:8.2}{mean_damage:13.0}{hit_wall:10}{hit_car:9}{tick:>22}"));
     }
-    let veers = summaries.iter().find(|summary| summary.kind == Kind::Veer.name());
-    if let Some(lost) = veers.and_then(|veers| veers.beyond_saving) {
+    let lost = |kind: Kind| summaries.iter().find(|it| it.kind == kind.name())?.beyond_saving;
+    if let Some(lost) = lost(Kind::Veer) {
         lines.push(format!("No driver could have kept {lost} of the veers out of the wall."));
+    }
+    if let Some(lost @ 1..) = lost(Kind::Pit) {
+        lines.push(format!("In {lost} of the stops the car is too long to be served in its box."));
     }
     lines.join("\n")
 }

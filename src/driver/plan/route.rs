@@ -53,7 +53,7 @@ impl Route {
             speed: squared(mark).sqrt(),
             acceleration: (squared(line.advance(mark, reach)) - squared(mark)) / (2.0 * reach),
             feedforward: profile.corrections[mark.index].feedforward,
-            rev_cap: None,
+            ..Reference::default()
         }
     }
 }

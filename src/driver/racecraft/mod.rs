@@ -79,6 +79,7 @@ impl Racecraft {
         let pit_way = pit_stop.and_then(PitStop::way);
         let way = pit_way.unwrap_or(Way { route: now.route, frenet: &self.frenet });
         let mut reference = way.route.reference(now.car);
+        reference.is_for_pits = pit_way.is_some();
         let is_in_traffic = !is_recovering && self.traffic.steer(now, way, &mut reference);
         let rehearsed = now.briefing.tuning.learning.most_miss;
         if !is_recovering && reference.cross_track_error.abs() > rehearsed {

@@ -116,8 +116,12 @@ pub fn is_below_bank(now: &Situation, reference: &Reference) -> bool {
 fn lane_for(around: &Surroundings, reference: &Reference) -> Lane {
     let (track, place, distance) = (around.now.track, around.now.place, around.now.car.distance);
     let (side, half_width) = (Side::of(place.offset), track.segment(place).half_width());
-    let is_pitting = track.is_by_pit_lane(place, side)
-        && side.sign() * (place.offset - reference.cross_track_error) > half_width + EDGE_MARGIN;
+    // From the road, a car that has only just got going might miss the way into the lane.
+    let outermost =
+        place.offset.abs().max(side.sign() * (place.offset - reference.cross_track_error));
+    let is_pitting = reference.is_for_pits
+        && track.is_by_pit_lane(place, side)
+        && outermost > half_width + EDGE_MARGIN;
     let is_walled =
         |ahead: f32| track.segment(track.place(distance + ahead, 0.0)).has_pit_wall(side);
     let probes = |count: f32| (0..count as u32).map(|probe| probe as f32 * WALL_PROBE_SPACING);
