@@ -123,7 +123,9 @@ impl Control {
         let is_braking = is_stopping || force < 0.0;
         let in_gear = if is_braking { 0 } else { gear };
         let Pedals { throttle, brake, wheel_brakes } = if is_stopping {
-            Pedals { brake: 1.0, ..Pedals::default() }
+            // With the pedal alone, Speed Dreams' ABS can leave a car rolling at a walk for ever.
+            let wheel_brakes = now.spec.features.wheel_brakes.then_some([1.0; 4]);
+            Pedals { throttle: 0.0, brake: 1.0, wheel_brakes }
         } else {
             pedals::press(now, &self.tyres, in_gear, Demand { force, resistance: loss })
         };
