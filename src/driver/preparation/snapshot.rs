@@ -9,7 +9,7 @@ use crate::driver::estimate::Observation;
 use crate::driver::plan::Route;
 use crate::driver::{Briefing, Situation};
 use crate::geometry::wrap_angle;
-use crate::physics::{STEP, Vehicle};
+use crate::physics::{STEP, TICK_STEPS, Vehicle};
 use crate::race::{Standing, View};
 use crate::track::Track;
 
@@ -42,8 +42,14 @@ pub struct Snapshot {
 }
 
 impl Disturbance {
-    pub const NONE: Disturbance =
-        Disturbance { fuel: 1.0, drag: 1.0, tyres: [1.0; 2], grip: 1.0, sag: 0.0, steps: 10 };
+    pub const NONE: Disturbance = Disturbance {
+        fuel: 1.0,
+        drag: 1.0,
+        tyres: [1.0; 2],
+        grip: 1.0,
+        sag: 0.0,
+        steps: TICK_STEPS,
+    };
 
     /// What the driver makes of the car.
     pub fn as_felt(&self, envelope: &Envelope) -> Envelope {

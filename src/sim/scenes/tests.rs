@@ -127,6 +127,26 @@ fn in_speed_dreams_it_gets_off_a_bank_that_it_cannot_climb_from_rest() {
     assert!(take.verdict.seconds.is_some_and(|seconds| seconds < 20.0), "{:?}", take.film.modes);
 }
 
+/// A car that gets going on the road misses the way in, and is served a lap of 100 s later.
+#[test]
+fn a_car_that_has_spun_at_the_pit_entry_goes_on_to_its_box() {
+    let briefing = fixtures::speed_dreams("petit", "sc-cavallo-360", 3);
+    let (track, mishap) = (Arc::clone(&briefing.track), "pit 0.6880 1 -3.111 0.81");
+    let take = play_mishap(&track, &Driver::new(briefing).unwrap(), mishap.parse().unwrap());
+    assert!(take.verdict.seconds.is_some_and(|seconds| seconds < 60.0), "{:?}", take.verdict);
+}
+
+#[test]
+fn no_driver_is_served_in_a_box_that_is_shorter_than_the_car() {
+    let track = fixtures::track("g-track-1");
+    let driver = Driver::new(fixtures::briefing(&track, fixtures::car("car1-trb1"), 3)).unwrap();
+    let mut spec = driver.spec().as_ref().clone();
+    let mishap: Mishap = "pit 0.5 1 0 0.5".parse().unwrap();
+    assert!(!mishap.is_beyond_saving(&track, &spec));
+    spec.size.x = track.pits().unwrap().box_length + 0.1;
+    assert!(mishap.is_beyond_saving(&track, &spec));
+}
+
 #[test]
 fn a_spun_car_waits_for_traffic_that_it_would_otherwise_hit() {
     gets_out("spin-in-traffic", 14.0, "give_way");
