@@ -89,9 +89,10 @@ impl Horizon<'_> {
                 [right.max(section.room[0]), left.min(section.room[1])]
             });
             let mut bounds = [right, left];
-            let step = step_at(&run, ahead);
+            let near =
+                [-2.0, 0.0, 2.0].map(|nodes| Passage::of(&run, ahead + nodes * self.spacing));
             let beside = others.iter().zip(choice.sides).filter_map(|(other, side)| {
-                Some((side?, self.bound(&run, other, side?, ahead, BERTHS[choice.berth])?))
+                Some((side?, self.bound(near, other, side?, ahead, BERTHS[choice.berth])?))
             });
             for (side, lateral) in beside.chain(keep.and_then(|it| it.bound(self, start, ahead))) {
                 // What is out of reach is made for with all the grip.
@@ -104,7 +105,7 @@ impl Horizon<'_> {
                     Side::Right => lateral.min(bounds[1]).max(bounds[0]),
                 };
             }
-            let speed = run.speeds[step as usize].max(8.0);
+            let speed = run.speeds[near[1].step as usize].max(8.0);
             let load = (speed / section.speed_limit).min(1.0).powi(4)
                 * (section.point.curvature.abs() * speed * speed / self.ego.braking).min(1.0);
             Knot {
@@ -139,36 +140,45 @@ impl Horizon<'_> {
     /// What a car that is passed on one side leaves of the road a distance ahead, if it is near then.
     fn bound(
         &self,
-        run: &Run,
+        [before, Passage { step, .. }, after]: [Passage; 3],
         other: &Forecast,
         side: Side,
         ahead: f32,
         (ease, slack): (f32, f32),
     ) -> Option<f32> {
-        let lead = |ahead: f32| {
-            let step = step_at(run, ahead.max(0.0));
+        let [before, after] = [before, after].map(|Passage { step, ahead }| {
             let [from, to] = [0, 1].map(|next| other.steps[step as usize + next].ahead);
-            lerp([from, to], step.fract()) - ahead.min(run.aheads[STEPS - 1])
-        };
-        let step = step_at(run, ahead);
-        let [before, after] = [-2.0, 2.0].map(|nodes| lead(ahead + nodes * self.spacing));
+            lerp([from, to], step.fract()) - ahead
+        });
         let time = step * self.step;
         let behind = other.length + self.gap(other, step as usize) + time;
         let past = other.length + CUT_IN + 0.5 + other.steps[step as usize].lead + slack * time;
         let is_near = before.min(after) < behind && before.max(after) > -past;
         let is_its_affair = other.steps[0].ahead < -other.length && time > MINDED_FOR;
+        if !is_near || is_its_affair {
+            return None;
+        }
         // The path is judged where that car is, so it is that car's `lateral` at this place that counts.
         let there = other.steps.partition_point(|seen| seen.ahead < ahead).clamp(1, STEPS - 1);
         let [from, to] = [there - 1, there].map(|it| other.steps[it].ahead);
         let share = ((ahead - from) / (to - from).max(0.1)).clamp(0.0, 1.0);
         let lateral = lerp([there - 1, there].map(|it| self.beside(other, side, it)), share);
-        (is_near && !is_its_affair).then(|| lateral + side.sign() * ease)
+        Some(lateral + side.sign() * ease)
     }
 }
 
-/// In steps and a share of one: when a run gets a distance ahead, or else its end.
-fn step_at(run: &Run, ahead: f32) -> f32 {
-    let next = run.aheads.partition_point(|&it| it < ahead).clamp(1, STEPS - 1);
-    let [from, to] = [run.aheads[next - 1], run.aheads[next]];
-    (next - 1) as f32 + ((ahead - from) / (to - from).max(0.01)).clamp(0.0, 0.999)
+/// When a run gets a distance ahead, in steps and a share of one; or else its end.
+#[derive(Clone, Copy)]
+struct Passage {
+    step: f32,
+    ahead: f32,
+}
+
+impl Passage {
+    fn of(run: &Run, ahead: f32) -> Passage {
+        let next = run.aheads.partition_point(|&it| it < ahead).clamp(1, STEPS - 1);
+        let [from, to] = [run.aheads[next - 1], run.aheads[next]];
+        let step = (next - 1) as f32 + ((ahead - from) / (to - from).max(0.01)).clamp(0.0, 0.999);
+        Passage { step, ahead: ahead.min(run.aheads[STEPS - 1]) }
+    }
 }

@@ -84,8 +84,8 @@ impl Horizon<'_> {
             let forces = envelope.operating_point(&trace.points[node], speed);
             let braking = forces.deceleration().max(0.2 * self.ego.braking);
             let behind = |(other, &waits)| self.following_speed(trace, other, waits, step, ahead);
-            let limit =
-                stretch * others.iter().zip(waits).map(behind).fold(f32::INFINITY, f32::min);
+            let waited_for = others.iter().zip(waits).filter(|(_, waits)| *waits >> step != 0);
+            let limit = stretch * waited_for.map(behind).fold(f32::INFINITY, f32::min);
             match (step, &mut run.limit) {
                 (0, first) if limit.is_finite() => *first = Some((limit, 0.0)),
                 (1, Some((first, change))) => {
@@ -114,7 +114,9 @@ impl Horizon<'_> {
         at: f32,
     ) -> f32 {
         let (mut allowed, gap_now) = (f32::INFINITY, other.steps[step].ahead - other.length - at);
-        for later in ((step + 2).min(STEPS - 1)..STEPS).filter(|later| waits & 1 << later != 0) {
+        let first = (step + 2).min(STEPS - 1).max(waits.trailing_zeros() as usize);
+        let end = (u32::BITS - waits.leading_zeros()) as usize;
+        for later in (first..end).filter(|later| waits & 1 << later != 0) {
             let (seen, time) = (&other.steps[later], (later - step) as f32 * self.step);
             let gap = self.gap(other, later - step).min(gap_now.max(0.5) + DROP_BACK * time);
             let braking = self.braking(trace, at, seen.ahead - other.length);
