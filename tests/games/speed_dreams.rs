@@ -91,6 +91,9 @@ fn every_command_takes_a_downloaded_track_and_car_by_name() {
         command.current_dir(&home).env("HOME", home.path()).env("PATH", prefix.join("games"));
         assert_has(&command.exits(0).out, "mine");
     }
+    let mut pace =
+        unstuck("bench pace --game speed-dreams --against usr --track mine --car sc-mine");
+    assert_has(&pace.arg("--prefix").arg(&prefix).env("HOME", home.path()).exits(0).out, "mine");
     let mut namesake = unstuck("sim --laps 1 --json --track forza --car sc-mine");
     let said = namesake.env("HOME", home.path()).env("PATH", prefix.join("games")).exits(0);
     assert!(time(&serde_json::from_str::<Value>(&said.out).unwrap()[0]) < 45.0, "{}", said.out);

@@ -111,7 +111,10 @@ fn race_offline(
         rain: Rain::None,
         params: None,
         level: args.level,
-        sources: Sources { data: installed.map(|it| it.data.clone()), prefix: None },
+        sources: Sources {
+            data: installed.map(|it| it.data.clone()),
+            prefix: args.choice.prefix.clone(),
+        },
     };
     let briefing = &entry.briefings(&[track.to_owned()], LAPS)?[0];
     let mut race = entry::line_up(briefing, 1)?;
