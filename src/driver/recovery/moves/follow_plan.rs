@@ -90,9 +90,12 @@ impl Move for FollowPlan {
             }
             Stage::Driving { machine, later } => match machine.step(around, control) {
                 Report::Driving(roll) => {
-                    // The wheel is turned for the next leg while the car comes to rest.
+                    // The wheel is turned for the next leg while the car comes to rest, but not so
+                    // soon that it passes its centre and swings the car the other way.
+                    let spec = around.now.spec;
+                    let lead = CUSP.min(spec.steer_lock / spec.steer_rate);
                     let speed = roll.direction.sign() * around.now.car.velocity.x;
-                    let is_at_cusp = 2.0 * roll.stop_in < CUSP * speed;
+                    let is_at_cusp = 2.0 * roll.stop_in < lead * speed;
                     let next = later.as_slice().first().filter(|_| is_at_cusp);
                     let curvature = next.map_or(roll.curvature, |it| it.waypoints[0].curvature);
                     Step::Roll(Roll { curvature, ..roll })
