@@ -44,7 +44,10 @@ fn it_matches_bt_whose_recording_the_coach_takes_apart() {
     );
     let files = format!("--params {} --telemetry {}", tuning.display(), run.display());
     let result = race(&format!("--track g-track-1 --laps 4 --against bt --everyone {files}"));
-    let [bt, ours] = [0, 1].map(|car| &result["field"][car]);
+    // The field is in the order of finishing, and either may win.
+    let field = result["field"].as_array().unwrap();
+    let [bt, ours] =
+        ["bt 3", "unstuck 1"].map(|name| field.iter().find(|car| car["driver"] == name).unwrap());
     assert!(
         (ours["time_s"].as_f64().unwrap() - bt["time_s"].as_f64().unwrap()).abs() < 3.0,
         "{result}"
