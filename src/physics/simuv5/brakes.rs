@@ -2,6 +2,7 @@
 
 use super::corner::Corner;
 use crate::car::{Controls, Spec};
+use crate::physics::TICK_STEPS;
 use crate::physics::body::Body;
 
 /// ABS acts from this slip.
@@ -19,9 +20,10 @@ const OFF_THE_REAR: f32 = 0.005;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Brakes {
     /// Stability control changes the wheel brakes' commands where they lie, so its changes add up
-    /// until the driver writes new ones.
+    /// until the driver writes them again, a tick later.
     commanded: [f32; 4],
     trimmed: [f32; 4],
+    steps: u32,
 }
 
 impl Brakes {
@@ -37,9 +39,10 @@ impl Brakes {
         let has_esp = spec.features.stability_control;
         let trim = if has_esp { stability_trim(body) } else { [0.0; 4] };
         if let Some(shares) = controls.wheel_brakes {
-            if shares != self.commanded {
-                (self.commanded, self.trimmed) = (shares, shares);
+            if shares != self.commanded || self.steps == TICK_STEPS {
+                (self.commanded, self.trimmed, self.steps) = (shares, shares, 0);
             }
+            self.steps += 1;
             self.trimmed = std::array::from_fn(|i| (self.trimmed[i] + trim[i]).clamp(0.0, 1.0));
             if has_esp {
                 self.trimmed[3] = self.trimmed[2];
