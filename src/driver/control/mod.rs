@@ -28,6 +28,10 @@ const LIFTING_TAIL: [f32; 2] = [-0.1, 0.3];
 /// again above the second, in m/s.
 const BOOST: f32 = 1.5;
 const UNDER_WAY: f32 = 0.4;
+/// Wheelspin is a slip above this. It matters where it leaves less than this share of the grip; on
+/// other tyres it is a quick way to bring up the revs.
+const WHEELSPIN: f32 = 0.3;
+const GRIP_LEFT: f32 = 0.75;
 /// A turn that takes between these shares of the grip is met by slowing, at up to this many m/s².
 const TOO_TIGHT: [f32; 2] = [1.03, 1.33];
 const HARDEST_EASING: f32 = 3.6;
@@ -131,7 +135,13 @@ impl Control {
         };
         // A wheel in the air, or the game's traction control, may take all that the tyres should bear.
         let boost = self.boost + BOOST * (1.0 - along.abs() / UNDER_WAY) * now.view.dt;
-        self.boost = if is_braking { 0.0 } else { boost.clamp(0.0, 1.0) };
+        let is_spinning = now.spec.drivetrain.driven_wheels().all(|wheel| {
+            let tyre = &self.tyres.each[wheel];
+            let spin = -speed.signum() * tyre.slip.x;
+            // At a walk, Speed Dreams takes a slip of 1 for each m/s of sliding.
+            spin > WHEELSPIN && now.spec.wheels[wheel].tyre.shape(spin * tyre.speed) < GRIP_LEFT
+        });
+        self.boost = if is_braking || is_spinning { 0.0 } else { boost.clamp(0.0, 1.0) };
         let throttle = (throttle + self.boost).min(1.0);
         let controls =
             Controls { steer, throttle, brake, wheel_brakes, clutch, gear, ..Controls::default() };

@@ -16,6 +16,9 @@ const MOST_HEADING_ERROR: f32 = 0.9;
 const RUN_OUT: f32 = 1.0;
 /// The room, in metres, at which the car stops for whatever is in its way: on a leg, and in a shunt.
 const LAST_ROOM: [f32; 2] = [0.06, 0.2];
+/// A plan is blocked once a car below this speed, in m/s, has less than so many metres to roll.
+const EDGING: f32 = 1.0;
+const NO_WAY: f32 = 0.15;
 /// The car turns first if it points further than this from the way to the goal.
 const FACING: f32 = 0.9;
 /// The longest shunt, in metres, while it turns and while it aligns.
@@ -192,7 +195,14 @@ impl GoToPose {
         let bends =
             self.leg.bend_speed(self.fix, Roll::grip(around, control), control.tyres().friction);
         let distance = if self.drives_on { remaining + RUN_OUT } else { remaining };
+        // Edging up to what blocks a plan would only scrape along it.
+        let is_blocked = |roll: &Roll| {
+            self.is_planned
+                && roll.stop_in < NO_WAY.min(distance - self.tolerance.along)
+                && around.now.car.velocity.x.abs() < EDGING
+        };
         match follow(&self.leg, self.fix, distance, around, control) {
+            Some(roll) if is_blocked(&roll) => Step::Enter(State::Done(End::Missed)),
             Some(roll) if self.drives_on && roll.stop_in == distance => {
                 Step::Roll(Roll { speed: bends, stop_in: f32::INFINITY, ..roll })
             }

@@ -95,7 +95,7 @@ impl StallSensor {
     /// Creeping down a bank, against its `way`, is no headway.
     pub fn feel(&mut self, position: Vec2, way: Vec2, is_driving: bool, dt: f32) {
         /// In metres: along the way, and in any direction.
-        const HEADWAY: [f32; 2] = [0.15, 1.0];
+        const HEADWAY: [f32; 2] = [0.08, 1.0];
         let moved = position - self.anchor;
         if moved.dot(way) > HEADWAY[0] || moved.length() > HEADWAY[1] {
             *self = StallSensor { anchor: position, trying_for: 0.0 };

@@ -127,6 +127,23 @@ fn in_speed_dreams_it_gets_off_a_bank_that_it_cannot_climb_from_rest() {
     assert!(take.verdict.seconds.is_some_and(|seconds| seconds < 20.0), "{:?}", take.film.modes);
 }
 
+/// The Cavallo's tyres keep 35 % of their grip when they spin, which is too little for that slope.
+#[test]
+fn in_speed_dreams_it_backs_up_a_hill_without_wheelspin() {
+    let take = in_speed_dreams("e-track-3", "blocked 0.2390 1 -0.075 0.53");
+    assert!(take.verdict.seconds.is_some_and(|seconds| seconds < 8.0), "{:?}", take.film.modes);
+    assert!(!take.verdict.hit_car);
+}
+
+#[test]
+fn a_car_that_runs_wide_of_its_plan_does_not_scrape_along_the_wall() {
+    let track = fixtures::track("e-track-2");
+    let driver = Driver::new(fixtures::briefing(&track, fixtures::car("car1-trb1"), 3)).unwrap();
+    let take = play_mishap(&track, &driver, "wrongway 0.5503 -1 2.022 0.00".parse().unwrap());
+    assert!(take.verdict.seconds.is_some_and(|seconds| seconds < 12.0), "{:?}", take.film.modes);
+    assert!(!take.verdict.hit_wall);
+}
+
 /// A car that gets going on the road misses the way in, and is served a lap of 100 s later.
 #[test]
 fn a_car_that_has_spun_at_the_pit_entry_goes_on_to_its_box() {
