@@ -2,7 +2,6 @@
 
 #![cfg(feature = "cli")]
 
-#[path = "games/common.rs"]
 mod common;
 
 use common::{Run, assert_has, one_number, put, repository, unstuck};

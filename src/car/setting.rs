@@ -90,6 +90,12 @@ impl Setting {
     pub fn unit(self) -> &'static str {
         self.1.key_and_unit().1
     }
+
+    /// One of its values in that unit.
+    #[cfg(feature = "cli")]
+    pub fn in_unit(self, si: f32) -> f64 {
+        f64::from(si) / crate::params::Unit::parse(self.unit()).in_si
+    }
 }
 
 impl End {

@@ -9,8 +9,8 @@ use std::path::Path;
 use anyhow::Result;
 use glam::{Mat2, Vec2};
 
-use super::xml::Section;
 use crate::geometry::{Side, wrap_angle};
+use crate::params::xml::Section;
 use crate::params::{Document, Inspector};
 use crate::track::{self, Place, Segment, Surface, Track};
 

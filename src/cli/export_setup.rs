@@ -11,11 +11,11 @@ use clap::value_parser;
 use super::distance::Distance;
 use super::entry::Entry;
 use super::output;
-use super::xml::Section;
 use crate::car::{Adjustment, Car, Setting, Setup};
 use crate::catalogue::installation::Installation;
 use crate::driver::Driver;
 use crate::params::Document;
+use crate::params::xml::Section;
 use crate::race::Game;
 
 const COMMAND: &str = "export-setup";

@@ -3,14 +3,12 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Error, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 
-use super::output;
-use super::plan::setup::tuning_file;
+use super::{output, tuning_file};
 use crate::car::{Adjustment, Car, Setting, Setup};
 use crate::catalogue::{self, Sources};
-use crate::params::{Attribute, Document, Inspector, Kind, Unit};
-use crate::plugin::MODULE;
+use crate::params::{Attribute, Document, Inspector, Kind};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -47,26 +45,9 @@ pub fn run(args: &Args) -> Result<()> {
     inspector.into_findings().iter().for_each(|it| eprintln!("warning: {}", it.problem));
     let count = setup.iter().count();
     ensure!(count > 0, "{} sets nothing that a garage may change", args.file.display());
-    output::write(&args.out, output::sealed("import-setup", tuning_file(&setup, None)?))?;
+    output::write(&args.out, output::sealed("import-setup", tuning_file::of_setup(&setup, None)?))?;
     println!("wrote {}, with {count} of the figures, for {}", args.out.display(), car.name);
     Ok(())
-}
-
-/// Adds the way out to the refusal of a tuning file that looks like another robot's setup.
-pub fn suggest(refusal: Error, file: Option<&Path>) -> Error {
-    let is_foreign = |Document { root, .. }: &Document| {
-        let is_setting = |(at, it): &(String, &Attribute)| Setting::named(at, &it.name).is_some();
-        let all = root.flatten();
-        root.name != MODULE && all.iter().any(is_setting) && !all.iter().all(is_setting)
-    };
-    match file.and_then(|file| Document::read(file).ok()).filter(is_foreign) {
-        Some(Document { file, .. }) => anyhow!(
-            "{refusal:#}\nIf it is another robot's setup, `unstuck import-setup {}` makes a tuning \
-             file of its garage's figures",
-            file.display()
-        ),
-        None => refusal,
-    }
 }
 
 fn car_for(document: &Document, args: &Args) -> Result<Car> {
@@ -104,7 +85,7 @@ fn take(
         return Some(format!("is left out: {} has no such figure", car.name));
     };
     ((taken - wanted).abs() > 1e-5 * wanted.abs()).then(|| {
-        let value = (f64::from(taken) / Unit::parse(setting.unit()).in_si * 1e3).round() / 1e3;
+        let value = (setting.in_unit(taken) * 1e3).round() / 1e3;
         let quantity = format!("{value} {}", setting.unit());
         format!("becomes {}, the nearest that {} allows", quantity.trim_end(), car.name)
     })

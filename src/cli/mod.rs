@@ -24,6 +24,7 @@ mod layout;
 mod list;
 #[cfg(test)]
 mod manual_tests;
+mod offline;
 mod output;
 mod package;
 mod page;
@@ -40,8 +41,9 @@ mod robot;
 mod script;
 mod serve;
 mod sim;
+mod telemetry;
 mod tune;
-mod xml;
+mod tuning_file;
 
 use std::process::ExitCode;
 

@@ -9,11 +9,11 @@ use clap::builder::ArgPredicate;
 use clap::value_parser;
 
 use super::distance::Distance;
-use super::entry::Telemetry;
 use super::field::Field;
 use super::game::{Choice, Entrant, Race, Rain};
 use super::progress::in_parallel;
-use super::{import_setup, results, robot, serve};
+use super::telemetry::Telemetry;
+use super::{results, robot, serve, tuning_file};
 use crate::car::Level;
 use crate::driver::Tuning;
 use crate::harness::job::{Clients, Task};
@@ -93,7 +93,10 @@ pub fn run(args: &Args) -> Result<()> {
     ensure!(own <= 40, "--slower has {own} figures, and a race has at most 40 of our cars");
     ensure!(cars <= 40, "a race has at most 40 of our cars and clients together");
     let params = args.params.as_deref();
-    params.map(check_tuning).transpose().map_err(|error| import_setup::suggest(error, params))?;
+    params
+        .map(check_tuning)
+        .transpose()
+        .map_err(|error| tuning_file::suggest_import(error, params))?;
     let installed = args.choice.find()?;
     let car = args.car.clone().unwrap_or_else(|| robot::entry(installed.game, 0).car);
     installed.vet_car(&car)?;

@@ -7,8 +7,8 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, bail};
 
-use super::xml::Section;
 use crate::driver::FORMAT_VERSION;
+use crate::params::xml::Section;
 use crate::plugin::{Game, MODULE, roster};
 use crate::tuning_files;
 

@@ -12,6 +12,8 @@ mod problem;
 mod tests;
 mod text;
 mod units;
+#[cfg(any(feature = "harness", not(feature = "sim")))]
+pub mod xml;
 
 pub use document::{Attribute, Document, Kind, Missing, Section};
 #[cfg(feature = "sim")]
@@ -22,5 +24,6 @@ pub use limits::MOST_PROBLEMS;
 pub use problem::{Problem, nearest_name};
 #[cfg(feature = "sim")]
 pub use text::decode;
+#[cfg(feature = "cli")]
 pub use text::escape;
 pub use units::Unit;

@@ -2,12 +2,11 @@
 //! files beside it, then loads the robots, and only then reads the list. The rebuilt one has no
 //! features or skill levels, and hides the installed one, so the robot puts all that back.
 
-use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::{MODULE, os, roster};
-use crate::params::{Attribute, Document, Kind, Section, escape};
+use crate::params::{Attribute, Document, Kind, Section, xml};
 
 /// The game's writer begins a file so, and ours does not.
 const MARK: &str = "<!DOCTYPE params";
@@ -50,22 +49,22 @@ pub(super) fn complete(folders: [PathBuf; 2]) -> io::Result<()> {
     fs::write(own, to_xml(&drivers))
 }
 
-fn to_xml(drivers: &[Section]) -> String {
-    let mut xml = format!(
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{MARK} SYSTEM \"params.dtd\">\n\
-         <params name=\"{MODULE}\">\n<section name=\"Robots\">\n<section name=\"index\">\n"
-    );
-    for driver in drivers {
-        let _ = writeln!(xml, "  <section name=\"{}\">", escape(&driver.name));
-        for Attribute { kind, name, value, .. } in &driver.attributes {
-            let tag = if *kind == Kind::Number { "attnum" } else { "attstr" };
-            let _ =
-                writeln!(xml, "    <{tag} name=\"{}\" val=\"{}\"/>", escape(name), escape(value));
-        }
-        if driver.attribute("features").is_none() {
-            let _ = writeln!(xml, "    <attstr name=\"features\" val=\"{}\"/>", roster::FEATURES);
-        }
-        xml += "  </section>\n";
+fn to_xml(drivers: &[Section]) -> Vec<u8> {
+    let index = xml::Section::new("index").with_all(drivers.iter().map(with_features));
+    let list = xml::Section::new(MODULE).with(xml::Section::new("Robots").with(index));
+    list.into_file_after(&format!("{MARK} SYSTEM \"params.dtd\">\n"), "1.0")
+}
+
+fn with_features(driver: &Section) -> xml::Section {
+    let mut written = xml::Section::new(&driver.name);
+    for Attribute { kind, name, value, .. } in &driver.attributes {
+        written = match kind {
+            Kind::Number => written.number(name, value),
+            Kind::Text => written.text(name, value),
+        };
     }
-    xml + "</section>\n</section>\n</params>\n"
+    match driver.attribute("features") {
+        Some(_) => written,
+        None => written.text("features", roster::FEATURES),
+    }
 }

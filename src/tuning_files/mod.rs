@@ -1,7 +1,5 @@
 //! Tuning on disk: which files apply, and the `default.xml` that is made from the declarations.
 
-#[cfg(feature = "cli")]
-use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use crate::car::Car;
@@ -90,40 +88,35 @@ pub fn load_strictly(file: Option<&Path>, car: &Car) -> anyhow::Result<Tuning> {
 /// still gets a later release's defaults for the others. With a `rival`, all match that driver.
 #[cfg(feature = "cli")]
 pub fn default_xml(rival: Option<&str>) -> String {
-    let version = crate::driver::FORMAT_VERSION;
-    let mut xml = format!(
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n\
-         <!-- Every constant of the unstuck driver, at its default. To set one, take its attnum out of\n     \
-         the comment. CAR/default.xml, CAR/TRACK.xml and SLOT/default.xml in this folder are laid\n     \
-         over this file, and need only hold what differs. -->\n\
-         <params name=\"unstuck\" version=\"{version}\">\n"
-    );
+    use crate::driver::{FORMAT_VERSION, MATCH};
+    use crate::params::xml::Section;
+
+    const PROLOGUE: &str = "\
+<!-- Every constant of the unstuck driver, at its default. To set one, take its attnum out of
+     the comment. CAR/default.xml, CAR/TRACK.xml and SLOT/default.xml in this folder are laid
+     over this file, and need only hold what differs. -->
+";
+    let mut file = Section::new(crate::MODULE);
     for keys in Tuning::keys().chunk_by(|a, b| a.section == b.section) {
-        let _ = writeln!(xml, "  <section name=\"{}\">", keys[0].section);
-        if keys[0].section == crate::driver::MATCH.0 {
-            xml += "    <!-- It matches this driver's pace: human, or a name from the race's list. -->\n";
-            let unset = || format!("<!-- {} -->", match_line("human"));
-            let _ = writeln!(xml, "    {}", rival.map_or_else(unset, match_line));
+        let mut section = Section::new(keys[0].section);
+        if keys[0].section == MATCH.0 {
+            section = section
+                .comment("It matches this driver's pace: human, or a name from the race's list.")
+                .text(MATCH.1, rival.unwrap_or("human"));
+            if rival.is_none() {
+                section = section.commented_out();
+            }
         }
         for key in keys {
-            let unit =
-                if key.unit.is_empty() { String::new() } else { format!(" unit=\"{}\"", key.unit) };
-            let _ = writeln!(
-                xml,
-                "    <!-- {} From {} to {}. -->",
-                key.effect,
-                key.range.start(),
-                key.range.end()
-            );
-            let _ = writeln!(
-                xml,
-                "    <!-- <attnum name=\"{}\"{unit} val=\"{}\"/> -->",
-                key.name, key.default
-            );
+            let (least, most) = (key.range.start(), key.range.end());
+            section = section
+                .comment(&format!("{} From {least} to {most}.", key.effect))
+                .quantity(key.name, key.default, key.unit)
+                .commented_out();
         }
-        xml += "  </section>\n";
+        file = file.with(section);
     }
-    xml + "</params>\n"
+    String::from_utf8_lossy(&file.into_file_after(PROLOGUE, FORMAT_VERSION)).into_owned()
 }
 
 /// What makes our drivers match another.

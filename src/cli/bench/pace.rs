@@ -6,8 +6,9 @@ use anyhow::Result;
 use crate::car::Level;
 use crate::catalogue::Sources;
 use crate::catalogue::builtin;
-use crate::cli::entry::{self, Entry};
+use crate::cli::entry::Entry;
 use crate::cli::game::{Choice, Entrant, Installation, Race};
+use crate::cli::offline;
 use crate::cli::progress::in_parallel;
 use crate::cli::results::CarResult;
 use crate::driver::Gap;
@@ -117,10 +118,10 @@ fn race_offline(
         },
     };
     let briefing = &entry.briefings(&[track.to_owned()], LAPS)?[0];
-    let mut race = entry::line_up(briefing, 1)?;
+    let mut race = offline::line_up(briefing, 1)?;
     race.run();
     let gap = race.entrants[0].pilot.driver().expect("our driver drives").gap();
-    Ok((entry::result(&race, car).ours, gap))
+    Ok((offline::result(&race, car).ours, gap))
 }
 
 fn geometric_mean(values: &[f64]) -> f64 {

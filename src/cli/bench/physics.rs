@@ -9,7 +9,7 @@ use anyhow::Result;
 use crate::car::{Conditions, Level};
 use crate::catalogue::{self, builtin};
 use crate::cli::game::{Installation, Race};
-use crate::cli::{entry, robot};
+use crate::cli::{offline, robot};
 use crate::driver::{Briefing, Tuning};
 use crate::harness::stopwatch::Stopwatch;
 use crate::plugin::Game;
@@ -55,7 +55,7 @@ fn race_offline(track: &str, car: &str) -> Result<Stopwatch> {
         event: Event::race(LAPS, Rules::TORCS),
         tuning: Tuning::default(),
     };
-    let mut race = entry::line_up(&briefing, 1)?;
+    let mut race = offline::line_up(&briefing, 1)?;
     let mut stopwatch = Stopwatch::default();
     while !race.is_over() {
         race.ask_pilots();

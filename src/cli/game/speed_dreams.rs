@@ -14,8 +14,8 @@ use crate::catalogue::contents::names_in;
 use crate::catalogue::installation::Installation;
 use crate::cli::results::{CarResult, LapResult, to_ms};
 use crate::cli::robot::{self, DRIVERS_PER_CATEGORY, Entry};
-use crate::cli::xml::Section;
 use crate::harness::job::{CarReport, Job};
+use crate::params::xml::Section;
 use crate::params::{self, Document};
 use crate::plugin::{Game, MODULE};
 

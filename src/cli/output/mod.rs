@@ -15,7 +15,6 @@ use std::sync::{Mutex, PoisonError};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::interrupt::Temporary;
-use super::platform::is_same_file;
 use crate::input;
 pub use kind::{is_sealed_by, sealed};
 pub use staged::Staged;
@@ -154,6 +153,11 @@ fn behind_links(mut path: PathBuf) -> io::Result<PathBuf> {
     let is_folder = path.as_os_str().as_encoded_bytes().ends_with(b"/");
     let name = path.file_name().filter(|_| !is_folder).ok_or(io::ErrorKind::IsADirectory)?;
     Ok(path.with_file_name("").canonicalize()?.join(name))
+}
+
+/// Only plain files are compared, since opening a pipe could block.
+fn is_same_file(a: &Path, b: &Path) -> bool {
+    a.is_file() && b.is_file() && same_file::is_same_file(a, b).unwrap_or(false)
 }
 
 fn cannot_write(file: &Path) -> String {

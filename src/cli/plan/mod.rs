@@ -15,7 +15,7 @@ use anyhow::{Result, anyhow, bail, ensure};
 use super::distance::Distance;
 use super::entry::Entry;
 use super::picture::Format;
-use super::{console, output};
+use super::{console, output, tuning_file};
 use crate::catalogue::builtin;
 use crate::driver::Driver;
 use saving::Saving;
@@ -75,7 +75,7 @@ pub fn run(args: &Args) -> Result<()> {
             }
             Kind::Line => line::csv(&outline.stations).into_bytes(),
             Kind::Setup => {
-                sealed(setup::tuning_file(&outline.setup, args.entry.params.as_deref())?)
+                sealed(tuning_file::of_setup(&outline.setup, args.entry.params.as_deref())?)
             }
         };
         console::carry_on(output::write(file, contents));

@@ -78,12 +78,6 @@ pub fn check_program(_: &Path) -> Result<()> {
     Ok(())
 }
 
-pub fn is_same_file(a: &Path, b: &Path) -> bool {
-    let identity =
-        |path: &Path| path.metadata().ok().filter(|it| it.is_file()).map(|it| (it.dev(), it.ino()));
-    identity(a).is_some_and(|a| Some(a) == identity(b))
-}
-
 /// Whether a running game keeps a library from being replaced.
 pub fn is_in_use(_: &Path) -> bool {
     false

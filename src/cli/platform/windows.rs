@@ -79,10 +79,6 @@ pub fn check_program(program: &Path) -> Result<()> {
     Ok(())
 }
 
-pub fn is_same_file(a: &Path, b: &Path) -> bool {
-    a.is_file() && b.is_file() && same_file::is_same_file(a, b).unwrap_or(false)
-}
-
 pub fn is_in_use(library: &Path) -> bool {
     File::options().write(true).open(library).is_err_and(|error| is_held(&error))
 }

@@ -9,8 +9,10 @@ use clap::value_parser;
 use super::options::{Dialect, LOOPBACK, Options};
 use crate::catalogue::builtin;
 use crate::cli::distance::Distance;
-use crate::cli::entry::{self, Entry, Telemetry};
+use crate::cli::entry::Entry;
+use crate::cli::offline;
 use crate::cli::replay::Replay;
+use crate::cli::telemetry::Telemetry;
 use crate::driver::Briefing;
 use crate::track::Track;
 
@@ -49,13 +51,13 @@ pub struct Args {
     #[arg(long)]
     pub vision: bool,
     /// No car burns fuel
-    #[arg(long, alias = "no-fuel", default_value_if("dialect", "gym-torcs", "true"))]
+    #[arg(long, default_value_if("dialect", "gym-torcs", "true"))]
     pub nofuel: bool,
     /// No car is harmed, though the damage sensor still rises
-    #[arg(long, alias = "no-damage", default_value_if("dialect", "gym-torcs", "true"))]
+    #[arg(long, default_value_if("dialect", "gym-torcs", "true"))]
     pub nodamage: bool,
     /// No car is taken out for a slow lap
-    #[arg(long, alias = "no-laptime", default_value_if("dialect", "gym-torcs", "true"))]
+    #[arg(long, default_value_if("dialect", "gym-torcs", "true"))]
     pub nolaptime: bool,
     #[command(flatten)]
     pub telemetry: Telemetry,
@@ -86,7 +88,7 @@ impl Args {
     pub fn driver_name(&self, entrant: usize) -> String {
         match entrant.checked_sub(self.clients.into()) {
             None => format!("client {}", entrant + 1),
-            Some(opponent) => entry::driver_name(opponent),
+            Some(opponent) => offline::driver_name(opponent),
         }
     }
 }

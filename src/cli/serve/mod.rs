@@ -14,7 +14,7 @@ use heat::Grid;
 pub use options::Options;
 use server::{Ending, Server};
 
-use super::{console, entry, interrupt, replay, results};
+use super::{console, interrupt, offline, replay, results};
 
 pub fn run(args: &Args) -> Result<()> {
     let briefing = args.briefing()?;
@@ -42,7 +42,7 @@ pub fn run(args: &Args) -> Result<()> {
         let (race, footage) = heat.finish();
         recording.keep();
         let name = |entrant| args.driver_name(entrant);
-        results::print(&[entry::result_of(&race, &car, name)], args.json)?;
+        results::print(&[offline::result_of(&race, &car, name)], args.json)?;
         if let Some((file, footage)) = replay.zip(footage) {
             let names: Vec<_> = (0..race.entrants.len()).map(name).collect();
             let title = format!("{}, {car}", race.track.name());

@@ -6,9 +6,10 @@ use clap::value_parser;
 
 use crate::catalogue::builtin;
 use crate::cli::distance::Distance;
-use crate::cli::entry::{Entry, Telemetry};
+use crate::cli::entry::Entry;
 use crate::cli::field::Field;
 use crate::cli::replay::Replay;
+use crate::cli::telemetry::Telemetry;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 
 use super::picture::Picture;
 use super::results::{self, RaceResult};
-use super::{console, entry};
+use super::{console, offline};
 use crate::driver::Briefing;
 use crate::telemetry::footage::Footage;
 use crate::telemetry::{Destination, Recorder};
@@ -47,10 +47,10 @@ fn race(
     progress: &ProgressBar,
 ) -> Result<RaceResult> {
     let mut race = match &args.field.slower[..] {
-        [] => entry::line_up(briefing, args.cars)?,
-        slower => entry::line_up_slower(briefing, slower)?,
+        [] => offline::line_up(briefing, args.cars)?,
+        slower => offline::line_up_slower(briefing, slower)?,
     };
-    let names: Vec<_> = (0..race.entrants.len()).map(entry::driver_name).collect();
+    let names: Vec<_> = (0..race.entrants.len()).map(offline::driver_name).collect();
     for (car, entrant) in race.entrants.iter_mut().enumerate() {
         entrant.pilot.recorder = Recorder::start(telemetry, briefing, car, &names[car])?;
     }
@@ -79,5 +79,5 @@ fn race(
         picture.trail(&trail);
         picture
     });
-    Ok(entry::result(&race, &briefing.car.name))
+    Ok(offline::result(&race, &briefing.car.name))
 }

@@ -1,14 +1,13 @@
 //! The values that a search varies, and the tuning file that a point of the search stands for.
 
-use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use anyhow::{Result, bail};
 
 use crate::car::{Car, Setting};
-use crate::cli::xml::Section;
-use crate::driver::{FORMAT_VERSION, MATCH, Tuning};
-use crate::params::{Document, Unit, nearest_name};
+use crate::cli::tuning_file::Settings;
+use crate::driver::Tuning;
+use crate::params::{Unit, nearest_name};
 
 /// What pays most often: the margins that the defaults keep, how hard the tyres work, and how
 /// firmly the car is held to its line and speed.
@@ -49,10 +48,6 @@ pub struct Knob {
     range: [f64; 2],
     is_setup: bool,
 }
-
-/// Each value as it is written, with its unit, by section and key.
-#[derive(Clone, Default)]
-pub struct Settings(BTreeMap<String, BTreeMap<String, (String, Option<String>)>>);
 
 /// The knobs that `asked` names: each a section, or a key in one. With none, the usual ones.
 /// `car` is set up as the driver would race it.
@@ -154,42 +149,15 @@ impl Knob {
     }
 }
 
-impl Settings {
-    pub fn of(document: &Document) -> Settings {
-        let mut settings = Settings::default();
-        for (section, it) in document.root.flatten() {
-            settings
-                .0
-                .entry(section)
-                .or_default()
-                .insert(it.name.clone(), (it.value.clone(), it.unit.clone()));
+/// The tuning file with each knob at its coordinate. An empty point changes nothing.
+pub fn to_xml(base: &Settings, knobs: &[Knob], point: &[f64]) -> Vec<u8> {
+    let mut settings = base.clone();
+    for (knob, &coordinate) in knobs.iter().zip(point) {
+        for section in &knob.sections {
+            settings.set(section, knob.key, knob.value(coordinate).to_string(), knob.unit);
         }
-        settings
     }
-
-    /// `unit` may be empty.
-    pub fn set(&mut self, section: &str, key: &str, value: String, unit: &str) {
-        let unit = Some(unit.to_owned()).filter(|unit| !unit.is_empty());
-        self.0.entry(section.to_owned()).or_default().insert(key.to_owned(), (value, unit));
-    }
-
-    /// These settings with each knob at its coordinate, as a tuning file. An empty point changes nothing.
-    pub fn to_xml(&self, knobs: &[Knob], point: &[f64]) -> Vec<u8> {
-        let mut settings = Settings(self.0.clone());
-        for (knob, &coordinate) in knobs.iter().zip(point) {
-            for section in &knob.sections {
-                settings.set(section, knob.key, knob.value(coordinate).to_string(), knob.unit);
-            }
-        }
-        let sections = settings.0.into_iter().map(|(name, keys)| {
-            keys.into_iter().fold(Section::new(&name), |section, (key, (value, unit))| match unit {
-                _ if (&*name, &*key) == MATCH => section.text(&key, &value),
-                Some(unit) => section.quantity(&key, value, &unit),
-                None => section.number(&key, value),
-            })
-        });
-        Section::new("unstuck").with_all(sections).into_file(FORMAT_VERSION)
-    }
+    settings.into_xml()
 }
 
 #[cfg(test)]
@@ -198,6 +166,7 @@ mod tests {
 
     use super::*;
     use crate::fixtures;
+    use crate::params::Document;
 
     #[test]
     fn the_usual_knobs_exist() {
@@ -211,7 +180,7 @@ mod tests {
             let mut knobs = constants(&Tuning::default());
             knobs.extend(setup_values(&car).filter(|knob| knob.range[0] < knob.range[1]));
             for coordinate in [-1e3, 0.3, 1e3] {
-                let xml = Settings::default().to_xml(&knobs, &vec![coordinate; knobs.len()]);
+                let xml = to_xml(&Settings::default(), &knobs, &vec![coordinate; knobs.len()]);
                 let document = Document::parse(&xml, Path::new(&car.name)).unwrap();
                 assert_eq!(Tuning::default().apply(&document, Some(&car)), []);
             }

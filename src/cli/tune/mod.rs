@@ -16,7 +16,6 @@ use super::console;
 use super::game::Installation;
 pub use args::Args;
 use budget::{Budget, Limit};
-pub use knobs::Settings;
 use output::Output;
 use search::Search;
 use summary::Summary;

@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow};
 
 use super::args::Args;
 use super::budget::Budget;
-use super::knobs::{self, Knob, Settings};
+use super::knobs::{self, Knob};
 use super::output::Output;
 use super::search::{Search, Verdict};
 use super::venue::{self, Venue};
@@ -14,8 +14,8 @@ use crate::catalogue::builtin;
 use crate::cli::game::{Installation, Length};
 use crate::cli::progress::in_parallel;
 use crate::cli::results::RaceResult;
+use crate::cli::tuning_file::Settings;
 use crate::driver::{Briefing, Driver};
-use crate::params::Document;
 
 /// What a knob costs that is one step outside its range: a tenth of a per cent.
 const RANGE_PENALTY: f64 = 0.001;
@@ -51,8 +51,7 @@ impl Task {
             &first.car.with_setup(driver.setup()),
             is_one_track,
         )?;
-        let base = entry.params.as_deref().map(Document::read).transpose()?;
-        let base = base.as_ref().map(Settings::of).unwrap_or_default();
+        let base = Settings::read(entry.params.as_deref())?;
         let mut task = Task { venue, base, knobs, description: String::new() };
         task.description = task.describe(args, &first);
         Ok(task)
@@ -86,7 +85,7 @@ impl Task {
 
     /// The tuning file for a point of the search, or for the empty starting point.
     pub fn xml(&self, point: &[f64]) -> Vec<u8> {
-        self.base.to_xml(&self.knobs, point)
+        knobs::to_xml(&self.base, &self.knobs, point)
     }
 
     /// Searches until the budget is spent, and saves after each generation.

@@ -7,9 +7,10 @@ use anyhow::{Result, bail};
 
 use crate::car::Car;
 use crate::cli::distance::USUAL_LAPS;
-use crate::cli::entry::{self, Entry};
+use crate::cli::entry::Entry;
 use crate::cli::game::{Installation, Length, Race};
 use crate::cli::interrupt::Temporary;
+use crate::cli::offline;
 use crate::cli::results::{CarResult, RaceResult};
 use crate::driver::{Briefing, Tuning};
 use crate::harness::job::{self, Task};
@@ -94,9 +95,9 @@ fn race_offline(briefing: &Briefing, xml: &[u8]) -> Result<RaceResult> {
     if let Some(problem) = briefing.tuning.apply(&document, Some(&briefing.car)).pop() {
         bail!(problem);
     }
-    let mut race = entry::line_up(&briefing, 1)?;
+    let mut race = offline::line_up(&briefing, 1)?;
     race.run();
-    Ok(entry::result(&race, &briefing.car.name))
+    Ok(offline::result(&race, &briefing.car.name))
 }
 
 /// The mean of the races' logarithmic costs, so that 0.01 is 1 % on tracks of any length.

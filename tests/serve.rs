@@ -3,11 +3,15 @@
 
 #![cfg(feature = "cli")]
 
-mod client;
 #[expect(dead_code, reason = "other tests use the rest")]
-#[path = "../games/common.rs"]
 mod common;
-mod faults;
-mod in_game;
-mod original;
-mod racing;
+
+mod serve {
+    pub mod client;
+    mod faults;
+    mod in_game;
+    mod original;
+    mod racing;
+}
+
+use serve::client;

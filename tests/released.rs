@@ -4,12 +4,11 @@
 
 #![cfg(feature = "cli")]
 
-#[path = "../games/common.rs"]
 #[expect(dead_code, reason = "not all of it is needed here")]
 mod common;
-#[path = "0.1.0-b4fe6b9/interface.rs"]
+#[path = "released/0.1.0-b4fe6b9/interface.rs"]
 mod interface;
-#[path = "0.1.0/own_driver.rs"]
+#[path = "released/0.1.0/own_driver.rs"]
 #[expect(dead_code, reason = "its test stands in for its main")]
 mod own_driver;
 

@@ -2,20 +2,24 @@
 
 #![cfg(feature = "cli")]
 
-mod check;
-mod circuits;
-#[path = "../games/common.rs"]
 mod common;
-mod examples;
-mod explain;
-mod faulty;
-mod flags;
-mod manual;
-mod outputs;
-mod plan;
-mod report;
-mod sim;
-mod tune;
+
+mod workbench {
+    mod check;
+    mod circuits;
+    pub mod examples;
+    mod explain;
+    mod faulty;
+    mod flags;
+    mod manual;
+    mod outputs;
+    mod plan;
+    mod report;
+    mod sim;
+    mod tune;
+}
+
+use workbench::examples;
 
 use std::path::Path;
 use std::process::Command;

@@ -1,0 +1,21 @@
+//! The built program and library, with the real games and with stand-ins for them.
+
+#![cfg(all(feature = "cli", target_os = "linux"))]
+
+mod common;
+
+mod games {
+    mod as_played;
+    mod endings;
+    mod host;
+    mod install;
+    pub mod machine;
+    mod packages;
+    mod racing;
+    mod setups;
+    mod speed_dreams;
+    mod torcs;
+    pub mod wine;
+}
+
+use games::{machine, wine};
