@@ -15,6 +15,7 @@ mod preparation;
 mod racecraft;
 mod recovery;
 mod reference;
+mod rollout;
 mod situation;
 mod state;
 mod tuning;

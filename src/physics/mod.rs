@@ -12,7 +12,9 @@ mod simuv5;
 mod tests;
 mod vehicle;
 
-pub use clock::{CLOCK_STEP, LEAST_TICK, STEP, TICK_STEPS};
+#[cfg(feature = "sim")]
+pub use clock::{CLOCK_STEP, LEAST_TICK};
+pub use clock::{STEP, TICK_STEPS};
 #[cfg(feature = "sim")]
 pub use contact::collide;
 pub use vehicle::{Vehicle, spec};

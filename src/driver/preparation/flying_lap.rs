@@ -13,11 +13,11 @@ pub fn flying_lap(briefing: &Briefing, Plan { envelope, route, .. }: &Plan) -> O
     let (track, start) = (&*briefing.track, calmest_station(envelope, route));
     let patience = MOST_OF_PROFILE * route.lap_time();
     let mut now = Snapshot::new(track, &envelope.spec, route, start, Disturbance::NONE);
-    while now.driven < track.length() {
-        if now.time as f32 > patience {
+    while now.rollout.driven < track.length() {
+        if now.rollout.seconds > patience {
             return None;
         }
         now.tick(briefing, envelope, route);
     }
-    Some(now.time as f32 * track.length() / now.driven)
+    Some(now.rollout.seconds * track.length() / now.rollout.driven)
 }

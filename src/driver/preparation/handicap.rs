@@ -6,9 +6,10 @@ use super::flying_lap;
 use crate::driver::Briefing;
 use crate::driver::pacing::{Ladder, Pacer, Rung};
 use crate::driver::plan::Plan;
+use crate::driver::rollout::Rollout;
 use crate::driver::state::State;
-use crate::physics::{CLOCK_STEP, LEAST_TICK, Vehicle};
-use crate::race::{Event, Standing, View};
+use crate::physics::Vehicle;
+use crate::race::{Event, Standing};
 
 /// Its best lap is the best of so many, in which tyres that have heat come to their best.
 const LAPS: u32 = 3;
@@ -71,23 +72,16 @@ fn best_lap(briefing: &Briefing, plan: &Plan, mut state: State) -> Option<f32> {
     let mut vehicle =
         Vehicle::new(Arc::clone(spec), track, track.place(length - GRID, offset), 0.0);
     vehicle.fuel = spec.starting_fuel.max((LAPS as f32 + 0.2) * plan.fuel_per_lap).min(spec.tank);
-    let (mut clock, mut dt, mut raced, mut crossings) = (0.0, LEAST_TICK as f32, -GRID, Vec::new());
-    let patience = f64::from(PATIENCE * (LAPS + 1) as f32 * plan.route.lap_time());
-    while clock < patience && crossings.len() <= LAPS as usize {
-        let (car, lap, time) = (vehicle.state(track), crossings.len() as u32, clock);
+    let mut rollout = Rollout::new(vehicle, track);
+    let patience = PATIENCE * (LAPS + 1) as f32 * plan.route.lap_time();
+    let mut crossings = Vec::new();
+    while rollout.seconds < patience && crossings.len() <= LAPS as usize {
+        let (lap, raced) = (crossings.len() as u32, rollout.driven - GRID);
         let standing = Standing { lap, laps_left: LAPS - lap, raced, ..Standing::default() };
-        let view = View { time, dt, car, standing, others: &[] };
-        let controls = vehicle.accept(state.drive(briefing, &view));
-        while clock - time < LEAST_TICK {
-            vehicle.step(track, &controls, 1.0);
-            clock += CLOCK_STEP;
-        }
-        dt = (clock - time) as f32;
-        let driven = track.gap(car.distance, track.distance(vehicle.place()));
-        let to_line = lap as f32 * length - raced;
-        raced += driven;
-        if driven >= to_line {
-            crossings.push(time as f32 + dt * to_line / driven);
+        rollout.advance(track, state.drive(briefing, &rollout.view(standing)));
+        let beyond_line = rollout.driven - GRID - lap as f32 * length;
+        if beyond_line >= 0.0 {
+            crossings.push(rollout.seconds - beyond_line / rollout.car.velocity.length());
         }
     }
     crossings.windows(2).skip(1).map(|it| it[1] - it[0]).reduce(f32::min)

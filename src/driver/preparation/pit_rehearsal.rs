@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use super::snapshot::put_on_line;
 use crate::driver::plan::Plan;
+use crate::driver::rollout::Rollout;
 use crate::driver::state::State;
 use crate::driver::{Briefing, Mode};
-use crate::physics::{STEP, TICK_STEPS, Vehicle};
-use crate::race::{Standing, View, stands_in_box};
+use crate::physics::Vehicle;
+use crate::race::{Standing, stands_in_box};
 
 /// The shares of the grip that the way is tried with.
 const GRIPS: [f32; 3] = [0.8, 0.6, 0.4];
@@ -56,31 +57,28 @@ fn visit(briefing: &Briefing, plan: &Plan, mut state: State, pit_box: usize) -> 
     let mut vehicle = Vehicle::new(Arc::clone(&spec), track, track.place(0.0, 0.0), 0.0);
     put_on_line(&mut vehicle, track, &plan.route, plan.route.line.mark(fork).index, FIRST_SPEED);
     let standing = Standing { pit_box: Some(pit_box), ..Standing::default() };
-    let (dt, mut is_served, mut is_rough) = (TICK_STEPS as f32 * STEP, false, false);
-    for tick in 1..(PATIENCE / dt) as u32 {
-        vehicle.fuel = spec.starting_fuel;
-        let car = vehicle.state(track);
-        let view = View { time: f64::from(tick as f32 * dt), dt, car, standing, others: &[] };
+    let mut rollout = Rollout::new(vehicle, track);
+    let (mut is_served, mut has_sped) = (false, false);
+    while rollout.seconds < PATIENCE {
+        rollout.vehicle.fuel = spec.starting_fuel;
+        let (view, car) = (rollout.view(standing), rollout.car);
         let controls = state.drive(briefing, &view);
-        if controls.wants_pit
-            && stands_in_box(track, pit_box, spec.size, vehicle.place(), car.velocity)
-        {
+        let place = rollout.vehicle.place();
+        if controls.wants_pit && stands_in_box(track, pit_box, spec.size, place, car.velocity) {
             state.pit_service(briefing, &view);
             is_served = true;
         }
         if state.racecraft.mode() != Some(Mode::Pit) {
-            return match (is_served, is_rough || vehicle.damage > TRIFLE) {
+            let is_rough = has_sped || rollout.has_touched_wall || car.damage > TRIFLE;
+            return match (is_served, is_rough) {
                 (false, _) => Visit::Unserved,
                 (true, true) => Visit::Rough,
                 (true, false) => Visit::Clean,
             };
         }
         let is_in_lane = track.ahead(pits.start, car.distance) <= track.ahead(pits.start, pits.end);
-        is_rough |= is_in_lane && car.velocity.x > pits.speed_limit;
-        for _ in 0..TICK_STEPS {
-            vehicle.step(track, &controls, 1.0);
-            is_rough |= vehicle.touches.wall();
-        }
+        has_sped |= is_in_lane && car.velocity.x > pits.speed_limit;
+        rollout.advance(track, controls);
     }
     Visit::Unserved
 }

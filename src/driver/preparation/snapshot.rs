@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use crate::car::Spec;
-use crate::driver::control::Control;
 use crate::driver::envelope::Envelope;
 use crate::driver::estimate::Observation;
 use crate::driver::plan::Route;
+use crate::driver::rollout::Rollout;
 use crate::driver::{Briefing, Situation};
 use crate::geometry::wrap_angle;
-use crate::physics::{STEP, TICK_STEPS, Vehicle};
-use crate::race::{Standing, View};
+use crate::physics::{TICK_STEPS, Vehicle};
+use crate::race::Standing;
 use crate::track::Track;
 
 /// How a lap differs from that which was planned for.
@@ -31,14 +31,10 @@ pub struct Disturbance {
 
 #[derive(Clone)]
 pub struct Snapshot {
-    vehicle: Vehicle,
-    control: Control,
+    pub rollout: Rollout,
     disturbance: Disturbance,
-    /// Since it set off: seconds, metres along the centre line, litres and points of damage.
-    pub time: f64,
-    pub driven: f32,
+    /// Litres, since it set off.
     pub burnt: f32,
-    pub damage: f32,
 }
 
 impl Disturbance {
@@ -85,35 +81,29 @@ impl Snapshot {
     ) -> Snapshot {
         let mut vehicle = Vehicle::new(disturbance.spec(spec), track, track.place(0.0, 0.0), 0.0);
         put_on_line(&mut vehicle, track, route, station, 1.0);
-        let control = Control::default();
-        Snapshot { vehicle, control, disturbance, time: 0.0, driven: 0.0, burnt: 0.0, damage: 0.0 }
+        let mut rollout = Rollout::new(vehicle, track);
+        (rollout.steps, rollout.drag_share) = (disturbance.steps, disturbance.drag);
+        Snapshot { rollout, disturbance, burnt: 0.0 }
     }
 
     pub fn tick(&mut self, briefing: &Briefing, envelope: &Envelope, route: &Route) -> Observation {
-        let (track, Disturbance { fuel, drag, steps, .. }) = (&*briefing.track, self.disturbance);
-        self.vehicle.fuel = envelope.spec.starting_fuel * fuel;
-        let (car, dt) = (self.vehicle.state(track), steps as f32 * STEP);
-        let view = View { time: self.time, dt, car, standing: Standing::default(), others: &[] };
+        let rollout = &mut self.rollout;
+        let fuel = envelope.spec.starting_fuel * self.disturbance.fuel;
+        rollout.vehicle.fuel = fuel;
+        let view = rollout.view(Standing::default());
         let now = Situation::new(&view, briefing, envelope, route);
-        self.control.observe(&now);
-        let controls = self.control.follow(&now, &route.reference(&car)).limited();
-        self.control.commit(&controls);
-
-        (0..steps).for_each(|_| self.vehicle.step(track, &controls, drag));
-        let damage = std::mem::take(&mut self.vehicle.damage);
-        self.damage += damage;
-        self.burnt += car.fuel - self.vehicle.fuel;
-        self.driven += track.gap(car.distance, track.distance(self.vehicle.place()));
-        self.time += f64::from(dt);
-        Observation::new(&now, &self.control, damage)
+        rollout.tick(&now, |now, control| control.follow(now, &route.reference(now.car)));
+        self.burnt += fuel - rollout.vehicle.fuel;
+        let damage = std::mem::take(&mut rollout.vehicle.damage);
+        Observation::new(&now, &rollout.control, damage)
     }
 
     /// Sets the car down on the line some metres further on, at a share of the planned speed.
     pub fn put(&mut self, track: &Track, route: &Route, metres: f32, speed_share: f32) {
-        let from = track.distance(self.vehicle.place());
+        let from = self.rollout.car.distance;
         let station = route.line.mark(from + metres + 0.5 * route.line.spacing).index;
-        put_on_line(&mut self.vehicle, track, route, station, speed_share);
-        self.driven += track.gap(from, track.distance(self.vehicle.place()));
+        put_on_line(&mut self.rollout.vehicle, track, route, station, speed_share);
+        self.rollout.read_instruments(track);
     }
 }
 

@@ -11,7 +11,6 @@ mod senses;
 mod shove;
 mod surroundings;
 mod traction;
-mod trial;
 mod walls;
 
 // While the racing controller drives.

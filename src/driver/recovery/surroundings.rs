@@ -2,8 +2,8 @@
 
 use super::chassis::{Chassis, Direction};
 use super::traction::{Footing, Traction};
-use super::trial::Trial;
 use super::walls::{Wall, Walls};
+use crate::driver::rollout::Rollout;
 use crate::driver::{Control, Situation};
 use crate::geometry::{Circle, Edge, Pose, Rectangle};
 use crate::race::OtherCar;
@@ -57,7 +57,7 @@ impl<'a> Surroundings<'a> {
         const SPEEDS: [f32; 2] = [3.0, 0.3];
         let (traction, grade) = (Traction::new(self.now), self.footing().grade);
         let (uphill, sign) = (Direction::BOTH[usize::from(grade < 0.0)], grade.signum());
-        let mut trial = Trial::new(self.now, control);
+        let mut trial = Rollout::from_now(self.now, control);
         let mut ticks = trial.ticks(self.now, |then, it| it.manoeuvre(then, 0.0, sign * SPEEDS[0]));
         let is_held = grade.abs() > SLOPING && !ticks.any(|car| sign * car.velocity.x > SPEEDS[1]);
         if is_held { traction.held_by(uphill, grade) } else { traction }

@@ -5,8 +5,8 @@
 use super::Surroundings;
 use super::guard::Threat;
 use super::lane::is_behind_pit_wall;
-use super::trial::Trial;
 use crate::car::{CarState, Controls};
+use crate::driver::rollout::Rollout;
 use crate::driver::{Control, Situation};
 use crate::geometry::{Side, wrap_angle};
 use crate::track::Track;
@@ -88,8 +88,8 @@ fn room_left(around: &Surroundings, threat: Threat, tactic: usize, control: &Con
         ways.into_iter().fold(f32::INFINITY, f32::min)
     };
     let (mut last, mut room) = (*now.car, ENOUGH_ROOM);
-    for car in
-        Trial::new(now, control).ticks(now, |then, control| steer(then, threat, tactic, control))
+    for car in Rollout::from_now(now, control)
+        .ticks(now, |then, control| steer(then, threat, tactic, control))
     {
         (last, room) = (car, room.min(to_wall(&car)));
         if approach(&car, threat) < 0.0 {

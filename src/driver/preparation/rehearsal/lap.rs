@@ -168,7 +168,7 @@ impl<'a, 'b> Lap<'a, 'b> {
             if (tick + drive.seen.len()).is_multiple_of(BETWEEN_SNAPSHOTS) {
                 drive.snapshots.push(drive.end.clone());
             }
-            step = step.max((drive.end.driven / route.line.spacing) as usize);
+            step = step.max((drive.end.rollout.driven / route.line.spacing) as usize);
             let seen = drive.end.tick(self.briefing, self.envelope, route);
             cost += seen.dt * (1.0 + risk(seen.severity)) + self.damage_price * seen.damage;
             drive.seen.push(seen);

@@ -83,7 +83,7 @@ impl<'a> Rehearsal<'a> {
             }
         }
         let (cost, end) = (lap.best.marks[lap.tick_at(count)].1, &lap.best.end);
-        let fuel_per_lap = end.burnt / end.driven.max(1.0) * briefing.track.length();
+        let fuel_per_lap = end.burnt / end.rollout.driven.max(1.0) * briefing.track.length();
         let Lap { mut route, search, ticks, .. } = lap;
         route.profile.plan(&route.line, envelope);
         Rehearsal { route, search, fuel_per_lap, cost, findings, ticks }

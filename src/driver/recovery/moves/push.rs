@@ -6,7 +6,7 @@ use crate::car::CarState;
 use crate::driver::recovery::Surroundings;
 use crate::driver::recovery::chassis::Direction;
 use crate::driver::recovery::leg::Roll;
-use crate::driver::recovery::trial::{TICK, Trial};
+use crate::driver::rollout::{Rollout, TICK};
 use crate::driver::{Control, Mode, Situation};
 use crate::race::OtherCar;
 
@@ -23,7 +23,7 @@ struct Push {
     shover: Option<OtherCar>,
     /// The arcs that are left. The last is on trial, and has come so many metres.
     arcs: Vec<Roll>,
-    trial: Trial,
+    trial: Rollout,
     rolled: f32,
     /// With its worth. Its `stop_in` is what is left of the way.
     best: (f32, Option<Roll>),
@@ -55,7 +55,7 @@ impl Push {
             Roll { direction, curvature, speed, stop_in: free.unwrap_or(REACH) }
         };
         let arcs = Direction::BOTH.map(|way| [-1.0, 0.0, 1.0].map(|lock| arc(way, lock))).concat();
-        let trial = Trial::new(around.now, case.control);
+        let trial = Rollout::from_now(around.now, case.control);
         let best = (worth(around, shover, around.now.car) + LEAST_GAIN, None);
         Push { shover, arcs, trial, rolled: 0.0, best, seconds_left: 2.0 * SECONDS }
     }
@@ -74,7 +74,7 @@ impl Push {
         }
         if self.rolled > arc.stop_in || self.trial.seconds > SECONDS {
             self.arcs.pop();
-            (self.trial, self.rolled) = (Trial::new(around.now, control), 0.0);
+            (self.trial, self.rolled) = (Rollout::from_now(around.now, control), 0.0);
         }
     }
 }
