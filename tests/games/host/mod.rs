@@ -17,8 +17,14 @@ use crate::common::{Run, Said, assert_has, one_number, put, repository, unstuck}
 
 const TORCS: &str = "torcs-1.3.7";
 const SPEED_DREAMS: &str = "speed-dreams-2025-04";
-const RELEASES: [&str; 5] =
-    [TORCS, "torcs-1.3.7-scr", "speed-dreams-2.3.0", "speed-dreams-2.4.0", SPEED_DREAMS];
+const RELEASES: [&str; 6] = [
+    TORCS,
+    "torcs-1.3.7-scr",
+    "speed-dreams-2.3.0",
+    "speed-dreams-2.4.0",
+    SPEED_DREAMS,
+    "speed-dreams-2026-04",
+];
 
 static PROGRAM: LazyLock<PathBuf> = LazyLock::new(|| {
     let program = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("host");

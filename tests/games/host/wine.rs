@@ -7,10 +7,11 @@ use crate::common::{Run, Said, assert_has, repository};
 use crate::wine::{self, compile};
 
 const OLD_TORCS: &str = "torcs-1.3.4-scr-windows";
-const RELEASES: [(&str, &str, &str); 3] = [
+const RELEASES: [(&str, &str, &str); 4] = [
     (OLD_TORCS, "tgf.dll", "-DTORCS_DLL"),
     ("torcs-1.3.7-windows", "tgf.dll", "-DTORCS_DLL=137"),
     ("speed-dreams-2025-04-windows", "libtgf.dll", "-UTORCS_DLL"),
+    ("speed-dreams-2026-04-windows", "libtgf.dll", "-UTORCS_DLL"),
 ];
 
 impl Host {
