@@ -33,6 +33,29 @@ fn it_finishes_every_track() {
     }
 }
 
+/// A script stands in for the compiler, and its probe prints a table that is like no built-in one.
+#[test]
+#[ignore = "needs TORCS"]
+fn a_race_measures_the_headers_that_came_with_the_game_or_does_without() {
+    let prefix = TempDir::new().unwrap();
+    for folder in ["games", "lib", "share"] {
+        symlink(format!("/usr/{folder}"), prefix.path().join(folder)).unwrap();
+    }
+    put(&prefix.path().join("include/torcs/raceman.h"), "");
+    let table = fs::read_to_string(repository("include/layouts/torcs-1.3.7.txt")).unwrap();
+    let table = table.replace("penalty_size ", "penalty_size 1");
+    let [compiler, probe] = ["compiler", "probe"].map(|name| prefix.path().join(name));
+    put(&probe, &format!("#!/bin/sh\ncat <<'END'\n{table}END\n"));
+    let copy = format!("#!/bin/sh\nfor out; do :; done\ninstall {} \"$out\"\n", probe.display());
+    put(&compiler, &copy);
+    for (mode, layout) in [(0o755, "measured"), (0o644, "torcs-1.3.7")] {
+        fs::set_permissions(&compiler, Permissions::from_mode(mode)).unwrap();
+        let mut race = unstuck("race --game torcs --track e-track-5 --laps 1 --prefix");
+        race.arg(prefix.path()).env("CXX", &compiler).env("UNSTUCK_LOG", "info");
+        assert_has(&race.exits(0).err, &format!("the game has the layout {layout}\n"));
+    }
+}
+
 #[test]
 #[ignore = "needs TORCS"]
 fn a_stock_robots_result_is_the_games_own() {

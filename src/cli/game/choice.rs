@@ -17,7 +17,7 @@ pub struct Choice {
     /// Where the game is installed, such as /usr/local, or its AppImage [default: looked for]
     #[arg(long, value_name = "DIR|FILE")]
     pub prefix: Option<PathBuf>,
-    /// The game's headers or source, for a release that is new to the robot
+    /// The game's headers or source, for a release that is new to the robot [default: its own]
     #[arg(long, value_name = "DIR")]
     pub headers: Option<PathBuf>,
 }
@@ -26,7 +26,10 @@ impl Choice {
     pub fn find(&self) -> Result<Installation> {
         let mut found = [Installation::find(self.game, self.prefix.as_deref())?];
         layout::measure_named(&mut found, self.headers.as_deref())?;
-        let [installed] = found;
+        let [mut installed] = found;
+        if let Err(error) = layout::measure_own(&mut installed) {
+            log::info!("the built-in layouts apply, as {error}");
+        }
         Ok(installed)
     }
 }
