@@ -2,8 +2,9 @@
 //! then the program.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command};
+use std::process::{self, Child, Command};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 use std::time::Duration;
@@ -34,6 +35,17 @@ pub struct Group(u32);
 pub fn defer() {
     let _listening = leftovers();
     IS_DEFERRED.store(true, Ordering::Relaxed);
+}
+
+/// From now on a byte on standard input, or its end, counts as Ctrl-C. On Windows a parent process
+/// has no signal that it could send to this program alone.
+pub fn on_input() {
+    thread::spawn(|| {
+        let _ = io::stdin().read(&mut [0]);
+        if must_end(Interruption::Request) {
+            process::exit(1);
+        }
+    });
 }
 
 pub fn is_requested() -> bool {

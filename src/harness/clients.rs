@@ -38,7 +38,6 @@ pub struct ClientCar {
     /// In the world's frame.
     pub velocity: Vec2,
     pub distance: f32,
-    pub raced: f32,
     pub spins: [f32; 4],
     pub gear: i32,
     pub engine_speed: f32,
@@ -110,7 +109,6 @@ fn client_car(car: RaceCar, rank: usize) -> ClientCar {
         speed: row(at.car_forward_speed, [0, 1, 2]),
         velocity: Vec2::new(block.get(at.car_velocity_x), block.get(at.car_velocity_y)),
         distance: state.distance,
-        raced: block.get(at.car_raced),
         spins: state.wheels.map(|wheel| wheel.spin),
         gear: state.gear,
         engine_speed: state.engine_speed,

@@ -1,6 +1,6 @@
 //! A server to test, and clients for it.
 
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{SocketAddr, UdpSocket};
 use std::ops::Index;
 use std::process::{Child, ChildStderr, Command, Stdio};
@@ -36,6 +36,11 @@ impl Server {
         command.args(["--default-signal=HUP", "--unset=UNSTUCK_LOG"]).args(variables);
         command.arg(env!("CARGO_BIN_EXE_unstuck"));
         command.args([verb, "--port", "0"]).args(arguments.split_whitespace());
+        Server::spawn(&mut command)
+    }
+
+    pub fn spawn(command: &mut Command) -> Server {
+        command.stdin(Stdio::piped());
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         Server { errors: BufReader::new(child.stderr.take().unwrap()), child }
     }
@@ -53,6 +58,14 @@ impl Server {
 
     pub fn interrupt(&self) {
         self.signal(rustix::process::Signal::INT);
+    }
+
+    pub fn type_a_line(&mut self) {
+        self.child.stdin.as_mut().unwrap().write_all(b"\n").unwrap();
+    }
+
+    pub fn close_input(&mut self) {
+        self.child.stdin = None;
     }
 
     pub fn signal(&self, signal: rustix::process::Signal) {
@@ -131,6 +144,22 @@ impl Client {
             match self.receive() {
                 last if last == "***shutdown***" => return state,
                 next => state = State::parse(&next),
+            }
+        }
+    }
+}
+
+/// Crosses the start line and backs over it, and asserts that these sensors never leap.
+pub fn assert_steady_back_over_the_line(client: &Client, sensors: &[&str]) {
+    let mut state = client.state();
+    for (gear, ends_past_the_line) in [(1, true), (-1, false)] {
+        while (state["distFromStart"] < 200.0) != ends_past_the_line {
+            let is_rolling_on = gear < 0 && state["speedX"] > 1.0;
+            let pedal = if is_rolling_on { "brake" } else { "accel" };
+            client.send(format!("({pedal} 0.4)(gear {gear})"));
+            let before = std::mem::replace(&mut state, client.state());
+            for &sensor in sensors {
+                assert!((state[sensor] - before[sensor]).abs() < 10.0, "{before:?} {state:?}");
             }
         }
     }

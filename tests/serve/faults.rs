@@ -104,6 +104,15 @@ fn a_terminal_that_closes_loses_no_output() {
 }
 
 #[test]
+fn input_ends_the_race_with_its_result_if_that_is_asked_for() {
+    let mut server = Server::start("--end-on-input");
+    let client = server.client();
+    client.hold(ACTION, 10);
+    server.type_a_line();
+    assert_has(&server.exits(0).out, "did not finish");
+}
+
+#[test]
 fn patience_ends_the_wait_for_a_client_that_hangs() {
     let mut server = Server::start("--patience 1");
     let _client = server.client();

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use crate::client::{Client, Server, State};
+use crate::client::{Client, Server, State, assert_steady_back_over_the_line};
 use crate::common::{Run, assert_has, unstuck};
 
 const ACTION: &str = "(accel 0.5)(gear 1)";
@@ -120,8 +120,45 @@ fn a_client_may_think_for_longer_than_a_game_may_hang() {
     server.interrupt();
 }
 
+#[test]
+#[ignore = "needs TORCS"]
+fn input_or_its_end_leaves_no_copy_of_the_game() {
+    for end in [Server::type_a_line, Server::close_input] {
+        let scratch = tempfile::tempdir().unwrap();
+        let variable = format!("TMPDIR={}", scratch.path().display());
+        let race = "--game torcs --clients 1 --track e-track-5 --end-on-input";
+        let mut server = Server::with("race", race, &[&variable]);
+        let client = server.client();
+        client.state();
+        assert_eq!(scratch.path().read_dir().unwrap().count(), 1);
+        end(&mut server);
+        server.exits(1);
+        assert_eq!(scratch.path().read_dir().unwrap().count(), 0);
+    }
+}
+
+#[test]
+#[ignore = "needs TORCS"]
+fn backing_over_the_line_gains_no_distance() {
+    let mut server = in_torcs("--clients 1 --track g-track-2 --dialect gym-torcs --end-on-input");
+    assert_steady_back_over_the_line(&server.client(), &["distRaced", "totalDistFromStart"]);
+    server.close_input();
+    server.exits(1);
+}
+
 mod speed_dreams {
     use super::*;
+
+    #[test]
+    #[cfg_attr(not(speed_dreams), ignore = "needs Speed Dreams")]
+    fn backing_over_the_line_gains_no_distance() {
+        let prefix = std::env::var("UNSTUCK_SPEED_DREAMS").unwrap();
+        let race = format!("--game speed-dreams --prefix {prefix} --clients 1 --end-on-input");
+        let mut server = Server::of("race", &race);
+        assert_steady_back_over_the_line(&server.client(), &["distRaced"]);
+        server.close_input();
+        server.exits(1);
+    }
 
     #[test]
     #[cfg_attr(not(speed_dreams), ignore = "needs Speed Dreams")]

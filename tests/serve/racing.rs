@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use crate::client::{Client, Server, State, follow};
+use crate::client::{Client, Server, State, assert_steady_back_over_the_line, follow};
 use crate::common::{Run, assert_has, unstuck};
 
 const FULL_THROTTLE: &str = "(accel 1)(gear 1)";
@@ -92,6 +92,12 @@ fn a_restart_as_gym_torcs_asks_for_it_gives_the_same_race_again() {
     assert_eq!(episode(), (first, last));
     server.interrupt();
     assert_eq!(server.exits(0).err, "");
+}
+
+#[test]
+fn backing_over_the_line_gains_no_distance() {
+    let mut server = Server::start("--dialect gym-torcs --track g-track-2");
+    assert_steady_back_over_the_line(&server.client(), &["distRaced", "totalDistFromStart"]);
 }
 
 #[test]

@@ -157,8 +157,7 @@ impl Served for Heat<'_> {
             },
         ));
         let sensors = self.instruments[client].sense(&race.track, &truth);
-        let lap = race.entrants[client].timing.lap() as i32;
-        let mut state = self.args.options.dialect.state(sensors, lap, &race.track);
+        let mut state = self.args.options.dialect.state(sensors, truth.raced);
         if let Some(camera) = &self.camera {
             let picture = camera.picture(&Sight::of(race, client), reply::PICTURE_SIZE);
             reply::add_picture(&mut state, &picture);

@@ -10,6 +10,7 @@ use super::server::{Ending, Served, Server};
 use crate::car::{CarState, Controls, WheelState};
 use crate::catalogue::circuits;
 use crate::cli::game::{Cockpit, Installation, Race};
+use crate::cli::interrupt;
 use crate::cli::results::RaceResult;
 use crate::geometry::{Pose, wrap_angle};
 use crate::harness::clients::Frame;
@@ -36,6 +37,8 @@ struct Client {
     instruments: Instruments,
     /// Its last action, which holds until its next.
     action: Controls,
+    /// As in [`Truth::raced`]. Speed Dreams' own figure gains a lap when a car backs over the line.
+    raced: f32,
     lap: i32,
     lap_began: f64,
     last_lap: f64,
@@ -43,6 +46,9 @@ struct Client {
 
 /// Races until the flag; a restart starts the game anew.
 pub fn race(installed: &Installation, race: &Race, options: &Options) -> Result<RaceResult> {
+    if options.end_on_input {
+        interrupt::on_input();
+    }
     // A circuit keeps its widths and its coordinates, so that it is sensed as it is offline.
     let circuit = circuits::is_circuit(&race.track)
         .then(|| circuits::read(&race.track, Remedies::default()))
@@ -93,9 +99,10 @@ impl<'a> Heat<'a> {
         let (game, (cockpit, built, frame)) = (installed.game, Cockpit::start(installed, race)?);
         let sensed = Arc::clone(circuit.unwrap_or(&built));
         let instruments = Instruments::new(&sensed);
-        let clients = frame.clients.iter().map(|_| Client {
+        let clients = frame.clients.iter().map(|car| Client {
             instruments: instruments.clone(),
             action: Controls::default(),
+            raced: car.distance - built.length(),
             lap: 0,
             lap_began: 0.0,
             last_lap: 0.0,
@@ -124,6 +131,7 @@ impl<'a> Heat<'a> {
                 client.lap_began += client.last_lap;
             }
             client.lap = client.lap.max(car.lap);
+            client.raced += self.built.gap(client.raced, car.distance);
         }
         self.frame = frame;
         true
@@ -131,7 +139,8 @@ impl<'a> Heat<'a> {
 
     fn truth(&self, client: usize) -> Truth {
         let (Frame { time, positions, clients, .. }, track) = (&self.frame, &*self.sensed);
-        let (car, Client { lap_began, last_lap, .. }) = (&clients[client], &self.clients[client]);
+        let car = &clients[client];
+        let Client { raced, lap_began, last_lap, .. } = self.clients[client];
         let [from, to] = [&*self.built, track].map(|it| it.pose(Place::default()));
         let turn = to.heading - from.heading;
         let moved = |point: Vec2| to.to_world(from.to_local(point));
@@ -144,8 +153,8 @@ impl<'a> Heat<'a> {
         let others = positions.iter().enumerate().filter(|&(index, _)| index != own);
         Truth {
             time: *time,
-            lap_began: *lap_began,
-            last_lap: *last_lap,
+            lap_began,
+            last_lap,
             car: CarState {
                 pose,
                 distance: car.distance,
@@ -158,7 +167,7 @@ impl<'a> Heat<'a> {
                 ..CarState::default()
             },
             place,
-            raced: car.raced,
+            raced,
             position: car.rank,
             height: car.position.z - ground.height(),
             attitude: car.attitude.with_z(heading),
@@ -187,9 +196,9 @@ impl Served for Heat<'_> {
 
     fn state(&mut self, client: usize, rays: [f32; 19]) -> String {
         let (truth, dialect) = (self.truth(client), self.options.dialect);
-        let Client { instruments, lap, .. } = &mut self.clients[client];
+        let instruments = &mut self.clients[client].instruments;
         instruments.rays = rays;
-        dialect.state(instruments.sense(&self.sensed, &truth), *lap, &self.sensed)
+        dialect.state(instruments.sense(&self.sensed, &truth), truth.raced)
     }
 
     fn act(&mut self, client: usize, action: Action) {

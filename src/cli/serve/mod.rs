@@ -25,6 +25,9 @@ pub fn run(args: &Args) -> Result<()> {
     // Only now, so that no repeated handshakes pile up while the opponents plan.
     let mut server = Server::listen(&args.options, args.bind, args.clients)?;
     interrupt::defer();
+    if args.options.end_on_input {
+        interrupt::on_input();
+    }
 
     let (mut last, mut ending) = (None, Ending::Restart);
     while ending == Ending::Restart {

@@ -8,7 +8,6 @@ use clap::value_parser;
 
 use crate::physics;
 use crate::scr::{Sensors, reply};
-use crate::track::Track;
 
 pub const LOOPBACK: IpAddr = IpAddr::V4(Ipv4Addr::LOCALHOST);
 
@@ -36,6 +35,9 @@ pub struct Options {
     /// The same seed gives the same noise
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub seed: u64,
+    /// End as on Ctrl-C when standard input has anything to read, or is closed
+    #[arg(long)]
+    pub end_on_input: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -77,16 +79,13 @@ impl Dialect {
         }
     }
 
-    /// The message for a car on that lap, which is 0 until it first crosses the line.
-    pub fn state(self, mut sensors: Sensors, lap: i32, track: &Track) -> String {
+    /// The message for a car that is so many metres past the start line, in all laps together.
+    pub fn state(self, mut sensors: Sensors, raced: f32) -> String {
         // The game notes it before the clock moves on.
         sensors.cur_lap_time -= physics::STEP;
         match self {
             Dialect::Scr => reply::state(&sensors),
-            Dialect::GymTorcs => {
-                let total = (lap - 1) as f32 * track.length() + sensors.dist_from_start;
-                reply::gym_torcs_state(&sensors, total)
-            }
+            Dialect::GymTorcs => reply::gym_torcs_state(&sensors, raced),
         }
     }
 }
