@@ -48,6 +48,8 @@ pub struct Differential {
 #[derive(Clone, Copy, Debug)]
 pub enum Coupling {
     Free,
+    /// The same in TORCS 1.3.4, whose gears pass on twice as much of the shafts' resistance.
+    EarlyFree,
     Spool,
     /// The speeds may differ by `most_slip` of their sum, less with torque, and not at all beyond
     /// the locking torques.
@@ -72,6 +74,13 @@ pub enum Coupling {
     },
     /// The first shaft's share of torque grows from `least_share` to `most_share` as it falls behind.
     Viscous {
+        least_share: f32,
+        most_share: f32,
+        viscosity: f32,
+    },
+    /// The same in TORCS 1.3.4, where `viscosity` scales only the first shaft's speed. At any
+    /// speed the share then leaps as soon as that shaft is the slower.
+    EarlyViscous {
         least_share: f32,
         most_share: f32,
         viscosity: f32,

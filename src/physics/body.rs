@@ -3,12 +3,14 @@
 use glam::{Vec2, Vec3};
 
 use super::STEP;
-use crate::car::{GRAVITY, Spec};
+use crate::car::{GRAVITY, Model, Spec};
 use crate::geometry::{Pose, wrap_angle};
 use crate::track::{Place, Track};
 
-/// The games stop roll and pitch here, so a car never turns over.
+/// The games stop roll and pitch at so many radians, so a car never turns over.
 const MOST_TILT: f32 = 1.04;
+/// The same in TORCS 1.3.4. On a steeper bank its cars stand on their upper wheels.
+const EARLY_MOST_TILT: f32 = 0.35;
 const FASTEST_SPIN: f32 = 9.0;
 
 /// Triples are roll, pitch and yaw; pitch is positive with the nose down.
@@ -110,10 +112,9 @@ impl Body {
         self.position += self.velocity * STEP;
         self.height += self.climb * STEP;
         let turned = self.attitude + self.turn_rates * STEP;
-        self.attitude = turned
-            .truncate()
-            .clamp(Vec2::splat(-MOST_TILT), Vec2::splat(MOST_TILT))
-            .extend(wrap_angle(turned.z));
+        let is_early = spec.conditions.model == Model::EarlySimuv2;
+        let most_tilt = Vec2::splat(if is_early { EARLY_MOST_TILT } else { MOST_TILT });
+        self.attitude = turned.truncate().clamp(-most_tilt, most_tilt).extend(wrap_angle(turned.z));
         self.place = track.locate(self.position, self.place.segment);
     }
 

@@ -30,3 +30,14 @@ impl Shaft {
         }
     }
 }
+
+/// How hard a viscous coupler drives the first of two shafts, from 0 to about 1, by the law of
+/// TORCS 1.3.4. Speed Dreams has kept it.
+#[inline]
+pub fn early_viscous_grip([first, second]: [Shaft; 2], viscosity: f32) -> f32 {
+    if first.spin >= second.spin {
+        return 0.0;
+    }
+    let shear = (viscosity * first.spin - second.spin).abs();
+    (1.0 - (-shear).exp()) / (1.0 - (-viscosity).exp())
+}

@@ -1,7 +1,7 @@
 //! How torque divides between two shafts, and how fast they turn a step later.
 
 use crate::car::Coupling;
-use crate::physics::shaft::Shaft;
+use crate::physics::shaft::{Shaft, early_viscous_grip};
 
 /// The spins of a differential's two shafts after a step.
 #[inline]
@@ -13,6 +13,7 @@ pub fn turn(coupling: Coupling, mut shafts: [Shaft; 2], torque: f32) -> [f32; 2]
     let on_first = match coupling {
         Coupling::Spool => return locked(),
         Coupling::Free | Coupling::TorqueSensing { .. } => 0.5 * torque - through_gears,
+        Coupling::EarlyFree => 0.5 * torque - 2.0 * through_gears,
         Coupling::LimitedSlip { most_slip, driving_lock, braking_lock } => {
             let locking = torque.abs() / if torque >= 0.0 { driving_lock } else { braking_lock };
             if locking > 1.0 {
@@ -35,6 +36,10 @@ pub fn turn(coupling: Coupling, mut shafts: [Shaft; 2], torque: f32) -> [f32; 2]
         }
         Coupling::Viscous { least_share, most_share, viscosity } => {
             torque * (most_share - (most_share - least_share) * (viscosity * lead.min(0.0)).exp())
+        }
+        Coupling::EarlyViscous { least_share, most_share, viscosity } => {
+            let grip = early_viscous_grip(shafts, viscosity);
+            torque * (least_share + (most_share - least_share) * grip)
         }
     };
     [shafts[0].turned(on_first), shafts[1].turned(torque - on_first)]

@@ -16,6 +16,12 @@ pub fn coupling(part: Part, later: Coupling) -> Coupling {
             driving_lock: part.number("locking input torque", 300.0),
             bias: part.number("bias", 0.1),
         },
+        Coupling::Free => Coupling::EarlyFree,
+        Coupling::Viscous { least_share, most_share, .. } => Coupling::EarlyViscous {
+            least_share,
+            most_share,
+            viscosity: part.number("viscosity factor", 2.0),
+        },
         other => other,
     }
 }

@@ -1,7 +1,7 @@
 //! How torque divides between two shafts, and how fast they turn a step later.
 
 use crate::car::{Coupling, Differential};
-use crate::physics::shaft::Shaft;
+use crate::physics::shaft::{Shaft, early_viscous_grip};
 
 /// The spins of a differential's two shafts after a step.
 #[inline]
@@ -15,16 +15,18 @@ pub fn turn(differential: &Differential, shafts: [Shaft; 2], torque: f32) -> [f3
             return [Shaft { spin: first.spin, ..Shaft::joined(shafts) }.turned(torque); 2];
         }
         _ if first.spin + second.spin == 0.0 => 0.5 * torque,
-        Coupling::Free | Coupling::LimitedSlip { .. } | Coupling::Biased { .. } => evenly,
+        Coupling::Free
+        | Coupling::EarlyFree
+        | Coupling::LimitedSlip { .. }
+        | Coupling::Biased { .. } => evenly,
         Coupling::TorqueSensing { bias, coast_bias, preload } => {
             let engaged = 1.0 - (-(torque / preload).powi(2)).exp();
             let bias = if torque >= 0.0 { bias } else { coast_bias };
             evenly + 0.5 * torque * bias * tanh(engaged * (second.spin - first.spin))
         }
-        Coupling::Viscous { least_share, .. } if first.spin >= second.spin => torque * least_share,
-        Coupling::Viscous { least_share, most_share, viscosity } => {
-            let grip = 1.0 - (-(viscosity * first.spin - second.spin).abs()).exp();
-            torque * (least_share + most_share * grip / (1.0 - (-viscosity).exp()))
+        Coupling::Viscous { least_share, most_share, viscosity }
+        | Coupling::EarlyViscous { least_share, most_share, viscosity } => {
+            torque * (least_share + most_share * early_viscous_grip(shafts, viscosity))
         }
     };
     [first.turned(on_first), second.turned(torque - on_first)]
