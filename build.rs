@@ -13,9 +13,9 @@ use std::path::PathBuf;
 
 fn main() {
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR"));
-    // The games close the library while the logger's thread-locals still point into it.
-    if env::var("CARGO_CFG_TARGET_OS").is_ok_and(|os| os == "linux") {
-        println!("cargo::rustc-link-arg-cdylib=-Wl,-z,nodelete");
+    // The harness has entry points of its own, and no place in a library that players get.
+    if cfg!(all(feature = "robot", feature = "harness")) {
+        return println!("cargo::error=the feature `robot` needs `default-features = false`");
     }
     // Without a manifest, Windows would quietly divert a 32-bit program's writes to Program Files.
     if cfg!(feature = "cli") && env::var_os("CARGO_CFG_WINDOWS").is_some() {

@@ -1,9 +1,10 @@
 //! A driver robot for TORCS and Speed Dreams.
 //!
 //! The crate is three things: the library that the games load, the `unstuck` program, and a small
-//! interface for racing a driver of your own in the offline model. For that, implement [`Pilot`]
-//! and enter it in a [`Race`]; `examples/own_driver.rs` shows how. Or step a race yourself, as a
-//! learner or a search does, in a [`Session`].
+//! interface for a driver of your own. For that, implement [`Pilot`], and wrap it in [`NeverStuck`] if
+//! you like. Enter it in a [`Race`] in the offline model, or make it a robot for the games with
+//! `robot!`; `examples/own_robot/` shows both. Or step a race yourself, as a learner or a search does,
+//! in a [`Session`].
 
 #![cfg_attr(
     all(feature = "sim", not(feature = "harness")),
@@ -45,6 +46,9 @@ mod telemetry;
 mod tuning_files;
 
 #[cfg(feature = "sim")]
+mod pilot;
+
+#[cfg(feature = "sim")]
 mod sim;
 
 #[cfg(feature = "sim")]
@@ -53,8 +57,17 @@ mod sight;
 #[cfg(feature = "sim")]
 mod scr;
 
-#[cfg(any(feature = "harness", not(feature = "sim")))]
+#[cfg(any(feature = "harness", feature = "robot", not(feature = "sim")))]
 mod plugin;
+
+/// For the macros alone. Any release may change it.
+#[cfg(any(feature = "harness", feature = "robot", not(feature = "sim")))]
+#[doc(hidden)]
+pub mod __export {
+    pub use crate::plugin::entry::{name_to_speed_dreams, name_to_torcs, shut, welcome};
+    #[cfg(feature = "sim")]
+    pub use crate::plugin::guest::{Guest, label::Label};
+}
 
 #[cfg(feature = "harness")]
 mod harness;
@@ -78,4 +91,8 @@ mod api;
 #[doc(hidden)]
 pub use api::unstable;
 #[cfg(feature = "sim")]
-pub use api::{Controls, Error, Finish, Pilot, Race, Sensors, Session, Settings, Start, View};
+pub use api::{Error, Finish, Race, Sensors, Session, Settings, Start};
+#[cfg(feature = "sim")]
+pub use pilot::{
+    Briefing, Controls, NeverStuck, Opponent, Penalty, Pilot, Pits, RacingLine, Service, View,
+};

@@ -13,12 +13,12 @@ use super::reading::{Exit, Motion, Reading, Report};
 use super::settings::Settings;
 use super::start::Start;
 use super::venue::Venue;
-use super::view::{Controls, View};
 use crate::car::{self, Spec};
 use crate::driver::{Driver, Notebook};
 use crate::geometry::lerp;
 use crate::mishap::{self, Placing};
 use crate::physics::Vehicle;
+use crate::pilot::{Controls, View};
 use crate::scr::{Instruments, Sensors};
 use crate::sight::Sight;
 use crate::sim::{Outcome, Race, Seat, Timing};
@@ -150,7 +150,7 @@ impl Arena {
     /// Sets a learner's controls for the next tick.
     pub fn hold(&mut self, learner: usize, controls: Controls) {
         let Moment { race, learners } = &mut self.now;
-        let mut controls = controls.inner();
+        let mut controls = car::Controls { wants_pit: false, ..controls.inner() };
         if let Some(gearbox) = &mut learners[learner].gearbox {
             let car = race.entrants[learner].vehicle.state(&race.track);
             controls = gearbox.work(&self.start.venue.spec, &car, controls, TICK);
@@ -186,7 +186,7 @@ impl Arena {
         if gearbox.is_some() && gear < 0 {
             throttle = -throttle;
         }
-        Controls { steer, throttle, brake, clutch, gear }
+        Controls { steer, throttle, brake, clutch, gear, ..Controls::default() }
     }
 
     pub fn view(&mut self, learner: usize) -> View<'_> {

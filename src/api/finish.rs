@@ -14,17 +14,20 @@ pub struct Finish {
     pub best_lap_s: Option<f64>,
     /// In the game's points: 10,000 wreck a car.
     pub damage: f32,
+    /// How often its crew served it.
+    pub pit_stops: usize,
 }
 
 impl Finish {
     pub(super) fn of(race: &Race<impl Pilot>, index: usize) -> Finish {
-        let Entrant { timing, vehicle, .. } = &race.entrants[index];
+        let Entrant { timing, vehicle, pits, .. } = &race.entrants[index];
         Finish {
             position: race.position(index),
             finished: timing.outcome == Some(Outcome::Finished),
             laps: timing.laps.len(),
             best_lap_s: timing.best_lap(),
             damage: vehicle.damage,
+            pit_stops: pits.stops.len(),
         }
     }
 }

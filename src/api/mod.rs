@@ -3,7 +3,6 @@
 
 mod error;
 mod finish;
-mod view;
 
 // A whole race at once.
 mod race;
@@ -32,11 +31,10 @@ mod tests;
 
 pub use error::Error;
 pub use finish::Finish;
-pub use race::{Pilot, Race};
+pub use race::Race;
 pub use session::Session;
 pub use settings::Settings;
 pub use start::Start;
-pub use view::{Controls, View};
 
 pub use crate::scr::Sensors;
 

@@ -8,9 +8,9 @@ use super::gearbox::Gearbox;
 use super::reading::{Exit, Motion, Reading, Report};
 use super::settings::Settings;
 use super::venue::Venue;
-use super::view::Controls;
 use crate::car::{self, CarState};
 use crate::geometry::wrap_angle;
+use crate::pilot::Controls;
 use crate::scr::Sensors;
 use crate::sight::{Body, Sight};
 

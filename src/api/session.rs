@@ -7,7 +7,7 @@ use super::error::Error;
 use super::finish::Finish;
 use super::settings::Settings;
 use super::start::Start;
-use super::view::{Controls, View};
+use crate::pilot::{Controls, View};
 use crate::scr::Sensors;
 
 /// The user is the only learner.

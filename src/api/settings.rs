@@ -12,7 +12,8 @@ use crate::race::{Event, Game, Rain};
 use crate::scr::DEFAULT_RAYS;
 use crate::tuning_files;
 
-const GAMES: [(&str, Game); 2] = [("torcs", Game::Torcs), ("speed-dreams", Game::SpeedDreams)];
+pub(super) const GAMES: [(&str, Game); 2] =
+    [("torcs", Game::Torcs), ("speed-dreams", Game::SpeedDreams)];
 const RAINS: [(&str, Rain); 4] = [
     ("none", Rain::None),
     ("little", Rain::Little),

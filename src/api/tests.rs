@@ -1,4 +1,5 @@
 use super::*;
+use crate::pilot::{Controls, Pilot, View};
 
 /// Checks on the grid that what it is shown fits together, and never moves.
 struct Surveyor<'a>(&'a mut u32);

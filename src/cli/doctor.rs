@@ -49,7 +49,9 @@ pub fn run(args: &Args) -> Result<()> {
         examination.layout();
         examination.library()?;
         examination.drivers();
-        install::renumbering::faults(installed).iter().for_each(|fault| examination.problem(fault));
+        install::renumbering::faults(installed, MODULE)
+            .iter()
+            .for_each(|fault| examination.problem(fault));
         examination.tuning_files();
         problems += examination.problems;
     }

@@ -17,6 +17,7 @@ mod field;
 #[cfg(feature = "fuzz")]
 pub mod fuzz;
 mod game;
+mod guest;
 mod import_setup;
 mod install;
 mod interrupt;

@@ -11,6 +11,7 @@ use clap::value_parser;
 use super::distance::Distance;
 use super::field::Field;
 use super::game::{Choice, Entrant, Race, Rain};
+use super::guest::Guest;
 use super::progress::in_parallel;
 use super::telemetry::Telemetry;
 use super::{results, robot, serve, tuning_file};
@@ -18,6 +19,7 @@ use crate::car::Level;
 use crate::driver::Tuning;
 use crate::harness::job::{Clients, Task};
 use crate::params::Document;
+use crate::pilot;
 
 #[derive(clap::Args)]
 #[command(mut_arg("replay", |it| it.visible_alias("out")))]
@@ -37,6 +39,10 @@ pub struct Args {
     /// The game's own robots, which start ahead of ours
     #[arg(long, value_name = "ROBOTS", value_delimiter = ',')]
     against: Vec<String>,
+    /// A library of your own, built with `unstuck::robot!`, whose drivers start in place of ours.
+    /// `--against unstuck` then adds one of ours
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["slower", "clients"])]
+    robot: Option<PathBuf>,
     /// How many of our drivers start, each at its own pace; 0 leaves the race to the others
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u8).range(..=40))]
     cars: u8,
@@ -92,16 +98,24 @@ pub fn run(args: &Args) -> Result<()> {
     );
     ensure!(own <= 40, "--slower has {own} figures, and a race has at most 40 of our cars");
     ensure!(cars <= 40, "a race has at most 40 of our cars and clients together");
+    let guest = args.robot.as_deref().map(Guest::read).transpose()?;
+    let subject = guest.as_ref().map_or(MODULE, |guest| &guest.name);
+    if guest.is_some() {
+        ensure!(cars > 0, "--cars 0 starts no driver of --robot");
+        ensure!(
+            args.against.iter().all(|robot| robot != subject),
+            "--robot and --against both name {subject}; --cars starts more of its drivers"
+        );
+    }
     let params = args.params.as_deref();
-    params
-        .map(check_tuning)
-        .transpose()
-        .map_err(|error| tuning_file::suggest_import(error, params))?;
+    let checked = params.map(|file| check_tuning(file, guest.is_some())).transpose();
+    checked.map_err(|error| tuning_file::suggest_import(error, params))?;
     let installed = args.choice.find()?;
     let car = args.car.clone().unwrap_or_else(|| robot::entry(installed.game, 0).car);
     installed.vet_car(&car)?;
-    let stock = args.against.iter().map(|robot| Entrant { robot: robot.clone(), car: car.clone() });
-    let grid: Vec<_> = stock.chain((0..cars).map(|_| Entrant::ours(&car))).collect();
+    let robots = args.against.iter().map(String::as_str).chain(std::iter::repeat_n(subject, cars));
+    let grid: Vec<_> =
+        robots.map(|it| Entrant { robot: it.to_owned(), car: car.clone() }).collect();
     let tracks = installed.select_tracks(&args.track)?;
     let mut recording = args.telemetry.begin(tracks.len(), cars)?;
     if args.everyone {
@@ -124,6 +138,7 @@ pub fn run(args: &Args) -> Result<()> {
         length: args.distance.into(),
         level: args.level,
         rain: args.rain,
+        guest: guest.clone(),
         tuning: args.params.clone(),
         slower: args.field.slower.clone(),
         task: clients.map_or(Task::Race, Task::Clients),
@@ -139,9 +154,12 @@ pub fn run(args: &Args) -> Result<()> {
     Ok(results::print(&results, args.json)?)
 }
 
-/// Setup values can be held against the car only in the game, which reports those.
-fn check_tuning(file: &Path) -> Result<()> {
-    let problems = Tuning::default().apply(&Document::read(file)?, None);
+/// Setup values can be held against the car only in the game, and a guest's constants against its
+/// pilot. The game reports those.
+fn check_tuning(file: &Path, is_for_guest: bool) -> Result<()> {
+    let mut document = Document::read(file)?;
+    document.root.sections.retain(|it| !(is_for_guest && it.name == pilot::SECTION));
+    let problems = Tuning::default().apply(&document, None);
     let lines: Vec<_> = problems.iter().map(ToString::to_string).collect();
     ensure!(lines.is_empty(), "{}", lines.join("\n"));
     Ok(())

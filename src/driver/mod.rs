@@ -16,6 +16,8 @@ mod racecraft;
 mod recovery;
 mod reference;
 mod rollout;
+#[cfg(feature = "sim")]
+mod safety_driver;
 mod situation;
 mod state;
 mod tuning;
@@ -35,6 +37,8 @@ pub use preparation::Notebook;
 pub use racecraft::ForecastRecord;
 pub use recovery::Reading;
 use reference::Reference;
+#[cfg(feature = "sim")]
+pub use safety_driver::SafetyDriver;
 use situation::Situation;
 use state::State;
 pub use tuning::Tuning;

@@ -11,7 +11,6 @@ use super::staging::{Stager, UNKNOWN_PHYSICS};
 use crate::car::{Car, Controls};
 use crate::mishap::Mishap;
 use crate::plugin::Game;
-use crate::plugin::entry::{Library, export};
 use crate::plugin::guard::lock;
 use crate::plugin::hooks::Hooks;
 use crate::plugin::memory::{Identity, Lent};
@@ -19,7 +18,6 @@ use crate::plugin::race::Race;
 use crate::plugin::release::Release;
 use crate::race::View;
 use crate::recording::Recorded;
-use crate::telemetry::Destination;
 use crate::track::Track;
 
 /// Speed Dreams has no physics proxy, so our cars watch its races: all of them, as any may retire.
@@ -29,7 +27,7 @@ static MONITOR: Mutex<Option<Monitor>> = Mutex::new(None);
 static TRACK: Mutex<Option<Track>> = Mutex::new(None);
 static STAGER: Mutex<Option<Stager>> = Mutex::new(None);
 
-struct JobHooks {
+pub struct JobHooks {
     job: Job,
     game: Game,
     slot: usize,
@@ -38,28 +36,9 @@ struct JobHooks {
     watched: Option<(Identity, &'static Release)>,
 }
 
-export!(JobHooks);
-
-impl Library for JobHooks {
-    fn hooks(game: Game, slot: i32) -> Option<Box<dyn Hooks>> {
-        let job = Job::current()?;
-        job.announce(format!("preparing our car {}", slot + 1));
-        Some(Box::new(JobHooks {
-            job,
-            game,
-            slot: slot as usize,
-            trace: String::new(),
-            watched: None,
-        }))
-    }
-}
-
 impl Hooks for JobHooks {
     fn on_new_track(&self, track: &Track, car: &Car) {
-        camera::roll(&self.job, || Some(track.clone()));
-        if let Task::Mishap(_) = self.job.task {
-            *lock(&TRACK) = Some(track.clone());
-        }
+        self.watch(track);
         if let Some((_, 0)) = self.client() {
             self.job.deliver(job::TRACK, track.to_recording());
         }
@@ -77,10 +56,6 @@ impl Hooks for JobHooks {
     fn keeps_stock_setup(&self) -> bool {
         matches!(self.job.task, Task::Trace(_))
             || self.client().is_some_and(|(clients, _)| clients.keep_stock_setup)
-    }
-
-    fn telemetry(&self) -> Destination {
-        self.job.telemetry.clone()
     }
 
     fn on_grid(&self, release: &Release) {
@@ -138,6 +113,19 @@ impl Hooks for JobHooks {
 }
 
 impl JobHooks {
+    pub fn new(job: Job, game: Game, slot: i32) -> JobHooks {
+        job.announce(format!("preparing our car {}", slot + 1));
+        JobHooks { job, game, slot: slot as usize, trace: String::new(), watched: None }
+    }
+
+    /// Gets ready to film a race on that track, or to stage a mishap.
+    pub fn watch(&self, track: &Track) {
+        camera::roll(&self.job, || Some(track.clone()));
+        if let Task::Mishap(_) = self.job.task {
+            *lock(&TRACK) = Some(track.clone());
+        }
+    }
+
     /// Which of the clients has this seat, if one does.
     fn client(&self) -> Option<(Clients, usize)> {
         let Task::Clients(clients) = self.job.task else { return None };

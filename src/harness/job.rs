@@ -48,6 +48,15 @@ pub struct Job {
     pub telemetry: Destination,
     /// Whether to write [`TRACK`] and [`REEL`] as well.
     pub wants_replay: bool,
+    /// In Speed Dreams.
+    pub guest: Option<Guest>,
+}
+
+/// A robot of the user's own, which has our slots from that one on.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Guest {
+    pub library: PathBuf,
+    pub first_slot: i32,
 }
 
 /// What our robot does in the race.

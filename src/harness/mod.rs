@@ -7,9 +7,11 @@ mod camera;
 pub mod clients;
 mod hooks;
 pub mod job;
+mod library;
 mod module;
 mod monitor;
 mod physics_proxy;
+mod relay;
 pub mod script;
 mod staging;
 #[cfg(windows)]

@@ -1,4 +1,4 @@
-//! Loads a module of TORCS as the game does.
+//! Loads a module as the games do.
 
 use std::env::consts::DLL_EXTENSION;
 use std::ffi::{CStr, c_int, c_void};
@@ -7,16 +7,17 @@ use std::path::Path;
 
 use libloading::Library;
 
-use crate::plugin::bindings::ModuleEntry;
+use crate::plugin::bindings::{Greeting, GreetingReply, ModuleEntry};
 
 type Entry = unsafe extern "C" fn(*mut ModuleEntry) -> c_int;
+type Welcome = unsafe extern "C" fn(*const Greeting, *mut GreetingReply) -> c_int;
 
 /// It is never closed.
 pub struct Module(ManuallyDrop<Library>);
 
 impl Module {
     /// # Safety
-    /// The path, which has no extension yet, must be that of a module of the running game.
+    /// The path, with or without its extension, must be that of a module of the running game.
     pub unsafe fn load(path: &Path) -> Option<Module> {
         let file = std::path::absolute(path.with_extension(DLL_EXTENSION)).ok()?;
         // SAFETY: as the caller promises.
@@ -28,10 +29,25 @@ impl Module {
     /// Has it describe itself.
     ///
     /// # Safety
-    /// The name must be that of an entry, and `entries` point to ten zeroed ones.
+    /// The name must be that of an entry, and `entries` point to as many zeroed ones as it fills.
     pub unsafe fn enter(&self, name: &str, entries: *mut ModuleEntry) -> Option<()> {
         // SAFETY: as the caller promises.
         (unsafe { self.0.get::<Entry>(name).ok()?(entries) } == 0).then_some(())
+    }
+
+    /// Its drivers, as Speed Dreams asks for them.
+    ///
+    /// # Safety
+    /// It must be a guest's library, which does not read the greeting.
+    pub unsafe fn greet(&self) -> Option<Vec<ModuleEntry>> {
+        let mut reply = GreetingReply { entries: 0 };
+        // SAFETY: as the caller promises, and zeros are an empty entry.
+        unsafe {
+            self.0.get::<Welcome>("moduleWelcome").ok()?(std::ptr::null(), &mut reply);
+            let mut entries = vec![std::mem::zeroed(); reply.entries as usize];
+            self.enter("moduleInitialize", entries.as_mut_ptr())?;
+            Some(entries)
+        }
     }
 
     /// Null if it has none of that name.

@@ -8,7 +8,7 @@ use std::sync::Mutex;
 use super::Game;
 use super::bindings::{SpeedDreamsCallbacks, TorcsCallbacks};
 use super::guard::{guard, lock};
-use super::hooks::Attach;
+use super::library::Library;
 use super::memory::Lent;
 use super::seat::{Connection, Seat};
 
@@ -31,9 +31,18 @@ pub fn clear_seats() {
 ///
 /// # Safety
 /// `table` must be null or that table, in this game's form.
-pub unsafe fn connect(game: Game, attach: Attach, slot: c_int, table: *mut c_void) -> c_int {
+pub unsafe fn connect(
+    game: Game,
+    library: &'static dyn Library,
+    slot: c_int,
+    table: *mut c_void,
+) -> c_int {
     if table.is_null() {
         return -1;
+    }
+    // SAFETY: as the caller promises.
+    if let Some(status) = guard(|| unsafe { library.divert(game, slot, table) }).flatten() {
+        return status;
     }
     // SAFETY: as the caller promises.
     let callbacks = unsafe {
@@ -61,7 +70,7 @@ pub unsafe fn connect(game: Game, attach: Attach, slot: c_int, table: *mut c_voi
         }
         Lent::new(&table).identity()
     };
-    let connection = Connection { game, slot, callbacks, attach };
+    let connection = Connection { game, slot, callbacks, library };
     guard(|| lock(&SLOTS).insert(slot, Stage::Connected(connection)));
     0
 }

@@ -1,16 +1,11 @@
 //! Where the harness joins in a seat's race. A player's library has no hooks.
 
-use super::Game;
 use super::race::Race;
 use super::release::Release;
 use crate::car::{Car, Controls};
 use crate::driver::Driver;
 use crate::race::View;
-use crate::telemetry::Destination;
 use crate::track::Track;
-
-/// Gives the hooks for a slot.
-pub type Attach = fn(Game, i32) -> Option<Box<dyn Hooks>>;
 
 pub trait Hooks: Send {
     fn on_new_track(&self, track: &Track, car: &Car);
@@ -18,8 +13,6 @@ pub trait Hooks: Send {
     fn on_planning(&self);
 
     fn keeps_stock_setup(&self) -> bool;
-
-    fn telemetry(&self) -> Destination;
 
     fn on_grid(&self, release: &Release);
 

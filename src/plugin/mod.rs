@@ -8,9 +8,13 @@ mod callbacks;
 pub mod entry;
 mod game;
 pub mod guard;
+#[cfg(feature = "sim")]
+pub mod guest;
 mod handle;
 pub mod hooks;
+pub mod library;
 pub mod memory;
+mod occupant;
 mod onlooker;
 pub mod os;
 pub mod race;
@@ -19,7 +23,7 @@ pub mod release;
 pub mod roster;
 mod seat;
 mod settings;
-mod survey;
+pub mod survey;
 pub mod table;
 pub mod track;
 

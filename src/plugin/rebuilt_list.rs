@@ -5,7 +5,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::{MODULE, os, roster};
+use super::{os, roster};
 use crate::params::{Attribute, Document, Kind, Section, xml};
 
 /// The game's writer begins a file so, and ours does not.
@@ -17,8 +17,8 @@ pub fn is_rebuilt(list: &Path) -> bool {
 }
 
 /// `folders` are the game's data folder and the user's.
-pub(super) fn complete(folders: [PathBuf; 2]) -> io::Result<()> {
-    let [installed, own] = folders.map(|it| it.join(format!("drivers/{MODULE}/{MODULE}.xml")));
+pub(super) fn complete(folders: [PathBuf; 2], robot: &str) -> io::Result<()> {
+    let [installed, own] = folders.map(|it| it.join(format!("drivers/{robot}/{robot}.xml")));
     // SAFETY: the function, which came with release 2.4, is never called.
     let rebuilds = unsafe { os::function::<usize>(&[c"_Z18GfParmReadFileBothPKci"]) }.is_ok();
     if !rebuilds || !is_rebuilt(&own) {
@@ -46,12 +46,12 @@ pub(super) fn complete(folders: [PathBuf; 2]) -> io::Result<()> {
         drivers.push(Section { name: number.clone(), ..driver });
     }
     // A torn file does no harm, since the game writes it afresh at its next start.
-    fs::write(own, to_xml(&drivers))
+    fs::write(own, to_xml(robot, &drivers))
 }
 
-fn to_xml(drivers: &[Section]) -> Vec<u8> {
+fn to_xml(robot: &str, drivers: &[Section]) -> Vec<u8> {
     let index = xml::Section::new("index").with_all(drivers.iter().map(with_features));
-    let list = xml::Section::new(MODULE).with(xml::Section::new("Robots").with(index));
+    let list = xml::Section::new(robot).with(xml::Section::new("Robots").with(index));
     list.into_file_after(&format!("{MARK} SYSTEM \"params.dtd\">\n"), "1.0")
 }
 

@@ -1,8 +1,8 @@
-//! `unstuck.xml`: the drivers that the robot offers, as the game reads them too.
+//! `NAME.xml`: the drivers that a robot offers, as the game reads them too.
 
 use std::path::Path;
 
-use super::{Game, MODULE};
+use super::Game;
 use crate::params::{Document, Problem, Section};
 
 /// All the kinds of race that Speed Dreams asks a robot about.
@@ -39,8 +39,8 @@ fn slot(section: &Section) -> Option<Slot> {
 }
 
 /// The list that the running game uses: the user's, or else the installed one.
-pub(super) fn current(game: Game) -> Vec<Slot> {
-    let files = game.folders().map(|folder| folder.join(format!("drivers/{MODULE}/{MODULE}.xml")));
+pub(super) fn current(game: Game, robot: &str) -> Vec<Slot> {
+    let files = game.folders().map(|folder| folder.join(format!("drivers/{robot}/{robot}.xml")));
     let Some(file) = files.iter().rev().find(|file| file.exists()) else {
         log::warn!("no drivers are listed, as there is no {}", files[0].display());
         return Vec::new();
@@ -50,7 +50,7 @@ pub(super) fn current(game: Game) -> Vec<Slot> {
         .unwrap_or_default()
 }
 
-/// Where a driver stands in the game's menu: ours by their numbers, then any others.
-pub(super) fn rank(slot: &Slot) -> u32 {
-    slot.name.strip_prefix(MODULE).and_then(|it| it.trim().parse().ok()).unwrap_or(u32::MAX)
+/// Where a driver stands in the game's menu: the robot's own by their numbers, then any others.
+pub(super) fn rank(slot: &Slot, robot: &str) -> u32 {
+    slot.name.strip_prefix(robot).and_then(|it| it.trim().parse().ok()).unwrap_or(u32::MAX)
 }

@@ -2,24 +2,24 @@
 
 use std::cell::OnceCell;
 use std::ffi::c_void;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use super::guard::guard;
 use super::handle::Functions;
-use super::hooks::{Attach, Hooks};
+use super::hooks::Hooks;
+use super::library::Library;
 use super::memory::{Identity, Lent, Readable};
+use super::occupant::{Occupant, Terms};
 use super::onlooker::Onlooker;
 use super::race::{Race, RaceCar};
 use super::release::{Expected, Release, UNKNOWN};
 use super::survey::{Candidate, Survey};
 use super::{Game, roster, settings, track};
 use crate::car::{Conditions, Controls, Model};
-use crate::driver::{Briefing, Driver, Notebook};
-use crate::race::{OtherCar, Service, View};
+use crate::driver::Briefing;
+use crate::race::{OtherCar, Service};
 use crate::telemetry::{self, Destination, Recorder};
 use crate::track::Track;
-
-static NOTEBOOK: LazyLock<Notebook> = LazyLock::new(Notebook::default);
 
 /// What is known of a slot before it has a track.
 #[derive(Clone, Copy)]
@@ -28,13 +28,13 @@ pub struct Connection {
     pub slot: i32,
     /// The table of callbacks that the game had us fill.
     pub callbacks: Identity,
-    pub attach: Attach,
+    pub library: &'static dyn Library,
 }
 
 pub struct Seat {
     connection: Connection,
     briefing: Briefing,
-    driver: Driver,
+    occupant: Box<dyn Occupant>,
     first_box: Identity,
     /// The releases that have made sense of the track.
     candidates: Vec<Candidate>,
@@ -63,8 +63,9 @@ impl Seat {
         car_params: Lent,
         race: Lent,
     ) -> Result<(Seat, *mut c_void), String> {
-        let game = connection.game;
-        let slot = roster::current(game).into_iter().find(|slot| slot.index == connection.slot);
+        let Connection { game, library, .. } = connection;
+        let slots = roster::current(game, library.name());
+        let slot = slots.into_iter().find(|slot| slot.index == connection.slot);
         let slot = slot.ok_or("the list of drivers has no such slot")?;
         let mut survey = Survey::take(game, track, race)?;
         let functions = Functions::find()?;
@@ -75,7 +76,7 @@ impl Seat {
         survey.layout.grid = track_params.map(track::grid).unwrap_or_default();
         let copy = Track::try_from(survey.layout).map_err(|cause| format!("the track: {cause}"))?;
 
-        let hooks = (connection.attach)(game, connection.slot);
+        let hooks = library.hooks(game, connection.slot);
         hooks.as_ref().inspect(|hooks| hooks.on_new_track(&copy, &car));
         let level = slot.level.as_ref().and_then(|name| game.level_named(name));
         let weather = survey.candidates.iter().find_map(|candidate| candidate.weather);
@@ -84,37 +85,21 @@ impl Seat {
         if functions.are_early() {
             conditions.model = Model::EarlySimuv2;
         }
-        let briefing = Briefing {
-            tuning: settings::tuning(game, &game.folders(), &slot, &car, copy.name()),
-            conditions,
-            event: survey.event,
-            track: Arc::new(copy),
-            car,
+        let (tuning, sections) = settings::tuning(game, library, &slot, &car, copy.name());
+        let briefing =
+            Briefing { tuning, conditions, event: survey.event, track: Arc::new(copy), car };
+        let occupant = library.hire(Terms {
+            driver_name: &slot.name,
+            briefing: briefing.clone(),
+            sections,
+            hooks: hooks.as_deref(),
+        })?;
+        let keeps_stock_setup = hooks.as_ref().is_some_and(|it| it.keeps_stock_setup());
+        let setup = match occupant.setup() {
+            Some(setup) if !keeps_stock_setup => functions.setup(setup, &briefing.car),
+            _ => std::ptr::null_mut(),
         };
-        log::info!(
-            "{} drives at a pace of {:.1} %, and the difficulty adds {:.1} % to its lap, and its tuning {:.1} %",
-            slot.name,
-            100.0 * briefing.tuning.driver.pace,
-            100.0 * briefing.tuning.handicap,
-            100.0 * briefing.tuning.driver.slower
-        );
-        let planned = guard(|| {
-            hooks.as_ref().inspect(|hooks| hooks.on_planning());
-            Driver::sharing(briefing.clone(), &NOTEBOOK)
-        });
-        let (driver, is_guessing) = match planned.unwrap_or(Err("planning failed".to_owned())) {
-            Ok(driver) => (driver, false),
-            Err(cause) => {
-                log::warn!("{cause}; {} drives the car carefully, and as it comes", slot.name);
-                (Driver::careful(briefing.clone())?, true)
-            }
-        };
-        let setup = if is_guessing || hooks.as_ref().is_some_and(|it| it.keeps_stock_setup()) {
-            std::ptr::null_mut()
-        } else {
-            functions.setup(driver.setup(), &briefing.car)
-        };
-        let destination = destination(game, hooks.as_deref());
+        let destination = destination(game, library);
         // The race goes on without a recording that cannot be made.
         let recorder =
             Recorder::start(&destination, &briefing, connection.slot as usize, &slot.name);
@@ -125,7 +110,7 @@ impl Seat {
             rival: OnceCell::new(),
             connection,
             briefing,
-            driver,
+            occupant,
             first_box: survey.first_box,
             candidates: survey.candidates,
             release: None,
@@ -167,7 +152,7 @@ impl Seat {
         guard(|| {
             self.hooks.as_ref().inspect(|hooks| hooks.on_planning());
             let (level, weather) = (game.level(level), weather.unwrap_or_default());
-            self.driver.start(Conditions { level, weather, ..self.briefing.conditions });
+            self.occupant.start(Conditions { level, weather, ..self.briefing.conditions });
         });
         self.release = Some(release);
         Ok(())
@@ -182,19 +167,23 @@ impl Seat {
         }
         // SAFETY: as the caller promises.
         let Some((car, race)) = (unsafe { self.open(car, race) }) else { return };
-        let view = view(car, race, self.first_box, &mut self.others);
+        let view = race.view(car, self.first_box, &mut self.others);
         if let Some(rival) = *self.rival.get_or_init(|| find_rival(&self.briefing, car, race)) {
-            self.driver.match_with(rival);
+            self.occupant.match_with(rival);
         }
         if let Some(onlooker) = self.onlooker.as_ref().filter(|_| self.recorder.is_some()) {
             onlooker.watch(race, &self.destination, &self.briefing, self.first_box);
         }
         let scripted = self.hooks.as_mut().and_then(|hooks| hooks.on_tick(race, &view));
-        let controls = scripted.unwrap_or_else(|| self.driver.drive(&view));
-        if let Some(recorder) = &mut self.recorder {
-            recorder.record(&view, &self.driver, &controls);
+        let controls = scripted.unwrap_or_else(|| self.occupant.drive(&view));
+        match (&mut self.recorder, self.occupant.driver()) {
+            (Some(recorder), Some(driver)) => recorder.record(&view, driver, &controls),
+            (Some(recorder), None) => recorder.record_other(&view, &controls),
+            (None, _) => {}
         }
-        self.hooks.as_ref().inspect(|it| it.on_answer(car.index(), &self.driver, &view, &controls));
+        if let Some((hooks, driver)) = self.hooks.as_ref().zip(self.occupant.driver()) {
+            hooks.on_answer(car.index(), driver, &view, &controls);
+        }
         car.set_controls(controls);
     }
 
@@ -206,7 +195,7 @@ impl Seat {
         // SAFETY: as the caller promises.
         let Some((car, _)) = (unsafe { self.open(car, race) }) else { return };
         car.set_controls(Controls::PARKED);
-        self.driver.reset();
+        self.occupant.reset();
     }
 
     /// # Safety
@@ -216,8 +205,8 @@ impl Seat {
         let Some((car, race)) = (unsafe { self.open(car, race) }) else { return };
         // Should the driver panic, the orders of its last stop must not stand.
         car.set_service(Service::default());
-        let view = view(car, race, self.first_box, &mut self.others);
-        car.set_service(self.driver.pit_service(&view));
+        let view = race.view(car, self.first_box, &mut self.others);
+        car.set_service(self.occupant.pit_service(&view));
     }
 
     /// # Safety
@@ -253,18 +242,6 @@ impl Seat {
     }
 }
 
-fn view<'a>(
-    car: RaceCar,
-    race: Race,
-    first_box: Identity,
-    others: &'a mut Vec<OtherCar>,
-) -> View<'a> {
-    others.clear();
-    others.extend(race.others(car));
-    let (time, dt) = (race.time(), race.dt());
-    View { time, dt, car: car.state(), standing: car.standing(first_box), others }
-}
-
 fn find_rival(briefing: &Briefing, own: RaceCar, race: Race) -> Option<usize> {
     let wanted = briefing.tuning.rival.as_ref()?;
     let mut cars: Vec<_> = race.cars().collect();
@@ -281,9 +258,9 @@ fn find_rival(briefing: &Briefing, own: RaceCar, race: Race) -> Option<usize> {
     Some(cars[found].index()).filter(|&it| it != own.index())
 }
 
-fn destination(game: Game, hooks: Option<&dyn Hooks>) -> Destination {
-    let mut destination = hooks.map(Hooks::telemetry).unwrap_or_default();
-    destination.names_driver = hooks.is_none();
+fn destination(game: Game, library: &dyn Library) -> Destination {
+    let for_players = || Destination { names_driver: true, ..Destination::default() };
+    let mut destination = library.telemetry().unwrap_or_else(for_players);
     let [_, user_folder] = game.folders();
     destination.folder.get_or_insert(user_folder.join(telemetry::FOLDER));
     destination

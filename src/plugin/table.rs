@@ -18,7 +18,7 @@ const MOST_BYTES: usize = 1 << 20;
 const ABI_ROW: &str = "abi";
 /// That of a table from before there was such a row.
 const FIRST_ABI: &str = "lp64";
-const OWN_ABI: &str = match (cfg!(windows), size_of::<usize>()) {
+pub const OWN_ABI: &str = match (cfg!(windows), size_of::<usize>()) {
     (true, 4) => "win32",
     (true, _) => "win64",
     (false, 4) => "ilp32",

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::car::Car;
 use crate::driver::Tuning;
-use crate::params::{Document, Problem};
+use crate::params::{Document, Problem, Section};
 
 /// One file that applies to a race.
 #[derive(Clone, Debug, PartialEq)]
@@ -35,14 +35,27 @@ pub fn layers(folders: &[PathBuf], car: &str, track: &str, slot: &str) -> Vec<La
 }
 
 /// The built-in tuning with the layers laid over it, and all that was wrong with them.
+#[cfg(feature = "sim")]
 pub fn load(layers: &[Layer], car: &Car) -> (Tuning, Vec<Problem>) {
+    let (tuning, _, problems) = load_apart(layers, car, None);
+    (tuning, problems)
+}
+
+/// The same, where the sections of one name are someone else's to read. It gives those too.
+pub fn load_apart(
+    layers: &[Layer],
+    car: &Car,
+    apart: Option<&str>,
+) -> (Tuning, Vec<Section>, Vec<Problem>) {
     let mut tuning = Tuning::default();
-    let mut problems = Vec::new();
+    let (mut sections, mut problems) = (Vec::new(), Vec::new());
     let mut lay = |tuning: &mut Tuning, is_slot: bool| {
         for Layer { file, .. } in layers.iter().filter(|layer| layer.is_slot == is_slot) {
             log::info!("reading {}", file.display());
             match Document::read(file) {
-                Ok(document) => {
+                Ok(mut document) => {
+                    let is_apart = |section: &mut Section| Some(section.name.as_str()) == apart;
+                    sections.extend(document.root.sections.extract_if(.., is_apart));
                     if is_slot && sets_speed(&document) {
                         (tuning.driver.pace, tuning.driver.slower) = (1.0, 0.0);
                     }
@@ -59,7 +72,7 @@ pub fn load(layers: &[Layer], car: &Car) -> (Tuning, Vec<Problem>) {
     tuning.driver.pace *= below.pace;
     tuning.driver.slower += below.slower * (1.0 + tuning.driver.slower);
     tuning.driver.margin += below.margin;
-    (tuning, problems)
+    (tuning, sections, problems)
 }
 
 /// Whether a file says how quick a driver is. A user's file for a slot then replaces the installed

@@ -1,6 +1,6 @@
 //! `unstuck bench mishaps`: how well a robot gets out of seeded mishaps.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail, ensure};
 use clap::value_parser;
@@ -9,6 +9,7 @@ use serde::Serialize;
 use crate::catalogue::builtin;
 use crate::cli::entry::Entry;
 use crate::cli::game::{Entrant, Installation, Length, Race};
+use crate::cli::guest::Guest;
 use crate::cli::progress::in_parallel;
 use crate::cli::sim::scene;
 use crate::cli::{console, picture};
@@ -23,8 +24,8 @@ const LAPS: u32 = 3;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Ours, or any robot that is installed in TORCS
-    #[arg(long, value_name = "NAME", default_value = MODULE, conflicts_with = "offline")]
+    /// Ours, any robot that is installed in TORCS, or a library that was built with `unstuck::robot!`
+    #[arg(long, value_name = "NAME|FILE", default_value = MODULE, conflicts_with = "offline")]
     robot: String,
     /// The tracks that the mishaps are spread over
     #[arg(long, value_name = "NAME|FILE", num_args = 1.., default_value = "all")]
@@ -121,19 +122,24 @@ fn run_in_game(args: &Args) -> Result<Vec<Case>> {
     let game = args.entry.game.unwrap_or(Game::Torcs);
     let installed = Installation::find(game, args.entry.sources.prefix.as_deref())?;
     let car = args.entry.car_name(game);
+    // A robot's name has neither a folder nor an extension.
+    let file = Some(Path::new(&args.robot)).filter(|it| it.file_stem() != Some(it.as_os_str()));
+    let guest = file.map(Guest::read).transpose()?;
+    let robot = guest.as_ref().map_or(&args.robot, |guest| &guest.name);
+    let is_stock = guest.is_none() && robot != MODULE;
     ensure!(
-        args.robot == MODULE || args.entry.params.is_none(),
-        "--params tunes our own robot only"
+        !is_stock || args.entry.params.is_none(),
+        "--params tunes our own robot only, or a library of yours"
     );
     ensure!(
-        args.robot == MODULE || game == Game::Torcs,
-        "in Speed Dreams, mishaps are staged for our own robot only"
+        !is_stock || game == Game::Torcs,
+        "in Speed Dreams, mishaps are staged for our own robot only, or a library of yours"
     );
     let mut kinds = args.kind.iter().copied().chain(args.mishap.map(|it| it.kind));
     if let Some(kind) = kinds.find(|kind| matches!(kind, Kind::Pit | Kind::Spin)) {
         bail!("a mishap of the kind {} is staged only with --offline", kind.name());
     }
-    if args.entry.params.is_some() {
+    if args.entry.params.is_some() && guest.is_none() {
         args.entry.tuning(&args.entry.game_and_car(&[])?.1)?;
     }
     in_parallel(&draw_cases(args, &installed.select_tracks(&args.track)?)?, |case| {
@@ -141,10 +147,11 @@ fn run_in_game(args: &Args) -> Result<Vec<Case>> {
             |(robot, car): (&str, &str)| Entrant { robot: robot.to_owned(), car: car.to_owned() };
         let parked = case.mishap.kind.has_parked_car().then_some(parked_in(game));
         let scratch = installed.run(&Race {
-            grid: [(args.robot.as_str(), car)].into_iter().chain(parked).map(entrant).collect(),
+            grid: [(robot.as_str(), car)].into_iter().chain(parked).map(entrant).collect(),
             length: Length::Laps(LAPS),
             level: args.entry.level,
             rain: args.entry.rain,
+            guest: guest.clone(),
             tuning: args.entry.params.clone(),
             task: Task::Mishap(case.mishap),
             ..Race::alone(&case.track, car, LAPS)

@@ -34,10 +34,11 @@ pub fn rank(cars: &mut [CarResult]) {
     order.into_iter().zip(1..).for_each(|(car, position)| car.position = position);
 }
 
-/// `cars` are in the order of the grid. The result is the first client's, or else our first car's,
+/// `cars` are in the order of the grid. The result is the first client's, or else the subject's first car's,
 /// or else the first of all.
 pub fn race_result(race: &Race, cars: Vec<CarResult>) -> RaceResult {
     let first_client = race.clients().map(|clients| clients.first_car);
-    let ours = first_client.or(race.grid.iter().position(|entrant| entrant.is_ours())).unwrap_or(0);
+    let ours =
+        first_client.or(race.grid.iter().position(|it| it.robot == race.subject())).unwrap_or(0);
     RaceResult::new(&race.track_name(), cars, ours)
 }

@@ -6,6 +6,7 @@ use std::path::{PathBuf, is_separator};
 use super::cars;
 use crate::car::Level;
 use crate::catalogue::circuits;
+use crate::cli::guest::Guest;
 use crate::cli::robot::{self, Entry};
 use crate::harness::job::{Clients, Task};
 use crate::params::xml::Section;
@@ -23,6 +24,8 @@ pub struct Race {
     /// The same for every car, since it changes grip and damage.
     pub level: Level,
     pub rain: Rain,
+    /// A robot of the user's own. The tuning and the telemetry are then its, and not ours.
+    pub guest: Option<Guest>,
     /// A tuning file for our cars.
     pub tuning: Option<PathBuf>,
     /// In per cent, for each of our drivers. With none, each has the pace of its slot.
@@ -36,7 +39,7 @@ pub struct Race {
 
 #[derive(Clone, Debug)]
 pub struct Entrant {
-    /// An installed robot's name, or [`MODULE`]: our cars take our slots in turn.
+    /// An installed robot's name, the guest's, or [`MODULE`]. The last two take their slots in turn.
     pub robot: String,
     /// The name of an installed car, or the path of a car's XML file. A TORCS robot that has no
     /// driver for it takes one of its own.
@@ -97,6 +100,7 @@ impl Race {
             length: Length::Laps(laps),
             level: Level::default(),
             rain: Rain::None,
+            guest: None,
             tuning: None,
             slower: Vec::new(),
             task: Task::Race,
@@ -119,7 +123,7 @@ impl Race {
 
     /// Our drivers in this race.
     pub(super) fn entries(&self, game: Game) -> Vec<Entry> {
-        let level = game.level(game.level_number(self.level)).name();
+        let level = self.level_name(game);
         let ours = self.grid.iter().filter(|entrant| entrant.is_ours()).enumerate();
         let entry = |(slot, it): (usize, &Entrant)| {
             if let Some(client) = self.clients().and_then(|it| slot.checked_sub(it.first_slot)) {
@@ -136,6 +140,28 @@ impl Race {
             Entry { slower: self.slower.get(slot).copied().unwrap_or(usual.slower), ..usual }
         };
         ours.map(entry).collect()
+    }
+
+    /// The guest's drivers in this race.
+    pub(super) fn guest_entries(&self, game: Game) -> Vec<Entry> {
+        let Some(guest) = &self.guest else { return Vec::new() };
+        let level = self.level_name(game);
+        let own = self.grid.iter().filter(|entrant| self.is_guest(entrant)).enumerate();
+        own.map(|(slot, it)| Entry { car: it.car_name(), level, ..guest.entry(game, slot) })
+            .collect()
+    }
+
+    pub(super) fn is_guest(&self, entrant: &Entrant) -> bool {
+        self.guest.as_ref().is_some_and(|guest| guest.name == entrant.robot)
+    }
+
+    /// The robot that the race is run for.
+    pub(super) fn subject(&self) -> &str {
+        self.guest.as_ref().map_or(MODULE, |guest| &guest.name)
+    }
+
+    fn level_name(&self, game: Game) -> &'static str {
+        game.level(game.level_number(self.level)).name()
     }
 
     /// The race manager's file. `session` is the section of the race itself, with the settings

@@ -16,10 +16,13 @@ use crate::catalogue::circuits;
 use crate::catalogue::contents::names_in;
 use crate::catalogue::installation::Installation;
 use crate::catalogue::packages::Package;
+use crate::cli::guest::Guest;
 use crate::cli::interrupt::Temporary;
+use crate::cli::robot::Files;
 use crate::cli::{circuit_file, console, install, platform, robot};
 use crate::harness::job::{self, Job, Report};
 use crate::params::xml::Section;
+use crate::plugin::guest::TELEMETRY_FILE;
 use crate::plugin::table;
 use crate::plugin::{Game, MODULE};
 use crate::telemetry::CUT_SHORT;
@@ -50,22 +53,24 @@ impl Scratch {
         let scratch = Scratch { root, _folder: folder, installed: installed.clone(), wire };
         scratch.link_game()?;
         scratch.write(&scratch.library(), &robot::harness()?)?;
-        if let Some(table) = installed.layout.clone().or_else(|| install::stored_layout(installed))
-        {
-            scratch.write(
-                &format!("{}/drivers/{MODULE}/{}", scratch.lib(), table::FILE),
-                table.as_bytes(),
-            )?;
-        }
-        for (file, contents) in
-            robot::data_files(installed.game, &race.entries(installed.game), None)
-        {
-            scratch.write(&format!("data/drivers/{MODULE}/{}", file.display()), &contents)?;
+        let game = installed.game;
+        scratch.lay_robot(
+            MODULE,
+            &scratch.library(),
+            robot::data_files(game, &race.entries(game), None),
+        )?;
+        if let Some(guest) = &race.guest {
+            let library = scratch.guest_library(guest);
+            scratch.write(&library, &guest.library())?;
+            let files = guest.data_files(game, &race.guest_entries(game));
+            scratch.lay_robot(&guest.name, &library, files)?;
+            let destination = serde_json::to_vec(&race.telemetry)?;
+            scratch.write(&beside(&library, TELEMETRY_FILE), &destination)?;
         }
         if let Some(file) = &race.tuning {
             let tuning =
                 fs::read(file).with_context(|| format!("cannot read {}", file.display()))?;
-            scratch.write(&Scratch::tuning(), &tuning)?;
+            scratch.write(&Scratch::tuning(race), &tuning)?;
         }
         Ok(scratch)
     }
@@ -92,6 +97,29 @@ impl Scratch {
         format!("{}/drivers/{MODULE}/{}", self.lib(), robot::library_name())
     }
 
+    /// TORCS loads it as any robot. In Speed Dreams the harness does, so that game is not to find it.
+    pub(super) fn guest_library(&self, guest: &Guest) -> String {
+        match self.installed.game {
+            Game::Torcs => {
+                format!("{}/drivers/{}/{}", self.lib(), guest.name, guest.library_name())
+            }
+            Game::SpeedDreams => format!("guest/{}", guest.library_name()),
+        }
+    }
+
+    /// Writes all that goes with a robot's library.
+    fn lay_robot(&self, name: &str, library: &str, files: Files) -> Result<()> {
+        let installed = &self.installed;
+        if let Some(table) = installed.layout.clone().or_else(|| install::stored_layout(installed))
+        {
+            self.write(&beside(library, table::FILE), table.as_bytes())?;
+        }
+        for (file, contents) in files {
+            self.write(&format!("data/drivers/{name}/{}", file.display()), &contents)?;
+        }
+        Ok(())
+    }
+
     fn link_game(&self) -> Result<()> {
         let Installation { lib, data, program, .. } = &self.installed;
         if self.is_in_one_folder() {
@@ -107,8 +135,8 @@ impl Scratch {
         self.link_all_but("lib/modules/simu", &lib.join("modules/simu"), &[])
     }
 
-    fn tuning() -> String {
-        format!("data/drivers/{MODULE}/default.xml")
+    fn tuning(race: &Race) -> String {
+        format!("data/drivers/{}/default.xml", race.subject())
     }
 
     pub(super) fn path(&self, within: &str) -> PathBuf {
@@ -228,8 +256,9 @@ impl Scratch {
 
     /// Runs the game to its end, and passes on what our robot logged.
     pub(super) fn play(&self, mut game: Command, job: &Job, race: &Race) -> Result<()> {
+        let is_ours = race.guest.is_none();
         Job {
-            telemetry: race.telemetry.clone(),
+            telemetry: if is_ours { race.telemetry.clone() } else { Default::default() },
             wants_replay: race.replay.is_some(),
             ..job.clone()
         }
@@ -255,10 +284,9 @@ impl Scratch {
     /// In the game a flaw in the tuning file or a full disk is a warning, but here it is an error.
     fn relay_log(&self, race: &Race) -> Result<()> {
         // The game has its own way of spelling the folders above.
-        let copy = Scratch::tuning().replace('/', MAIN_SEPARATOR_STR);
+        let copy = Scratch::tuning(race).replace('/', MAIN_SEPARATOR_STR);
         let log = self.log();
-        let tag = format!(" {MODULE}::");
-        for line in log.lines().filter(|line| line.starts_with('[') && line.contains(&tag)) {
+        for line in log.lines().filter(|line| is_from_a_logger(line)) {
             if let Some((_, failure)) =
                 line.strip_suffix(CUT_SHORT).and_then(|it| it.split_once("] "))
             {
@@ -287,4 +315,14 @@ impl Scratch {
             last => format!("The game's last words:\n  {}", last.join("\n  ")),
         }
     }
+}
+
+fn beside(file: &str, name: &str) -> String {
+    format!("{}/{name}", file.rsplit_once('/').unwrap_or_default().0)
+}
+
+/// Whether a line is of our robot's log or a guest's, such as `[WARN  unstuck::plugin] ...`.
+fn is_from_a_logger(line: &str) -> bool {
+    let level = line.strip_prefix('[').and_then(|rest| rest.split_once(' '));
+    level.is_some_and(|(level, _)| log::Level::iter().any(|it| it.as_str() == level))
 }

@@ -14,7 +14,7 @@ use crate::catalogue::contents::names_in;
 use crate::catalogue::installation::Installation;
 use crate::cli::results::{CarResult, LapResult, to_ms};
 use crate::cli::robot::{self, DRIVERS_PER_CATEGORY, Entry};
-use crate::harness::job::{CarReport, Job};
+use crate::harness::job::{self, CarReport, Job};
 use crate::params::xml::Section;
 use crate::params::{self, Document};
 use crate::plugin::{Game, MODULE};
@@ -48,7 +48,11 @@ pub fn run(installed: &Installation, race: &Race, scratch: &Scratch) -> Result<V
     for (option, path) in [("-lc", "home/"), ("-ld", "lib/"), ("-dd", "data/")] {
         game.arg(option).arg(scratch.path(path));
     }
-    scratch.play(game, &Job { task: race.task.clone(), ..Job::default() }, race)?;
+    let guest = race.guest.as_ref().map(|guest| job::Guest {
+        library: scratch.path(&scratch.guest_library(guest)),
+        first_slot: race.entries(Game::SpeedDreams).len() as i32,
+    });
+    scratch.play(game, &Job { task: race.task.clone(), guest, ..Job::default() }, race)?;
     Ok(starters)
 }
 
@@ -73,10 +77,14 @@ fn lay_cars(installed: &Installation, race: &Race, scratch: &Scratch) -> Result<
 fn enter_drivers(installed: &Installation, race: &Race, scratch: &Scratch) -> Result<Vec<Starter>> {
     let mut ours = race.entries(Game::SpeedDreams);
     let mut stock: BTreeMap<&str, Vec<Entry>> = BTreeMap::new();
-    let (mut starters, mut our_slots) = (Vec::new(), ours.iter().enumerate());
+    // The harness lends the guest the slots after our own.
+    let (mut our_slots, mut guest_slots) = (0.., ours.len()..);
+    ours.extend(race.guest_entries(Game::SpeedDreams));
+    let mut starters = Vec::new();
     for entrant in &race.grid {
-        if let Some((slot, entry)) = entrant.is_ours().then(|| our_slots.next()).flatten() {
-            starters.push(our_starter(slot, entry));
+        if entrant.is_ours() || race.is_guest(entrant) {
+            let slots = if entrant.is_ours() { &mut our_slots } else { &mut guest_slots };
+            starters.extend(slots.next().map(|slot| our_starter(slot, &ours[slot])));
             continue;
         }
         installed.robot(&entrant.robot)?;

@@ -66,17 +66,20 @@ pub fn results(scratch: &Scratch, starters: &[Starter]) -> Result<Vec<CarResult>
 }
 
 fn starters(installed: &Installation, race: &Race, scratch: &Scratch) -> Result<Vec<Starter>> {
-    let entries = race.entries(Game::Torcs);
+    let (ours, guests) = (race.entries(Game::Torcs), race.guest_entries(Game::Torcs));
     ensure!(
-        entries.len() <= TORCS_SLOTS as usize,
+        ours.len().max(guests.len()) <= TORCS_SLOTS as usize,
         "TORCS takes {TORCS_SLOTS} cars of one robot at most"
     );
-    let mut ours = entries.iter().enumerate();
-    let mut starters = Vec::new();
+    let mut starters: Vec<Starter> = Vec::new();
     for entrant in &race.grid {
-        starters.push(match entrant.is_ours().then(|| ours.next()).flatten() {
-            Some((slot, entry)) => our_starter(slot, entry),
-            None => stock_starter(installed, entrant, &starters, scratch)?,
+        let slot = starters.iter().filter(|it| it.robot == entrant.robot).count();
+        starters.push(if entrant.is_ours() {
+            our_starter(slot, &ours[slot])
+        } else if race.is_guest(entrant) {
+            Starter { robot: entrant.robot.clone(), ..our_starter(slot, &guests[slot]) }
+        } else {
+            stock_starter(installed, entrant, &starters, scratch)?
         });
     }
     Ok(starters)

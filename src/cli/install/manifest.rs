@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::change::{Change, Content};
-use super::site::{Place, Site};
+use super::site::{MANIFEST, Place, Site};
 
 const VERSION: u32 = 1;
 
@@ -37,13 +37,16 @@ pub struct Item {
 
 impl Manifest {
     pub fn path(site: &Site) -> PathBuf {
-        site.library().with_file_name("installed.json")
+        site.library().with_file_name(MANIFEST)
     }
 
     /// An empty one where nothing has been installed.
     pub fn read(site: &Site) -> Result<Manifest> {
-        let path = Manifest::path(site);
-        let read = || match fs::read(&path) {
+        Manifest::read_file(&Manifest::path(site))
+    }
+
+    pub fn read_file(path: &Path) -> Result<Manifest> {
+        let read = || match fs::read(path) {
             Err(error)
                 if [ErrorKind::NotFound, ErrorKind::NotADirectory].contains(&error.kind()) =>
             {
@@ -69,8 +72,12 @@ impl Manifest {
     }
 
     pub fn write(&self, site: &Site) -> Result<Change> {
+        self.write_file(Manifest::path(site))
+    }
+
+    pub fn write_file(&self, path: PathBuf) -> Result<Change> {
         let json = serde_json::to_vec_pretty(self)?;
-        Ok(Change::Write(Manifest::path(site), Content::File(json.into())))
+        Ok(Change::Write(path, Content::File(json.into())))
     }
 }
 

@@ -17,6 +17,7 @@ use change::Change;
 use manifest::Manifest;
 pub use site::{Site, stored_layout};
 
+use super::guest::Guest;
 use super::{console, interrupt, layout, robot};
 use crate::catalogue::installation::{Installation, expand_all};
 use crate::catalogue::packages::{self, Package};
@@ -39,6 +40,9 @@ pub struct Games {
 pub struct Args {
     #[command(flatten)]
     games: Games,
+    /// A library of your own, built with `unstuck::robot!`, to install beside unstuck
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["car", "rival"])]
+    robot: Option<PathBuf>,
     /// Add two drivers for each of these cars of Speed Dreams, or for `all`
     #[arg(long, value_name = "NAME", num_args = 1.., value_delimiter = ',')]
     car: Vec<String>,
@@ -57,6 +61,9 @@ pub struct Args {
 pub struct Removal {
     #[command(flatten)]
     games: Games,
+    /// Remove this robot of your own, and not unstuck
+    #[arg(long, value_name = "NAME|FILE")]
+    robot: Option<PathBuf>,
     /// Say what would be done, and do nothing
     #[arg(long)]
     dry_run: bool,
@@ -82,15 +89,18 @@ impl Games {
 }
 
 pub fn install(args: &Args) -> Result<()> {
+    let guest = args.robot.as_deref().map(Guest::read).transpose()?;
     let mut games = args.games.find()?;
     let cars = cars_to_add(&games, &args.car)?;
     layout::measure_named(&mut games, args.headers.as_deref())?;
-    games.iter().try_for_each(|installed| Site::for_installing(installed).map(drop))?;
+    games
+        .iter()
+        .try_for_each(|installed| Site::for_installing(installed, guest.as_ref()).map(drop))?;
     for installed in &mut games {
         if let Err(error) = layout::measure_own(installed) {
             println!("The built-in layouts apply, as {error}");
         }
-        let site = Site::for_installing(installed)?;
+        let site = Site::for_installing(installed, guest.as_ref())?;
         let _lock = site.lock();
         let (changes, added) = plan::installation(&site, &cars, args.rival.as_deref())?;
         carry_out(&changes, args.dry_run)?;
@@ -125,21 +135,26 @@ pub fn store_layout(site: &Site, table: &str) -> Result<()> {
 }
 
 pub fn uninstall(args: &Removal) -> Result<()> {
+    let guest = args.robot.as_deref().map(Guest::named_or_read).transpose()?;
+    let robot = guest.as_ref().map_or(MODULE, |guest| &guest.name);
     let games = args.games.find()?;
     if !args.dry_run {
-        games.iter().flat_map(sites_to_clear).try_for_each(|site| site.check_access())?;
+        games
+            .iter()
+            .flat_map(|it| sites_to_clear(it, guest.as_ref()))
+            .try_for_each(|site| site.check_access())?;
     }
     // Backwards, since the first game's installation made the folders that all share.
     for installed in games.iter().rev() {
-        let sites = sites_to_clear(installed);
+        let sites = sites_to_clear(installed, guest.as_ref());
         if sites.is_empty() {
-            println!("{MODULE} was not installed for {} by `{MODULE} install`.", installed.game);
+            println!("{robot} was not installed for {} by `{MODULE} install`.", installed.game);
         }
         for site in sites {
             let _lock = site.lock();
             carry_out(&plan::removal(&site)?, args.dry_run)?;
         }
-        for race in saved_races::with_our_drivers(installed) {
+        for race in saved_races::with_drivers_of(installed, robot) {
             println!(
                 "{} still lists our drivers, and TORCS will start no car behind them. \
                  Open Configure Race for that race in the game, and accept its drivers again.",
@@ -147,7 +162,11 @@ pub fn uninstall(args: &Removal) -> Result<()> {
             );
         }
         let store = packages::app_image_store().filter(|store| installed.prefix.starts_with(store));
-        if let Some(store) = store.filter(|_| installed.package == Package::AppImage) {
+        let is_still_needed = Site::all(installed)
+            .into_iter()
+            .any(|site| site.for_guest(guest.as_ref()).co_tenant().is_some());
+        let is_unpacked = installed.package == Package::AppImage;
+        if let Some(store) = store.filter(|_| is_unpacked && !is_still_needed) {
             let above = Change::RemoveIfEmpty(store.with_file_name(""));
             carry_out(&[Change::RemoveFolder(store), above], args.dry_run)?;
         }
@@ -155,8 +174,9 @@ pub fn uninstall(args: &Removal) -> Result<()> {
     Ok(())
 }
 
-fn sites_to_clear(installed: &Installation) -> Vec<Site<'_>> {
-    let mut sites = Site::all(installed);
+fn sites_to_clear<'a>(installed: &'a Installation, guest: Option<&'a Guest>) -> Vec<Site<'a>> {
+    let mut sites: Vec<_> =
+        Site::all(installed).into_iter().map(|it| it.for_guest(guest)).collect();
     sites.retain(|site| Manifest::path(site).exists());
     // Another user's installation is left alone, unless it is the only one.
     if sites.iter().any(Site::is_writable) {
@@ -199,6 +219,11 @@ fn how_to_race(site: &Site, cars: &[String]) -> String {
         Game::Torcs => "Race > Quick Race > Configure Race, and accept a track",
         Game::SpeedDreams => "Race > Quick Race > Configure, and go past the track",
     };
+    if let Some(Guest { name, .. }) = site.guest {
+        return format!(
+            "Start {game} {start}. Choose {menu}: the drivers are \"{name} 1\" and \"{name} 2\"."
+        );
+    }
     let added = robot::entries_with(game, cars).split_off(robot::entries(game).len());
     let teams = added.chunk_by(|a, b| a.car == b.car).map(|team| {
         let names: Vec<_> = team.iter().map(|entry| format!("\"{}\"", entry.name)).collect();

@@ -12,7 +12,7 @@ use super::renumbering;
 use super::site::Site;
 use crate::cli::robot::{self, Entry};
 use crate::plugin::rebuilt_list::is_rebuilt;
-use crate::plugin::{MODULE, roster};
+use crate::plugin::roster;
 use crate::race::Game;
 
 /// Also gives all the cars that have drivers added: those from before, and those of `cars` that this
@@ -32,7 +32,10 @@ pub fn installation(
     if let Some(rival) = rival {
         manifest.rival = Some(rival.to_owned()).filter(|it| !it.eq_ignore_ascii_case("nobody"));
     }
-    let mut entries = robot::entries_with(game, &manifest.cars);
+    let mut entries = match site.guest {
+        Some(guest) => guest.entries(game),
+        None => robot::entries_with(game, &manifest.cars),
+    };
     if game == Game::Torcs {
         keep_cars(site, &mut entries);
     }
@@ -57,14 +60,14 @@ pub fn installation(
     manifest.folders.extend(change::missing_folders(&changes));
     changes.push(manifest.write(site)?);
     if site.user_drivers().is_some() {
-        changes.extend(renumbering::repairs(site.installed, &changes));
+        changes.extend(renumbering::repairs(site.installed, site.robot(), &changes));
     }
     Ok((changes, manifest.cars))
 }
 
 /// Earlier releases gave each driver another car, with which players have saved races and championships.
 fn keep_cars(site: &Site, entries: &mut [Entry]) {
-    let listed = roster::read(&site.data.join(format!("{MODULE}.xml"))).unwrap_or_default();
+    let listed = roster::read(&site.data.join(format!("{}.xml", site.robot()))).unwrap_or_default();
     for (entry, slot) in entries.iter_mut().zip(listed).filter(|(it, slot)| it.name == slot.name) {
         entry.car = slot.car;
     }
@@ -79,8 +82,9 @@ pub fn new_layout(site: &Site, table: &str) -> Result<Vec<Change>> {
 }
 
 pub fn removal(site: &Site) -> Result<Vec<Change>> {
-    let (Manifest { items, mut folders, .. }, known) =
+    let (Manifest { mut items, mut folders, .. }, known) =
         (Manifest::read(site)?, site.known_drivers());
+    let bequest = site.co_tenant().map(|heir| bequeath(site, heir, &mut items, &folders));
     let items = by_path(items, &known);
     let renumbered = items.iter().filter(|(_, item)| item.place.is_a_drivers());
     folders.extend(renumbered.filter_map(|(path, _)| path.parent().map(Path::to_owned)));
@@ -91,9 +95,26 @@ pub fn removal(site: &Site) -> Result<Vec<Change>> {
         items.into_iter().filter_map(|(path, item)| remove(site, path, &item)).collect();
     changes.extend(made.into_iter().map(Change::Remove));
     changes.extend(renumbering::clearances(site.installed, &changes));
+    changes.extend(bequest.transpose()?);
     changes.extend(Some(Manifest::path(site)).filter(|it| it.exists()).map(Change::Remove));
     changes.extend(folders.into_iter().rev().map(Change::RemoveIfEmpty));
     Ok(changes)
+}
+
+/// Moves the launcher and the links to the manifest of a robot that stays, and still needs them.
+fn bequeath(
+    site: &Site,
+    heir: PathBuf,
+    items: &mut Vec<Item>,
+    folders: &BTreeSet<PathBuf>,
+) -> Result<Change> {
+    let own = [site.library().with_file_name(""), site.data.clone()];
+    let is_shared = |path: &Path| own.iter().all(|folder| !path.starts_with(folder));
+    let mut manifest = Manifest::read_file(&heir)?;
+    let shared = items.extract_if(.., |it| !it.place.is_a_drivers() && is_shared(it.place.path()));
+    manifest.items.extend(shared);
+    manifest.folders.extend(folders.iter().filter(|folder| is_shared(folder)).cloned());
+    manifest.write_file(heir)
 }
 
 /// The items by where they lie now.
@@ -114,13 +135,13 @@ fn is_nobodys_work(site: &Site, path: &Path) -> bool {
 }
 
 fn users_list(site: &Site) -> Option<PathBuf> {
-    Some(site.user_drivers()?.join(format!("{MODULE}/{MODULE}.xml")))
+    Some(site.user_drivers()?.join(format!("{0}/{0}.xml", site.robot())))
 }
 
 /// The drivers that Speed Dreams has made up for our robot, and its list of them.
 fn made_by_the_game(site: &Site, known: &[Driver]) -> BTreeSet<PathBuf> {
     let is_for_us =
-        |driver: &&Driver| driver.folder.parent().is_some_and(|it| it.ends_with(MODULE));
+        |driver: &&Driver| driver.folder.parent().is_some_and(|it| it.ends_with(site.robot()));
     let made_up = known.iter().filter(is_for_us).filter(|driver| driver.is_made_up);
     let files =
         made_up.flat_map(|driver| ["driver.xml", "skill.xml"].map(|it| driver.folder.join(it)));

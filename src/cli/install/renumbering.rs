@@ -54,9 +54,9 @@ fn folder(installed: &Installation) -> Option<PathBuf> {
     Some(installed.user.as_ref().filter(|_| renumbers)?.join("drivers"))
 }
 
-/// Those among our robot's folders.
-pub fn faults(installed: &Installation) -> Vec<Fault> {
-    let Some(robot) = folder(installed).map(|it| it.join(MODULE)) else { return Vec::new() };
+/// Those among a robot's folders.
+pub fn faults(installed: &Installation, name: &str) -> Vec<Fault> {
+    let Some(robot) = folder(installed).map(|it| it.join(name)) else { return Vec::new() };
     let fault = |name: String| {
         let folder = Some(robot.join(&name)).filter(|it| it.is_dir())?;
         let is_random =
@@ -82,7 +82,7 @@ fn check(folder: &Path) -> Result<(), String> {
 }
 
 /// What mends the faults that an installation's other changes leave.
-pub fn repairs(installed: &Installation, changes: &[Change]) -> Vec<Change> {
+pub fn repairs(installed: &Installation, robot: &str, changes: &[Change]) -> Vec<Change> {
     let mut taken = change::missing_folders(changes);
     let gets_driver = |folder: &Path| {
         changes.iter().any(|it| matches!(it, Change::Write(file, _) if *file == folder.join(FILE)))
@@ -95,7 +95,7 @@ pub fn repairs(installed: &Installation, changes: &[Change]) -> Vec<Change> {
             Some(Change::Move { from, to, why: "the game had lost that driver".to_owned() })
         }
     };
-    faults(installed).into_iter().filter_map(repair).collect()
+    faults(installed, robot).into_iter().filter_map(repair).collect()
 }
 
 /// What keeps the user's files out of the game's way, in folders whose drivers these changes remove.

@@ -2,16 +2,14 @@
 
 use std::path::PathBuf;
 
-use crate::MODULE;
 use crate::catalogue::contents::names_in;
 use crate::catalogue::installation::Installation;
 use crate::params::{Document, Section};
 use crate::race::Game;
 
-pub fn with_our_drivers(installed: &Installation) -> Vec<PathBuf> {
+pub fn with_drivers_of(installed: &Installation, robot: &str) -> Vec<PathBuf> {
     let folder = installed.user.as_ref().unwrap_or(&installed.data).join("config/raceman");
-    let is_ours =
-        |driver: &Section| driver.attribute("module").is_some_and(|it| it.value == MODULE);
+    let is_ours = |driver: &Section| driver.attribute("module").is_some_and(|it| it.value == robot);
     let lists_ours = |file: &PathBuf| {
         let race = Document::read(file).ok();
         let drivers = race.as_ref().and_then(|it| it.root.section("Drivers"));

@@ -13,13 +13,19 @@ use super::{field, launcher};
 use crate::catalogue::contents::names_in;
 use crate::catalogue::installation::{Installation, folder_name};
 use crate::catalogue::packages::{self, Package};
+use crate::cli::guest::Guest;
 use crate::cli::platform;
 use crate::cli::robot::{self, Entry};
 use crate::plugin::{MODULE, table};
 use crate::race::Game;
 
+/// The record of an installation, beside the library.
+pub const MANIFEST: &str = "installed.json";
+
 pub struct Site<'a> {
     pub installed: &'a Installation,
+    /// The robot, where it is one of the user's own.
+    pub guest: Option<&'a Guest>,
     /// The library folder that holds the robot.
     lib: PathBuf,
     /// The folder of the robot's XML files.
@@ -49,15 +55,37 @@ impl<'a> Site<'a> {
     /// The game's own folders, unless they are a package's, then the user's.
     pub fn all(installed: &'a Installation) -> Vec<Site<'a>> {
         let data = installed.data.join("drivers").join(MODULE);
-        let shared = Site { installed, lib: installed.lib.clone(), data, launcher: None };
+        let shared =
+            Site { installed, guest: None, lib: installed.lib.clone(), data, launcher: None };
         let shared = (installed.package == Package::Plain).then_some(shared);
         [shared, Site::of_user(installed)].into_iter().flatten().collect()
     }
 
-    pub fn for_installing(installed: &'a Installation) -> Result<Site<'a>> {
+    /// The same place for another robot. All share the user's library folder and its launcher.
+    pub fn for_guest(self, guest: Option<&'a Guest>) -> Site<'a> {
+        let site = Site { guest, ..self };
+        Site { data: site.data.with_file_name(site.robot()), ..site }
+    }
+
+    /// The robot's name.
+    pub fn robot(&self) -> &'a str {
+        self.guest.map_or(MODULE, |guest| &guest.name)
+    }
+
+    pub fn for_installing(
+        installed: &'a Installation,
+        guest: Option<&'a Guest>,
+    ) -> Result<Site<'a>> {
         platform::check_program(&installed.program)?;
         let site = Site::all(installed).into_iter().find(Site::is_writable);
-        let site = site.with_context(|| no_access(installed))?;
+        let site = site.with_context(|| no_access(installed))?.for_guest(guest);
+        let namesake = installed.robot(site.robot());
+        ensure!(
+            !namesake.is_ok_and(|it| !it.file.with_file_name(MANIFEST).exists()),
+            "{} has another robot named {}, so nothing was changed",
+            installed.game,
+            site.robot()
+        );
         site.check_access().map(|()| site)
     }
 
@@ -86,7 +114,13 @@ impl<'a> Site<'a> {
             _ => packages::data_home()?.join(MODULE).join(&name),
         };
         let launcher = Some(packages::home()?.join(format!(".local/bin/{name}-{MODULE}")));
-        Some(Site { installed, lib, data: user.join("drivers").join(MODULE), launcher })
+        Some(Site {
+            installed,
+            guest: None,
+            lib,
+            data: user.join("drivers").join(MODULE),
+            launcher,
+        })
     }
 
     pub fn is_writable(&self) -> bool {
@@ -101,7 +135,16 @@ impl<'a> Site<'a> {
     }
 
     pub fn library(&self) -> PathBuf {
-        self.lib.join("drivers").join(MODULE).join(robot::library_name())
+        let file = self.guest.map_or_else(robot::library_name, Guest::library_name);
+        self.lib.join("drivers").join(self.robot()).join(file)
+    }
+
+    /// The manifest of another robot that needs this site's launcher and links.
+    pub(super) fn co_tenant(&self) -> Option<PathBuf> {
+        let drivers = self.launcher.as_ref().map(|_| self.lib.join("drivers"))?;
+        let others = names_in(&drivers).into_iter().filter(|name| name != self.robot());
+        let folders = others.map(|name| drivers.join(name)).filter(|folder| !folder.is_symlink());
+        folders.map(|folder| folder.join(MANIFEST)).find(|file| file.exists())
     }
 
     pub fn stored_layout(&self) -> Option<String> {
@@ -133,7 +176,8 @@ impl<'a> Site<'a> {
         known: &[Driver],
         rival: Option<&str>,
     ) -> Result<Contents> {
-        let mut contents = vec![(Place::fixed(self.library()), Content::File(robot::library()?))];
+        let library = self.guest.map_or_else(robot::library, |guest| Ok(guest.library()))?;
+        let mut contents = vec![(Place::fixed(self.library()), Content::File(library))];
         let layout = self.installed.layout.clone().or_else(|| self.stored_layout());
         contents.extend(layout.map(|text| (self.layout_place(), Content::text(text))));
         contents.extend(self.data_files(entries, known, rival)?);
@@ -164,7 +208,11 @@ impl<'a> Site<'a> {
             false => Place::fixed(self.data.join(slot.to_string()).join(file)),
         };
         let mut contents = Contents::new();
-        for (path, bytes) in robot::data_files(game, entries, rival) {
+        let files = match self.guest {
+            Some(guest) => guest.data_files(game, entries),
+            None => robot::data_files(game, entries, rival),
+        };
+        for (path, bytes) in files {
             let slot = path.parent().and_then(|folder| folder.to_str()?.parse().ok());
             let own = slot.zip(path.file_name()).map(|(slot, file)| place(slot, file.as_ref()));
             contents
@@ -185,7 +233,10 @@ impl<'a> Site<'a> {
     }
 
     fn rivals(&self, ours: &[Entry], known: &[Driver]) -> Contents {
-        let Some(root) = self.user_drivers() else { return Vec::new() };
+        // A guest has too few drivers to keep the game from making up others.
+        let Some(root) = self.user_drivers().filter(|_| self.guest.is_none()) else {
+            return Vec::new();
+        };
         let mut contents = Contents::new();
         for (robot, entries) in field::rivals(self.installed, ours, known) {
             let folders =
@@ -201,7 +252,9 @@ impl<'a> Site<'a> {
 
     fn links(&self, within: &str) -> Contents {
         let stock = self.installed.lib.join(within);
-        let names = names_in(&stock).into_iter().filter(|name| name != "drivers" && name != MODULE);
+        let names = names_in(&stock)
+            .into_iter()
+            .filter(|name| !["drivers", MODULE, self.robot()].contains(&&**name));
         let folders = names.filter(|name| stock.join(name).is_dir());
         let link = |name| {
             let target = self.installed.inside(&stock.join(&name));

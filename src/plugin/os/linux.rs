@@ -14,8 +14,16 @@ pub fn symbol(name: &CStr) -> *mut c_void {
     unsafe { libc::dlsym(libc::RTLD_DEFAULT, name.as_ptr()) }
 }
 
-/// The linker has seen to that: see `build.rs`.
-pub fn stay_loaded() {}
+/// The games close the library while the logger's thread-locals still point into it. A linker's
+/// flag would not reach a guest's library.
+pub fn stay_loaded() {
+    if let Some(name) = own_name() {
+        // SAFETY: the name is a C string, and with these flags nothing is loaded.
+        unsafe {
+            libc::dlopen(name.as_ptr(), libc::RTLD_LAZY | libc::RTLD_NOLOAD | libc::RTLD_NODELETE)
+        };
+    }
+}
 
 /// A copy for TORCS to free.
 pub fn copy_for_torcs(text: &CStr) -> Option<*mut c_char> {
@@ -25,13 +33,16 @@ pub fn copy_for_torcs(text: &CStr) -> Option<*mut c_char> {
 
 /// The file that this library was loaded from.
 pub fn own_library() -> Option<PathBuf> {
+    path(own_name()?).canonicalize().ok()
+}
+
+fn own_name() -> Option<&'static CStr> {
     // SAFETY: zeros are a valid `Dl_info`, and the loader keeps the name that it puts there.
-    let name = unsafe {
+    unsafe {
         let mut found: libc::Dl_info = std::mem::zeroed();
-        libc::dladdr(own_library as *const c_void, &mut found);
-        CStr::from_ptr(Some(found.dli_fname).filter(|name| !name.is_null())?)
-    };
-    path(name).canonicalize().ok()
+        libc::dladdr(own_name as *const c_void, &mut found);
+        Some(CStr::from_ptr(Some(found.dli_fname).filter(|name| !name.is_null())?))
+    }
 }
 
 /// A path as the game spells it.

@@ -8,7 +8,7 @@ use super::memory::{Block, Identity, Lent, POINTER_BYTES, Writable};
 use super::release::Release;
 use crate::car::{CarState, Controls, Level, WheelState, ZERO_CELSIUS};
 use crate::geometry::Pose;
-use crate::race::{Event, EventKind, OtherCar, Penalty, Rules, Service, Standing};
+use crate::race::{Event, EventKind, OtherCar, Penalty, Rules, Service, Standing, View};
 
 /// Bits of a car's state.
 pub mod state {
@@ -80,6 +80,19 @@ impl<'call> Race<'call> {
         (0..count).filter_map(move |index| unsafe {
             RaceCar::new(list?.follow(PointerAt::from(index * POINTER_BYTES)), self.release)
         })
+    }
+
+    /// What the driver of `own` sees. `others` is room for the other cars.
+    pub fn view<'a>(
+        self,
+        own: RaceCar,
+        first_box: Identity,
+        others: &'a mut Vec<OtherCar>,
+    ) -> View<'a> {
+        others.clear();
+        others.extend(self.others(own));
+        let (time, dt) = (self.time(), self.dt());
+        View { time, dt, car: own.state(), standing: own.standing(first_box), others }
     }
 
     /// What the driver of `own` sees of the others.
