@@ -19,6 +19,8 @@ mod rollout;
 #[cfg(feature = "sim")]
 mod safety_driver;
 mod situation;
+#[cfg(test)]
+mod skid_pad;
 mod state;
 mod tuning;
 

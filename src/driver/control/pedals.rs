@@ -5,7 +5,7 @@ use std::array;
 use glam::Vec2;
 
 use super::Tyres;
-use crate::car::ZERO_CELSIUS;
+use crate::car::{Controls, Spec, Wheel, ZERO_CELSIUS};
 use crate::driver::Situation;
 use crate::geometry::{lerp, ramp};
 
@@ -68,6 +68,18 @@ pub fn press(now: &Situation, tyres: &Tyres, gear: i32, demand: Demand) -> Pedal
     let relief = (-brake).max(0.0) * driven.map(|wheel| brake_force(now, wheel)).sum::<f32>();
     let throttle = ramp((coasting + relief).min(0.0), engine);
     Pedals { throttle, brake: brake.max(0.0), wheel_brakes: None }
+}
+
+/// The force with which sound brakes would hold the wheels back under some controls, in newtons.
+pub fn nominal_braking(spec: &Spec, controls: &Controls) -> f32 {
+    let force = |(index, wheel): (usize, &Wheel)| {
+        let torque = match controls.wheel_brakes {
+            Some(shares) => shares[index] * wheel.own_brake_torque,
+            None => controls.brake * wheel.brake_torque,
+        };
+        torque / wheel.radius
+    };
+    spec.wheels.iter().enumerate().map(force).sum()
 }
 
 /// What traction control holds, as a share of the slip at the limit.
@@ -162,17 +174,29 @@ fn brake_force(now: &Situation, wheel: usize) -> f32 {
 
 /// The force ahead that takes a tyre to a share of the slip at the limit; positive slip is braking.
 fn bearable(now: &Situation, tyres: &Tyres, index: usize, slip_share: f32) -> f32 {
-    let (tyre, wheel, slip) = (
-        &tyres.each[index],
-        &now.spec.wheels[index],
-        slip_share * now.envelope.most_slip(index / 2),
-    );
+    let (tyre, wheel) = (&tyres.each[index], &now.spec.wheels[index]);
+    let whole_slip = slip_share * now.envelope.most_slip(index / 2);
     let on_ground = lerp([SHARE_IN_AIR, 1.0], tyre.footing());
-    let left_over =
-        (slip * slip - tyre.slip.y * tyre.slip.y).max((LEAST_SLIP_SHARE * slip).powi(2)).sqrt();
-    let ahead = on_ground * left_over.copysign(slip);
-    let to_spin_up =
-        wheel.inertia / (wheel.radius * wheel.radius) * tyre.speed * (tyre.slip.x - ahead)
-            / SLIP_SETTLING;
-    on_ground * wheel.tyre.force(Vec2::new(ahead, tyre.slip.y), tyre.grip).x + to_spin_up
+    let beside_turn = whole_slip.powi(2) - tyre.slip.y.powi(2);
+    let left_over = beside_turn.max((LEAST_SLIP_SHARE * whole_slip).powi(2)).sqrt();
+    let wanted = Vec2::new(on_ground * left_over.copysign(whole_slip), tyre.slip.y);
+
+    // A tyre past its peak holds less than it would at the wanted slip. Given that much, it would
+    // only spin, or lock, further.
+    let mut held = wheel.tyre.force(wanted, tyre.grip).x;
+    if tyre.slip.length() > wanted.length() {
+        held *= (wheel.tyre.shape(tyre.slip.length()) / wheel.tyre.shape(wanted.length())).min(1.0);
+    }
+    let turning_mass = wheel.inertia / wheel.radius.powi(2);
+    let to_settle = turning_mass * tyre.speed * (tyre.slip.x - wanted.x) / SLIP_SETTLING;
+    on_ground * held + to_settle
+}
+
+/// Whether more throttle would only get less from every driven tyre.
+pub fn is_past_peak(now: &Situation, tyres: &Tyres) -> bool {
+    let limit = now.envelope.best_slip;
+    now.spec.drivetrain.driven_wheels().all(|wheel| {
+        let (slip, law) = (tyres.each[wheel].slip.length(), &now.spec.wheels[wheel].tyre);
+        slip > limit && law.shape(slip) < law.shape(limit)
+    })
 }

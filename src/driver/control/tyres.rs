@@ -2,8 +2,13 @@
 
 use glam::{Vec2, Vec3};
 
+use super::filter::low_pass;
 use crate::driver::Situation;
 use crate::geometry::{lerp, ramp};
+
+/// The axles, as indices.
+pub const FRONT: usize = 0;
+pub const REAR: usize = 1;
 
 /// Bumps come and go faster than a driver can answer. So a tyre's load is this much the sensed one
 /// and else the expected, and it is averaged over this many seconds.
@@ -14,10 +19,10 @@ const TOUCHING_LOAD_SHARE: f32 = 0.4;
 const TOUCH_MEMORY: f32 = 0.06;
 /// Between these degrees of touch it goes from being in the air to having a footing.
 const FOOTING: [f32; 2] = [0.1, 0.7];
-/// A second on the ground makes up for so many in the air.
+/// The seconds in the air that one on the ground makes up for.
 const SETTLING: f32 = 4.0;
-/// Slip is measured against at least this speed, in m/s, since at rest it has no meaning.
-const LEAST_SLIP_SPEED: f32 = 3.0;
+/// Slip is measured against at least this speed, in m/s, as in Speed Dreams. At rest it has no meaning.
+const LEAST_SLIP_SPEED: f32 = 1.0;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct TyreState {
@@ -62,12 +67,11 @@ impl TyreState {
     fn feel_load(&mut self, sensed: f32, expected: f32, dt: f32) {
         let load = lerp([expected, sensed], SENSED_LOAD_SHARE);
         let touch = (sensed / (TOUCHING_LOAD_SHARE * expected)).clamp(0.0, 1.0);
-        self.load = if self.load > 0.0 {
-            lerp([self.load, load], (dt / LOAD_MEMORY).min(1.0))
-        } else {
-            load
-        };
-        self.touch = lerp([self.touch, touch], (dt / TOUCH_MEMORY).min(1.0));
+        if self.load <= 0.0 {
+            self.load = load;
+        }
+        low_pass(&mut self.load, load, dt, LOAD_MEMORY);
+        low_pass(&mut self.touch, touch, dt, TOUCH_MEMORY);
     }
 }
 
@@ -87,11 +91,10 @@ impl Tyres {
             let velocity = car.velocity + car.yaw_rate * wheel.position.perp();
             let ahead = direction.dot(velocity);
             tyre.feel_load(sensed.load, 0.5 * expected[index / 2], now.view.dt);
+            let sliding =
+                Vec2::new(ahead - sensed.spin * wheel.radius, direction.perp_dot(velocity));
             tyre.speed = ahead.abs().max(LEAST_SLIP_SPEED);
-            tyre.slip = Vec2::new(
-                (ahead - sensed.spin * wheel.radius) / tyre.speed,
-                direction.perp_dot(velocity) / velocity.length().max(LEAST_SLIP_SPEED),
-            );
+            tyre.slip = sliding / Vec2::new(tyre.speed, velocity.length().max(LEAST_SLIP_SPEED));
             tyre.friction = ground.surface.friction;
             let rated =
                 |load: f32| wheel.tyre.grip_in(sensed.condition, load) * ground.surface.friction;
@@ -105,11 +108,11 @@ impl Tyres {
         }
         self.kick = (car.yaw_rate - std::mem::replace(&mut self.yaw_rate, car.yaw_rate)).abs();
         let is_flying = car.wheels.iter().all(|wheel| wheel.load <= 0.0);
-        self.flight =
-            (self.flight + now.view.dt * if is_flying { 1.0 } else { -SETTLING }).max(0.0);
+        let flown = if is_flying { now.view.dt } else { -SETTLING * now.view.dt };
+        self.flight = (self.flight + flown).max(0.0);
     }
 
-    /// Of the front (0) or rear (1) axle's two tyres together.
+    /// Of an axle's two tyres together.
     pub fn grip(&self, axle: usize) -> f32 {
         self.of_axle(axle, |tyre| tyre.grip).element_sum()
     }
@@ -117,6 +120,11 @@ impl Tyres {
     /// An axle's force ahead.
     pub fn push(&self, axle: usize) -> f32 {
         self.of_axle(axle, |tyre| tyre.force.x).element_sum()
+    }
+
+    /// An axle's mean slip ahead: positive under braking.
+    pub fn slip_ahead(&self, axle: usize) -> f32 {
+        0.5 * self.of_axle(axle, |tyre| tyre.slip.x).element_sum()
     }
 
     /// An axle's mean slip to the left.

@@ -12,7 +12,7 @@ use glam::{Mat2, Vec2, Vec3};
 
 use crate::car::{Controls, GRAVITY};
 use crate::driver::Situation;
-use crate::driver::control::Control;
+use crate::driver::control::{Control, nominal_braking};
 use crate::driver::envelope::PathPoint;
 use crate::geometry::ramp;
 
@@ -159,9 +159,7 @@ fn believed(factor: f32, doubt: [f32; 2]) -> f32 {
 }
 
 fn asked_of_brakes(now: &Situation, controls: &Controls) -> Option<f32> {
-    let each = now.spec.wheels.iter().enumerate().map(|(index, wheel)| {
-        let own = controls.wheel_brakes.map(|shares| shares[index] * wheel.own_brake_torque);
-        own.unwrap_or(controls.brake * wheel.brake_torque) / wheel.radius
-    });
-    (controls.brake > 0.0 && controls.throttle == 0.0 && controls.clutch == 0.0).then(|| each.sum())
+    let is_only_braking =
+        controls.brake > 0.0 && controls.throttle == 0.0 && controls.clutch == 0.0;
+    is_only_braking.then(|| nominal_braking(now.spec, controls))
 }
