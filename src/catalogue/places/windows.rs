@@ -1,10 +1,12 @@
 //! The games where an installer has registered them, or where people unpack them.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::{env, fs};
 
 use anyhow::Result;
+#[cfg(not(feature = "cli"))]
+use dirs as player;
 use winreg::RegKey;
 use winreg::enums::{
     HKEY_CURRENT_USER, HKEY_LOCAL_MACHINE, KEY_READ, KEY_WOW64_32KEY, KEY_WOW64_64KEY,
@@ -13,6 +15,9 @@ use winreg::enums::{
 use crate::catalogue::contents::names_in;
 use crate::catalogue::installation::{Installation, folder_name};
 use crate::catalogue::packages::Package;
+// Only the program is ever run as an administrator.
+#[cfg(feature = "cli")]
+use crate::plugin::os::windows_player as player;
 use crate::race::Game;
 
 const TORCS_PROGRAM: &str = "wtorcs.exe";
@@ -22,7 +27,7 @@ const MOST_DEPTH: usize = 3;
 impl Installation {
     /// Every copy.
     pub(in crate::catalogue) fn search(game: Game, prefix: Option<PathBuf>) -> Result<Vec<Self>> {
-        let folders = match prefix {
+        let folders = match prefix.map(|given| dragged().unwrap_or(given)) {
             Some(program) if program.is_file() => with_parent(&program.with_file_name("")),
             Some(folder) => within(game, folder, MOST_DEPTH),
             None => [registered(game), usual_folders(game)].concat(),
@@ -34,6 +39,15 @@ impl Installation {
     pub(in crate::catalogue) fn how_to_get(_: Game) -> String {
         "If you have it, drag its folder onto install.cmd, or name that with --prefix".to_owned()
     }
+}
+
+/// The whole of a path that was dragged onto `install.cmd` or `uninstall.cmd`. They pass on the line
+/// that Explorer started them with: `cmd.exe /c ""C:\unstuck\install.cmd" C:\Race&Rally"`.
+fn dragged() -> Option<PathBuf> {
+    let line = env::var("UNSTUCK_CMD_LINE").ok()?;
+    let (_, arguments) = line.split_once("install.cmd\" ")?;
+    let path = PathBuf::from(arguments.trim_matches(['"', ' ']));
+    (path.is_absolute() && path.exists()).then_some(path)
 }
 
 fn under(game: Game, root: &Path) -> Option<Installation> {
@@ -52,14 +66,24 @@ fn under(game: Game, root: &Path) -> Option<Installation> {
     })
 }
 
+/// None while a TORCS keeps the user's files among its own.
 fn user_folder(game: Game, program: &Path) -> Option<PathBuf> {
     /// Only a TORCS that keeps the user's settings apart from its own files has this text in it.
     const MARK: &[u8] = b"%s/torcs/";
     if game == Game::SpeedDreams {
-        return Some(dirs::document_dir()?.join("speed-dreams-2.settings"));
+        return Some(player::document_dir()?.join("speed-dreams-2.settings"));
     }
     let keeps_apart = fs::read(program).ok()?.windows(MARK.len()).any(|it| it == MARK);
-    Some(dirs::data_local_dir()?.join("torcs")).filter(|_| keeps_apart)
+    let local = player::data_local_dir()?;
+    if keeps_apart {
+        return Some(local.join("torcs"));
+    }
+    // It has no manifest, so under Program Files Windows diverts what it writes to a folder of the
+    // user's, and shows it that folder's files in place of its own.
+    let below_drive =
+        program.parent()?.components().filter(|it| matches!(it, Component::Normal(_)));
+    let diverted = local.join("VirtualStore").join(below_drive.collect::<PathBuf>());
+    diverted.is_dir().then_some(diverted)
 }
 
 /// The folders of TORCS's program, and of the uninstallers that are named after the game.
@@ -101,12 +125,12 @@ fn usual_folders(game: Game) -> Vec<PathBuf> {
     let own = env::current_exe().unwrap_or_default();
     let near = own.ancestors().skip(1).take(3).map(Path::to_owned);
     // In these, the game often lies within a project that has a name of its own.
-    let personal = [dirs::desktop_dir(), dirs::download_dir(), dirs::document_dir()];
+    let personal = [player::desktop_dir(), player::download_dir(), player::document_dir()];
     let projects = personal
         .into_iter()
         .flatten()
         .flat_map(|folder| names_in(&folder).into_iter().map(move |name| folder.join(name)));
-    let starts = programs.chain(drive).chain(near).chain(dirs::home_dir()).chain(projects);
+    let starts = programs.chain(drive).chain(near).chain(player::home_dir()).chain(projects);
     starts.flat_map(|start| within(game, start, MOST_DEPTH)).collect()
 }
 

@@ -1,6 +1,7 @@
 //! Linux and macOS.
 
 use std::fs::{self, File, Permissions};
+use std::net::{SocketAddr, UdpSocket};
 pub use std::os::unix::fs::symlink as link;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::os::unix::process::CommandExt;
@@ -66,6 +67,15 @@ fn is_under_nohup() -> bool {
     let ignored = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
     let ignored = ignored.and_then(|mask| u64::from_str_radix(mask.trim(), 16).ok());
     ignored.is_some_and(|mask| mask >> (SIGHUP - 1) & 1 == 1)
+}
+
+/// None if the system cannot tell, as for an address on another machine.
+pub fn is_udp_socket_open(address: SocketAddr) -> Option<bool> {
+    match UdpSocket::bind(address) {
+        Ok(_) => Some(false),
+        Err(error) if error.kind() == io::ErrorKind::AddrInUse => Some(true),
+        Err(_) => None,
+    }
 }
 
 /// The name by which a game is told of a folder.

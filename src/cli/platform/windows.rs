@@ -1,6 +1,7 @@
 //! Windows. `unix.rs` says what each of these is for.
 
 use std::fs::{self, File};
+use std::net::{SocketAddr, UdpSocket};
 use std::os::windows::fs::OpenOptionsExt;
 use std::os::windows::process::CommandExt;
 use std::path::Path;
@@ -13,6 +14,7 @@ use windows_sys::Win32::Foundation::{ERROR_SHARING_VIOLATION, STATUS_CONTROL_C_E
 use windows_sys::Win32::System::Threading::CREATE_NO_WINDOW;
 
 use super::Interruption;
+use crate::plugin::os;
 pub use crate::plugin::os::{Tether, for_game};
 
 /// Making one takes a privilege.
@@ -45,6 +47,13 @@ pub fn listen(must_end: fn(Interruption) -> bool) -> io::Result<()> {
         }
     };
     ctrlc::set_handler(handler).map_err(io::Error::other)
+}
+
+/// Binding the address would not tell: Windows allows that beside a socket on the wildcard address,
+/// which is what most clients have.
+pub fn is_udp_socket_open(address: SocketAddr) -> Option<bool> {
+    let _on_this_machine = UdpSocket::bind((address.ip(), 0)).ok()?;
+    Some(os::open_udp_ports()?.contains(&address.port()))
 }
 
 /// In place of a link: a copy of what a race without a display reads.

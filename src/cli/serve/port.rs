@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 
-use crate::scr::request::{Action, Fault, MOST_BYTES, Request};
+use crate::cli::platform;
+use crate::scr::request::{Action, Fault, Request};
 use crate::scr::{DEFAULT_RAYS, reply};
 
 /// A client may close its socket and shake hands from another within this time.
@@ -15,9 +16,12 @@ const TIME_TO_RECONNECT: Duration = Duration::from_secs(2);
 const LONG_WAIT: Duration = Duration::from_secs(1);
 /// For a client on another machine, where nothing tells a slow one from one that has gone.
 const USUAL_PATIENCE: Duration = Duration::from_secs(60);
+/// No UDP datagram is longer. Windows gives an error for one that does not fit the buffer.
+const BUFFER_BYTES: usize = 1 << 16;
 
 pub struct Port {
     socket: UdpSocket,
+    buffer: Vec<u8>,
     pub address: SocketAddr,
     /// As its client has chosen them.
     pub rays: [f32; 19],
@@ -59,6 +63,7 @@ impl Port {
         Ok(Port {
             address: socket.local_addr()?,
             socket,
+            buffer: vec![0; BUFFER_BYTES],
             rays: DEFAULT_RAYS,
             client: None,
             former: None,
@@ -87,10 +92,8 @@ impl Port {
 
     /// Waits for one datagram.
     pub fn listen(&mut self, at_most: Duration) -> Result<Heard> {
-        // One byte more, to tell a datagram that was cut off from one that just fits.
-        let mut buffer = [0; MOST_BYTES + 1];
         self.socket.set_read_timeout(Some(at_most.max(Duration::from_micros(1))))?;
-        let (length, sender) = match self.socket.recv_from(&mut buffer) {
+        let (length, sender) = match self.socket.recv_from(&mut self.buffer) {
             // Windows also reports here that an earlier datagram found the client's socket closed.
             Err(error)
                 if matches!(
@@ -102,7 +105,7 @@ impl Port {
             }
             received => received.with_context(|| format!("cannot receive on {}", self.address))?,
         };
-        let heard = match Request::parse(&buffer[..length]) {
+        let heard = match Request::parse(&self.buffer[..length]) {
             Ok(Request::Handshake(rays)) => {
                 self.former = self.client.replace(sender).or(self.former);
                 self.rays = rays.unwrap_or(DEFAULT_RAYS);
@@ -146,14 +149,13 @@ impl Port {
         if silence < TIME_TO_RECONNECT.min(patience.unwrap_or(Duration::MAX)) {
             return None;
         }
-        // On this machine, its address is free once it has closed its socket. Asking in this way
-        // sends a client that is only slow nothing that it would have to understand.
-        let patience = match UdpSocket::bind(client) {
-            Ok(_) => {
+        // Asking the system sends a client that is only slow nothing that it would have to understand.
+        let patience = match platform::is_udp_socket_open(client) {
+            Some(false) => {
                 return Some(format!("the client at {client} has gone: its socket is closed"));
             }
-            Err(error) if error.kind() == ErrorKind::AddrInUse => patience?,
-            _ => patience.unwrap_or(USUAL_PATIENCE),
+            Some(true) => patience?,
+            None => patience.unwrap_or(USUAL_PATIENCE),
         };
         (silence > patience).then(|| {
             let seconds = patience.as_secs();

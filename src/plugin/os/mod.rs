@@ -11,6 +11,10 @@ mod linux;
 mod windows;
 #[cfg(all(windows, feature = "cli"))]
 mod windows_job;
+#[cfg(all(windows, feature = "cli"))]
+pub mod windows_player;
+#[cfg(all(windows, feature = "cli"))]
+mod windows_ports;
 
 #[cfg(not(any(target_os = "linux", windows)))]
 pub use elsewhere::*;
@@ -19,7 +23,7 @@ pub use linux::*;
 #[cfg(windows)]
 pub use windows::*;
 #[cfg(all(windows, feature = "cli"))]
-pub use windows_job::Tether;
+pub use {windows_job::Tether, windows_ports::open_udp_ports};
 
 /// The first of these functions that the game has. Their names differ between the games and their
 /// compilers, so linking to one's would keep the others from loading the robot.

@@ -1,13 +1,13 @@
 //! Finding empty shells of the games, and installing in them.
 
 use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::Path;
 
 use tempfile::TempDir;
 
-use super::{command, drive_c, inventory, unstuck};
-use crate::common::{Run, assert_has, put};
+use super::{command, drive_c, inventory, program, unstuck};
+use crate::common::{Run, assert_has, put, repository};
 
 const I386: &str = "\x4c\x01";
 
@@ -71,4 +71,49 @@ fn a_game_that_cannot_take_the_robot_is_left_alone_with_the_reason() {
     allow(0o555).unwrap();
     assert_has(&refusal(), "Run as administrator");
     allow(0o755).unwrap();
+}
+
+/// Wine has no Explorer to drag with, and its cmd.exe no CMDCMDLINE. Both are played here.
+#[test]
+#[ignore = "needs Wine, MinGW and UNSTUCK_EXE"]
+fn a_dragged_path_keeps_its_ampersand_and_its_comma() {
+    let folder = TempDir::with_prefix_in("drag", drive_c("")).unwrap();
+    let within = |name| format!(r"C:\{}\{name}", folder.path().file_name().unwrap().display());
+    let game = folder.path().join("Race&Rally,2");
+    put_torcs(&game);
+    fs::copy(program(), folder.path().join("unstuck.exe")).unwrap();
+    // A build that does not carry the robot finds it there.
+    symlink(program().with_file_name("deps"), folder.path().join("deps")).unwrap();
+    let script = fs::read_to_string(repository("build/windows/script.cmd")).unwrap();
+    for (name, leaves_robot) in [("install.cmd", true), ("uninstall.cmd", false)] {
+        put(&folder.path().join(name), &script.replace('\n', "\r\n"));
+        let line = format!(r#"cmd.exe /c ""{}" {}""#, within(name), within("Race&Rally,2"));
+        let mut cmd = command("cmd");
+        cmd.args(["/c", &within(name), &within("Race")]).env("CMDCMDLINE", line);
+        let said = cmd.output().unwrap();
+        assert_eq!(game.join("drivers/unstuck/unstuck.dll").exists(), leaves_robot, "{said:?}");
+    }
+}
+
+/// Wine diverts nothing, so the files are put where Windows would put them.
+#[test]
+#[ignore = "needs Wine, MinGW and UNSTUCK_EXE"]
+fn what_windows_diverts_from_an_old_torcs_is_found() {
+    // Not named after the game, so that other tests do not find it.
+    let game = TempDir::with_prefix_in("old", drive_c("Program Files")).unwrap();
+    put_torcs(game.path());
+    let below_drive = Path::new("Program Files").join(game.path().file_name().unwrap());
+    let run = |verb| unstuck(verb).arg("--prefix").arg(Path::new("C:").join(&below_drive)).exits(0);
+    assert_has(&run("list --json").out, r#""user_folder": null"#);
+
+    let users = drive_c("users").read_dir().unwrap().flatten();
+    let mut local = users.map(|user| user.path().join("AppData/Local"));
+    let store = local.find(|it| it.exists()).unwrap().join("VirtualStore");
+    let race = "<params name='race'><section name='Drivers'><section name='1'>\
+        <attstr name='module' val='unstuck'/></section></section></params>";
+    put(&store.join(&below_drive).join("config/raceman/quickrace.xml"), race);
+    assert_has(&run("list --json").out, r"AppData\\Local\\VirtualStore\\Program Files\\old");
+    run("install");
+    assert_has(&run("uninstall").out, "quickrace.xml");
+    fs::remove_dir_all(store).unwrap();
 }

@@ -2,6 +2,7 @@
 
 mod install;
 mod real;
+mod serve;
 
 use std::ffi::OsStr;
 use std::os::unix::fs::MetadataExt;
@@ -47,9 +48,13 @@ pub fn command(program: impl AsRef<OsStr>) -> Command {
     wine
 }
 
+fn program() -> PathBuf {
+    env::var_os("UNSTUCK_EXE").expect("UNSTUCK_EXE names unstuck.exe").into()
+}
+
 /// The program, with arguments that hold no spaces.
 pub fn unstuck(arguments: &str) -> Command {
-    let mut wine = command(env::var_os("UNSTUCK_EXE").expect("UNSTUCK_EXE names unstuck.exe"));
+    let mut wine = command(program());
     wine.args(arguments.split_whitespace());
     wine
 }

@@ -8,6 +8,7 @@ use std::{env, thread};
 use serde_json::Value;
 use tempfile::TempDir;
 
+use super::serve::listening;
 use super::{TEMPORARY, drive_c, inventory, unstuck};
 use crate::common::{Run, assert_has, one_number, put};
 
@@ -15,6 +16,16 @@ const TORCS: &str = "UNSTUCK_WINDOWS_TORCS";
 
 fn folders(variable: &str) -> Vec<PathBuf> {
     env::split_paths(&env::var_os(variable).expect(variable)).collect()
+}
+
+/// The folder of a race that has begun. Its number of laps tells it from those of other tests.
+fn scratch_of_race(laps: &str) -> Option<PathBuf> {
+    let mut folders = drive_c(TEMPORARY).read_dir().unwrap().flatten().map(|it| it.path());
+    let holds =
+        |file: PathBuf, text| std::fs::read_to_string(file).is_ok_and(|it| it.contains(text));
+    folders.find(|it| {
+        holds(it.join("home/race.xml"), laps) && holds(it.join("progress.txt"), "racing")
+    })
 }
 
 #[test]
@@ -39,17 +50,9 @@ fn in_torcs_it_stops_for_fuel_and_still_beats_a_stock_robot_without_a_trace_left
 fn ctrl_c_ends_the_game_and_removes_its_folder() {
     let mut race = unstuck("race --game torcs --laps 99999 --prefix");
     let mut race = race.arg(&folders(TORCS)[0]).stderr(Stdio::null()).spawn().unwrap();
-    let racing = || {
-        let mut folders = drive_c(TEMPORARY).read_dir().unwrap().flatten().map(|it| it.path());
-        let holds =
-            |file: PathBuf, text| std::fs::read_to_string(file).is_ok_and(|it| it.contains(text));
-        folders.find(|it| {
-            holds(it.join("home/race.xml"), "99999") && holds(it.join("progress.txt"), "racing")
-        })
-    };
     let scratch = loop {
         assert!(race.try_wait().unwrap().is_none(), "the race ended by itself");
-        match racing() {
+        match scratch_of_race("99999") {
             Some(scratch) => break scratch,
             None => thread::sleep(Duration::from_millis(100)),
         }
@@ -57,6 +60,17 @@ fn ctrl_c_ends_the_game_and_removes_its_folder() {
     std::process::Command::new("kill").args(["-INT", &race.id().to_string()]).exits(0);
     assert!(!race.wait().unwrap().success());
     // Wine, like Windows, refuses to remove a program that is running.
+    assert!(!scratch.exists());
+}
+
+#[test]
+#[ignore = "needs Wine, UNSTUCK_EXE and UNSTUCK_WINDOWS_TORCS"]
+fn input_ends_the_game_and_removes_its_folder() {
+    let mut race = unstuck("race --game torcs --laps 88888 --clients 1 --port 0 --end-on-input");
+    let (mut race, _, _errors) = listening(race.arg("--prefix").arg(&folders(TORCS)[0]));
+    let scratch = scratch_of_race("88888").unwrap();
+    drop(race.stdin.take());
+    race.wait().unwrap();
     assert!(!scratch.exists());
 }
 
