@@ -23,6 +23,8 @@ pub struct Table<'a> {
     required: usize,
     /// Without a row of names, the columns are in the order of `names`.
     has_header: bool,
+    /// Whether a name may lack its unit, as `x` does for `x_m`.
+    is_loose: bool,
 }
 
 /// One row, whose cells are numbered as the names that were asked for.
@@ -47,7 +49,15 @@ impl<'a> Table<'a> {
         let is_header = |line: &&str| !is_comment(line) && line.split(DELIMITERS).any(is_name);
         let above = text.split_inclusive('\n').take_while(|line| !is_header(line));
         let start = Some(above.map(str::len).sum()).filter(|&it| it < text.len()).unwrap_or(0);
-        Ok(Table { file, text, start, names, required: names.len(), has_header: true })
+        Ok(Table {
+            file,
+            text,
+            start,
+            names,
+            required: names.len(),
+            has_header: true,
+            is_loose: false,
+        })
     }
 
     /// Lets the file do without the names from that one on. Their cells are then empty.
@@ -55,23 +65,72 @@ impl<'a> Table<'a> {
         Table { required, ..self }
     }
 
-    /// Also takes the names from a comment, or does without them if the rows begin with numbers.
-    pub fn loosely_headed(self) -> Self {
-        let is_header = |line: &str| line.split(DELIMITERS).any(|it| is_named(it, self.names[0]));
-        let is_row = |line: &str| {
-            line.split(DELIMITERS).next().is_some_and(|it| plain(it).parse::<f64>().is_ok())
-        };
+    /// Also takes a table as numpy and pandas write one: with spaces between its cells, with its
+    /// names in a comment or without their units, or with no names if the rows begin with numbers.
+    pub fn loosely_headed(mut self) -> Self {
+        self.is_loose = true;
+        self.text = self.delimited().into();
         let lines = || self.text.split_inclusive('\n');
         let start_of = |is_it: &dyn Fn(&str) -> bool| {
             Some(lines().take(lines().position(is_it)?).map(str::len).sum())
         };
-        match (start_of(&is_header), start_of(&is_row)) {
+        let header = start_of(&|line| self.has_names(line.split(DELIMITERS)));
+        match (header, start_of(&begins_with_number)) {
             (Some(start), _) => Table { start, ..self },
             (None, Some(start)) if self.titles_end_in_comment(start) => {
                 Table { start, has_header: false, ..self }
             }
-            _ => self,
+            // The line above the rows has names of its own, which the refusal is to show.
+            (None, Some(start)) => {
+                let start = self.text[..start].trim_end().rfind('\n').map_or(0, |end| end + 1);
+                Table { start, ..self }
+            }
+            (None, None) => self,
         }
+    }
+
+    /// The text with a delimiter where spaces part the names or numbers, and with our names where
+    /// pandas has numbered the columns.
+    fn delimited(&self) -> String {
+        fn words(line: &str) -> Vec<&str> {
+            line.trim_start().trim_start_matches('#').split_whitespace().collect()
+        }
+        let is_in_table = |line: &&str| {
+            begins_with_number(line) || self.has_names(line.split(DELIMITERS)) || is_numbering(line)
+        };
+        let delimiter_of = |line: &str| DELIMITERS.into_iter().rfind(|&it| line.contains(it));
+        let delimiter = self.text.lines().filter(is_in_table).find_map(delimiter_of);
+        let delimiter = delimiter.unwrap_or('\t').to_string();
+        let (mut text, mut has_begun) = (String::new(), false);
+        for line in self.text.lines() {
+            let cells = words(line);
+            let is_row = !is_comment(line) && cells.first().is_some_and(|it| is_number(it));
+            let has_names = |pair: &[&str]| self.has_names(pair.iter().copied());
+            let is_spaced = delimiter_of(line).is_none()
+                && cells.len() > 1
+                && ((is_row && is_number(cells[1])) || cells.windows(2).any(has_names));
+            let mut line = if is_spaced { cells.join(&delimiter) } else { line.to_owned() };
+            if !has_begun && is_numbering(&line) {
+                // An empty first cell stands above pandas' index.
+                let index = line.starts_with(DELIMITERS).then_some("");
+                let count = plain(&line).split(DELIMITERS).count();
+                let names = self.names.iter().copied().chain(std::iter::repeat("")).take(count);
+                line = index.into_iter().chain(names).collect::<Vec<_>>().join(&delimiter);
+            }
+            has_begun |= is_in_table(&line.as_str());
+            text = text + &line + "\n";
+        }
+        text
+    }
+
+    /// Whether these cells have the first two names.
+    fn has_names<'c>(&self, cells: impl Iterator<Item = &'c str> + Clone) -> bool {
+        self.names[..2].iter().all(|name| cells.clone().any(|cell| self.is_column(cell, name)))
+    }
+
+    fn is_column(&self, cell: &str, name: &str) -> bool {
+        let without_unit = name.rsplit_once('_').filter(|_| self.is_loose);
+        is_named(cell, name) || without_unit.is_some_and(|(bare, _)| is_named(cell, bare))
     }
 
     /// Anything else above the first row may be other names, in an order of their own.
@@ -110,12 +169,17 @@ impl<'a> Table<'a> {
 
         let header = reader.headers().map_err(unreadable)?.clone();
         let find = |(index, name): (usize, &&str)| match self.has_header {
-            true => header.iter().position(|cell| is_named(cell, name)),
+            true => header.iter().position(|cell| self.is_column(cell, name)),
             false => (index < header.len()).then_some(index),
         };
         let columns: Vec<_> = self.names.iter().enumerate().map(find).collect();
         if let Some(missing) = columns[..self.required].iter().position(Option::is_none) {
-            let cause = format!("it is no {kind}: it has no column \"{}\"", self.names[missing]);
+            let mut cause =
+                format!("it is no {kind}: it has no column \"{}\"", self.names[missing]);
+            if self.is_loose && !header.is_empty() {
+                let (found, wanted) = (listed(&header), self.names.join(", "));
+                cause += &format!("; its columns are {found}, and those wanted are {wanted}");
+            }
             return Err(Problem::at(self.file, lines_above + 1, cause));
         }
         let (mut record, mark) = (StringRecord::new(), Cell::new(None));
@@ -182,6 +246,27 @@ fn start_of(record: &StringRecord, text: &str) -> usize {
     let from = record.position().map_or(0, |it| it.byte() as usize);
     let rest = text.get(from..).unwrap_or_default().trim_start_matches(['\r', '\n']);
     text.len() - rest.len()
+}
+
+/// The first cells of a header, fit for a terminal.
+fn listed(header: &StringRecord) -> String {
+    const MOST_CELLS: usize = 12;
+    let quoted = |cell: &str| format!("{:?}", format!("{:.30}", cell.trim()));
+    header.iter().take(MOST_CELLS).map(quoted).collect::<Vec<_>>().join(", ")
+}
+
+fn is_number(cell: &str) -> bool {
+    plain(cell).parse::<f64>().is_ok()
+}
+
+fn begins_with_number(line: &str) -> bool {
+    line.split(DELIMITERS).next().is_some_and(is_number)
+}
+
+/// Whether a line is `0,1,2…`, which pandas writes above columns that have no names.
+fn is_numbering(line: &str) -> bool {
+    let cells: Vec<&str> = plain(line).split(DELIMITERS).map(plain).collect();
+    cells.len() > 1 && cells.iter().enumerate().all(|(index, cell)| *cell == index.to_string())
 }
 
 fn plain(text: &str) -> &str {

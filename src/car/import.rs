@@ -32,7 +32,11 @@ pub fn import(
         document.root.problem("it is no car: it has no \"category\" in a section \"Car\"")
     })?;
     match find_category(&category.value, &document, data_folders) {
-        Some(file) => merge(&mut car, &Document::read(&file)?.root),
+        Some(file) => {
+            let own = car.clone();
+            merge(&mut car, &Document::read(&file)?.root);
+            warn_of_limits(&document.root, &own, &car, inspector);
+        }
         None => inspector.warn(category.problem(format!(
             "cannot find the category \"{}\", so the games' defaults stand in for its figures; \
              --data names a game's data folder",
@@ -73,9 +77,32 @@ fn merge(car: &mut Car, category: &Section) {
     }
 }
 
+/// Where the two ranges do not meet, Speed Dreams takes the category's. TORCS refuses such a car.
 fn limited(own: Figure, limits: Figure) -> Figure {
-    let (min, max) = (own.min.max(limits.min), own.max.min(limits.max));
-    Figure { value: own.value.max(min).min(max), min: min.min(max), max }
+    let shared = (own.min.max(limits.min), own.max.min(limits.max));
+    let (min, max) = if shared.0 <= shared.1 { shared } else { (limits.min, limits.max) };
+    Figure { value: own.value.max(min).min(max), min, max }
+}
+
+/// Notes each figure that the category has moved.
+fn warn_of_limits(root: &Section, own: &Car, merged: &Car, inspector: &Inspector) {
+    for (section, attribute) in root.flatten() {
+        let figure = |car: &Car| car.number(&section, &attribute.name);
+        let Some((wanted, taken)) = figure(own).zip(figure(merged)) else { continue };
+        // The two files may give one bound in different units.
+        if (taken - wanted).abs() <= 1e-5 * wanted.abs() {
+            continue;
+        }
+        let unit = attribute.unit.as_deref().unwrap_or_default();
+        let bound = (f64::from(taken) / Unit::parse(unit).in_si * 1e4).round() / 1e4;
+        let (side, verb) = if taken > wanted { ("below", "lifts") } else { ("above", "lowers") };
+        inspector.warn(attribute.problem(format!(
+            "\"{}\" is {side} its category's range, so Speed Dreams {verb} it to {}, and TORCS \
+             refuses the car",
+            attribute.name,
+            format!("{bound} {unit}").trim_end()
+        )));
+    }
 }
 
 /// Notes the keys and numbers that the games would not read as they were meant.
@@ -143,15 +170,19 @@ mod tests {
         };
         let own = parse(
             "<attnum name='mass' val='700' min='600' max='1200'/>
+             <attnum name='low' val='10'/> <attnum name='high' val='90' min='80'/>
              <attstr name='allowed' val='b'/> <attstr name='forbidden' val='c'/>",
         );
         let category = parse(
             "<attnum name='mass' val='1000' min='800' max='2000'/> <attnum name='tank' val='80'/>
+             <attnum name='low' val='50' min='30' max='70'/> <attnum name='high' val='50' min='30' max='70'/>
              <attstr name='allowed' val='a' in='a,b'/> <attstr name='forbidden' val='a' in='a,b'/>",
         );
         let mut car = Car::from_params("car", &own);
         merge(&mut car, &category);
         assert_eq!(car.numbers["Car/mass"], Figure { value: 800.0, min: 800.0, max: 1200.0 });
+        assert_eq!(car.numbers["Car/low"], Figure { value: 30.0, min: 30.0, max: 70.0 });
+        assert_eq!(car.numbers["Car/high"], Figure { value: 70.0, min: 30.0, max: 70.0 });
         assert_eq!(car.number("Car", "tank"), Some(80.0));
         assert_eq!(
             [car.text("Car", "allowed"), car.text("Car", "forbidden")],

@@ -3,20 +3,22 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use crate::input;
 use crate::track::Track;
 use crate::track::circuit::{self, Circuit, Remedies};
 
 const RANDOM: &str = "random:";
+/// Of centre lines, and of the other forms of a circuit, which their reader refuses by name.
+const ENDINGS: [&str; 9] = ["csv", "tsv", "txt", "geojson", "gpx", "kml", "npy", "npz", "xlsx"];
 /// Half a million points.
 const MOST_BYTES: usize = 32 << 20;
 
 /// Whether a track's name or path is one of those.
 pub fn is_circuit(track: &str) -> bool {
     let path = Path::new(track);
-    path.extension().is_some_and(|it| it.eq_ignore_ascii_case("csv"))
+    path.extension().is_some_and(|it| ENDINGS.iter().any(|end| it.eq_ignore_ascii_case(end)))
         || (track.starts_with(RANDOM) && !path.is_file())
 }
 
@@ -28,7 +30,14 @@ pub fn name(track: &str) -> String {
 
 pub fn read(track: &str, remedies: Remedies) -> Result<Circuit> {
     if let Some(seed) = seed(track) {
-        return Ok(Circuit { track: circuit::random(seed?), remarks: Vec::new() });
+        ensure!(
+            remedies.scale.is_none() && !remedies.close,
+            "--scale and --close are for a file; {track} takes only --width"
+        );
+        return Ok(match remedies.width {
+            Some(width) => circuit::random_with_width(seed?, width)?,
+            None => Circuit { track: circuit::random(seed?), remarks: Vec::new() },
+        });
     }
     let bytes = input::read(track.as_ref(), MOST_BYTES).with_context(|| track.to_owned())?;
     Ok(circuit::from_centre_line(&bytes, track.as_ref(), remedies)?)

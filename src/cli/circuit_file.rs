@@ -6,7 +6,7 @@
 use std::f32::consts::TAU;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use glam::{Mat2, Vec2};
 
 use crate::geometry::{Side, wrap_angle};
@@ -41,13 +41,22 @@ pub fn widths(track: &Track) -> [f32; 2] {
     [all().fold(f32::INFINITY, f32::min), all().fold(0.0, f32::max)]
 }
 
-pub fn write(track: &Track) -> Result<Vec<u8>> {
+/// `name` is the file's, without its ending: the games' trackgen names the 3D model after that.
+pub fn write(track: &Track, name: &str) -> Result<Vec<u8>> {
     let mut stretches = stretches(track);
     // The games add up the segments in `f32`, and so does the import.
-    let document = Document::parse(&file(track, &stretches), Path::new(track.name()))?;
+    let document = Document::parse(&file(track, name, &stretches), Path::new(name)).map_err(|it| {
+        anyhow!(
+            "{} needs {} segments, which is too many for an XML file ({}); smooth its points and \
+             widths, or write a recording with `unstuck convert --out FILE.json.gz`",
+            track.name(),
+            stretches.len(),
+            it.cause
+        )
+    })?;
     let built = track::import(document, false, &Inspector::default())?.track;
     close(&mut stretches, gap(&built));
-    Ok(file(track, &stretches))
+    Ok(file(track, name, &stretches))
 }
 
 fn stretches(track: &Track) -> Vec<Stretch> {
@@ -139,10 +148,10 @@ fn close(stretches: &mut [Stretch], gap: Vec2) {
     }
 }
 
-fn file(track: &Track, stretches: &[Stretch]) -> Vec<u8> {
-    let (name, first, [width, _]) = (track.name(), &track.segments()[0], widths(track));
+fn file(track: &Track, name: &str, stretches: &[Stretch]) -> Vec<u8> {
+    let (first, [width, _]) = (&track.segments()[0], widths(track));
     let header = Section::new("Header")
-        .text("name", name)
+        .text("name", track.name())
         .text("category", "road")
         .number("version", 4)
         .text("description", "Converted by unstuck");
@@ -205,7 +214,7 @@ mod tests {
         for (track, is_speed_dreams) in
             [(figure_of_eight(), false), (figure_of_eight(), true), (circuit::random(4), true)]
         {
-            let document = Document::parse(&write(&track).unwrap(), "a.xml".as_ref()).unwrap();
+            let document = Document::parse(&write(&track, "a").unwrap(), "a.xml".as_ref()).unwrap();
             let inspector = Inspector::default();
             let built = track::import(document, is_speed_dreams, &inspector).unwrap().track;
             assert!(inspector.into_findings().is_empty());

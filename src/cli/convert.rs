@@ -37,7 +37,9 @@ pub fn run(args: &Args) -> Result<()> {
     if is_recording {
         output::write(&out, track.to_recording()?)?;
     } else {
-        output::write(&out, output::sealed("convert", circuit_file::write(&track)?))?;
+        let xml =
+            circuit_file::write(&track, &out.file_stem().unwrap_or_default().to_string_lossy())?;
+        output::write(&out, output::sealed_from("convert", args.circuit.as_ref(), xml))?;
     }
     println!("wrote {}: {:.0} m a lap, with no pit lane", out.display(), track.length());
     let [least, most] = circuit_file::widths(&track);

@@ -45,7 +45,8 @@ pub fn run(args: &Args) -> Result<()> {
     inspector.into_findings().iter().for_each(|it| eprintln!("warning: {}", it.problem));
     let count = setup.iter().count();
     ensure!(count > 0, "{} sets nothing that a garage may change", args.file.display());
-    output::write(&args.out, output::sealed("import-setup", tuning_file::of_setup(&setup, None)?))?;
+    let xml = tuning_file::of_setup(&setup, None)?;
+    output::write(&args.out, output::sealed_from("import-setup", &args.file, xml))?;
     println!("wrote {}, with {count} of the figures, for {}", args.out.display(), car.name);
     Ok(())
 }

@@ -30,6 +30,7 @@ mod output;
 mod package;
 mod page;
 mod picture;
+mod pit_trial;
 mod plan;
 mod platform;
 mod progress;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 
-use super::results::{CarResult, LapResult, RaceResult, to_ms};
+use super::results::{CarResult, LapResult, RaceResult, retirement, to_ms};
 use crate::car::Controls;
 use crate::driver::{Briefing, Driver, Notebook};
 use crate::race::{Service, View};
@@ -80,6 +80,12 @@ pub fn result_of(race: &Race<impl Pilot>, car: &str, name: impl Fn(usize) -> Str
             car: car.to_owned(),
             position: 0,
             finished: timing.outcome == Some(Outcome::Finished),
+            retired: timing.outcome.and_then(|outcome| match outcome {
+                Outcome::Finished => None,
+                Outcome::Wrecked => Some(retirement::WRECKED),
+                Outcome::OutOfFuel => Some(retirement::OUT_OF_FUEL),
+                Outcome::Eliminated => Some(retirement::ELIMINATED),
+            }),
             best_lap_s: timing.best_lap().map(to_ms),
             time_s: (timing.outcome == Some(Outcome::Finished)).then(|| to_ms(timing.total_time())),
             owed_s: 0.0,

@@ -20,6 +20,8 @@ pub struct CarResult {
     /// 1 for the winner.
     pub position: usize,
     pub finished: bool,
+    /// Why it did not finish, where that is known.
+    pub retired: Option<&'static str>,
     /// To the flag, with the time that cut corners cost.
     pub time_s: Option<f64>,
     /// That time, by which the total exceeds the sum of the laps.
@@ -54,6 +56,14 @@ impl RaceResult {
             field: if cars.len() > 1 { cars } else { Vec::new() },
         }
     }
+}
+
+/// The ways in which a car's race can end early.
+pub mod retirement {
+    pub const WRECKED: &str = "wrecked";
+    pub const OUT_OF_FUEL: &str = "out of fuel";
+    /// The games have one flag for both.
+    pub const ELIMINATED: &str = "lap too slow or penalty unserved";
 }
 
 /// Rounds a time to whole milliseconds.
@@ -102,8 +112,10 @@ fn table(results: &[RaceResult]) -> String {
 
 fn notes(car: &CarResult) -> String {
     let owed = format!("{:.3} s for cutting", car.owed_s);
+    let reason = car.retired.map(|reason| format!(" ({reason})")).unwrap_or_default();
+    let unfinished = format!("did not finish{reason}");
     let notes = [
-        (!car.finished, "did not finish"),
+        (!car.finished, unfinished.as_str()),
         (car.touched_wall == Some(true), "wall"),
         (car.touched_car == Some(true), "contact"),
         (car.penalties > Some(0), "penalty"),

@@ -102,6 +102,7 @@ pub struct Report {
 pub struct CarReport {
     /// When it took the flag.
     pub finish_s: Option<f64>,
+    pub retirement: Option<Retirement>,
     /// The time that it owes for cutting corners.
     pub cut_s: f64,
     /// Each lap's time, and whether the game counts it as valid.
@@ -114,6 +115,14 @@ pub struct CarReport {
     pub penalties: u32,
     pub touched_wall: bool,
     pub touched_car: bool,
+}
+
+/// Why the game took a car out.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum Retirement {
+    Wrecked,
+    OutOfFuel,
+    Eliminated,
 }
 
 impl Job {

@@ -1,7 +1,7 @@
 //! Follows every car of a race, for what the games' own results leave out.
 
 use super::camera;
-use super::job::{CarReport, Job, REPORT, Report};
+use super::job::{CarReport, Job, REPORT, Report, Retirement};
 use super::stopwatch::Stopwatch;
 use crate::plugin::memory::Identity;
 use crate::plugin::race::{Race, RaceCar, state};
@@ -9,6 +9,9 @@ use crate::telemetry::footage::{Sighting, Status};
 
 /// The bits of a car's state for wrecked, out of fuel and eliminated.
 const RETIRED: i32 = 0xe02;
+/// The bit for each of those.
+const RETIREMENTS: [(i32, Retirement); 3] =
+    [(0x200, Retirement::Wrecked), (0x400, Retirement::OutOfFuel), (0x800, Retirement::Eliminated)];
 pub const HIT_BARRIER: i32 = 0x2;
 /// The games flag a pit wall as a car.
 pub const HIT_CAR_OR_PIT_WALL: i32 = 0x4;
@@ -97,6 +100,8 @@ impl Watched {
         report.damage += (damage - self.damage).max(0) as u32;
         report.pit_stops = block.get(at.car_pit_stops) as u32;
         report.penalties += u32::from(!penalty.is_null() && penalty.identity() != self.penalty);
+        let flagged = RETIREMENTS.into_iter().find(|&(bit, _)| car.is(bit));
+        report.retirement = report.retirement.or(flagged.map(|(_, why)| why));
         // In the end the games flag every car as finished, wherever it stands.
         self.is_done = car.is(state::FINISHED);
         if self.is_done && crossed_line && !car.is(RETIRED) {

@@ -1,9 +1,9 @@
 //! What one file may ask of the reader. The largest real track has 0.2 MB, 4,600 elements, sections
-//! six deep and two entities.
+//! six deep and two entities. A converted circuit of 50 km has about 10 MB and 180,000 elements.
 
 /// Of a file, together with all that its entities stand for.
-pub const MOST_BYTES: usize = 8 << 20;
-pub const MOST_ELEMENTS: usize = 100_000;
+pub const MOST_BYTES: usize = 16 << 20;
+pub const MOST_ELEMENTS: usize = 250_000;
 /// Elements within elements.
 pub const MOST_DEPTH: usize = 32;
 /// Entities within entities.

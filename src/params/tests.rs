@@ -124,15 +124,15 @@ fn each_limit_is_held_within_200_megabytes() {
     let laughs = format!("<!ENTITY e0 ''>{laughs}");
     let large = format!("<!ENTITY e '<!--{}-->'>", "x".repeat(1 << 20));
     let cases = [
-        (" ".repeat(limits::MOST_BYTES + 1), "the limit of 8 MB"),
+        (" ".repeat(limits::MOST_BYTES + 1), "the limit of 16 MB"),
         (
-            with_entities("", &"<attnum name='a' val='1'/>".repeat(200_000)),
-            "the limit of 100000 elements",
+            with_entities("", &"<attnum name='a' val='1'/>".repeat(300_000)),
+            "the limit of 250000 elements",
         ),
         (with_entities("", &"<section name='s'>".repeat(100_000)), "deeper than the limit of 32"),
         (with_entities(&laughs, "&e7;"), "the limit of 10000 times"),
         (with_entities(&laughs, "<section name='&e7;'/>"), "the limit of 10000 times"),
-        (with_entities(&large, &"&e;".repeat(1000)), "the limit of 8 MB"),
+        (with_entities(&large, &"&e;".repeat(1000)), "the limit of 16 MB"),
         (with_entities("<!ENTITY e '&e;'>", "&e;"), "deeper than the limit of 8"),
         (
             with_entities("", &format!("<section name='{}'/>", "n".repeat(300))),

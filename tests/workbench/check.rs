@@ -8,6 +8,7 @@ fn sound_files_pass() {
     let said =
         unstuck_in(&folder, "check dirt.xml hairpins.xml hilly.xml narrow.xml wing.xml").exits(0);
     assert_eq!(said.out.matches(": fine\n").count(), 5);
+    assert_has(&said.out, "of 15.0 by 4.0 m. A trial stop was served, and lost ");
 }
 
 #[test]
@@ -45,6 +46,41 @@ fn a_hairpin_can_be_too_tight_for_the_car() {
         xml.lines().position(|line| line.contains("third")).unwrap() + 1
     );
     assert_has(findings[1]["message"].as_str().unwrap(), "the loop does not close");
+}
+
+#[test]
+fn a_car_is_known_by_its_category_and_told_of_each_figure_that_this_moves() {
+    let folder = workshop();
+    let car = |body: &str| format!("<params><section name='Car'>\n{body}\n</section></params>");
+    let limits = "<attnum name='mass' unit='kg' val='1400' min='800' max='2000'/>";
+    let own = "<attstr name='category' val='Heavy'/>\n<attnum name='mass' unit='kg' val='400'/>";
+    put(&folder.path().join("Heavy.xml"), &car(limits));
+    put(&folder.path().join("light.xml"), &car(own));
+    let said = unstuck_in(&folder, "check light.xml --strict").exits(1).out;
+    assert_has(&said, "light.xml:3: warning: \"mass\" is below its category's range");
+    assert_has(&said, "lifts it to 800 kg");
+}
+
+#[test]
+fn pit_boxes_that_serve_no_stop_are_told_of_and_no_stop_is_promised() {
+    let folder = workshop();
+    let plan = |more| json(&unstuck_in(&folder, &format!("plan --json {more}")).exits(0).out);
+    let sound = plan("--track hilly.xml --km 300");
+    assert!(sound["stops"].as_u64() > Some(0) && sound["pits"]["served"] == true, "{sound}");
+    // Standing for the crew takes 2 s, and braking and starting again take at least as long.
+    assert!((4.0..60.0).contains(&sound["pits"]["lost_s"].as_f64().unwrap()), "{sound}");
+
+    let length = |metres| format!(r#"name="length" unit="m" val="{metres}""#);
+    let short = read(&folder.path().join("hilly.xml")).replace(&length(15), &length(3));
+    put(&folder.path().join("short.xml"), &short);
+    let said = unstuck_in(&folder, "check short.xml --strict").exits(1).out;
+    assert_has(&said, "of 3.0 by 4.0 m. No stop can be served, since the car is 4.5 m long");
+    put(&folder.path().join("dry.xml"), &one_number("Car", "initial fuel", "l", "1"));
+    let race = "--track short.xml --laps 30 --params dry.xml";
+    let broken = plan(race);
+    assert!(broken["stops"] == 0 && broken["pits"]["served"] == false, "{broken}");
+    let result = unstuck_in(&folder, &format!("sim {race}")).exits(0).out;
+    assert_has(&result, "did not finish (out of fuel)");
 }
 
 #[test]

@@ -54,6 +54,38 @@ fn a_model_circuit_is_told_its_scale_and_its_file_is_never_overwritten() {
 }
 
 #[test]
+fn a_conversion_has_the_width_asked_for_and_names_its_model_after_its_own_file() {
+    let folder = workshop();
+    unstuck_in(&folder, "convert random:3 --width 20 --out wide.xml").exits(0);
+    let xml = read(&folder.path().join("wide.xml"));
+    assert_has(&xml, r#"name="width" unit="m" val="20""#);
+    assert_has(&xml, r#"val="wide.ac""#);
+    assert_has(&unstuck_in(&folder, "convert random:3 --scale 2").exits(1).err, "only --width");
+}
+
+#[test]
+fn every_command_names_another_form_of_circuit() {
+    let folder = workshop();
+    put(&folder.path().join("oval.geojson"), r#"{"type": "FeatureCollection"}"#);
+    for command in ["convert", "sim --track", "check"] {
+        let said = unstuck_in(&folder, &format!("{command} oval.geojson")).exits(1);
+        assert_has(&(said.out + &said.err), "it is GeoJSON");
+    }
+}
+
+#[test]
+fn the_longest_circuit_converts_although_its_width_never_rests() {
+    let row = |index: u32| {
+        let angle = TAU * f64::from(index) / 10_000.0;
+        let side = 6.0 + (400.0 * angle).sin();
+        format!("{:.3},{:.3},{side:.2},6\n", 7950.0 * angle.cos(), 7950.0 * angle.sin())
+    };
+    let folder = workshop();
+    put(&folder.path().join("long.csv"), &(0..10_000).map(row).collect::<String>());
+    assert_has(&unstuck_in(&folder, "convert long.csv").exits(0).out, "wrote long.xml: 4995");
+}
+
+#[test]
 #[ignore = "needs TORCS"]
 fn torcs_races_a_centre_line() {
     assert_clean_laps(&with_centre_line(1.0), "race --game torcs --track bean.csv", &["bean"]);

@@ -82,6 +82,52 @@ fn whatever_is_no_earlier_output_of_its_kind_is_moved_aside() {
 }
 
 #[test]
+fn a_persons_laps_and_a_run_with_notes_are_moved_aside() {
+    let (folder, sim) = (workshop(), "sim --scene unseen-obstacle --telemetry");
+    unstuck_in(&folder, &format!("{sim} run.csv")).exits(0);
+    let run = read(&folder.path().join("run.csv"));
+    let lines: Vec<&str> = run.lines().collect();
+    let with_line = |new: String| [&lines[..9], &[new.as_str()], &lines[10..]].concat().join("\n");
+    let mode = lines[0].split(',').position(|it| it == "mode").unwrap();
+    let without_mode = |line: &&str| {
+        let mut cells: Vec<&str> = line.split(',').collect();
+        cells[mode] = "";
+        cells.join(",").replace("unstuck 1", "Player") + "\n"
+    };
+    let persons =
+        format!("{}\n{}", lines[0], lines[1..].iter().map(without_mode).collect::<String>());
+    for (name, held) in [
+        ("player.csv", persons),
+        ("beside.csv", with_line(format!("{},braked too late", lines[9]))),
+        ("between.csv", with_line(format!("# braked too late\n{}", lines[9]))),
+        ("within.csv", with_line(lines[9].replacen(',', " too late,", 1))),
+    ] {
+        assert_moves_aside_once(&folder, &format!("{sim} {name}"), name, held.as_bytes());
+    }
+}
+
+#[test]
+fn two_inputs_with_one_default_output_do_not_replace_each_other() {
+    let folder = workshop();
+    let circle = |radius: f64| {
+        let angles = (0..60).map(|index| f64::from(6 * index).to_radians());
+        angles.map(|it| format!("{},{},6,6\n", radius * it.cos(), radius * it.sin())).collect()
+    };
+    let wing = |degrees| one_number("Rear Wing", "angle", "deg", degrees);
+    let cases: [(_, _, [String; 2], _); 2] = [
+        ("convert", "track.csv", [circle(90.0), circle(100.0)], "track.xml"),
+        ("import-setup --car car1-trb1", "default.xml", [wing("9"), wing("12")], "setup.xml"),
+    ];
+    for (command, name, [first, second], output) in cases {
+        put(&folder.path().join("a").join(name), &first);
+        put(&folder.path().join("b").join(name), &second);
+        unstuck_in(&folder, &format!("{command} a/{name}")).exits(0);
+        let held = fs::read(folder.path().join(output)).unwrap();
+        assert_moves_aside_once(&folder, &format!("{command} b/{name}"), output, &held);
+    }
+}
+
+#[test]
 fn telemetry_that_fills_the_disk_is_named_and_leaves_the_old_file() {
     let folder = workshop();
     put(&folder.path().join("run.csv"), "mine");

@@ -25,6 +25,7 @@ fn it_writes_a_file_that_gives_the_promised_lap_and_resumes_exactly() {
     assert_has(&said.err, "not checked in the game");
     let race = &json(&said.out)["races"][0];
     assert!(race["gain_percent"].as_f64().unwrap() > 1.0);
+    assert!(race["scatter_percent"].is_number() && race["within_scatter"] == false, "{race}");
     let check =
         unstuck_in(&folder, "sim --track narrow.xml --laps 1 --params tuned.xml --json").exits(0);
     assert_eq!(json(&check.out)[0]["best_lap_s"], race["after"]["best_lap_s"]);

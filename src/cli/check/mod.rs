@@ -1,18 +1,22 @@
-//! `unstuck check`: finds what is wrong in a track, car or tuning file, without a race.
+//! `unstuck check`: finds what is wrong in a track, car or tuning file.
 
 mod corners;
 
-use crate::physics;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
 use serde::Serialize;
 
+use super::pit_trial::{self, PitTrial};
 use crate::car::{Car, Conditions, Level, Spec};
 use crate::catalogue::import::GameFile;
 use crate::catalogue::{self, Sources, builtin, circuits};
-use crate::driver::Tuning;
+use crate::driver::{Briefing, Driver, Tuning};
 use crate::params::{Document, Finding, Inspector, Problem, Severity, squash};
+use crate::physics;
+use crate::race::{Event, Rain};
+use crate::track::Track;
 use crate::track::circuit::Remedies;
 
 #[derive(clap::Args)]
@@ -48,9 +52,11 @@ pub fn run(args: &Args) -> Result<()> {
     let mut entries = Vec::new();
     for file in &args.files {
         let inspector = Inspector::default();
-        if let Err(error) = check(file, args, &car, &inspector) {
+        match check(file, args, &car, &inspector) {
+            Ok(Some(pits)) if !args.json => println!("{}: {}", file.display(), pits.sentence()),
+            Ok(_) => {}
             // Only a fault of the file is a finding.
-            inspector.fault(error.downcast::<Problem>()?);
+            Err(error) => inspector.fault(error.downcast::<Problem>()?),
         }
         let found: Vec<Entry> = inspector.into_findings().into_iter().map(Entry::from).collect();
         if !args.json {
@@ -79,13 +85,14 @@ fn print(file: &Path, found: &[Entry]) {
     }
 }
 
-fn check(path: &Path, args: &Args, car: &Car, inspector: &Inspector) -> Result<()> {
+/// Of a track whose pits are not at fault, it also gives how they fared.
+fn check(path: &Path, args: &Args, car: &Car, inspector: &Inspector) -> Result<Option<PitTrial>> {
     if let Some(track) = path.to_str().filter(|it| circuits::is_circuit(it)) {
         let found = circuits::read(track, Remedies::default()).map_err(|error| {
             error.downcast().unwrap_or_else(|it| Problem::in_file(path, it.root_cause()))
         })?;
         found.remarks.into_iter().for_each(|remark| inspector.warn(remark));
-        return Ok(());
+        return Ok(None);
     }
     let is_name =
         (!path.exists() || path.is_dir()) && path.extension().is_none_or(|it| it != "xml");
@@ -95,17 +102,45 @@ fn check(path: &Path, args: &Args, car: &Car, inspector: &Inspector) -> Result<(
     let path = installed.as_deref().unwrap_or(path);
     let file = GameFile::read(path, &args.sources)?;
     let has = |name| file.document.root.sections.iter().any(|it| squash(&it.name).eq(squash(name)));
+    let has_category =
+        file.document.root.section("Car").and_then(|it| it.attribute("category")).is_some();
     if has("Main Track") || has("Header") {
         let spec = spec(car).map_err(|cause| anyhow!("{}: {cause}", car.name))?;
-        corners::inspect(&file.track(inspector)?, &spec, &car.name, inspector);
-    } else if has("Engine") || has("Drivetrain") {
+        let pits = file.document.root.section("Main Track/Pits").cloned();
+        let imported = file.track(inspector)?;
+        corners::inspect(&imported, &spec, &car.name, inspector);
+        let Some(pits) = pits.filter(|_| inspector.first_error().is_none()) else {
+            return Ok(None);
+        };
+        match try_pits(imported.track, car)? {
+            Some(trial) if trial.has_failed() => inspector.warn(pits.problem(trial.sentence())),
+            trial => return Ok(trial),
+        }
+    } else if has("Engine") || has("Drivetrain") || has_category {
         spec(&file.car(inspector)?).map_err(|cause| Problem::in_file(path, cause))?;
     } else {
         // A tuning file may include less than a track may.
         let problems = tuning_problems(&Document::read(path)?, car, args.car.is_some());
         problems.into_iter().for_each(|problem| inspector.fault(problem));
     }
-    Ok(())
+    Ok(None)
+}
+
+/// Under the rules of the car's own game.
+fn try_pits(track: Track, car: &Car) -> Result<Option<PitTrial>> {
+    if track.pits().is_none() {
+        return Ok(None);
+    }
+    let game = catalogue::game_of(Some(car), &[track.name()], None);
+    let briefing = Briefing {
+        track: Arc::new(track),
+        car: car.clone(),
+        conditions: game.conditions(Level::default(), Rain::None.on_a_summer_afternoon()),
+        event: Event::race(pit_trial::LAPS, game.rules()),
+        tuning: Tuning::default(),
+    };
+    let driver = Driver::new(briefing.clone()).map_err(|cause| anyhow!("{}: {cause}", car.name))?;
+    Ok(PitTrial::run(&briefing, &driver))
 }
 
 fn spec(car: &Car) -> Result<Spec, String> {

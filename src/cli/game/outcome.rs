@@ -1,8 +1,8 @@
 //! From what the library saw of a race to its result.
 
 use super::race::{Race, Starter};
-use crate::cli::results::{CarResult, LapResult, RaceResult, to_ms};
-use crate::harness::job::CarReport;
+use crate::cli::results::{CarResult, LapResult, RaceResult, retirement, to_ms};
+use crate::harness::job::{CarReport, Retirement};
 
 /// It has yet to be given its position.
 pub fn car_result(starter: &Starter, report: &CarReport) -> CarResult {
@@ -12,6 +12,11 @@ pub fn car_result(starter: &Starter, report: &CarReport) -> CarResult {
         car: starter.car.clone(),
         position: 0,
         finished: report.finish_s.is_some(),
+        retired: report.retirement.filter(|_| report.finish_s.is_none()).map(|it| match it {
+            Retirement::Wrecked => retirement::WRECKED,
+            Retirement::OutOfFuel => retirement::OUT_OF_FUEL,
+            Retirement::Eliminated => retirement::ELIMINATED,
+        }),
         time_s: report.finish_s.map(|time| to_ms(time + report.cut_s)),
         owed_s: to_ms(report.cut_s),
         best_lap_s: report.best_lap_s.map(to_ms),

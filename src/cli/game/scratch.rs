@@ -190,7 +190,7 @@ impl Scratch {
         let for_files = if *game == Game::Torcs { "road" } else { "circuit" }.to_owned();
         let (name, category, contents, parts) = if circuits::is_circuit(track) {
             let circuit = circuits::read(track, Remedies::default())?.track;
-            (circuits::name(track), for_files, circuit_file::write(&circuit)?, None)
+            (circuits::name(track), for_files, circuit_file::write(&circuit, circuit.name())?, None)
         } else {
             let mut item = self.installed.track_or_file(track)?;
             let category = if tracks::is_file(track) { for_files } else { item.category() };

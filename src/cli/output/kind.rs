@@ -7,14 +7,14 @@ use std::path::Path;
 use flate2::Crc;
 use flate2::read::GzDecoder;
 
+use super::rows;
+
 const SEAL: &str = "Written by unstuck ";
 const PNG: &[u8] = b"\x89PNG";
 /// The empty chunk that ends a PNG.
 const PNG_END_BYTES: usize = 12;
-/// A trace's or a line's title, and telemetry's columns.
-const HEADINGS: [&[u8]; 2] = [b"# unstuck ", b"time_s,lap,"];
 const LIBRARIES: [&[u8]; 2] = [b"\x7fELF", b"MZ\x90\0"];
-/// Several times the largest page. Of a longer file, only the heading can tell.
+/// Several times the largest page. Only telemetry is longer.
 const MOST_BYTES: u64 = 64 << 20;
 
 /// A page, picture or XML file with a comment that names the command, and holds a checksum by which
@@ -26,8 +26,19 @@ pub fn sealed(command: &str, contents: impl Into<Vec<u8>>) -> Vec<u8> {
     contents
 }
 
+/// The same for an output whose default name several inputs share. It replaces only what was made
+/// from the same file.
+pub fn sealed_from(command: &str, input: &Path, contents: Vec<u8>) -> Vec<u8> {
+    let input = input.canonicalize().unwrap_or_else(|_| input.to_owned());
+    let mark = crc(input.as_os_str().as_encoded_bytes());
+    sealed(&format!("{command} from input {mark:08x}"), contents)
+}
+
 /// Whether nothing but an earlier output of the same kind is lost if `new` takes the place of `old`.
 pub fn may_replace(old: &Path, new: &Path) -> io::Result<bool> {
+    if let Some(old) = rows::telemetry_kind(old) {
+        return Ok(Some(old) == rows::telemetry_kind(new));
+    }
     let (old, new) = (beginning(old)?, beginning(new)?);
     let is_copy = old == new && (old.len() as u64) < MOST_BYTES;
     Ok(old.is_empty() || is_copy || kind(&old).is_some_and(|old| Some(old) == kind(&new)))
@@ -46,8 +57,8 @@ fn beginning(file: &Path) -> io::Result<Vec<u8>> {
 
 /// What all outputs of one kind have in common.
 fn kind(contents: &[u8]) -> Option<Vec<u8>> {
-    if HEADINGS.iter().any(|heading| contents.starts_with(heading)) {
-        return BufRead::split(contents, b'\n').next()?.ok();
+    if contents.starts_with(b"# unstuck ") {
+        return Some(rows::all_but_numbers(contents));
     }
     let library = LIBRARIES.into_iter().find(|magic| contents.starts_with(magic));
     library.map(Vec::from).or_else(|| recorded_format(contents)).or_else(|| sealed_kind(contents))

@@ -5,6 +5,7 @@
 //! fills a [`Draft`] as it goes.
 
 mod kind;
+mod rows;
 mod staged;
 
 use std::fs::{self, File};
@@ -16,7 +17,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::interrupt::Temporary;
 use crate::input;
-pub use kind::{is_sealed_by, sealed};
+pub use kind::{is_sealed_by, sealed, sealed_from};
 pub use staged::Staged;
 
 /// As many as Linux follows.

@@ -15,6 +15,7 @@ use anyhow::{Result, anyhow, bail, ensure};
 use super::distance::Distance;
 use super::entry::Entry;
 use super::picture::Format;
+use super::pit_trial::PitTrial;
 use super::{console, output, tuning_file};
 use crate::catalogue::builtin;
 use crate::driver::Driver;
@@ -57,14 +58,19 @@ pub fn run(args: &Args) -> Result<()> {
 
     let driver = Driver::new(briefing.clone())
         .map_err(|cause| anyhow!("{} cannot be driven: {cause}", briefing.car.name))?;
-    let (outline, track) = (driver.outline(), &briefing.track);
+    let (mut outline, track) = (driver.outline(), &briefing.track);
     anyhow::ensure!(
         outline.planned_lap.is_finite(),
         "{} does not get round {} in the offline model, so there is no lap to plan",
         briefing.car.name,
         track.name()
     );
+    let pits = PitTrial::run(&briefing, &driver);
+    if pits.as_ref().is_some_and(PitTrial::has_failed) {
+        outline.stops.clear();
+    }
     let mut summary = Summary::new(&briefing, &outline);
+    summary.pits = pits;
     summary.fuel_saving = summary.is_short_of_fuel().then(|| Saving::race(&briefing, driver));
     let sealed = |contents: Vec<u8>| output::sealed("plan", contents);
     for (file, kind) in args.out.iter().zip(kinds) {

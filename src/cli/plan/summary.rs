@@ -6,6 +6,7 @@ use super::corners::{self, Corner};
 use super::saving::Saving;
 use super::setup::{self, Figure};
 use crate::cli::page::rounded;
+use crate::cli::pit_trial::PitTrial;
 use crate::driver::{Briefing, Outline, Reason};
 use crate::geometry::Side;
 
@@ -26,6 +27,7 @@ pub struct Summary {
     setup: Vec<Figure>,
     pub corners: Vec<Corner>,
     pub fuel_saving: Option<Saving>,
+    pub pits: Option<PitTrial>,
 }
 
 #[derive(Debug, Serialize)]
@@ -58,6 +60,7 @@ impl Summary {
             setup: setup::figures(&outline.setup, &briefing.car),
             corners: corners::find(&briefing.track, &outline.stations),
             fuel_saving: None,
+            pits: None,
         }
     }
 
@@ -69,19 +72,21 @@ impl Summary {
         format!("{}, {}", self.track, self.car)
     }
 
-    pub fn sentences(&self) -> [String; 2] {
+    pub fn sentences(&self) -> Vec<String> {
         let Summary { planned_lap_s, ideal_lap_s, fuel_per_lap_l, starting_fuel_l, .. } = self;
         let count =
             |count: u32, what| format!("{count} {what}{}", if count == 1 { "" } else { "s" });
         let (laps, stops) = (count(self.laps, "lap"), count(self.stops, "stop"));
-        [
+        let mut sentences = vec![
             format!(
                 "Planned lap {planned_lap_s:.3} s; quasi-steady reference lap {ideal_lap_s:.3} s."
             ),
             format!(
                 "{laps} at {fuel_per_lap_l:.2} l each: {starting_fuel_l:.1} l at the start, and {stops}."
             ) + &self.fuel_saving.as_ref().map(Saving::sentence).unwrap_or_default(),
-        ]
+        ];
+        sentences.extend(self.pits.as_ref().map(PitTrial::sentence));
+        sentences
     }
 
     /// None for a race without a stop.

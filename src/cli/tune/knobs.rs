@@ -149,15 +149,15 @@ impl Knob {
     }
 }
 
-/// The tuning file with each knob at its coordinate. An empty point changes nothing.
-pub fn to_xml(base: &Settings, knobs: &[Knob], point: &[f64]) -> Vec<u8> {
+/// The settings with each knob at its coordinate. An empty point changes nothing.
+pub fn turned(base: &Settings, knobs: &[Knob], point: &[f64]) -> Settings {
     let mut settings = base.clone();
     for (knob, &coordinate) in knobs.iter().zip(point) {
         for section in &knob.sections {
             settings.set(section, knob.key, knob.value(coordinate).to_string(), knob.unit);
         }
     }
-    settings.into_xml()
+    settings
 }
 
 #[cfg(test)]
@@ -180,7 +180,8 @@ mod tests {
             let mut knobs = constants(&Tuning::default());
             knobs.extend(setup_values(&car).filter(|knob| knob.range[0] < knob.range[1]));
             for coordinate in [-1e3, 0.3, 1e3] {
-                let xml = to_xml(&Settings::default(), &knobs, &vec![coordinate; knobs.len()]);
+                let xml =
+                    turned(&Settings::default(), &knobs, &vec![coordinate; knobs.len()]).into_xml();
                 let document = Document::parse(&xml, Path::new(&car.name)).unwrap();
                 assert_eq!(Tuning::default().apply(&document, Some(&car)), []);
             }

@@ -4,6 +4,7 @@ mod args;
 mod budget;
 mod knobs;
 mod output;
+mod scatter;
 mod search;
 mod strategy;
 mod summary;
@@ -45,7 +46,7 @@ pub fn run(args: &Args) -> Result<()> {
         if !budget.is_interrupted() {
             let (winner, results) = outcome?;
             output.save(&mut search, task.xml(&winner))?;
-            (best, in_game) = (winner, Some((game.name(), results)));
+            (best, in_game) = (winner, Some((game, results)));
         }
     }
     if budget.is_interrupted() {
@@ -56,9 +57,12 @@ pub fn run(args: &Args) -> Result<()> {
     if let Some(race) = after.iter().find(|race| race.ours.laps.is_empty() && !race.ours.finished) {
         console::carry_on(Err(anyhow!("even the best candidate drives no lap of {}", race.track)));
     }
-    summary.compare(&task.venue.name(), before, after);
-    if let Some((game, [before, after])) = in_game {
-        summary.compare(&game, before, after);
+    let in_game = in_game.as_ref().map(|(game, results)| (game, results.clone()));
+    for (venue, [before, after]) in [(&task.venue, [before, after])].into_iter().chain(in_game) {
+        let gains = (!budget.is_interrupted()).then(|| task.gains(&best, venue, before.len()));
+        // Ctrl-C also ends the games, and their errors then say nothing.
+        let gains = gains.filter(|_| !budget.is_interrupted()).transpose()?;
+        summary.compare(&venue.name(), before, after, gains.unwrap_or_default());
     }
     summary.print(args.json)
 }

@@ -6,6 +6,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::knobs::Knob;
+use super::scatter::{Gain, RUNS};
 use crate::cli::results::{CarResult, RaceResult};
 
 #[derive(Serialize)]
@@ -31,8 +32,8 @@ pub struct Comparison {
     venue: String,
     before: CarResult,
     after: CarResult,
-    /// In the best valid lap.
-    gain_percent: Option<f64>,
+    #[serde(flatten)]
+    gain: Gain,
 }
 
 impl Summary {
@@ -47,13 +48,18 @@ impl Summary {
         Summary { file: file.display().to_string(), evaluations, values, races: Vec::new() }
     }
 
-    pub fn compare(&mut self, venue: &str, before: Vec<RaceResult>, after: Vec<RaceResult>) {
+    /// An interrupted search has no gains.
+    pub fn compare(
+        &mut self,
+        venue: &str,
+        before: Vec<RaceResult>,
+        after: Vec<RaceResult>,
+        gains: Vec<Gain>,
+    ) {
+        let mut gains = gains.into_iter();
         for (RaceResult { track, ours: before, .. }, after) in before.into_iter().zip(after) {
-            let laps = before.best_lap_s.zip(after.ours.best_lap_s);
-            let gain_percent =
-                laps.map(|(before, after)| (1e4 * (1.0 - after / before)).round() / 1e2);
-            let venue = venue.to_owned();
-            self.races.push(Comparison { track, venue, before, after: after.ours, gain_percent });
+            let (venue, gain) = (venue.to_owned(), gains.next().unwrap_or_default());
+            self.races.push(Comparison { track, venue, before, after: after.ours, gain });
         }
     }
 
@@ -71,11 +77,11 @@ impl Summary {
         }
         let width = self.races.iter().map(|race| race.track.len()).fold("track".len(), usize::max);
         println!(
-            "\n{:width$}  {:12}  {:22}  {:22}  gain",
+            "\n{:width$}  {:12}  {:22}  {:22}  gain in {RUNS} fresh runs of each",
             "track", "raced", "best lap before", "best lap after"
         );
-        for Comparison { track, venue, before, after, gain_percent } in &self.races {
-            let gain = gain_percent.map_or("-".to_owned(), |gain| format!("{gain:.2} %"));
+        for Comparison { track, venue, before, after, gain } in &self.races {
+            let gain = gain.to_text();
             println!("{track:width$}  {venue:12}  {:22}  {:22}  {gain}", told(before), told(after));
         }
         println!("\n{} evaluations, for {}.", self.evaluations, self.file);

@@ -8,6 +8,7 @@ use super::args::Args;
 use super::budget::Budget;
 use super::knobs::{self, Knob};
 use super::output::Output;
+use super::scatter::{self, Gain};
 use super::search::{Search, Verdict};
 use super::venue::{self, Venue};
 use crate::catalogue::builtin;
@@ -85,7 +86,7 @@ impl Task {
 
     /// The tuning file for a point of the search, or for the empty starting point.
     pub fn xml(&self, point: &[f64]) -> Vec<u8> {
-        knobs::to_xml(&self.base, &self.knobs, point)
+        knobs::turned(&self.base, &self.knobs, point).into_xml()
     }
 
     /// Searches until the budget is spent, and saves after each generation.
@@ -100,9 +101,10 @@ impl Task {
             let best = search.leaders[0].clone();
             output.save(search, self.xml(&best.point))?;
             let gain = 100.0 * (starting_cost - best.cost);
-            budget
-                .bar
-                .set_message(format!("{gain:.2} % better after {} tries", search.evaluations));
+            budget.bar.set_message(format!(
+                "seems {gain:.2} % better after {} tries",
+                search.evaluations
+            ));
             match budget.left() {
                 0 => break,
                 left => search.advance(left, |point| self.judge(point, budget))?,
@@ -125,6 +127,23 @@ impl Task {
         let costs = results.iter().map(|it| venue::cost(it)).enumerate();
         let winner = costs.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(index, _)| index);
         Ok((points.swap_remove(winner), [0, winner].map(|index| results[index].clone())))
+    }
+
+    /// What a point gains over the starting values on each of so many tracks, in runs that the search
+    /// has not seen.
+    pub fn gains(&self, point: &[f64], venue: &Venue, tracks: usize) -> Result<Vec<Gain>> {
+        if point.is_empty() {
+            return Ok((0..tracks).map(|_| Gain::none()).collect());
+        }
+        let mut files = scatter::nudged(&self.base)?;
+        files.extend(scatter::nudged(&knobs::turned(&self.base, &self.knobs, point))?);
+        let runs = in_parallel(&files, |xml| venue.race(xml))?;
+        let gain = |track: usize| {
+            let laps: Vec<_> = runs.iter().map(|run| run[track].ours.best_lap_s).collect();
+            let (before, after) = laps.split_at(scatter::RUNS);
+            Gain::between(before, after)
+        };
+        Ok((0..tracks).map(gain).collect())
     }
 
     /// None once the budget has run out.

@@ -6,8 +6,11 @@ use std::ops::Range;
 use fastrand::Rng;
 use glam::DVec2;
 
+use super::centre_line::{Circuit, narrowing};
 use super::course::{Course, Piece};
 use super::paving;
+use super::points::WIDTHS_M;
+use crate::params::Problem;
 use crate::track::Track;
 
 const CORNERS: Range<u32> = 9..21;
@@ -21,14 +24,35 @@ const GRID_M: f64 = 130.0;
 
 /// The same seed gives the same circuit.
 pub fn random(seed: u64) -> Track {
+    drawn(seed).1
+}
+
+/// The same course with a road of another width.
+pub fn random_with_width(seed: u64, width_m: f64) -> Result<Circuit, Problem> {
+    let problem = |cause: String| Problem::in_file(name(seed).as_ref(), cause);
+    if !WIDTHS_M.contains(&width_m) {
+        let (least, most) = WIDTHS_M.into_inner();
+        return Err(problem(format!("the cars need a road of {least} to {most} m")));
+    }
+    let paved = paving::pave(&name(seed), &drawn(seed).0, |_| [0.5 * width_m; 2])
+        .map_err(|_| problem("it has no room for that road".to_owned()))?;
+    let remarks = Vec::from_iter(narrowing(paved.narrowed.0).map(problem));
+    Ok(Circuit { track: Track::try_from(paved.layout).map_err(problem)?, remarks })
+}
+
+fn name(seed: u64) -> String {
+    format!("random-{seed}")
+}
+
+fn drawn(seed: u64) -> (Course, Track) {
     let mut dice = Rng::with_seed(seed);
     loop {
         let half_width = 0.5 * draw(&mut dice, WIDTH_M);
         let Some(course) = rounded(&tour(&mut dice), &mut dice) else { continue };
-        let paved = paving::pave(&format!("random-{seed}"), &course, |_| [half_width; 2]);
+        let paved = paving::pave(&name(seed), &course, |_| [half_width; 2]);
         let whole = paved.ok().filter(|it| it.narrowed.0 == 0.0 && !it.has_bridge);
         if let Some(track) = whole.and_then(|it| Track::try_from(it.layout).ok()) {
-            return track;
+            return (course, track);
         }
     }
 }

@@ -186,6 +186,85 @@ fn a_broken_file_is_refused_at_its_line() {
 }
 
 #[test]
+fn a_file_from_numpy_or_pandas_gives_the_same_track() {
+    let plain = csv(&clover(), |_| [5.0, 6.0]);
+    let (rows, expected) = (plain.strip_prefix(HEADER).unwrap(), circuit(&plain).track);
+    let indexed: String =
+        rows.lines().enumerate().map(|(at, row)| format!("{at},{row}\n")).collect();
+    for text in [
+        format!("0,1,2,3\n{rows}"),
+        format!(",0,1,2,3\n{indexed}"),
+        format!(",x_m,y_m,w_tr_right_m,w_tr_left_m\n{indexed}"),
+        format!("X,Y,w_tr_right,w_tr_left\n{rows}"),
+        plain.replace(',', " "),
+        rows.replace(',', "   "),
+        format!("0 1 2 3\n{}", rows.replace(',', " ")),
+        HEADER.to_owned() + &rows.replace(',', " "),
+        HEADER.replace(',', " ") + rows,
+        format!("# x and y are in metres\n{rows}"),
+    ] {
+        assert!(circuit(&text).track == expected, "{text:.100}");
+    }
+}
+
+#[test]
+fn another_form_of_circuit_is_named() {
+    let rows = |row: fn(DVec2) -> String| clover().into_iter().map(row).collect::<String>();
+    let degrees = rows(|it| format!("{},{}\n", 45.0 + it.y / 111e3, 9.0 + it.x / 79e3));
+    let edges = rows(|it| format!("{},{},{},{}\n", it.x, it.y, 1.04 * it.x, 1.04 * it.y));
+    for (text, form) in [
+        (r#"{"type": "LineString", "coordinates": [[9.1, 45.2]]}"#.to_owned(), "GeoJSON"),
+        ("<?xml version='1.0'?>\n<gpx version='1.1'/>".to_owned(), "GPX"),
+        (format!("Lat,Lon\n{degrees}"), "degrees of latitude"),
+        (format!("x,y\n{degrees}"), "degrees of latitude"),
+        (degrees, "degrees of latitude"),
+        (format!("left_x,left_y,right_x,right_y\n{edges}"), "left and right edges"),
+        (format!("# My track\neast,north,a,b\n{edges}"), r#"are "east", "north", "a", "b", and"#),
+        (edges, "left and right edges"),
+    ] {
+        let refusal = read(&text, Remedies::default()).map(drop).unwrap_err();
+        assert!(refusal.contains(form) && refusal.contains("x_m, y_m, w_tr_right_m"), "{refusal}");
+    }
+    let array = from_centre_line(b"\x93NUMPY\x01\0v\0{", Path::new("a.npy"), Remedies::default());
+    assert!(array.unwrap_err().cause.contains("NumPy array"));
+}
+
+#[test]
+fn a_width_that_reaches_past_a_corners_centre_is_trimmed() {
+    let (line, radius_m) = (points(100, |angle| 25.0 * DVec2::from_angle(angle)), 25.0);
+    let widths = |index| if (40..42).contains(&index) { [5.0, 35.0] } else { [5.0; 2] };
+    let Circuit { track, remarks } = circuit(&csv(&line, widths));
+    assert!((f64::from(track.length()) - TAU * radius_m).abs() < 0.5);
+    assert_eq!(remarks.len(), 1, "{remarks:?}");
+    assert!(remarks[0].cause.contains("inner side is trimmed"), "{remarks:?}");
+}
+
+#[test]
+fn a_line_that_overruns_its_start_is_cut_there() {
+    let (line, widths) = (clover(), |_| [6.0; 2]);
+    let expected = circuit(&csv(&line, widths)).track;
+    for overrun in [2, 20, 200] {
+        let Circuit { track, remarks } = circuit(&csv(&[&line, &line[..overrun]].concat(), widths));
+        assert!(track == expected, "{overrun}");
+        assert!(remarks[0].to_string().starts_with("a.csv:502: the line runs on"), "{remarks:?}");
+    }
+}
+
+#[test]
+fn a_model_circuit_with_a_broad_road_is_told_a_width_too() {
+    let small: Vec<_> = clover().iter().map(|it| 0.1 * *it).collect();
+    let refusal = read(&csv(&small, |_| [1.1; 2]), Remedies::default()).unwrap_err();
+    assert!(refusal.contains("--scale 10 --width 12`"), "{refusal}");
+}
+
+#[test]
+fn a_random_circuit_keeps_its_course_at_another_width() {
+    let wide = random_with_width(3, 20.0).unwrap().track;
+    assert_eq!((wide.length(), wide.segments()[0].half_width()), (random(3).length(), 10.0));
+    assert!(random_with_width(3, 1.0).is_err());
+}
+
+#[test]
 fn random_circuits_close_keep_apart_and_run_both_ways_round() {
     let tracks: Vec<Track> = (0..20).map(random).collect();
     let mut clockwise = 0;
