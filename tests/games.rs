@@ -7,6 +7,7 @@ mod common;
 mod games {
     mod as_played;
     mod endings;
+    mod field;
     mod host;
     mod install;
     pub mod machine;

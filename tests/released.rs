@@ -23,7 +23,8 @@ use tempfile::TempDir;
 
 const FIRST: &str = "0.1.0";
 const SECOND: &str = "0.1.0-b4fe6b9";
-const RELEASES: [&str; 2] = [FIRST, SECOND];
+const THIRD: &str = "0.1.0-5906964";
+const RELEASES: [&str; 3] = [FIRST, SECOND, THIRD];
 
 /// A folder with a copy of a release's files.
 struct Files(TempDir);
@@ -93,6 +94,7 @@ fn assert_answers_keep_their_fields(release: &str, in_torcs: bool, count: usize)
 fn json_keeps_its_fields() {
     assert_answers_keep_their_fields(FIRST, false, 5);
     assert_answers_keep_their_fields(SECOND, false, 2);
+    assert_answers_keep_their_fields(THIRD, false, 2);
 }
 
 #[test]
@@ -152,6 +154,13 @@ fn its_setup_and_segment_names_are_read_and_its_lines_columns_stay() {
     assert!(old.lines().take(3).eq(new.lines().take(3)), "{new:.300}");
     let cells = |csv: &str| csv.lines().nth(3).unwrap().split(';').count();
     assert_eq!(cells(&new), cells(&old));
+}
+
+#[test]
+fn its_keys_of_pace_and_every_constant_that_it_showed_are_taken() {
+    let files = Files::of(THIRD);
+    fs::write(files.0.path().join("default.xml"), files.read("default.xml.gz")).unwrap();
+    files.run("check --strict default.xml paced.xml tuned.xml");
 }
 
 #[test]

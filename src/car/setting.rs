@@ -70,6 +70,11 @@ impl Setting {
         Setting::all_in(section).find(|setting| setting.key() == key)
     }
 
+    #[cfg(test)]
+    pub fn all() -> impl Iterator<Item = Setting> {
+        Component::all().flat_map(|it| it.adjustments().iter().map(move |&key| Setting(it, key)))
+    }
+
     /// All that a garage may change in a section.
     pub fn all_in(section: &str) -> impl Iterator<Item = Setting> {
         let component = Component::all().find(|component| component.section() == section);

@@ -1,4 +1,4 @@
-//! Lists of tracks may have commas between them, and a file's name may hold one.
+//! Lists of tracks and cars may have commas between them, and a file's name may hold one.
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -11,10 +11,10 @@ pub fn split_tracks(arguments: impl IntoIterator<Item = OsString>) -> Vec<OsStri
     for argument in arguments {
         let text = argument.to_str().unwrap_or("-");
         if let Some(list) = text.strip_prefix(TRACK).and_then(|rest| rest.strip_prefix('=')) {
-            split.extend(tracks(list).iter().map(|track| format!("{TRACK}={track}").into()));
+            split.extend(items(list).iter().map(|track| format!("{TRACK}={track}").into()));
             is_track = false;
         } else if is_track && !text.starts_with('-') {
-            split.extend(tracks(text).into_iter().map(OsString::from));
+            split.extend(items(text).into_iter().map(OsString::from));
         } else {
             is_track = text == TRACK;
             split.push(argument);
@@ -23,14 +23,15 @@ pub fn split_tracks(arguments: impl IntoIterator<Item = OsString>) -> Vec<OsStri
     split
 }
 
-fn tracks(list: &str) -> Vec<String> {
+/// The names and files in a list.
+pub fn items(list: &str) -> Vec<String> {
     let pieces: Vec<&str> = list.split(',').collect();
-    let (mut rest, mut tracks) = (&pieces[..], Vec::new());
+    let (mut rest, mut items) = (&pieces[..], Vec::new());
     while !rest.is_empty() {
         let is_path = |&count: &usize| Path::new(&rest[..count].join(",")).exists();
-        let (track, after) = rest.split_at((2..=rest.len()).rfind(is_path).unwrap_or(1));
-        tracks.push(track.join(","));
+        let (item, after) = rest.split_at((2..=rest.len()).rfind(is_path).unwrap_or(1));
+        items.push(item.join(","));
         rest = after;
     }
-    tracks
+    items
 }

@@ -1,11 +1,13 @@
 //! `unstuck doctor`: what is installed, which files apply, and why a driver would not be listed.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
 use super::game::{Installation, Race};
+use super::install::overview::{self, note};
 use super::install::{self, Games, Site};
 use super::{layout, robot};
 use crate::catalogue::contents::names_in;
@@ -14,6 +16,7 @@ use crate::harness::job::{self, Task};
 use crate::params::Document;
 use crate::plugin::bindings::TORCS_SLOTS;
 use crate::plugin::{Game, MODULE, roster};
+use crate::tuning_files::INSTALLED;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -29,6 +32,8 @@ struct Examination<'a> {
     installed: &'a Installation,
     /// The robot's installed folder, then the user's.
     folders: Vec<PathBuf>,
+    /// These are as `install` wrote them, and not worth a line each.
+    unedited: BTreeSet<PathBuf>,
     problems: usize,
 }
 
@@ -37,9 +42,9 @@ pub fn run(args: &Args) -> Result<()> {
     layout::measure_named(&mut games, args.headers.as_deref())?;
     for installed in &mut games {
         let measured = layout::measure_own(installed);
-        let roots = [Some(installed.data.clone()), installed.user.clone()];
-        let folders = roots.iter().flatten().map(|it| it.join("drivers").join(MODULE)).collect();
-        let mut examination = Examination { installed, folders, problems: 0 };
+        let folders = install::tuning_folders(installed);
+        let unedited = install::unedited_files(installed);
+        let mut examination = Examination { installed, folders, unedited, problems: 0 };
         println!("{}", installed.game);
         note("program", installed.starter.display());
         note("data", installed.data.display());
@@ -49,6 +54,9 @@ pub fn run(args: &Args) -> Result<()> {
         examination.layout();
         examination.library()?;
         examination.drivers();
+        if let Some(site) = Site::all(installed).iter().rfind(|site| site.library().exists()) {
+            overview::print(site);
+        }
         install::renumbering::faults(installed, MODULE)
             .iter()
             .for_each(|fault| examination.problem(fault));
@@ -57,10 +65,6 @@ pub fn run(args: &Args) -> Result<()> {
     }
     ensure!(problems == 0, "{problems} problem{} found", if problems == 1 { "" } else { "s" });
     Ok(())
-}
-
-fn note(topic: &str, text: impl std::fmt::Display) {
-    println!("  {topic:<9}{text}");
 }
 
 impl Examination<'_> {
@@ -157,6 +161,7 @@ impl Examination<'_> {
     fn tuning_files(&mut self) {
         for folder in self.folders.clone() {
             self.tuning_file(&folder.join("default.xml"), Ok("all drivers".to_owned()));
+            self.tuning_file(&folder.join(INSTALLED), Ok("all drivers".to_owned()));
             for name in names_in(&folder) {
                 for file in names_in(&folder.join(&name)) {
                     if let Some(scope) =
@@ -186,7 +191,7 @@ impl Examination<'_> {
     }
 
     fn tuning_file(&mut self, file: &Path, scope: Result<String>) {
-        if !file.exists() {
+        if !file.exists() || self.unedited.contains(file) {
             return;
         }
         match scope {

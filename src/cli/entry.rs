@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow, ensure};
 
 use super::game::Length;
-use super::tuning_file;
+use super::{arguments, tuning_file};
 use crate::car::{Car, Conditions, Level};
 use crate::catalogue::{self, Sources, builtin};
 use crate::driver::{Briefing, Tuning};
@@ -46,6 +46,24 @@ impl Entry {
             .unwrap_or_else(|| catalogue::game_of(car.as_ref(), tracks, Some(&self.sources)));
         ensure!(game == Game::SpeedDreams || self.rain == Rain::None, "TORCS has no rain");
         Ok((game, car.map_or_else(|| load(builtin::default_car(game)), Ok)?))
+    }
+
+    /// One entry for each car in a list, all in one game: Speed Dreams, if any of them is its.
+    pub fn classes(&self, tracks: &[String]) -> Result<Vec<Entry>> {
+        let cars = self.car.as_deref().map(arguments::items).unwrap_or_default();
+        if cars.len() < 2 {
+            return Ok(vec![self.clone()]);
+        }
+        let mut game = Game::Torcs;
+        let entry = |car: &String| Entry { car: Some(car.clone()), ..self.clone() };
+        for car in &cars {
+            if (Entry { rain: Rain::None, ..entry(car) }).game_and_car(tracks)?.0
+                == Game::SpeedDreams
+            {
+                game = Game::SpeedDreams;
+            }
+        }
+        Ok(cars.iter().map(|car| Entry { game: Some(game), ..entry(car) }).collect())
     }
 
     pub fn car_name(&self, game: Game) -> &str {

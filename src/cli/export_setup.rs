@@ -1,5 +1,6 @@
 //! `unstuck export-setup`: our setup for a car and track, where the game reads a player's.
 
+use std::collections::BTreeMap;
 use std::env::consts::DLL_SUFFIX;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -11,6 +12,7 @@ use clap::value_parser;
 use super::distance::Distance;
 use super::entry::Entry;
 use super::output;
+use super::page::rounded;
 use crate::car::{Adjustment, Car, Setting, Setup};
 use crate::catalogue::installation::Installation;
 use crate::driver::Driver;
@@ -64,11 +66,36 @@ pub fn run(args: &Args) -> Result<()> {
         output::write(file, &contents)?;
         println!("wrote {}", file.display());
     }
+    print_changes(driver.setup(), &briefing.car);
     if game == Game::SpeedDreams {
         let below = [human.join("car.xml"), human.join(format!("cars/{}/default.xml", car.name))];
         below.iter().try_for_each(|file| warn_if_it_interferes(file))?;
     }
     Ok(())
+}
+
+/// One line for each section that differs from the car's own.
+fn print_changes(setup: &Setup, car: &Car) {
+    let mut sections: BTreeMap<String, Vec<String>> = BTreeMap::new();
+    for (setting, value) in setup.iter().filter(|(setting, _)| setting.1 != Adjustment::Fuel) {
+        let shown = |si: f32| {
+            let value = setting.in_unit(si);
+            let decimals = (3 - value.abs().max(1.0).log10() as i32).max(0);
+            rounded(value, decimals).to_string()
+        };
+        let (own, ours) = (car.value_of(setting).map_or("none".to_owned(), shown), shown(value));
+        if own != ours {
+            let change = format!("{} {own} -> {ours} {}", setting.key(), setting.unit());
+            sections.entry(setting.section()).or_default().push(change.trim_end().to_owned());
+        }
+    }
+    if sections.is_empty() {
+        return println!("It is the car's own setup.");
+    }
+    println!("It changes these of the car's own figures:");
+    for (section, changes) in sections {
+        println!("  {section}: {}", changes.join(", "));
+    }
 }
 
 /// Where to write, and then the files that the game would take in its place.

@@ -9,9 +9,18 @@ pub struct Field {
 }
 
 impl Field {
-    /// How many of our drivers start, given what `--cars` says.
-    pub fn size(&self, cars: usize) -> usize {
-        if self.slower.is_empty() { cars } else { self.slower.len() }
+    /// How many of our drivers start, given what `--cars` says and how many cars `--car` names. Each
+    /// of those starts, unless there are none of our drivers at all.
+    pub fn size(&self, cars: usize, classes: usize) -> anyhow::Result<usize> {
+        let figures = self.slower.len();
+        if figures == 0 {
+            return Ok(if cars == 0 { 0 } else { cars.max(classes) });
+        }
+        anyhow::ensure!(
+            figures >= classes,
+            "--car names {classes} cars, and --slower starts only {figures}"
+        );
+        Ok(figures)
     }
 }
 

@@ -10,6 +10,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use super::robot::{self, Entry, Files};
 use crate::driver::FORMAT_VERSION;
 use crate::input;
+use crate::params::xml::Section;
 use crate::pilot::SECTION;
 use crate::plugin::guest::label;
 use crate::plugin::{Game, table};
@@ -73,17 +74,14 @@ impl Guest {
     /// All of its folder but the library.
     pub fn data_files(&self, game: Game, entries: &[Entry]) -> Files {
         let name = &self.name;
-        let tuning = format!(
-            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n\
-             <params name=\"{name}\" version=\"{FORMAT_VERSION}\">\n  \
-               <section name=\"{SECTION}\">\n    \
-                 <!-- The pilot's own constants, such as <attnum name=\"pace\" unit=\"%\" val=\"80\"/> -->\n  \
-               </section>\n\
-             </params>\n"
-        );
+        let constants = Section::new(SECTION)
+            .comment("The pilot's own constants, such as this one:")
+            .quantity("pace", 80, "%")
+            .commented_out();
+        let tuning = Section::new(name).with(constants).into_file(FORMAT_VERSION);
         let mut files: Files = vec![
             (format!("{name}.xml").into(), robot::list(game, name, entries).into()),
-            ("default.xml".into(), tuning.into_bytes().into()),
+            ("default.xml".into(), tuning.into()),
         ];
         for (slot, entry) in entries.iter().enumerate().filter(|_| game == Game::SpeedDreams) {
             files.push((

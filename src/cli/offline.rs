@@ -42,24 +42,22 @@ pub fn driver_name(index: usize) -> String {
 
 /// A grid of our drivers, all alike.
 pub fn line_up(briefing: &Briefing, cars: u32) -> Result<Race<Logged>> {
-    line_up_slower(briefing, &vec![100.0 * briefing.tuning.driver.slower; cars as usize])
+    line_up_each(&vec![briefing.clone(); cars as usize])
 }
 
-/// A grid of our drivers, each so many per cent slower than its best.
-pub fn line_up_slower(briefing: &Briefing, per_cents: &[f32]) -> Result<Race<Logged>> {
+/// A grid with one of our drivers for each briefing. There is at least one, and all are for one race.
+pub fn line_up_each(briefings: &[Briefing]) -> Result<Race<Logged>> {
+    let briefing = &briefings[0];
     let (mut race, notebook) =
         (Race::new(Arc::clone(&briefing.track), briefing.event), Notebook::default());
-    for alike in per_cents.chunk_by(|a, b| a == b) {
-        let mut briefing = briefing.clone();
-        briefing.tuning.driver.slower = 0.01 * alike[0];
-        let car = briefing.car.name.clone();
-        let driver = Driver::sharing(briefing, &notebook)
-            .map_err(|cause| anyhow!("{car} cannot be driven: {cause}"))?;
-        alike.iter().for_each(|_| {
-            race.enter(Logged { driver: driver.clone(), recorder: None }, driver.spec())
-        });
+    for alike in briefings.chunk_by(|a, b| a == b) {
+        let driver = Driver::sharing(alike[0].clone(), &notebook)
+            .map_err(|cause| anyhow!("{} cannot be driven: {cause}", alike[0].car.name))?;
+        for _ in alike {
+            race.enter(Logged { driver: driver.clone(), recorder: None }, driver.spec());
+        }
     }
-    let names: Vec<_> = (0..per_cents.len()).map(|car| (driver_name(car), false)).collect();
+    let names: Vec<_> = (0..briefings.len()).map(|car| (driver_name(car), false)).collect();
     if let Some(rival) = briefing.tuning.rival_among(&names) {
         let others = race.entrants.iter_mut().enumerate().filter(|&(car, _)| car != rival);
         others.for_each(|(_, entrant)| entrant.pilot.driver.match_with(rival));
@@ -74,10 +72,19 @@ pub fn result(race: &Race<impl Pilot>, car: &str) -> RaceResult {
 
 /// The same of the first entrant, where each has a name of its own.
 pub fn result_of(race: &Race<impl Pilot>, car: &str, name: impl Fn(usize) -> String) -> RaceResult {
+    result_of_classes(race, |_| car.to_owned(), name)
+}
+
+/// The same, where each also has a car of its own.
+pub fn result_of_classes(
+    race: &Race<impl Pilot>,
+    car: impl Fn(usize) -> String,
+    name: impl Fn(usize) -> String,
+) -> RaceResult {
     let mut field: Vec<CarResult> = (race.entrants.iter().enumerate())
         .map(|(index, Entrant { timing, vehicle, pits, .. })| CarResult {
             driver: name(index),
-            car: car.to_owned(),
+            car: car(index),
             position: 0,
             finished: timing.outcome == Some(Outcome::Finished),
             retired: timing.outcome.and_then(|outcome| match outcome {

@@ -29,7 +29,7 @@ pub fn run(args: &Args) -> Result<()> {
             (args.dir.join(guest.name), files)
         }
         None => {
-            let mut files = robot::data_files(game, &robot::entries(game), None);
+            let mut files = robot::data_files(game, &robot::entries(game));
             files.push((robot::library_name().into(), robot::library()?));
             (args.dir.join(MODULE), files)
         }

@@ -14,7 +14,7 @@ use super::game::{Choice, Entrant, Race, Rain};
 use super::guest::Guest;
 use super::progress::in_parallel;
 use super::telemetry::Telemetry;
-use super::{results, robot, serve, tuning_file};
+use super::{arguments, results, robot, serve, tuning_file};
 use crate::car::Level;
 use crate::driver::Tuning;
 use crate::harness::job::{Clients, Task};
@@ -31,7 +31,8 @@ pub struct Args {
     /// Installed tracks, XML or CSV files, random:SEED, or `all` [default: g-track-1 or jarama]
     #[arg(long, value_name = "NAME|FILE", num_args = 1..)]
     track: Vec<String>,
-    /// Everyone's car: an installed one or an XML file [default: car1-trb1 or sc-cavallo-360]
+    /// Everyone's car: an installed one or an XML file. With commas between several, the drivers take
+    /// them in turn [default: car1-trb1 or sc-cavallo-360]
     #[arg(long, value_name = "NAME|FILE")]
     car: Option<String>,
     #[command(flatten)]
@@ -90,7 +91,8 @@ enum ClientSetup {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let own = args.field.size(args.cars.into());
+    let mut classes = args.car.as_deref().map(arguments::items).unwrap_or_default();
+    let own = args.field.size(args.cars.into(), classes.len())?;
     let cars = own + usize::from(args.clients.unwrap_or(0));
     ensure!(
         cars > 0 || !(args.telemetry.is_asked_for() || args.params.is_some()),
@@ -111,11 +113,14 @@ pub fn run(args: &Args) -> Result<()> {
     let checked = params.map(|file| check_tuning(file, guest.is_some())).transpose();
     checked.map_err(|error| tuning_file::suggest_import(error, params))?;
     let installed = args.choice.find()?;
-    let car = args.car.clone().unwrap_or_else(|| robot::entry(installed.game, 0).car);
-    installed.vet_car(&car)?;
-    let robots = args.against.iter().map(String::as_str).chain(std::iter::repeat_n(subject, cars));
-    let grid: Vec<_> =
-        robots.map(|it| Entrant { robot: it.to_owned(), car: car.clone() }).collect();
+    if classes.is_empty() {
+        classes.push(robot::entry(installed.game, 0).car);
+    }
+    classes.iter().try_for_each(|car| installed.vet_car(car))?;
+    let rivals = args.against.iter().map(String::as_str).zip(classes.iter().cycle());
+    let ours = std::iter::repeat_n(subject, cars).zip(classes.iter().cycle());
+    let entrant = |(robot, car): (&str, &String)| Entrant { robot: robot.into(), car: car.clone() };
+    let grid: Vec<_> = rivals.chain(ours).map(entrant).collect();
     let tracks = installed.select_tracks(&args.track)?;
     let mut recording = args.telemetry.begin(tracks.len(), cars)?;
     if args.everyone {

@@ -24,9 +24,6 @@ const TORCS_CAR: &str = "car1-trb1";
 /// The one car that every installation of Speed Dreams has. It hides a driver whose car it lacks.
 const SPEED_DREAMS_CAR: &str = "sc-cavallo-360";
 
-/// How many per cent slower the two drivers are that are added for another car.
-const ADDED: [f32; 2] = [0.0, 10.0];
-
 /// Release 2.4 makes up drivers, at random, until each category of cars has this many.
 pub const DRIVERS_PER_CATEGORY: usize = 5;
 
@@ -44,6 +41,8 @@ pub type Files = Vec<(PathBuf, Cow<'static, [u8]>)>;
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub name: String,
+    /// What follows the name in the game's list, if anything.
+    pub label: String,
     pub team: String,
     pub car: String,
     /// The name of a skill level.
@@ -51,6 +50,12 @@ pub struct Entry {
     /// In per cent.
     pub slower: f32,
     pub author: &'static str,
+}
+
+impl Entry {
+    pub fn listed_name(&self) -> String {
+        format!("{} {}", self.name, self.label).trim_end().to_owned()
+    }
 }
 
 /// Our driver in a slot. Two make a team, which shares a pit box where a race's rules allow.
@@ -61,6 +66,7 @@ pub fn entry(game: Game, slot: usize) -> Entry {
     };
     Entry {
         name: format!("{MODULE} {}", slot + 1),
+        label: String::new(),
         team: format!("{MODULE} team {}", slot / 2 + 1),
         car: car.to_owned(),
         level: "semi-pro",
@@ -72,15 +78,6 @@ pub fn entry(game: Game, slot: usize) -> Entry {
 /// The drivers that the robot comes with.
 pub fn entries(game: Game) -> Vec<Entry> {
     (0..DRIVERS).map(|slot| entry(game, slot)).collect()
-}
-
-/// Those, and then a team for each of the cars.
-pub fn entries_with(game: Game, cars: &[String]) -> Vec<Entry> {
-    let mut all = entries(game);
-    for (car, slower) in cars.iter().flat_map(|car| ADDED.map(|slower| (car.clone(), slower))) {
-        all.push(Entry { car, slower, ..entry(game, all.len()) });
-    }
-    all
 }
 
 pub fn library_name() -> String {
@@ -110,11 +107,11 @@ fn embedded_or_beside(embedded: &'static [u8]) -> Result<Cow<'static, [u8]>> {
     Ok(fs::read(&beside).with_context(missing)?.into())
 }
 
-/// All of the robot's folder but the library. With a `rival`, all drivers match that one.
-pub fn data_files(game: Game, entries: &[Entry], rival: Option<&str>) -> Files {
+/// All of the robot's folder but the library.
+pub fn data_files(game: Game, entries: &[Entry]) -> Files {
     let mut files: Files = vec![
         (format!("{MODULE}.xml").into(), list(game, MODULE, entries).into()),
-        ("default.xml".into(), tuning_files::default_xml(rival).into_bytes().into()),
+        ("default.xml".into(), tuning_files::default_xml().into_bytes().into()),
     ];
     for (slot, entry) in entries.iter().enumerate() {
         let pace = Section::new("Driver").quantity("slower", entry.slower, "%");
@@ -151,7 +148,7 @@ pub fn skill_file(level: f32, version: &str) -> Vec<u8> {
 fn describe(game: Game, section: Section, slot: usize, entry: &Entry) -> Section {
     let [red, green, blue] = COLOURS[slot / 2 % COLOURS.len()];
     let section = section
-        .text("name", &entry.name)
+        .text("name", &entry.listed_name())
         .text("team", &entry.team)
         .text("author", entry.author)
         .text("car name", &entry.car)

@@ -52,5 +52,6 @@ pub(super) fn current(game: Game, robot: &str) -> Vec<Slot> {
 
 /// Where a driver stands in the game's menu: the robot's own by their numbers, then any others.
 pub(super) fn rank(slot: &Slot, robot: &str) -> u32 {
-    slot.name.strip_prefix(robot).and_then(|it| it.trim().parse().ok()).unwrap_or(u32::MAX)
+    let number = slot.name.strip_prefix(robot).and_then(|rest| rest.split_whitespace().next());
+    number.and_then(|it| it.parse().ok()).unwrap_or(u32::MAX)
 }

@@ -6,6 +6,9 @@ use crate::car::Car;
 use crate::driver::Tuning;
 use crate::params::{Document, Problem, Section};
 
+/// The file that holds what `install`'s options have set. Users edit the others.
+pub const INSTALLED: &str = "installed.xml";
+
 /// One file that applies to a race.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Layer {
@@ -19,6 +22,7 @@ pub struct Layer {
 pub fn layers(folders: &[PathBuf], car: &str, track: &str, slot: &str) -> Vec<Layer> {
     let names = [
         (PathBuf::from("default.xml"), false),
+        (PathBuf::from(INSTALLED), false),
         (Path::new(car).join("default.xml"), false),
         (Path::new(car).join(format!("{track}.xml")), false),
         (Path::new(slot).join("default.xml"), true),
@@ -98,9 +102,9 @@ pub fn load_strictly(file: Option<&Path>, car: &Car) -> anyhow::Result<Tuning> {
 }
 
 /// The installed `default.xml`. It shows every constant as a comment, so that whoever sets one
-/// still gets a later release's defaults for the others. With a `rival`, all match that driver.
+/// still gets a later release's defaults for the others.
 #[cfg(feature = "cli")]
-pub fn default_xml(rival: Option<&str>) -> String {
+pub fn default_xml() -> String {
     use crate::driver::{FORMAT_VERSION, MATCH};
     use crate::params::xml::Section;
 
@@ -115,10 +119,8 @@ pub fn default_xml(rival: Option<&str>) -> String {
         if keys[0].section == MATCH.0 {
             section = section
                 .comment("It matches this driver's pace: human, or a name from the race's list.")
-                .text(MATCH.1, rival.unwrap_or("human"));
-            if rival.is_none() {
-                section = section.commented_out();
-            }
+                .text(MATCH.1, "human")
+                .commented_out();
         }
         for key in keys {
             let (least, most) = (key.range.start(), key.range.end());
@@ -130,13 +132,6 @@ pub fn default_xml(rival: Option<&str>) -> String {
         file = file.with(section);
     }
     String::from_utf8_lossy(&file.into_file_after(PROLOGUE, FORMAT_VERSION)).into_owned()
-}
-
-/// What makes our drivers match another.
-#[cfg(feature = "cli")]
-pub fn match_line(rival: &str) -> String {
-    let (key, rival) = (crate::driver::MATCH.1, crate::params::escape(rival));
-    format!("<attstr name=\"{key}\" val=\"{rival}\"/>")
 }
 
 #[cfg(test)]

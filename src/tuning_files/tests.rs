@@ -83,7 +83,8 @@ fn the_rival_is_found_as_the_human_or_by_a_name() {
     let cases =
         [("human", 2), ("tom & jerry", 2), ("bt", 0), (" BT 1", 1), ("b", 9), ("nobody", 9)];
     for (name, index) in cases {
-        let (tuning, problems) = load_files(&[("user/default.xml", default_xml(Some(name)))]);
+        let line = format!(r#"<attstr name="match" val="{}"/>"#, name.replace('&', "&amp;"));
+        let (tuning, problems) = load_files(&[("user/default.xml", file_with("Driver", &line))]);
         assert_eq!((tuning.rival_among(&field).unwrap_or(9), problems), (index, vec![]), "{name}");
     }
 }
@@ -144,8 +145,8 @@ fn the_default_file_holds_every_key_and_changes_nothing() {
     let count = |xml: &str| {
         Document::parse(xml.as_bytes(), Path::new("default.xml")).unwrap().root.flatten().len()
     };
-    let all_set = default_xml(None).replace("<!-- <att", "<att").replace("/> -->", "/>");
-    assert_eq!((count(&default_xml(None)), count(&all_set)), (0, Tuning::keys().len() + 1));
+    let all_set = default_xml().replace("<!-- <att", "<att").replace("/> -->", "/>");
+    assert_eq!((count(&default_xml()), count(&all_set)), (0, Tuning::keys().len() + 1));
     let (mut tuning, problems) = load_files(&[("user/default.xml", all_set)]);
     assert_eq!((problems, tuning.rival.take().as_deref()), (vec![], Some("human")));
     for (key, value) in tuning.entries() {
@@ -154,6 +155,39 @@ fn the_default_file_holds_every_key_and_changes_nothing() {
 }
 
 /// The page's last part is made from the declarations. `UNSTUCK_WRITE_DOCS=1 cargo test` rewrites it.
+fn manual_page() -> String {
+    fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/tuning.md")).unwrap()
+}
+
+#[test]
+fn the_manuals_first_example_suits_each_games_usual_car() {
+    let page = manual_page();
+    let xml = page.split("```xml\n").nth(1).unwrap().split("```").next().unwrap();
+    let document = Document::parse(xml.as_bytes(), Path::new("example")).unwrap();
+    for car in ["car1-trb1", "sc-cavallo-360"] {
+        assert_eq!(Tuning::default().apply(&document, Some(&crate::fixtures::car(car))), []);
+    }
+}
+
+#[test]
+fn the_manual_lists_every_figure_that_a_setup_may_change() {
+    let page = manual_page();
+    let table = page.split("## Setup").nth(1).unwrap().split("\n## ").next().unwrap();
+    let rows: Vec<_> = table.lines().filter_map(|line| line.split_once("` | ")).collect();
+    for setting in crate::car::Setting::all() {
+        let (section, key) = (setting.section(), format!("`{}`", setting.key()));
+        let is_its_section = |name: &str| {
+            let name = name.trim_start_matches('…');
+            section.ends_with(name)
+                || name.strip_suffix('N').is_some_and(|it| section.starts_with(it))
+        };
+        let names_it = |(sections, keys): &(&str, &str)| {
+            sections.split('`').skip(1).any(is_its_section) && keys.contains(&key)
+        };
+        assert!(rows.iter().any(names_it), "{section}/{key}");
+    }
+}
+
 #[test]
 fn the_reference_page_shows_the_declarations() {
     const HEADING: &str = "## Reference\n";

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use crate::common::{Run, assert_has, put};
-use crate::machine::{Machine, read};
+use crate::machine::{Machine, put_car, read};
 
 /// Speed Dreams 2.4 with the robot in the user's folder, and that folder.
 fn installed() -> (Machine, PathBuf) {
@@ -65,6 +65,42 @@ fn drivers_that_the_game_lost_over_a_typing_mistake_are_brought_back() {
     assert!(names(robot.clone()).is_empty());
     let kept = machine.all().into_iter().filter(|it| it.starts_with(&robot) && it.is_file());
     assert_eq!(kept.filter(|file| read(file) == "tuned").count(), 1);
+}
+
+#[test]
+fn an_empty_value_counts_as_missing_as_it_does_for_the_game() {
+    let (machine, robot) = installed();
+    let (all, file) = (names(robot.clone()), robot.join("3/driver.xml"));
+    put(&file, &read(&file).replace("unstuck team 2", ""));
+    let report = machine.command("doctor --game speed-dreams").exits(1).out;
+    assert_has(
+        &report,
+        "lose other drivers when it starts: its driver.xml has no text for \"team\"",
+    );
+    machine.command("install --game speed-dreams").exits(0);
+    assert_eq!(names(robot.clone()), all);
+    assert_has(&read(&robot.join("3.old-1/driver.xml")), "name=\"team\" val=\"\"");
+}
+
+#[test]
+fn uninstall_names_the_saved_races_that_list_the_stock_drivers_which_it_removes() {
+    let machine = Machine::new();
+    let data = machine.path("usr/share/games/speed-dreams-2");
+    put_car(&data, "sc-cavallo-360", &[]);
+    fs::remove_file(data.join("drivers/stock/stock.xml")).unwrap();
+    machine.command("install --game speed-dreams").exits(0);
+    for (race, name) in [("quickrace", "stock Supercars 2"), ("practice", "The game's own")] {
+        let driver = format!(
+            r#"<attstr name="module" val="stock"/><attstr name="driver name" val="{name}"/>"#
+        );
+        let xml = format!(
+            "<params><section name='Drivers'><section name='1'>{driver}</section></section></params>"
+        );
+        put(&machine.home(&format!(".speed-dreams-2/config/raceman/{race}.xml")), &xml);
+    }
+    let said = machine.command("uninstall --game speed-dreams").exits(0).out;
+    assert_has(&said, "quickrace.xml still lists drivers that `install` had added");
+    assert!(!said.contains("practice.xml"));
 }
 
 #[test]

@@ -83,6 +83,14 @@ fn a_failed_installation_leaves_nothing_behind() {
 }
 
 #[test]
+fn one_game_that_fails_does_not_stop_the_other() {
+    let machine = Machine::new();
+    put(&machine.path("usr/share/games/torcs/drivers/unstuck/7"), "a file where a folder must go");
+    assert_has(&machine.command("install").exits(1).err, "error: TORCS, ");
+    assert!(machine.path("usr/lib/speed-dreams-2/drivers/unstuck/unstuck.so").exists());
+}
+
+#[test]
 fn without_root_the_launcher_names_a_library_folder_with_all_robots() {
     let machine = Machine::restricted();
     machine.command("install --game torcs").exits(0);
@@ -173,7 +181,7 @@ fn a_downloaded_car_gets_drivers_with_its_liveries_and_the_game_keeps_its_own() 
     let said = machine.command("install --car lynx").exits(1);
     assert_has(&said.err, "did you mean \"sc-lynx-220\"?");
     let said = machine.command("install --car all").exits(0);
-    assert_has(&said.out, "\"unstuck 11\" and \"unstuck 12\" drive sc-lynx-220.");
+    assert_has(&said.out, "\"unstuck 11\" and \"unstuck 12\" in sc-lynx-220, 0 to 10 % slower");
     let installed = machine.all();
     machine.command("install").exits(0);
     assert_eq!(machine.all(), installed);
@@ -253,23 +261,6 @@ fn the_packaged_library_has_none_of_the_harness() {
     let library = fs::read(folder.path().join("unstuck/unstuck.so")).unwrap();
     let holds = |text: &str| library.windows(text.len()).any(|it| it == text.as_bytes());
     assert!(holds("UNSTUCK_LOG") && !holds("UNSTUCK_JOB") && !holds("unstuck_physics"));
-}
-
-#[test]
-fn whom_to_match_outlives_an_upgrade_and_an_edited_file_is_told_of() {
-    let machine = Machine::new();
-    let tuning = machine.path("usr/share/games/torcs/drivers/unstuck/default.xml");
-    let is_set =
-        || read(&tuning).contains("\n    <attstr name=\"match\" val=\"Tom &amp; Jerry\"/>");
-    machine.command("install --game torcs").args(["--match", "Tom & Jerry"]).exits(0);
-    machine.command("install --game torcs").exits(0);
-    assert!(is_set());
-    machine.command("install --game torcs --match nobody").exits(0);
-    assert!(!is_set());
-    put(&tuning, "mine");
-    let said = machine.command("install --game torcs --match human").exits(1);
-    assert_has(&said.err, "Put <attstr name=\"match\" val=\"human\"/> in its section");
-    assert_eq!(read(&tuning), "mine");
 }
 
 #[test]

@@ -28,7 +28,10 @@ fn a_players_own_setup_is_replaced_only_by_force_and_then_kept() {
         (read(&file("race.old-1")), read(&file("race"))),
         ("mine".into(), read(&file("practice")))
     );
-    assert_eq!(export("").exits(0).err, "");
+    let said = export("").exits(0);
+    assert_eq!(said.err, "");
+    assert_has(&said.out, "It changes these of the car's own figures:\n  ");
+    assert_has(&said.out, " -> ");
 
     put(
         &machine.path("usr/lib/torcs/drivers/human/human.so"),

@@ -12,6 +12,32 @@ fn it_laps_tracks_from_their_files() {
     assert_eq!(said.err, "");
 }
 
+fn assert_races_mixed_classes(command: &str) {
+    let race = format!("{command} --track narrow.xml --laps 1 --car car1-trb1,p406 --json");
+    let result = json(&unstuck_in(&workshop(), &format!("{race} --cars 3")).exits(0).out);
+    let car_of = |driver: &str| {
+        let field = result[0]["field"].as_array().unwrap();
+        field.iter().find(|car| car["driver"] == driver).unwrap()["car"].clone()
+    };
+    let cars = ["unstuck 1", "unstuck 2", "unstuck 3"].map(car_of);
+    assert_eq!(cars, ["car1-trb1", "p406", "car1-trb1"]);
+    assert_has(
+        &unstuck_in(&workshop(), &format!("{race} --slower 5")).exits(1).err,
+        "starts only 1",
+    );
+}
+
+#[test]
+fn the_drivers_take_several_cars_in_turn() {
+    assert_races_mixed_classes("sim");
+}
+
+#[test]
+#[ignore = "needs TORCS"]
+fn and_so_they_do_in_a_game() {
+    assert_races_mixed_classes("race --game torcs");
+}
+
 #[test]
 fn a_name_stays_text_in_the_picture() {
     let folder = workshop();

@@ -57,7 +57,7 @@ impl Scratch {
         scratch.lay_robot(
             MODULE,
             &scratch.library(),
-            robot::data_files(game, &race.entries(game), None),
+            robot::data_files(game, &race.entries(game)),
         )?;
         if let Some(guest) = &race.guest {
             let library = scratch.guest_library(guest);

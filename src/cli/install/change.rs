@@ -55,6 +55,27 @@ impl Change {
     }
 }
 
+/// How many files the changes write and remove.
+pub fn tally(changes: &[Change]) -> String {
+    let is_removal = |it: &&Change| matches!(it, Change::Remove(_) | Change::RemoveFolder(_));
+    match (writes(changes).count(), changes.iter().filter(is_removal).count()) {
+        (written, 0) => format!("{written} written"),
+        (0, removed) => format!("{removed} removed"),
+        (written, removed) => format!("{written} written, {removed} removed"),
+    }
+}
+
+/// Gives a file or folder the ending `.old-N`, with the first number that is free.
+pub fn set_aside(from: PathBuf, why: String) -> Change {
+    let mut names = (1u32..).map(|number| {
+        let mut name = from.clone().into_os_string();
+        name.push(format!(".old-{number}"));
+        PathBuf::from(name)
+    });
+    let to = names.find(|it| !it.exists()).expect("some name is free");
+    Change::Move { from, to, why }
+}
+
 fn writes(changes: &[Change]) -> impl Iterator<Item = (&PathBuf, &Content)> {
     changes.iter().filter_map(|change| match change {
         Change::Write(path, content) => Some((path, content)),

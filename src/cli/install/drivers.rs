@@ -5,11 +5,14 @@ use std::path::{Path, PathBuf};
 use crate::MODULE;
 use crate::catalogue::contents::names_in;
 use crate::cli::robot::INSTALLED_AS;
-use crate::params::Document;
+use crate::params::{Document, Kind};
 
 /// The author that the game gives to the drivers that it makes up.
 pub const MADE_UP: &str = "Automatically generated";
 pub const FILE: &str = "driver.xml";
+/// The game takes no driver that lacks one of these.
+const REQUIRED: [&str; 7] =
+    ["name", "short name", "code name", "nation", "team", "author", "car name"];
 
 pub struct Driver {
     /// `ROBOT/NUMBER`, where it lies now.
@@ -25,16 +28,27 @@ pub struct Driver {
 pub fn read_all(drivers: &Path) -> Vec<Driver> {
     let robots = names_in(drivers).into_iter().map(|robot| drivers.join(robot));
     let folders = robots.flat_map(|it| names_in(&it).into_iter().map(move |name| it.join(name)));
-    folders.filter(|folder| folder.extension().is_none()).filter_map(read).collect()
+    folders.filter(|folder| folder.extension().is_none()).flat_map(read).collect()
 }
 
-fn read(folder: PathBuf) -> Option<Driver> {
-    let document = Document::read(&folder.join(FILE)).ok()?;
-    let text = |key| Some(document.root.section("driver")?.attribute(key)?.value.clone());
+/// Says why, if the game would not take the driver in a folder.
+pub fn read(folder: PathBuf) -> Result<Driver, String> {
+    let file =
+        Some(folder.join(FILE)).filter(|it| it.exists()).ok_or(format!("it has no {FILE}"))?;
+    let document = Document::read(&file).map_err(|problem| problem.to_string())?;
+    // To the game, an empty text is as good as none, and so is a number in its place.
+    let text = |key| {
+        let attribute = document.root.section("driver")?.attribute(key)?;
+        let is_text = attribute.kind == Kind::Text && !attribute.value.is_empty();
+        is_text.then(|| attribute.value.clone())
+    };
+    if let Some(key) = REQUIRED.into_iter().find(|key| text(key).is_none()) {
+        return Err(format!("its {FILE} has no text for \"{key}\""));
+    }
     // Earlier releases left only the code name to go by.
     let number = || text("code name")?.strip_prefix('U')?.parse::<u32>().ok();
-    Some(Driver {
-        name: text("name")?,
+    Ok(Driver {
+        name: text("name").unwrap_or_default(),
         first_name: text(INSTALLED_AS).or_else(|| Some(format!("{MODULE} {}", number()?))),
         car: text("car name").unwrap_or_default(),
         is_made_up: text("author").is_some_and(|author| author == MADE_UP),

@@ -56,7 +56,8 @@ pub fn rivals(
         let turns = robots.iter().cycle().zip(cars.iter().cycle()).zip(1..=DRIVERS_PER_CATEGORY);
         let wanted: Vec<(&String, Entry)> = (turns.map(|((robot, car), number)| {
             let (name, team) = (format!("{robot} {category} {number}"), robot.clone());
-            (robot, Entry { name, team, car: car.clone(), author: MADE_UP, ..model.clone() })
+            let (car, label) = (car.clone(), String::new());
+            (robot, Entry { name, label, team, car, author: MADE_UP, ..model.clone() })
         }))
         .collect();
         let has_any = others.iter().any(|(_, car)| cars.contains(car));

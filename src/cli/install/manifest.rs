@@ -9,22 +9,33 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::change::{Change, Content};
-use super::site::{MANIFEST, Place, Site};
+use super::line_up::{Group, LineUp};
+use super::site::{MANIFEST, Place, Site, tuning_folders};
+use super::switches::{Switch, Switches};
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Manifest {
     version: u32,
     pub items: Vec<Item>,
     /// The folders that had to be made.
     pub folders: BTreeSet<PathBuf>,
-    /// Those for which drivers were added, in the order of their numbers.
-    #[serde(default)]
-    pub cars: Vec<String>,
-    /// Whom all drivers were told to match.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub rival: Option<String>,
+    #[serde(flatten)]
+    pub line_up: LineUp,
+    #[serde(flatten)]
+    pub switches: Switches,
+    #[serde(flatten)]
+    first_version: FirstVersion,
+}
+
+/// What version 1 had in place of the line-up and the switches.
+#[derive(Default, Serialize, Deserialize)]
+struct FirstVersion {
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    cars: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rival: Option<String>,
 }
 
 /// A file or a link, as it was written.
@@ -42,33 +53,45 @@ impl Manifest {
 
     /// An empty one where nothing has been installed.
     pub fn read(site: &Site) -> Result<Manifest> {
-        Manifest::read_file(&Manifest::path(site))
+        let mut manifest = Manifest::read_file(&Manifest::path(site))?;
+        if manifest.version == 1 {
+            manifest.migrate(site);
+        }
+        Ok(manifest)
     }
 
+    /// In the version that it has.
     pub fn read_file(path: &Path) -> Result<Manifest> {
         let read = || match fs::read(path) {
             Err(error)
                 if [ErrorKind::NotFound, ErrorKind::NotADirectory].contains(&error.kind()) =>
             {
-                Ok(Manifest {
-                    version: VERSION,
-                    items: Vec::new(),
-                    folders: BTreeSet::new(),
-                    cars: Vec::new(),
-                    rival: None,
-                })
+                Ok(Manifest { version: VERSION, ..Manifest::default() })
             }
             json => {
                 let manifest: Manifest = serde_json::from_slice(&json?)?;
                 let version = manifest.version;
                 ensure!(
-                    version == VERSION,
-                    "it has format version {version}, and this release reads {VERSION}"
+                    (1..=VERSION).contains(&version),
+                    "it has format version {version}, and this release reads up to {VERSION}"
                 );
                 Ok(manifest)
             }
         };
         read().with_context(|| format!("cannot read {}", path.display()))
+    }
+
+    /// Version 1 wrote the rival into `default.xml`. It moves out only if it was in force and that
+    /// file is unedited, so that nothing which the user has written changes its effect.
+    fn migrate(&mut self, site: &Site) {
+        let old = std::mem::take(&mut self.first_version);
+        let file = site.data.join("default.xml");
+        let is_unedited =
+            self.items.iter().any(|it| it.place.path() == file && it.is_intact(&file));
+        let in_force = Switch::Match.by_default(&tuning_folders(site.installed));
+        self.switches.rival = old.rival.filter(|it| is_unedited && Some(it) == in_force.as_ref());
+        self.line_up.added = old.cars.into_iter().map(Group::Pair).collect();
+        self.version = VERSION;
     }
 
     pub fn write(&self, site: &Site) -> Result<Change> {

@@ -4,26 +4,34 @@ mod change;
 mod drivers;
 mod field;
 mod launcher;
+mod line_up;
 mod manifest;
+pub mod overview;
 mod plan;
 pub mod renumbering;
 mod saved_races;
 mod site;
+mod switches;
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use change::Change;
+use clap::builder::BoolishValueParser;
 use manifest::Manifest;
-pub use site::{Site, stored_layout};
+use overview::note;
+use plan::Wishes;
+pub use site::{Site, stored_layout, tuning_folders};
+use switches::Switches;
 
 use super::guest::Guest;
-use super::{console, interrupt, layout, robot};
+use super::{console, interrupt, layout, platform};
+use crate::catalogue::contents;
 use crate::catalogue::installation::{Installation, expand_all};
 use crate::catalogue::packages::{self, Package};
 use crate::plugin::MODULE;
 use crate::race::Game;
-use crate::tuning_files;
 
 /// The options by which a command picks among the installed games.
 #[derive(clap::Args)]
@@ -41,14 +49,17 @@ pub struct Args {
     #[command(flatten)]
     games: Games,
     /// A library of your own, built with `unstuck::robot!`, to install beside unstuck
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["car", "rival"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["car", "rival", "telemetry"])]
     robot: Option<PathBuf>,
-    /// Add two drivers for each of these cars of Speed Dreams, or for `all`
+    /// One car, for a whole field of ten in it; or several, or `all`, for two drivers in each (Speed Dreams only)
     #[arg(long, value_name = "NAME", num_args = 1.., value_delimiter = ',')]
     car: Vec<String>,
     /// Make all our drivers match the pace of `human`, of a named driver, or again of `nobody`
     #[arg(long = "match", value_name = "DRIVER", value_parser = driver_name)]
     rival: Option<String>,
+    /// Record every race with our drivers, and your own laps in it for `report --coach`
+    #[arg(long, value_name = "on|off", num_args = 0..=1, default_missing_value = "on", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    telemetry: Option<bool>,
     /// The game's headers or source, for a release that is new to the robot [default: its own]
     #[arg(long, value_name = "DIR")]
     headers: Option<PathBuf>,
@@ -88,36 +99,64 @@ impl Games {
     }
 }
 
+/// A copy of a game that fails costs none of the others.
 pub fn install(args: &Args) -> Result<()> {
     let guest = args.robot.as_deref().map(Guest::read).transpose()?;
-    let mut games = args.games.find()?;
-    let cars = cars_to_add(&games, &args.car)?;
+    let mut games = usable(args.games.find()?)?;
+    let wishes = wishes(args, &games)?;
     layout::measure_named(&mut games, args.headers.as_deref())?;
-    games
-        .iter()
-        .try_for_each(|installed| Site::for_installing(installed, guest.as_ref()).map(drop))?;
     for installed in &mut games {
-        if let Err(error) = layout::measure_own(installed) {
-            println!("The built-in layouts apply, as {error}");
-        }
-        let site = Site::for_installing(installed, guest.as_ref())?;
-        let _lock = site.lock();
-        let (changes, added) = plan::installation(&site, &cars, args.rival.as_deref())?;
-        carry_out(&changes, args.dry_run)?;
-        if !args.dry_run {
-            println!("\n{}", how_to_race(&site, &added));
-        }
-        let tuning = site.data.join("default.xml");
-        let is_kept = changes.iter().any(|it| matches!(it, Change::Keep(file) if *file == tuning));
-        if let Some(rival) = args.rival.as_ref().filter(|_| is_kept) {
-            console::carry_on(Err(anyhow!(
-                "--match has no effect, since {} has your edits. Put {} in its section \"Driver\"",
-                tuning.display(),
-                tuning_files::match_line(rival)
-            )));
-        }
+        let outcome = install_in(installed, guest.as_ref(), &wishes, args.dry_run);
+        console::carry_on(outcome.with_context(|| heading(installed)));
     }
     Ok(())
+}
+
+/// A copy that can never load the robot is an error only if there is no other.
+fn usable(games: Vec<Installation>) -> Result<Vec<Installation>> {
+    let (mut usable, mut refusals) = (Vec::new(), Vec::new());
+    for installed in games {
+        match platform::check_program(&installed.program) {
+            Ok(()) => usable.push(installed),
+            Err(error) => refusals.push(format!("{error:#}")),
+        }
+    }
+    ensure!(!usable.is_empty(), "{}", refusals.join("\n"));
+    refusals.iter().for_each(|refusal| eprintln!("warning: {refusal}"));
+    Ok(usable)
+}
+
+fn install_in(
+    installed: &mut Installation,
+    guest: Option<&Guest>,
+    wishes: &Wishes,
+    dry_run: bool,
+) -> Result<()> {
+    let measured = layout::measure_own(installed);
+    let site = Site::for_installing(installed, guest)?;
+    let _lock = site.lock();
+    carry_out(installed, &plan::installation(&site, wishes)?, dry_run)?;
+    if let Err(error) = measured {
+        note("layout", format!("the built-in ones apply, as {error}"));
+    }
+    if !dry_run {
+        note("folder", site.data.display());
+        match guest {
+            Some(Guest { name, .. }) => note("field", format!("\"{name} 1\" and \"{name} 2\"")),
+            None => overview::print(&site),
+        }
+        println!("{}\n", how_to_race(&site));
+    }
+    Ok(())
+}
+
+fn heading(installed: &Installation) -> String {
+    format!("{}, {}", installed.game, installed.starter.display())
+}
+
+/// The files that are still as `install` wrote them.
+pub fn unedited_files(installed: &Installation) -> BTreeSet<PathBuf> {
+    Site::all(installed).iter().flat_map(plan::unedited_files).collect()
 }
 
 fn driver_name(text: &str) -> Result<String, &'static str> {
@@ -136,40 +175,45 @@ pub fn store_layout(site: &Site, table: &str) -> Result<()> {
 
 pub fn uninstall(args: &Removal) -> Result<()> {
     let guest = args.robot.as_deref().map(Guest::named_or_read).transpose()?;
-    let robot = guest.as_ref().map_or(MODULE, |guest| &guest.name);
-    let games = args.games.find()?;
-    if !args.dry_run {
-        games
-            .iter()
-            .flat_map(|it| sites_to_clear(it, guest.as_ref()))
-            .try_for_each(|site| site.check_access())?;
-    }
     // Backwards, since the first game's installation made the folders that all share.
-    for installed in games.iter().rev() {
-        let sites = sites_to_clear(installed, guest.as_ref());
-        if sites.is_empty() {
-            println!("{robot} was not installed for {} by `{MODULE} install`.", installed.game);
-        }
-        for site in sites {
-            let _lock = site.lock();
-            carry_out(&plan::removal(&site)?, args.dry_run)?;
-        }
-        for race in saved_races::with_drivers_of(installed, robot) {
-            println!(
-                "{} still lists our drivers, and TORCS will start no car behind them. \
-                 Open Configure Race for that race in the game, and accept its drivers again.",
-                race.display()
-            );
-        }
-        let store = packages::app_image_store().filter(|store| installed.prefix.starts_with(store));
-        let is_still_needed = Site::all(installed)
-            .into_iter()
-            .any(|site| site.for_guest(guest.as_ref()).co_tenant().is_some());
-        let is_unpacked = installed.package == Package::AppImage;
-        if let Some(store) = store.filter(|_| is_unpacked && !is_still_needed) {
-            let above = Change::RemoveIfEmpty(store.with_file_name(""));
-            carry_out(&[Change::RemoveFolder(store), above], args.dry_run)?;
-        }
+    for installed in args.games.find()?.iter().rev() {
+        console::carry_on(
+            uninstall_from(installed, guest.as_ref(), args.dry_run)
+                .with_context(|| heading(installed)),
+        );
+    }
+    Ok(())
+}
+
+fn uninstall_from(installed: &Installation, guest: Option<&Guest>, dry_run: bool) -> Result<()> {
+    let robot = guest.map_or(MODULE, |guest| &guest.name);
+    let sites = sites_to_clear(installed, guest);
+    if sites.is_empty() {
+        println!("{robot} was not installed for {} by `{MODULE} install`.", installed.game);
+    }
+    if !dry_run {
+        sites.iter().try_for_each(Site::check_access)?;
+    }
+    let mut removed = Vec::new();
+    for site in sites {
+        let _lock = site.lock();
+        let changes = plan::removal(&site)?;
+        let is_removed = |driver: &drivers::Driver| {
+            let own = driver.folder.join(drivers::FILE);
+            changes.iter().any(|it| matches!(it, Change::Remove(file) if *file == own))
+        };
+        removed.extend(site.known_drivers().into_iter().filter(is_removed));
+        carry_out(installed, &changes, dry_run)?;
+    }
+    saved_races::remarks(installed, robot, &removed).iter().for_each(|remark| println!("{remark}"));
+    let store = packages::app_image_store().filter(|store| installed.prefix.starts_with(store));
+    let is_still_needed =
+        Site::all(installed).into_iter().any(|site| site.for_guest(guest).co_tenant().is_some());
+    if let Some(store) =
+        store.filter(|_| installed.package == Package::AppImage && !is_still_needed)
+    {
+        let above = Change::RemoveIfEmpty(store.with_file_name(""));
+        carry_out(installed, &[Change::RemoveFolder(store), above], dry_run)?;
     }
     Ok(())
 }
@@ -185,32 +229,46 @@ fn sites_to_clear<'a>(installed: &'a Installation, guest: Option<&'a Guest>) -> 
     sites
 }
 
-fn cars_to_add(games: &[Installation], asked: &[String]) -> Result<Vec<String>> {
-    let games: Vec<_> = games.iter().filter(|it| it.game == Game::SpeedDreams).collect();
+fn wishes(args: &Args, games: &[Installation]) -> Result<Wishes> {
+    let field = match &args.car[..] {
+        [car] if car != "all" => Some(car.clone()),
+        _ => None,
+    };
+    let takes_cars = |it: &&Installation| field.is_some() || it.game == Game::SpeedDreams;
+    let games: Vec<_> = games.iter().filter(takes_cars).collect();
     ensure!(
-        asked.is_empty() || !games.is_empty(),
-        "--car is for Speed Dreams: TORCS takes ten drivers of a robot, whose cars {MODULE}.xml names"
+        args.car.is_empty() || !games.is_empty(),
+        "several cars are for Speed Dreams; TORCS takes only ten of our drivers, so give it one"
     );
     let known: Vec<String> = games.iter().flat_map(|installed| installed.cars()).collect();
-    let cars = expand_all(asked, &known);
+    let cars = expand_all(&args.car, &known);
     if let Some(unknown) = cars.iter().find(|car| !known.contains(car)) {
-        games[0].car(unknown)?;
+        let hint = contents::suggest(unknown, known.iter().map(String::as_str));
+        bail!("no game here has a car \"{unknown}\"{hint}");
     }
-    Ok(cars)
+    Ok(Wishes {
+        pairs: if field.is_some() { Vec::new() } else { cars },
+        field,
+        switches: Switches { rival: args.rival.clone(), telemetry: args.telemetry },
+    })
 }
 
-fn carry_out(changes: &[Change], dry_run: bool) -> Result<()> {
+/// A dry run lists every change. Otherwise only the user's own files are named.
+fn carry_out(installed: &Installation, changes: &[Change], dry_run: bool) -> Result<()> {
     if !dry_run {
         interrupt::held_off(|| change::apply(changes))?;
     }
-    changes
-        .iter()
-        .filter_map(|change| change.describe(dry_run))
-        .for_each(|line| println!("{line}"));
+    println!("{}", heading(installed));
+    if !dry_run {
+        note("files", change::tally(changes));
+    }
+    let is_users = |change: &&Change| matches!(change, Change::Keep(_) | Change::Move { .. });
+    let told = changes.iter().filter(|change| dry_run || is_users(change));
+    told.filter_map(|change| change.describe(dry_run)).for_each(|line| println!("  {line}"));
     Ok(())
 }
 
-fn how_to_race(site: &Site, cars: &[String]) -> String {
+fn how_to_race(site: &Site) -> String {
     let game = site.installed.game;
     let start = site.launcher.as_ref().map_or("as usual".to_owned(), |it| {
         format!("with {}, or as \"{game} with {MODULE}\" from your desktop", it.display())
@@ -219,18 +277,5 @@ fn how_to_race(site: &Site, cars: &[String]) -> String {
         Game::Torcs => "Race > Quick Race > Configure Race, and accept a track",
         Game::SpeedDreams => "Race > Quick Race > Configure, and go past the track",
     };
-    if let Some(Guest { name, .. }) = site.guest {
-        return format!(
-            "Start {game} {start}. Choose {menu}: the drivers are \"{name} 1\" and \"{name} 2\"."
-        );
-    }
-    let added = robot::entries_with(game, cars).split_off(robot::entries(game).len());
-    let teams = added.chunk_by(|a, b| a.car == b.car).map(|team| {
-        let names: Vec<_> = team.iter().map(|entry| format!("\"{}\"", entry.name)).collect();
-        format!("\n{} drive {}.", names.join(" and "), team[0].car)
-    });
-    format!(
-        "Start {game} {start}. Choose {menu}: the drivers are \"{MODULE} 1\", the fastest, to \"{MODULE} 10\".{}",
-        teams.collect::<String>()
-    )
+    format!("Start {game} {start}. Choose {menu} to pick the drivers.")
 }

@@ -9,49 +9,65 @@ use super::change::{self, Change, Content};
 use super::drivers::Driver;
 use super::manifest::{Item, Manifest};
 use super::renumbering;
-use super::site::Site;
-use crate::cli::robot::{self, Entry};
+use super::site::{Site, tuning_folders};
+use super::switches::Switches;
+use crate::cli::robot::Entry;
 use crate::plugin::rebuilt_list::is_rebuilt;
 use crate::plugin::roster;
 use crate::race::Game;
 
-/// Also gives all the cars that have drivers added: those from before, and those of `cars` that this
-/// game has. Without a `rival` to match, the one from before stays.
-pub fn installation(
-    site: &Site,
-    cars: &[String],
-    rival: Option<&str>,
-) -> Result<(Vec<Change>, Vec<String>)> {
+/// What the options of `install` ask for. Whatever they leave out stays as it was.
+pub struct Wishes {
+    /// The car of a whole field.
+    pub field: Option<String>,
+    /// The cars of two drivers each.
+    pub pairs: Vec<String>,
+    pub switches: Switches,
+}
+
+/// Cars that this game lacks are passed over.
+pub fn installation(site: &Site, wishes: &Wishes) -> Result<Vec<Change>> {
     let (game, installed_cars) = (site.installed.game, site.installed.cars());
     let (mut manifest, known) = (Manifest::read(site)?, site.known_drivers());
-    for car in cars.iter().filter(|car| game == Game::SpeedDreams && installed_cars.contains(car)) {
-        if robot::entries_with(game, &manifest.cars).iter().all(|entry| entry.car != *car) {
-            manifest.cars.push(car.clone());
-        }
+    let field = wishes.field.as_ref().filter(|car| installed_cars.contains(car));
+    if let Some(car) = field {
+        manifest.line_up.add_field(game, car);
     }
-    if let Some(rival) = rival {
-        manifest.rival = Some(rival.to_owned()).filter(|it| !it.eq_ignore_ascii_case("nobody"));
+    for car in
+        wishes.pairs.iter().filter(|car| game == Game::SpeedDreams && installed_cars.contains(car))
+    {
+        manifest.line_up.add_pair(game, car);
     }
+    manifest.switches.update(&wishes.switches, &tuning_folders(site.installed));
     let mut entries = match site.guest {
         Some(guest) => guest.entries(game),
-        None => robot::entries_with(game, &manifest.cars),
+        None => manifest.line_up.entries(game),
     };
-    if game == Game::Torcs {
+    if game == Game::Torcs && manifest.line_up.car.is_none() {
         keep_cars(site, &mut entries);
     }
+    // A list with the user's edits would keep a new field from the game.
+    let list = site.data.join(format!("{}.xml", site.robot()));
+    let must_be_ours =
+        |path: &Path| path == site.switches_file() || (field.is_some() && path == list);
     let (mut old, mut changes) = (by_path(std::mem::take(&mut manifest.items), &known), Vec::new());
-    for (place, content) in site.contents(&entries, &known, manifest.rival.as_deref())? {
+    for (place, content) in site.contents(&entries, &known, &manifest.switches)? {
         let path = place.path().to_owned();
         let (item, before) = (Item::new(place, &content), old.remove(&path));
         // A file that was there before the first installation is not ours to remove later.
         let is_ours = before.is_some() || path.symlink_metadata().is_err();
-        let is_edited = path.exists() && !before.as_ref().is_some_and(|it| it.is_intact(&path));
+        let is_edited = path.exists()
+            && !before.as_ref().is_some_and(|it| it.is_intact(&path))
+            && !is_nobodys_work(site, &path);
         if item.is_intact(&path) {
             manifest.items.extend(is_ours.then_some(item));
-        } else if is_edited && !is_nobodys_work(site, &path) {
+        } else if is_edited && !must_be_ours(&path) {
             changes.push(Change::Keep(path));
             manifest.items.extend(before);
         } else {
+            if is_edited {
+                changes.push(change::set_aside(path.clone(), "it had your edits".to_owned()));
+            }
             changes.push(Change::Write(path, content));
             manifest.items.push(item);
         }
@@ -62,7 +78,7 @@ pub fn installation(
     if site.user_drivers().is_some() {
         changes.extend(renumbering::repairs(site.installed, site.robot(), &changes));
     }
-    Ok((changes, manifest.cars))
+    Ok(changes)
 }
 
 /// Earlier releases gave each driver another car, with which players have saved races and championships.
@@ -115,6 +131,11 @@ fn bequeath(
     manifest.items.extend(shared);
     manifest.folders.extend(folders.iter().filter(|folder| is_shared(folder)).cloned());
     manifest.write_file(heir)
+}
+
+pub fn unedited_files(site: &Site) -> Vec<PathBuf> {
+    let items = by_path(Manifest::read(site).unwrap_or_default().items, &site.known_drivers());
+    items.into_iter().filter(|(path, item)| item.is_intact(path)).map(|(path, _)| path).collect()
 }
 
 /// The items by where they lie now.

@@ -10,12 +10,8 @@ use super::drivers::{self, FILE};
 use crate::MODULE;
 use crate::catalogue::contents::names_in;
 use crate::catalogue::installation::Installation;
-use crate::params::Document;
 use crate::race::Game;
 
-/// The game takes no driver that lacks one of these.
-const REQUIRED: [&str; 7] =
-    ["name", "short name", "code name", "nation", "team", "author", "car name"];
 pub const RANDOM_NAME_DIGITS: usize = 64;
 
 pub enum Fault {
@@ -61,24 +57,12 @@ pub fn faults(installed: &Installation, name: &str) -> Vec<Fault> {
         let folder = Some(robot.join(&name)).filter(|it| it.is_dir())?;
         let is_random =
             name.len() == RANDOM_NAME_DIGITS && name.chars().all(|it| it.is_ascii_hexdigit());
-        match check(&folder) {
-            Ok(()) => is_random.then_some(Fault::Stranded(folder)),
+        match drivers::read(folder.clone()) {
+            Ok(_) => is_random.then_some(Fault::Stranded(folder)),
             Err(cause) => name.parse::<u32>().is_ok().then_some(Fault::InTheWay(folder, cause)),
         }
     };
     names_in(&robot).into_iter().filter_map(fault).collect()
-}
-
-fn check(folder: &Path) -> Result<(), String> {
-    let file =
-        Some(folder.join(FILE)).filter(|it| it.exists()).ok_or(format!("it has no {FILE}"))?;
-    let document = Document::read(&file).map_err(|problem| problem.to_string())?;
-    let lacks =
-        |key: &&str| document.root.section("driver").and_then(|it| it.attribute(key)).is_none();
-    REQUIRED
-        .into_iter()
-        .find(lacks)
-        .map_or(Ok(()), |key| Err(format!("its {FILE} has no \"{key}\"")))
 }
 
 /// What mends the faults that an installation's other changes leave.
@@ -114,8 +98,6 @@ pub fn clearances(installed: &Installation, changes: &[Change]) -> Vec<Change> {
     folders.filter(keeps_files).map(clear).collect()
 }
 
-fn set_aside(from: PathBuf, cause: String) -> Change {
-    let mut names = (1u32..).map(|number| from.with_extension(format!("old-{number}")));
-    let to = names.find(|it| !it.exists()).expect("some name is free");
-    Change::Move { from, to, why: format!("it would make the game lose other drivers: {cause}") }
+fn set_aside(folder: PathBuf, cause: String) -> Change {
+    change::set_aside(folder, format!("it would make the game lose other drivers: {cause}"))
 }

@@ -1,22 +1,41 @@
-//! The races that TORCS has saved. It drops every car behind one whose robot is missing.
+//! The saved races that list drivers who are gone. TORCS drops every car behind one whose robot is
+//! missing, and Speed Dreams leaves the driver out.
 
-use std::path::PathBuf;
+use std::path::Path;
 
+use super::drivers::Driver;
 use crate::catalogue::contents::names_in;
 use crate::catalogue::installation::Installation;
 use crate::params::{Document, Section};
 use crate::race::Game;
 
-pub fn with_drivers_of(installed: &Installation, robot: &str) -> Vec<PathBuf> {
+/// What to say of each race that lists a driver of the `robot`, or one of those `removed`.
+pub fn remarks(installed: &Installation, robot: &str, removed: &[Driver]) -> Vec<String> {
     let folder = installed.user.as_ref().unwrap_or(&installed.data).join("config/raceman");
-    let is_ours = |driver: &Section| driver.attribute("module").is_some_and(|it| it.value == robot);
-    let lists_ours = |file: &PathBuf| {
+    let is_gone = |listed: &Section| {
+        let text = |key| listed.attribute(key).map_or("", |it| it.value.as_str());
+        let is_it = |driver: &Driver| {
+            driver.name == text("driver name")
+                && driver.folder.parent().is_some_and(|it| it.ends_with(text("module")))
+        };
+        text("module") == robot || removed.iter().any(is_it)
+    };
+    let lists_any = |file: &Path| {
         let race = Document::read(file).ok();
         let drivers = race.as_ref().and_then(|it| it.root.section("Drivers"));
-        drivers.is_some_and(|it| it.sections.iter().any(is_ours))
+        drivers.is_some_and(|it| it.sections.iter().any(is_gone))
     };
-    let names = names_in(&folder)
-        .into_iter()
-        .filter(|it| installed.game == Game::Torcs && it.ends_with(".xml"));
-    names.map(|name| folder.join(name)).filter(lists_ours).collect()
+    let remark = match installed.game {
+        Game::Torcs => {
+            "our drivers, and TORCS will start no car behind them. Open Configure Race for that \
+             race in the game, and accept its drivers again"
+        }
+        Game::SpeedDreams => {
+            "drivers that `install` had added, and will start without them. Choose others under \
+             Configure in the game"
+        }
+    };
+    let names = names_in(&folder).into_iter().filter(|name| name.ends_with(".xml"));
+    let races = names.map(|name| folder.join(name)).filter(|file| lists_any(file));
+    races.map(|race| format!("{} still lists {remark}.", race.display())).collect()
 }

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::change::Content;
 use super::drivers::{self, Driver};
+use super::switches::Switches;
 use super::{field, launcher};
 use crate::catalogue::contents::names_in;
 use crate::catalogue::installation::{Installation, folder_name};
@@ -18,6 +19,7 @@ use crate::cli::platform;
 use crate::cli::robot::{self, Entry};
 use crate::plugin::{MODULE, table};
 use crate::race::Game;
+use crate::tuning_files::INSTALLED;
 
 /// The record of an installation, beside the library.
 pub const MANIFEST: &str = "installed.json";
@@ -51,6 +53,12 @@ pub fn stored_layout(installed: &Installation) -> Option<String> {
     Site::all(installed).iter().rev().find_map(Site::stored_layout)
 }
 
+/// Where the robot looks for tuning files: in the game's data, then in the user's folder.
+pub fn tuning_folders(installed: &Installation) -> Vec<PathBuf> {
+    let roots = std::iter::once(&installed.data).chain(&installed.user);
+    roots.map(|root| root.join("drivers").join(MODULE)).collect()
+}
+
 impl<'a> Site<'a> {
     /// The game's own folders, unless they are a package's, then the user's.
     pub fn all(installed: &'a Installation) -> Vec<Site<'a>> {
@@ -76,12 +84,11 @@ impl<'a> Site<'a> {
         installed: &'a Installation,
         guest: Option<&'a Guest>,
     ) -> Result<Site<'a>> {
-        platform::check_program(&installed.program)?;
         let site = Site::all(installed).into_iter().find(Site::is_writable);
         let site = site.with_context(|| no_access(installed))?.for_guest(guest);
         let namesake = installed.robot(site.robot());
         ensure!(
-            !namesake.is_ok_and(|it| !it.file.with_file_name(MANIFEST).exists()),
+            guest.is_none() || !namesake.is_ok_and(|it| !it.file.with_file_name(MANIFEST).exists()),
             "{} has another robot named {}, so nothing was changed",
             installed.game,
             site.robot()
@@ -147,6 +154,10 @@ impl<'a> Site<'a> {
         folders.map(|folder| folder.join(MANIFEST)).find(|file| file.exists())
     }
 
+    pub(super) fn switches_file(&self) -> PathBuf {
+        self.data.join(INSTALLED)
+    }
+
     pub fn stored_layout(&self) -> Option<String> {
         let text = fs::read_to_string(self.layout_place().path).ok()?;
         table::Release::unseal(&text).is_ok().then_some(text)
@@ -174,13 +185,19 @@ impl<'a> Site<'a> {
         &self,
         entries: &[Entry],
         known: &[Driver],
-        rival: Option<&str>,
+        switches: &Switches,
     ) -> Result<Contents> {
         let library = self.guest.map_or_else(robot::library, |guest| Ok(guest.library()))?;
         let mut contents = vec![(Place::fixed(self.library()), Content::File(library))];
         let layout = self.installed.layout.clone().or_else(|| self.stored_layout());
         contents.extend(layout.map(|text| (self.layout_place(), Content::text(text))));
-        contents.extend(self.data_files(entries, known, rival)?);
+        contents.extend(self.data_files(entries, known)?);
+        if self.guest.is_none() {
+            contents.push((
+                Place::fixed(self.switches_file()),
+                Content::File(switches.to_xml().into()),
+            ));
+        }
         contents.extend(self.rivals(entries, known));
         if let Some((script, data_home)) = self.launcher.as_ref().zip(packages::data_home()) {
             contents.extend(self.links(""));
@@ -194,12 +211,7 @@ impl<'a> Site<'a> {
         Ok(contents)
     }
 
-    fn data_files(
-        &self,
-        entries: &[Entry],
-        known: &[Driver],
-        rival: Option<&str>,
-    ) -> Result<Contents> {
+    fn data_files(&self, entries: &[Entry], known: &[Driver]) -> Result<Contents> {
         let game = self.installed.game;
         let is_renumbered = game == Game::SpeedDreams && self.launcher.is_some();
         let folders = drivers::folders_for(known, &self.data, entries.iter().map(|it| &*it.name));
@@ -210,7 +222,7 @@ impl<'a> Site<'a> {
         let mut contents = Contents::new();
         let files = match self.guest {
             Some(guest) => guest.data_files(game, entries),
-            None => robot::data_files(game, entries, rival),
+            None => robot::data_files(game, entries),
         };
         for (path, bytes) in files {
             let slot = path.parent().and_then(|folder| folder.to_str()?.parse().ok());
@@ -266,7 +278,10 @@ impl<'a> Site<'a> {
 
 fn no_access(installed: &Installation) -> String {
     let folder = installed.lib.display();
-    format!("you may not write to {folder}, so nothing was changed. {}", platform::TO_GAIN_ACCESS)
+    format!(
+        "you may not write to {folder}, so nothing was changed there. {}",
+        platform::TO_GAIN_ACCESS
+    )
 }
 
 impl Place {

@@ -12,6 +12,10 @@ use crate::cli::replay::Replay;
 use crate::cli::telemetry::Telemetry;
 
 #[derive(Debug, clap::Args)]
+#[command(mut_arg("car", |it| it.help(
+    "A built-in or installed car, an XML file or a recording. With commas between several, the \
+     drivers take them in turn [default: the game's usual one]"
+)))]
 pub struct Args {
     /// Built-in or installed tracks, XML or CSV files, recordings, or random:SEED; "all" is every built-in track
     #[arg(long, value_name = "NAME|FILE", num_args = 1.., default_value = builtin::DEFAULT_TRACK)]

@@ -23,36 +23,47 @@ pub fn run(args: &Args) -> Result<()> {
     if let Some(name) = &args.scene {
         return scene::run(name, args);
     }
-    let briefings = args.entry.briefings(&args.track, args.distance)?;
-    let drawings = Drawings::claim(args, briefings.len())?;
-    let recording = args.telemetry.begin(briefings.len(), args.field.size(args.cars as usize))?;
+    let grids = grids(args)?;
+    let drawings = Drawings::claim(args, grids.len())?;
+    let recording = args.telemetry.begin(grids.len(), grids[0].len())?;
     let telemetry = &recording.destination;
-    let progress = ProgressBar::new(briefings.iter().map(|it| u64::from(it.event.laps)).sum())
+    let progress = ProgressBar::new(grids.iter().map(|it| u64::from(it[0].event.laps)).sum())
         .with_style(ProgressStyle::with_template("{wide_bar} {pos}/{len} laps, {eta} left")?);
-    let results: Result<Vec<_>> = briefings
-        .par_iter()
-        .map(|briefing| race(briefing, args, telemetry, &drawings, &progress))
-        .collect();
+    let results: Result<Vec<_>> =
+        grids.par_iter().map(|grid| race(grid, telemetry, &drawings, &progress)).collect();
     progress.finish_and_clear();
     results::print(&results?, args.json)?;
     recording.keep();
     Ok(())
 }
 
+/// For each track, each driver's briefing. The drivers take the cars in turn.
+fn grids(args: &Args) -> Result<Vec<Vec<Briefing>>> {
+    let entries = args.entry.classes(&args.track)?;
+    let size = args.field.size(args.cars as usize, entries.len())?;
+    let classes = entries.iter().map(|entry| entry.briefings(&args.track, args.distance));
+    let classes = classes.collect::<Result<Vec<_>>>()?;
+    let briefing = |track: usize, place: usize| {
+        let mut briefing: Briefing = classes[place % classes.len()][track].clone();
+        if let Some(per_cent) = args.field.slower.get(place) {
+            briefing.tuning.driver.slower = 0.01 * per_cent;
+        }
+        briefing
+    };
+    let grid = |track| (0..size).map(|place| briefing(track, place)).collect();
+    Ok((0..classes[0].len()).map(grid).collect())
+}
+
 fn race(
-    briefing: &Briefing,
-    args: &Args,
+    grid: &[Briefing],
     telemetry: &Destination,
     drawings: &Drawings,
     progress: &ProgressBar,
 ) -> Result<RaceResult> {
-    let mut race = match &args.field.slower[..] {
-        [] => offline::line_up(briefing, args.cars)?,
-        slower => offline::line_up_slower(briefing, slower)?,
-    };
+    let (briefing, mut race) = (&grid[0], offline::line_up_each(grid)?);
     let names: Vec<_> = (0..race.entrants.len()).map(offline::driver_name).collect();
     for (car, entrant) in race.entrants.iter_mut().enumerate() {
-        entrant.pilot.recorder = Recorder::start(telemetry, briefing, car, &names[car])?;
+        entrant.pilot.recorder = Recorder::start(telemetry, &grid[car], car, &names[car])?;
     }
     let (mut trail, mut laps_shown) = (Vec::new(), 0);
     let mut footage = drawings.has_replay().then(|| Footage::new(Arc::clone(&briefing.track)));
@@ -79,5 +90,5 @@ fn race(
         picture.trail(&trail);
         picture
     });
-    Ok(offline::result(&race, &briefing.car.name))
+    Ok(offline::result_of_classes(&race, |car| grid[car].car.name.clone(), offline::driver_name))
 }
