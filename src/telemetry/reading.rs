@@ -4,8 +4,8 @@ use std::path::Path;
 
 use glam::Vec2;
 
-use super::{FORMULA_STARTS, TEXT_MARK, VERSION};
-use crate::car::Level;
+use super::{FORMULA_STARTS, TEXT_MARK, VERSION, game_name};
+use crate::car::{Level, Model};
 use crate::geometry::Pose;
 use crate::input;
 use crate::params::Problem;
@@ -14,7 +14,7 @@ use crate::table::{Row, Table};
 /// About ten hours of driving.
 const MOST_BYTES: usize = 512 << 20;
 
-const COLUMNS: [&str; LEVEL + 2] = [
+const COLUMNS: [&str; GAME + 1] = [
     "format",
     "time_s",
     "lap",
@@ -55,6 +55,7 @@ const COLUMNS: [&str; LEVEL + 2] = [
     "heat_rl_c",
     "level",
     "rain",
+    "game",
 ];
 /// The first so many columns are a tick's numbers.
 const NUMBERS: usize = 20;
@@ -63,6 +64,8 @@ const DRIVER: usize = NUMBERS + 4;
 const FUEL: usize = DRIVER + 1;
 const REASONS: usize = FUEL + 1;
 const LEVEL: usize = REASONS + 12;
+const RAIN: usize = LEVEL + 1;
+const GAME: usize = RAIN + 1;
 
 /// One car's race: at least one tick, in the order of time.
 #[derive(Clone, Debug, PartialEq)]
@@ -75,6 +78,8 @@ pub struct Run {
     pub level: Option<Level>,
     /// From 0, dry, to 1.
     pub rain: f32,
+    /// The physics of its game. None in older files.
+    pub model: Option<Model>,
     pub lap_length: f32,
     pub ticks: Vec<Tick>,
 }
@@ -144,8 +149,11 @@ fn add(row: &Row, run: &mut Option<Run>) -> Result<(), String> {
         }
         let [track, car, driver] = [track, car, row.text(DRIVER)].map(name);
         let level = Level::ALL.into_iter().find(|it| it.name() == row.text(LEVEL));
-        let rain = if has(LEVEL + 1) { row.number(LEVEL + 1)? as f32 } else { 0.0 };
-        *run = Some(Run { track, car, driver, level, rain, lap_length, ticks: vec![tick] });
+        let rain = if has(RAIN) { row.number(RAIN)? as f32 } else { 0.0 };
+        let models = [Model::Simuv2, Model::EarlySimuv2, Model::Simuv5];
+        let model = models.into_iter().find(|&it| game_name(it) == row.text(GAME));
+        let ticks = vec![tick];
+        *run = Some(Run { track, car, driver, level, rain, model, lap_length, ticks });
         return Ok(());
     };
     if ticks.last().is_some_and(|last| tick.time < last.time) {

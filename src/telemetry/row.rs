@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec2;
 use serde::Serialize;
 
-use super::{FORMULA_STARTS, TEXT_MARK, VERSION};
+use super::{FORMULA_STARTS, TEXT_MARK, VERSION, game_name};
 use crate::car::{Controls, Level};
 use crate::driver::{Briefing, Driver};
 use crate::geometry::{Side, wrap_angle};
@@ -32,6 +32,7 @@ pub struct Rows {
     segment_names: Vec<String>,
     level: Level,
     rain: f32,
+    game: &'static str,
     /// The time of the row before, and the car's velocity then in the world's frame.
     last: Option<(f64, Vec2)>,
 }
@@ -103,6 +104,7 @@ pub struct Row<'a> {
     engine_heat_c: f32,
     level: &'a str,
     rain: f32,
+    game: &'a str,
 }
 
 impl Rows {
@@ -116,6 +118,7 @@ impl Rows {
             segment_names: names.iter().map(|SegmentName { name, .. }| as_text(name)).collect(),
             level,
             rain: briefing.conditions.weather.rain,
+            game: game_name(briefing.conditions.model),
             last: None,
         }
     }
@@ -199,6 +202,7 @@ impl Rows {
             engine_heat_c: tenths(car.engine_temperature),
             level: self.level.name(),
             rain: coarse(self.rain),
+            game: self.game,
         }
     }
 

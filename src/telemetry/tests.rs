@@ -3,7 +3,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::*;
-use crate::car::Controls;
+use crate::car::{Controls, Model};
 use crate::driver::{Briefing, Driver};
 use crate::fixtures;
 use crate::race::View;
@@ -70,6 +70,18 @@ fn a_recording_reads_back_also_from_a_spreadsheet() {
     ] {
         assert!(parse(&broken).unwrap_err().starts_with(cause), "{cause}");
     }
+}
+
+#[test]
+fn the_game_is_recorded_and_a_file_without_it_reads_the_same_otherwise() {
+    let mut briefing = briefing();
+    briefing.conditions.model = Model::EarlySimuv2;
+    let (text, _) = record(&briefing);
+    let run = parse(&text).unwrap();
+    assert_eq!(run.model, Some(Model::EarlySimuv2));
+
+    let older = text.replace(",game\n", "\n").replace(",torcs-1.3.4\n", "\n");
+    assert_eq!(parse(&older), Ok(Run { model: None, ..run }));
 }
 
 #[test]
