@@ -1,5 +1,8 @@
 //! Why the driver does what it does: in one tick, and over its whole plan.
 
+#[cfg(feature = "harness")]
+mod path;
+
 use glam::Vec2;
 
 use super::plan::{Correction, Plan, VelocityProfile};
@@ -9,9 +12,6 @@ use crate::car::{GRAVITY, Setup};
 use crate::geometry::Side;
 use crate::race::View;
 
-/// The intended path is given at so many points, this many seconds apart.
-const PATH_POINTS: usize = 12;
-const PATH_STEP: f32 = 0.25;
 /// Within this many m/s of its target, a car is held back by the target.
 const AT_TARGET: f32 = 0.7;
 /// A margin that takes a smaller share of the speed is not worth naming.
@@ -61,8 +61,6 @@ pub struct Explanation {
     pub grip: f32,
     /// Of each tyre: ahead, positive under braking; and to the left.
     pub slips: [Vec2; 4],
-    /// Where it means to be in the next seconds.
-    pub path: [Vec2; PATH_POINTS],
 }
 
 /// The plan for a race.
@@ -135,14 +133,12 @@ impl Driver {
             _ if is_at_target => Limit::Corner,
             _ => Limit::Traction,
         };
-        let step = PATH_STEP * view.car.velocity.length();
         Explanation {
             target_speed: reference.speed.min(planned_speed),
             target_offset: now.place.offset - reference.cross_track_error,
             limited_by,
             grip: state.estimate.grip(),
             slips: state.control.tyres().each.map(|tyre| tyre.slip),
-            path: std::array::from_fn(|index| state.racecraft.intended(&now, index as f32 * step)),
         }
     }
 

@@ -4,6 +4,7 @@ import { test } from "node:test";
 import { deflateSync } from "node:zlib";
 import {
   boxes,
+  drawn,
   isInSight,
   middle,
   PHONE,
@@ -50,7 +51,7 @@ function stageRace() {
       const raced = speed * (hasRetired ? RETIRED_AT_S : time) - id;
       return [100 * raced, 0, 0, 0, 3.6 * speed, hasRetired ? 3 : raced >= line ? 2 : 0];
     });
-    return { size: [4.5, 2], motion: pack(motion), intent: null };
+    return { size: [4.5, 2], motion: pack(motion), intent: null, escapes: "" };
   });
   const blow = { raced: 0, speed: 10, damage: [1, 1], words: ["rear"] };
   const marks = [
@@ -65,6 +66,17 @@ function stageRace() {
   };
   const page = read("real.html").replace(/(?<=id="data">).*(?=<\/script>)/, JSON.stringify(staged));
   write("staged.html", page);
+
+  // The lapped car hits the winner on its own second lap, and the winner's third.
+  const lapping = { kind: "contact", time: 400, cars: [LAPPED, 0] };
+  const crowd = Array.from({ length: 600 }, (_, index) => ({
+    kind: index % 2 ? "pass" : "contact",
+    time: index / 2,
+    cars: [1 + (index % 5), 6 + (index % 7)],
+  }));
+  const many = [...crowd, lapping].map((mark) => ({ ...blow, ...mark, until: mark.time }));
+  const busy = JSON.stringify({ ...staged, reel: { ...staged.reel, marks: many } });
+  write("busy.html", page.replace(/(?<=id="data">).*(?=<\/script>)/, busy));
 }
 stageRace();
 
@@ -136,6 +148,70 @@ onStage("marks that lie close together share a tick, which goes to each", async 
     assert.equal((await look(page)).time, time);
   }
 });
+
+onStage("after Tab and Enter on a mark, Space plays from there", async (page) => {
+  await page.focus("#only-followed");
+  await page.keyboard.press("Tab");
+  // A list that scrolls may take a turn of its own.
+  if (!(await page.$("#events button:focus"))) await page.keyboard.press("Tab");
+  await page.keyboard.press("Enter");
+  await page.keyboard.press("ArrowLeft");
+  assert.equal((await look(page)).time, 18);
+  await page.keyboard.press(" ");
+  await look(page);
+  assert.equal(await text(page, "#play"), "Pause");
+});
+
+test("with one car's marks shown, each is filed under that car's lap", needsBrowser, () =>
+  open("busy.html", async (page) => {
+    await look(page);
+    assert.match(await text(page, "#events button:last-child"), /^Lap 2, .*car 29 hit/);
+    await page.click("#only-followed");
+    await page.select("#lap", "3");
+    assert.match(await text(page, "#events"), /^Lap 3, .*car 29 hit the rear of car 1,/);
+    await page.select("#lap", "2");
+    assert.equal(await text(page, "#events"), "");
+  }),
+);
+
+test("the chosen mark stays in sight as the list changes", needsBrowser, () =>
+  open("busy.html", async (page) => {
+    const changes = {
+      "a step": () => page.keyboard.press("n"),
+      "fewer kinds": () => page.click("#lanes label:first-child input"),
+      "one car": () => page.click("#only-followed"),
+      "all cars": () => page.click("#only-followed"),
+      "a phone": () => page.setViewport({ width: 390, height: 664 }),
+    };
+    await lookAt(page, 280.2);
+    for (const [name, change] of Object.entries(changes)) {
+      await change();
+      for (let wait = 0; wait < 3; wait++) await drawn(page);
+      assert(await isInSight(page, "#events .chosen"), name);
+    }
+  }),
+);
+
+onStage(
+  "on a small phone, held either way, every list has room",
+  async (page) => {
+    for (const [width, height] of [
+      [568, 320],
+      [320, 454],
+    ]) {
+      await page.setViewport({ ...PHONE, width, height });
+      await drawn(page);
+      for (const list of await boxes(page, "#events, #order, #lanes, #figures, #view")) {
+        assert(list.height >= 88 && list.right <= width, `${JSON.stringify(list)} at ${width} px`);
+      }
+      const [view] = await boxes(page, "#view");
+      const ends = await boxes(page, "#steps button, select:not(#lap)");
+      assert(ends.every((it) => it.right <= view.right + 1));
+      assert((await boxes(page, "#tabs label")).every((it) => it.right <= width));
+    }
+  },
+  PHONE,
+);
 
 onStage("a retirement's mark shows the car retired, and the order scrolls to it", async (page) => {
   await page.click(".mark.retirement");

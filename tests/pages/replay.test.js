@@ -21,6 +21,7 @@ const [PIT_LANE, PIT_BOX] = [0xc6d4ea, "#5b7bb0"];
 
 bringTrack("hilly.xml");
 unstuck("sim --track hilly.xml --cars 3 --laps 2 --replay field.html --telemetry field.csv");
+unstuck("sim --scene nose-in-wall --replay nose.html --telemetry nose.csv");
 
 test("the cars go where telemetry says, and where they meant to", () =>
   assertFollowsTelemetry("field", 0));
@@ -31,15 +32,86 @@ test("an escape's path leaves out what has been driven", async () => {
   await reel.loadIntents(0);
   const paths = telemetry("maze.csv").flatMap(({ time_s, recovering, forward_m_s }) => {
     const car = reel.cars(time_s)[0];
-    const path = reel.intent(car, time_s)?.path ?? [];
+    const path = reel.intent(car, time_s)?.legs.flatMap((leg) => leg.points) ?? [];
     return recovering && forward_m_s > 5 && path.length > 0 ? { time_s, car, path } : [];
   });
   assert(paths.length > 100);
   for (const { time_s, car, path } of paths) {
-    // The maze runs along x. The plan is the rear axle's, which lies within a length of the middle.
+    // The maze runs along x. The plan begins beside the car, within its length.
     assert(Math.min(...path.map((point) => point.x)) > car.x - car.size[0], `at ${time_s} s`);
   }
 });
+
+test("an escape's path shows every leg that the car then drives", async () => {
+  unstuck("sim --scene boxed-in --replay boxed.html --telemetry boxed.csv");
+  const reel = await reelOf("boxed.html");
+  await reel.loadIntents(0);
+  const plans = [...reel.times].map((ms) => {
+    const time = ms / 1000;
+    return { time, legs: reel.intent(reel.cars(time)[0], time)?.legs ?? [] };
+  });
+  const longest = plans.reduce((a, b) => (b.legs.length > a.legs.length ? b : a));
+  const moving = telemetry("boxed.csv").filter(
+    (row) => row.time_s > longest.time && Math.abs(row.forward_m_s) > 0.2,
+  );
+  const turns = moving.filter((row, at) => row.forward_m_s * moving[at + 1]?.forward_m_s < 0);
+  assert(longest.legs.length >= 3 && turns.length >= 2);
+  // It may plan anew on the way, but it drives the first leg as it is shown.
+  const [{ isReverse, points }] = longest.legs;
+  assert.equal(isReverse, moving[0].forward_m_s < 0);
+  const end = points[points.length - 1];
+  assertNear(Math.hypot(end.x - turns[0].x_m, end.y - turns[0].y_m), 0, 0.5);
+});
+
+test("off the racing line, the path leaves from the car's nose and is then driven", async () => {
+  const [reel, rows] = [await reelOf("nose.html"), telemetry("nose.csv")];
+  await reel.loadIntents(0);
+  // The first half of each path is compared, so the scene has to go on for that long.
+  const lastTime = reel.seconds - 1.5;
+  const offLine = rows.filter(
+    (row) =>
+      row.time_s > 0 && row.time_s < lastTime && Math.abs(row.offset_m - row.target_offset_m) > 2,
+  );
+  const misses = offLine.flatMap(({ time_s }) => {
+    const car = reel.cars(time_s)[0];
+    const intent = reel.intent(car, time_s);
+    if (!intent || intent.limit === "recovery") return [];
+    const [, first, ...points] = intent.legs[0].points;
+    assert(Math.cos(Math.atan2(first.y - car.y, first.x - car.x) - car.heading) > 0.8, `${time_s}`);
+    const later = rows.filter((row) => row.time_s >= time_s);
+    const miss = (/** @type {{ x: number, y: number }} */ { x, y }) =>
+      Math.min(...later.map((row) => Math.hypot(row.x_m - x, row.y_m - y)));
+    return Math.max(...points.slice(0, 17).map(miss));
+  });
+  assert(misses.length > 10);
+  // That is half a car's width.
+  assertNear(misses.reduce((a, b) => a + b) / misses.length, 0, 1);
+});
+
+test("the caption stays within a phone's picture", needsBrowser, () =>
+  open(
+    "nose.html",
+    async (page) => {
+      await look(page);
+      const spy = await page.evaluateHandle(() => {
+        /** @type {number[][]} */
+        const spans = [];
+        const { fillText } = CanvasRenderingContext2D.prototype;
+        CanvasRenderingContext2D.prototype.fillText = function (words, x, y, most = Infinity) {
+          const right = x + Math.min(this.measureText(words).width, most);
+          if (words.includes("limited by")) spans.push([x, this.canvas.clientWidth - right]);
+          fillText.call(this, words, x, y, most);
+        };
+        return spans;
+      });
+      await tap(page, "#whole");
+      for (const time of [0.5, 1.5, 3]) await lookAt(page, time);
+      const margins = (await spy.jsonValue()).flat();
+      assert(margins.length >= 6 && Math.min(...margins) >= 0, `${margins}`);
+    },
+    { ...PHONE, width: 320 },
+  ),
+);
 
 test("a recovery without a plan shows no path", async () => {
   unstuck("sim --scene maze-by-wall --replay wall.html --telemetry wall.csv");
@@ -48,7 +120,7 @@ test("a recovery without a plan shows no path", async () => {
   const intents = [...reel.times].map((ms) => reel.intent(reel.cars(ms / 1000)[0], ms / 1000));
   const recovering = intents.filter((it) => it?.limit === "recovery");
   assert(recovering.length > 10);
-  assert.deepEqual(new Set(recovering.map((it) => it?.path.length)), new Set([0]));
+  assert.deepEqual(new Set(recovering.map((it) => it?.legs.length)), new Set([0]));
 });
 
 test("play moves the cars, and pause holds them", needsBrowser, () =>

@@ -66,7 +66,7 @@ export async function assertFollowsTelemetry(name, id) {
     const car = reel.cars(time_s)[id];
     assertNear(Math.hypot(car.x - x_m, car.y - y_m), 0, 0.6);
     assertNear(Math.sin((car.heading - heading_rad) / 2), 0, 0.03);
-    const aim = reel.intent(car, time_s)?.path[12];
+    const aim = reel.intent(car, time_s)?.legs[0]?.points[12];
     if (!aim) return [];
     const soon = racing.slice(tick, tick + 200);
     return Math.min(...soon.map((row) => Math.hypot(row.x_m - aim.x, row.y_m - aim.y)));

@@ -5,7 +5,7 @@ import { clamp } from "../page/dom.js";
  * @typedef {import("./reel.js").Car} Car
  * @typedef {{ x: number, y: number, width: number, height: number }} Box in pixels, by its middle
  * @typedef {{ name: string, colour: string }} Driver
- * @typedef {{ cars: Car[], followed: Car, path: import("./reel.js").Point[], caption: string }} Shot
+ * @typedef {{ cars: Car[], followed: Car, legs: import("./reel.js").Leg[], caption: string }} Shot
  */
 
 /** In pixels for each metre. */
@@ -46,6 +46,13 @@ function boxesBeside({ x, y, ...box }, width, height) {
   ];
   return middles.map((middle) => ({ ...middle, width, height }));
 }
+
+/** @type {(view: Box, box: Box) => Box} */
+const movedInto = (view, box) => ({
+  ...box,
+  x: clamp(box.x, box.width / 2, view.width - box.width / 2),
+  y: clamp(box.y, box.height / 2, view.height - box.height / 2),
+});
 
 export class Camera {
   /**
@@ -117,7 +124,7 @@ export class Camera {
   }
 
   /** @param {Shot} shot */
-  draw({ cars, followed, path, caption }) {
+  draw({ cars, followed, legs, caption }) {
     const { canvas, pen, scale } = this;
     const [width, height] = [canvas.clientWidth, canvas.clientHeight];
     const size = [width, height].map((side) => Math.round(side * devicePixelRatio));
@@ -129,12 +136,17 @@ export class Camera {
     const origin = this.pixel({ x: 0, y: 0 });
     const others = cars.filter((car) => car.id !== followed.id);
     pen.save();
+    pen.lineJoin = "round";
     pen.transform(scale, 0, 0, -scale, origin.x, origin.y);
     this.drawGround(width / 2 / scale, height / 2 / scale);
-    pen.beginPath();
-    for (const { x, y } of [followed, ...path]) pen.lineTo(x, y);
-    this.stroke("#00875a", 2.5);
     for (const car of [...others, followed]) this.drawCar(car);
+    // The legs of an escape may be shorter than the car, which would hide them.
+    for (const { isReverse, points } of legs) {
+      pen.beginPath();
+      for (const { x, y } of points) pen.lineTo(x, y);
+      this.stroke("#fff", 4);
+      this.stroke(isReverse ? "#e37400" : "#00875a", 2.5);
+    }
     pen.restore();
 
     this.drawNames([followed, ...others], caption);
@@ -198,12 +210,22 @@ export class Camera {
    */
   drawNames(cars, caption) {
     const { pen } = this;
+    const { clientWidth, clientHeight } = this.canvas;
+    const view = {
+      x: clientWidth / 2,
+      y: clientHeight / 2,
+      width: clientWidth,
+      height: clientHeight,
+    };
     const taken = cars.map((car) => this.boxOf(car));
     cars.forEach(({ id }, index) => {
       const isFollowed = index === 0;
       const text = this.drivers[id].name + (isFollowed && caption ? `: ${caption}` : "");
       pen.font = isFollowed ? "bold 13px sans-serif" : "12px sans-serif";
-      const boxes = boxesBeside(taken[index], pen.measureText(text).width + 6, LINE_PX);
+      const width = Math.min(pen.measureText(text).width + 6, view.width);
+      const beside = boxesBeside(taken[index], width, LINE_PX);
+      const isInSight = overlap(taken[index], view);
+      const boxes = isInSight ? beside.map((box) => movedInto(view, box)) : [];
       const free = boxes.find((box) => !taken.some((it) => overlap(it, box)));
       const box = free ?? (isFollowed ? boxes[0] : undefined);
       if (!box) return;
@@ -212,7 +234,7 @@ export class Camera {
       pen.fillStyle = "#fffc";
       pen.fillRect(left, top, box.width, box.height);
       pen.fillStyle = this.drivers[id].colour;
-      pen.fillText(text, left + 3, top + 12);
+      pen.fillText(text, left + 3, top + 12, width - 6);
     });
   }
 

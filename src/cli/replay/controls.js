@@ -45,7 +45,8 @@ export function wireButtons(player) {
 }
 
 /**
- * A control keeps the keys that work it only if it was reached with Tab.
+ * A control keeps the keys that work it only if it was reached with Tab. Enter works a button, so
+ * Space still plays there.
  * @param {Record<string, () => void>} actions
  */
 function wireKeys(actions) {
@@ -58,7 +59,7 @@ function wireKeys(actions) {
     isTabbing ||= key === "tab";
     const isOwn =
       key === " "
-        ? target.matches("button, select, [type=checkbox]")
+        ? target.matches("select, [type=checkbox]")
         : key.startsWith("arrow") && target.matches("select, [type=radio]");
     const isTaken = (isTabbing && isOwn) || event.ctrlKey || event.metaKey || event.altKey;
     if (!actions[key] || isTaken) return;
@@ -66,6 +67,10 @@ function wireKeys(actions) {
     if (!isTabbing) target.blur();
     event.preventDefault();
     actions[key]();
+  });
+  // Firefox clicks a focused button when Space is let go.
+  addEventListener("keyup", (event) => {
+    if (event.key === " " && event.target instanceof HTMLButtonElement) event.preventDefault();
   });
 }
 

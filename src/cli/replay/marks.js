@@ -14,8 +14,10 @@ import { byId, html, reveal, spaced } from "../page/dom.js";
  * @typedef {object} Item a mark as the page shows it
  * @property {Mark} mark
  * @property {number} time of the frame that shows it
- * @property {number} lap
- * @property {string} title
+ * @property {number[]} laps that of each of its cars
+ * @property {string} where
+ * @property {string} what
+ * @property {HTMLElement} when the part of its line that says when and where
  * @property {HTMLElement} line
  */
 
@@ -27,6 +29,8 @@ const KINDS = {
   pass: { label: "Passes", colour: "#00875a" },
   retirement: { label: "Retired", colour: "#5f6368" },
 };
+
+const SETTLING_FRAMES = 3;
 
 /** @param {number} seconds */
 export function clockText(seconds) {
@@ -66,13 +70,15 @@ export class MarkList {
     this.onlyFollowed = /** @type {HTMLInputElement} */ (byId("only-followed"));
     /** @type {Item[]} */
     this.items = marks.map((mark) => {
-      const lap = reel.lap(mark.cars[0], mark.raced);
-      const when = `Lap ${lap}, ${reel.road.placeName(mark.raced)}, at ${clockText(mark.time)}`;
+      const time = reel.shownAt(mark.time);
+      const laps = mark.cars.map((id) => reel.lapAt(id, time));
+      const where = `${reel.road.placeName(mark.raced)}, at ${clockText(mark.time)}`;
       const cars = mark.cars.map((id) => names[id]);
       const what = describe(mark, cars);
       const style = `--colour: ${KINDS[mark.kind].colour}`;
-      const line = html("button", { style }, html("small", {}, when), what);
-      const item = { mark, time: reel.shownAt(mark.time), lap, title: `${when}: ${what}`, line };
+      const when = html("small", {});
+      const line = html("button", { style }, when, what);
+      const item = { mark, time, laps, where, what, when, line };
       line.addEventListener("click", () => this.choose(item));
       return item;
     });
@@ -92,7 +98,7 @@ export class MarkList {
       byId("lanes").append(html("label", {}, box, `${label} (${count})`), lane);
       return [{ kind, box, lane }];
     });
-    const laps = [...new Set(this.items.map((item) => item.lap))].sort((a, b) => a - b);
+    const laps = [...new Set(this.items.flatMap((item) => item.laps))].sort((a, b) => a - b);
     this.lapChoice.append(
       new Option("All laps", ""),
       ...laps.map((lap) => new Option(`Lap ${lap}`, `${lap}`)),
@@ -102,6 +108,7 @@ export class MarkList {
     }
     this.filter();
     addEventListener("resize", () => this.fillLanes());
+    new ResizeObserver(() => this.revealChosen()).observe(byId("events"));
   }
 
   /** @param {number} id */
@@ -111,16 +118,33 @@ export class MarkList {
     if (isNew && this.onlyFollowed.checked) this.filter();
   }
 
+  /**
+   * The lap of the followed car if only its marks are shown, and else of the car named first.
+   * @param {Item} item
+   */
+  lapOf({ mark, laps }) {
+    return laps[this.onlyFollowed.checked ? mark.cars.indexOf(this.followed) : 0];
+  }
+
   filter() {
     const kinds = this.lanes.filter((it) => it.box.checked).map((it) => it.kind);
     this.shown = this.items.filter(
-      ({ mark, lap }) =>
-        kinds.includes(mark.kind) &&
-        ["", `${lap}`].includes(this.lapChoice.value) &&
-        (!this.onlyFollowed.checked || mark.cars.includes(this.followed)),
+      (item) =>
+        kinds.includes(item.mark.kind) &&
+        (!this.onlyFollowed.checked || item.mark.cars.includes(this.followed)) &&
+        ["", `${this.lapOf(item)}`].includes(this.lapChoice.value),
     );
+    for (const item of this.shown) item.when.textContent = `Lap ${this.lapOf(item)}, ${item.where}`;
     this.fillLanes();
     byId("events").replaceChildren(...this.shown.map((item) => item.line));
+    this.revealChosen();
+  }
+
+  /** Lines get their true heights only once they are scrolled near, which moves those below. */
+  revealChosen(frames = SETTLING_FRAMES) {
+    if (!this.chosen?.line.isConnected) return;
+    reveal(byId("events"), this.chosen.line);
+    if (frames > 0) requestAnimationFrame(() => this.revealChosen(frames - 1));
   }
 
   /** Marks too close to lie side by side share a tick, which counts them and goes to each in turn. */
@@ -147,7 +171,8 @@ export class MarkList {
    */
   tickOf(items, left) {
     const { length } = items;
-    const title = length > 1 ? `${length} marks, from ${items[0].title}` : items[0].title;
+    const first = `${items[0].when.textContent}: ${items[0].what}`;
+    const title = length > 1 ? `${length} marks, from ${first}` : first;
     const tick = html(
       "button",
       { class: `mark ${items[0].mark.kind}`, style: `left: ${left}px`, tabindex: -1, title },
@@ -166,7 +191,7 @@ export class MarkList {
       old?.classList.remove("chosen");
     for (const part of [item.line, this.ticks.get(item)]) part?.classList.add("chosen");
     this.chosen = item;
-    reveal(byId("events"), item.line);
+    this.revealChosen();
     this.onChoose(item);
   }
 

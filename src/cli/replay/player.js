@@ -132,7 +132,7 @@ export class Player {
     const followed = cars[this.followed];
     const intent = this.reel.intent(followed, this.time);
     const caption = intent?.limit ? spaced(`${intent.mode}, limited by ${intent.limit}`) : "";
-    this.camera.draw({ cars, followed, path: intent?.path ?? [], caption });
+    this.camera.draw({ cars, followed, legs: intent?.legs ?? [], caption });
     if (!this.isPlaying || nowMs - this.lastPanelMs > PANEL_EVERY_MS) {
       this.lastPanelMs = nowMs;
       byId("clock").textContent = `${clockText(this.time)} / ${clockText(this.reel.seconds)}`;

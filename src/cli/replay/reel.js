@@ -4,7 +4,7 @@ import { clamp, indexAt } from "../page/dom.js";
 /**
  * @typedef {import("./road.js").Pose} Pose
  * @typedef {{ x: number, y: number }} Point
- * @typedef {{ size: number[], motion: string, intent: string | null }} CarData
+ * @typedef {{ size: number[], motion: string, intent: string | null, escapes: string }} CarData
  * @typedef {object} ReelData
  * @property {string} times
  * @property {number | null} thinned_to_s
@@ -14,20 +14,30 @@ import { clamp, indexAt } from "../page/dom.js";
  * @property {number} marks_left_out
  * @typedef {Pose & { id: number, size: number[], raced: number, kmH: number, status: string, isOut: boolean }} Car
  *   it is out once it has finished or retired
- * @typedef {{ mode: string, limit: string, kmH: number, throttle: number, brake: number, path: Point[] }} Intent
+ * @typedef {object} Intent
+ * @property {string} mode
+ * @property {string} limit
+ * @property {number} kmH
+ * @property {number} throttle
+ * @property {number} brake
+ * @property {Leg[]} legs its way from where the car is; none in a recovery without a plan
+ * @typedef {{ isReverse: boolean, points: Point[] }} Leg
  */
 
+const COLUMNS = { time: 1, motion: 6, intent: 20, escape: 3 };
 const STATUSES = ["racing", "in the pits", "finished", "retired"];
 /** A car is flagged no further than this beyond the line. */
 const FLAG_M = 5;
-/** The pieces into which each leg of a path is cut. */
+/** The pieces into which a path is cut between two of its points. */
 const PATH_PIECES = 6;
+/** Poses are rounded to centimetres, so a shorter step has no direction. */
+const LEAST_STEP_M = 0.02;
 
 /**
  * @param {string} packed
- * @param {number} [rows] all values are one column without it
+ * @param {number} columns
  */
-async function unpack(packed, rows) {
+async function unpack(packed, columns) {
   const text = atob(packed);
   const zlib = new Uint8Array(text.length);
   for (let index = 0; index < text.length; index++) zlib[index] = text.charCodeAt(index);
@@ -43,8 +53,8 @@ async function unpack(packed, rows) {
     }
     values[count] = (zigzag >>> 1) ^ -(zigzag & 1);
   }
-  const height = rows ?? count;
-  return Array.from({ length: count / height }, (_, index) => {
+  const height = count / columns;
+  return Array.from({ length: columns }, (_, index) => {
     const column = values.subarray(index * height, (index + 1) * height);
     for (let row = 1; row < height; row++) column[row] += column[row - 1];
     return column;
@@ -72,14 +82,32 @@ function spline(points) {
   });
 }
 
+/**
+ * Cuts an escape plan where the car changes between forwards and reverse.
+ * @param {Pose[]} poses
+ */
+function legsOf(poses) {
+  /** @type {Leg[]} */
+  const legs = [];
+  poses.slice(1).forEach((to, index) => {
+    const from = poses[index];
+    const ahead = (to.x - from.x) * Math.cos(to.heading) + (to.y - from.y) * Math.sin(to.heading);
+    if (Math.abs(ahead) < LEAST_STEP_M) return;
+    const [isReverse, last] = [ahead < 0, legs.at(-1)];
+    if (last?.isReverse === isReverse) last.points.push(to);
+    else legs.push({ isReverse, points: [from, to] });
+  });
+  return legs;
+}
+
 export class Reel {
   /**
    * @param {ReelData} data
    * @param {import("./road.js").Road} road
    */
   static async open(data, road) {
-    const [times] = await unpack(data.times);
-    const motions = await Promise.all(data.cars.map((car) => unpack(car.motion, times.length)));
+    const [times] = await unpack(data.times, COLUMNS.time);
+    const motions = await Promise.all(data.cars.map((car) => unpack(car.motion, COLUMNS.motion)));
     return new Reel(data, road, times, motions);
   }
 
@@ -95,7 +123,7 @@ export class Reel {
     this.times = times;
     this.motions = motions;
     this.seconds = times[times.length - 1] / 1000;
-    /** @type {Map<number, Int32Array[]>} */
+    /** @type {Map<number, { intents: Int32Array[], escapes: Int32Array[] }>} */
     this.intents = new Map();
     /** The first frame in which each car has finished, or else -1; how far it had come; its laps. */
     this.finishes = motions.map(([raced, , , , , status]) => {
@@ -107,10 +135,12 @@ export class Reel {
 
   /** @param {number} id */
   async loadIntents(id) {
-    const packed = this.data.cars[id].intent;
-    if (packed && !this.intents.has(id)) {
-      this.intents.set(id, await unpack(packed, this.times.length));
-    }
+    const { intent, escapes } = this.data.cars[id];
+    if (!intent || this.intents.has(id)) return;
+    this.intents.set(id, {
+      intents: await unpack(intent, COLUMNS.intent),
+      escapes: await unpack(escapes, COLUMNS.escape),
+    });
   }
 
   /** @param {number} time */
@@ -136,6 +166,15 @@ export class Reel {
    */
   lap(id, raced) {
     return Math.min(this.road.lap(raced), this.finishes[id].laps);
+  }
+
+  /**
+   * The lap that a car is on in a frame.
+   * @param {number} id
+   * @param {number} time
+   */
+  lapAt(id, time) {
+    return this.lap(id, this.motions[id][0][this.frameAt(time)] / 100);
   }
 
   /**
@@ -188,17 +227,34 @@ export class Reel {
    * @returns {Intent | undefined}
    */
   intent(car, time) {
-    const frame = this.frameAt(time);
-    const row = this.intents.get(car.id)?.map((column) => column[frame]);
-    if (!row || car.isOut) return undefined;
-    const [mode, limit, kmH, throttle, brake, hasPath, ...legs] = row;
+    const [frame, loaded] = [this.frameAt(time), this.intents.get(car.id)];
+    if (!loaded || car.isOut) return undefined;
+    const row = loaded.intents.map((column) => column[frame]);
+    const [mode, limit, kmH, throttle, brake, firstPose, poseCount, hasPath, ...steps] = row;
+    const [xs, ys, headings] = loaded.escapes;
+    const poses = Array.from({ length: poseCount }, (_, index) => {
+      const at = firstPose + index;
+      return { x: xs[at] / 100, y: ys[at] / 100, heading: headings[at] / 1000 };
+    });
+    const legs = hasPath ? [this.pathOf(car, frame, steps)] : legsOf(poses);
+    const { words } = this.data;
+    return { mode: words[mode], limit: words[limit], kmH, throttle, brake, legs };
+  }
+
+  /**
+   * @param {Car} car
+   * @param {number} frame
+   * @param {number[]} steps in turn, the distance to the next point and that point's offset
+   * @returns {Leg}
+   */
+  pathOf(car, frame, steps) {
     /** @type {Point[]} */
     const points = [car];
-    for (let leg = 0, raced = this.motions[car.id][0][frame] / 100; leg < legs.length; leg += 2) {
-      raced += legs[leg] / 10;
-      points.push(this.road.pose(raced, 0, legs[leg + 1] / 10));
+    let raced = this.motions[car.id][0][frame] / 100;
+    for (let index = 0; index < steps.length; index += 2) {
+      raced += steps[index] / 10;
+      points.push(this.road.pose(raced, 0, steps[index + 1] / 10));
     }
-    const [{ words }, path] = [this.data, hasPath ? spline(points) : []];
-    return { mode: words[mode], limit: words[limit], kmH, throttle, brake, path };
+    return { isReverse: false, points: [car, ...spline(points)] };
   }
 }

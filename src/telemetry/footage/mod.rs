@@ -12,9 +12,10 @@ use std::sync::Arc;
 use marks::Marks;
 pub use reel::Reel;
 use reel::{CarReel, pack};
+use sighting::PATH_POINTS;
 pub use sighting::{Intent, Sighting, Status};
 
-use crate::geometry::wrap_angle;
+use crate::geometry::{Pose, wrap_angle};
 use crate::track::Track;
 
 const FRAME_S: f64 = 0.1;
@@ -22,14 +23,16 @@ const FRAME_S: f64 = 0.1;
 const MOST_SAMPLES: usize = 1_300_000;
 /// With marks and map, the page stays under 20 MB.
 const MOST_BYTES: usize = 16_000_000;
-const PATH_POINTS: usize = 6;
 
 /// Raced, ahead of that and to its left in cm; the heading against the road's in mrad; the speed
 /// in km/h; the status. In the road's frame, cars follow the bends between frames however thin.
 type MotionRow = [i32; 6];
-/// Mode, limit, target speed in km/h, throttle and brake in %, and 1 if there is a path; then for
-/// each point of that its distance from the last along the road, and its offset, in dm.
-type IntentRow = [i32; 6 + 2 * PATH_POINTS];
+/// Mode, limit, target speed in km/h, throttle and brake in %; the first of the car's escape rows
+/// that lies ahead, and their number; and 1 if there is a path. Then for each point of that its
+/// distance from the last along the road, and its offset, in dm.
+type IntentRow = [i32; 8 + 2 * PATH_POINTS];
+/// A pose of an escape plan: x and y in cm, and the heading in mrad.
+type EscapeRow = [i32; 3];
 
 pub struct Footage {
     track: Arc<Track>,
@@ -50,6 +53,8 @@ struct Filmed {
     /// Empty until its driver first tells one.
     intents: Vec<IntentRow>,
     intent: Option<Intent>,
+    /// Its escape plans, one after another. Frames share a plan for as long as it is followed.
+    escapes: Vec<EscapeRow>,
 }
 
 impl Footage {
@@ -143,7 +148,8 @@ impl Footage {
             filmed.motion.push(motion_row(&self.track, car));
             if let Some(intent) = &filmed.intent {
                 filmed.intents.resize(self.times.len(), IntentRow::default());
-                filmed.intents.push(intent_row(&self.track, car, intent, &mut self.words));
+                let escape = store_escape(&mut filmed.escapes, &intent.escape);
+                filmed.intents.push(intent_row(&self.track, car, intent, escape, &mut self.words));
             }
         }
         self.times.push([milliseconds(time)]);
@@ -167,6 +173,7 @@ impl Footage {
             size: car.size,
             motion: pack(&car.motion),
             intent: (!car.intents.is_empty()).then(|| pack(&car.intents)),
+            escapes: pack(&car.escapes),
         };
         Reel {
             times: pack(&self.times),
@@ -192,10 +199,23 @@ fn motion_row(track: &Track, car: &Sighting) -> MotionRow {
         .map(|value| value.round() as i32)
 }
 
+/// Gives the index of the plan's first row, and the number of its rows.
+fn store_escape(escapes: &mut Vec<EscapeRow>, plan: &[Pose]) -> [usize; 2] {
+    let row = |Pose { position, heading }: &Pose| {
+        [100.0 * position.x, 100.0 * position.y, 1e3 * heading].map(|value| value.round() as i32)
+    };
+    let rows: Vec<EscapeRow> = plan.iter().map(row).collect();
+    if !escapes.ends_with(&rows) {
+        escapes.extend(&rows);
+    }
+    [escapes.len() - rows.len(), rows.len()]
+}
+
 fn intent_row(
     track: &Track,
     car: &Sighting,
     intent: &Intent,
+    escape: [usize; 2],
     words: &mut Vec<&'static str>,
 ) -> IntentRow {
     let [mode, limit] = [intent.mode, intent.limited_by].map(|word| {
@@ -205,15 +225,15 @@ fn intent_row(
         }) as f32
     });
     let (mut place, mut reached_dm) = (car.place(track), 0.0);
-    let path = (1..=PATH_POINTS).flat_map(|index| {
-        let point = intent.path.get(intent.path.len().saturating_sub(1) * index / PATH_POINTS);
-        place = point.map_or(place, |&point| track.locate(point, place.segment));
+    let path = intent.path.into_iter().flatten().flat_map(|point| {
+        place = track.locate(point, place.segment);
         let ahead_dm = (10.0 * track.gap(car.raced, track.distance(place))).round();
         [ahead_dm - std::mem::replace(&mut reached_dm, ahead_dm), 10.0 * place.offset]
     });
     let Intent { target_speed, throttle, brake, .. } = intent;
-    let has_path = f32::from(!intent.path.is_empty());
-    let values = [mode, limit, 3.6 * target_speed, 100.0 * throttle, 100.0 * brake, has_path];
-    let mut values = values.into_iter().chain(path);
+    let has_path = f32::from(intent.path.is_some());
+    let figures = [mode, limit, 3.6 * target_speed, 100.0 * throttle, 100.0 * brake];
+    let escape = escape.map(|rows| rows as f32);
+    let mut values = figures.into_iter().chain(escape).chain([has_path]).chain(path);
     std::array::from_fn(|_| values.next().unwrap_or_default().round() as i32)
 }

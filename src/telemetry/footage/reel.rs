@@ -33,12 +33,16 @@ pub struct CarReel {
     pub motion: String,
     /// None unless one of our drivers drives it.
     pub intent: Option<String>,
+    /// The poses of its escape plans, to which its intents refer.
+    pub escapes: String,
 }
 
 impl Reel {
     /// All but the marks.
     pub(super) fn bytes(&self) -> usize {
-        let of_car = |car: &CarReel| car.motion.len() + car.intent.as_ref().map_or(0, String::len);
+        let of_car = |car: &CarReel| {
+            car.motion.len() + car.intent.as_ref().map_or(0, String::len) + car.escapes.len()
+        };
         self.times.len() + self.cars.iter().map(of_car).sum::<usize>()
     }
 }

@@ -8,6 +8,8 @@ use crate::geometry::Pose;
 use crate::race::View;
 use crate::track::{Place, Track};
 
+pub const PATH_POINTS: usize = 6;
+
 /// What anyone beside the track can see of a car.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Sighting {
@@ -45,8 +47,10 @@ pub struct Intent {
     pub target_speed: f32,
     pub throttle: f32,
     pub brake: f32,
-    /// Empty while it recovers without a plan, for then it looks no further than the next tick.
-    pub path: Vec<Vec2>,
+    /// Where it means to be in the next seconds. None while it recovers.
+    pub path: Option<[Vec2; PATH_POINTS]>,
+    /// What is left of its escape plan, as poses of the car's middle. Empty if it follows none.
+    pub escape: Vec<Pose>,
 }
 
 impl Status {
@@ -72,23 +76,8 @@ impl Intent {
             target_speed: why.target_speed,
             throttle: controls.throttle,
             brake: controls.brake,
-            path: if driver.is_recovering() {
-                rest_of(&driver.escape_plan(), view.car.pose.position)
-            } else {
-                why.path.to_vec()
-            },
+            path: (!driver.is_recovering()).then(|| driver.intended_path(view)),
+            escape: driver.escape_ahead(view),
         }
     }
-}
-
-/// An escape plan holds the whole of the leg that is being driven, with what lies behind the car.
-fn rest_of(plan: &[Pose], car: Vec2) -> Vec<Vec2> {
-    /// In metres. A winding leg may turn away from the car before it has come this near.
-    const NEAR: f32 = 4.0;
-    let is_driven = |pair: &&[Pose]| {
-        let [this, next] = [pair[0], pair[1]].map(|pose| pose.position.distance(car));
-        this > NEAR || next <= this
-    };
-    let driven = plan.windows(2).take_while(is_driven).count();
-    plan[driven..].iter().map(|pose| pose.position).collect()
 }
