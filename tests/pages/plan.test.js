@@ -4,6 +4,7 @@ import {
   attribute,
   boxes,
   cells,
+  drawn,
   isInSight,
   PHONE,
   scrollTo,
@@ -13,6 +14,7 @@ import {
   texts,
 } from "./hands.js";
 import {
+  assertApart,
   assertNear,
   bringTrack,
   dataOf,
@@ -27,12 +29,15 @@ const long = JSON.parse(unstuck("plan --track alpine-1 --km 300 --json --out lon
 
 test("a click on a corner shows where it is and what limits it", needsBrowser, () => {
   bringTrack("hairpins.xml");
-  const { corners } = JSON.parse(unstuck("plan --track hairpins.xml --json --out plan.html"));
+  const { corners, slow_spots } = JSON.parse(
+    unstuck("plan --track hairpins.xml --json --out plan.html"),
+  );
   return open("plan.html", async (page) => {
     assert((await text(page, "#place")).includes(INTRUDER));
     const atTheLine = await attribute(page, "#dot", "cy");
-    assert.equal((await cells(page, "corners")).length, corners.length);
-    await page.click("#corners tr:nth-child(4)");
+    assert.equal((await cells(page, "corners")).length, corners.length + slow_spots.length);
+    await page.click("#map .badge:nth-child(3 of .badge)");
+    assert.equal(await text(page, "#corners .chosen td"), "3");
     const [, metres, segment, kmH] =
       (await text(page, "#place")).match(/At (\d+) m, in “(.*)”: (\d+) km/) ?? [];
     assertNear(Number(metres), corners[2].slowest_m, 1);
@@ -41,6 +46,20 @@ test("a click on a corner shows where it is and what limits it", needsBrowser, (
     assert.notEqual(await attribute(page, "#dot", "cy"), atTheLine);
   });
 });
+
+test("the corners' numbers can be read on a phone, and none covers another", needsBrowser, () =>
+  open(
+    "long.html",
+    async (page) => {
+      await drawn(page);
+      const numbers = await boxes(page, "#map .badge text");
+      assert.equal(numbers.length, long.corners.length);
+      assert(numbers.every(({ height }) => height >= 11));
+      assertApart(await boxes(page, "#map .badge circle"));
+    },
+    PHONE,
+  ),
+);
 
 test("Tab reaches each corner, whose row and caption name one cause", needsBrowser, () =>
   open("long.html", async (page) => {

@@ -16,6 +16,7 @@ import {
 } from "./hands.js";
 import {
   addressOf,
+  assertApart,
   assertNear,
   bringDryTank,
   bringTrack,
@@ -122,11 +123,53 @@ test("gains that are not listed are summed, and no number covers another", needs
     await assertGainsAddUp(page);
     const discs = await boxes(page, "#swing-map circle");
     assert.equal(discs.length, 15);
-    discs.forEach(({ x, y, width }, index) => {
-      assert(discs.slice(0, index).every((it) => Math.hypot(it.x - x, it.y - y) > 0.85 * width));
-    });
+    assertApart(discs);
   }),
 );
+
+test("the coach, the maps, the charts and the gains agree on the corners", needsBrowser, () => {
+  const pace = '<attnum name="pace" unit="%" val="80"/>';
+  write("slow.xml", `<params name="slow"><section name="Driver">${pace}</section></params>`);
+  unstuck("sim --track hilly.xml --laps 2 --params slow.xml --telemetry slow.csv");
+  const advice = unstuck("report slow.csv --coach --track hilly.xml --out coach.html");
+  const worst = [...advice.matchAll(/Corner (\d+), .* at (\d+) m: you lose ([\d.]+) s/g)];
+  const speeds = [...advice.matchAll(/speed is (\d+) km\/h, and ours (\d+)/g)];
+  return open("coach.html", async (page) => {
+    await drawn(page);
+    const numbers = (await texts(page, "#coach button")).map((_, index) => `${index + 1}`);
+    for (const place of [
+      "#map .badge",
+      "#swing-map .badge",
+      "#charts .chart:first-child .number",
+    ]) {
+      assert.deepEqual(await texts(page, place), numbers, place);
+    }
+    await assertGainsAddUp(page);
+    const losses = (await cells(page, "swings")).filter(([, , gain]) => gain.startsWith("B"));
+    assert.equal(worst.length, 3);
+    worst.forEach(([, number, , seconds], rank) => {
+      const [corner, , gain, ...least] = losses[rank];
+      assert.equal(corner, number);
+      assertNear(Number(gain.split(" ")[2]), Number(seconds), 0.0051);
+      for (const lap of [0, 1])
+        assertNear(Number.parseFloat(least[lap]), Number(speeds[rank][lap + 1]), 0);
+    });
+
+    const [[title, number], coached] = [worst[0], await lapsShown(page)];
+    for (const corner of ["#coach button", "#swings tr[tabindex]", "#map .badge:last-child"]) {
+      await page.click(corner);
+      assert(await isInSight(page, "#lesson"), corner);
+      assert(await isInSight(page, "#charts .chart"), corner);
+      const shown = await text(page, "#map .chosen");
+      assert((await text(page, "#place")).includes(`in corner ${shown},`), corner);
+      assert((await text(page, "#lesson")).startsWith(`Corner ${shown},`), corner);
+    }
+    await page.select("#first", "A1");
+    await page.click("#coach button");
+    assert((await text(page, "#lesson")).startsWith(title));
+    assert.deepEqual([await text(page, "#map .chosen"), await lapsShown(page)], [number, coached]);
+  });
+});
 
 test("all damage is some lap's", needsBrowser, () =>
   open("uneven.html", async (page) => {

@@ -124,3 +124,10 @@ export function assertNear(actual, expected, tolerance) {
     `${actual} is not within ${tolerance} of ${expected}`,
   );
 }
+
+/** @param {DOMRect[]} discs */
+export function assertApart(discs) {
+  discs.forEach(({ x, y, width }, index) => {
+    assert(discs.slice(0, index).every((it) => Math.hypot(it.x - x, it.y - y) > 0.85 * width));
+  });
+}

@@ -113,25 +113,51 @@ fn it_takes_any_part_of_a_run_but_not_two_tracks() {
     assert_has(&unstuck_in(&folder, "report a.csv --out a.csv").exits(1).err, "would overwrite");
 }
 
+/// The seconds that a line of the coach says are lost.
+fn lost_s(line: &str) -> f64 {
+    let words: Vec<_> = line.rsplit_once("you ").unwrap().1.split(' ').collect();
+    let seconds = words[1].parse().unwrap_or(0.0);
+    if words[0] == "gain" { -seconds } else { seconds }
+}
+
 #[test]
-fn the_coachs_corners_add_up_to_the_gap_and_the_largest_come_first() {
+fn the_coach_prints_the_three_worst_corners_and_the_page_has_all() {
     let folder = workshop();
-    let [_, pupil] = two_runs(&folder);
+    put(&folder.path().join("slow.xml"), &one_number("Driver", "pace", "%", "80"));
+    let race = "sim --track narrow.xml --laps 2 --json --params slow.xml --telemetry b.csv";
+    let pupil = json(&unstuck_in(&folder, race).exits(0).out)[0]["best_lap_s"].as_f64().unwrap();
     let refusal = unstuck_in(&folder, "report b.csv --coach").exits(1);
     assert_has(&refusal.err, "--track and --car name their files");
+
     let advice = unstuck_in(&folder, "report b.csv --coach --track narrow.xml").exits(0).out;
-    let hundredths = |line: &str| {
-        let words: Vec<_> = line.rsplit_once("you ").unwrap().1.split(' ').collect();
-        let size = words[1].replace('.', "").parse::<i32>().unwrap_or(0);
-        if words[0] == "gain" { -size } else { size }
-    };
-    let costs: Vec<_> =
-        advice.lines().filter(|it| it.starts_with("Corner ")).map(hundredths).collect();
-    let gap = hundredths(advice.lines().next().unwrap());
-    assert!(gap > 50 && costs.iter().sum::<i32>() == gap, "{advice}");
-    assert!(costs[..3].is_sorted_by(|a, b| a >= b) && costs[3..].iter().all(|it| *it <= costs[2]));
+    let printed: Vec<_> =
+        advice.lines().filter(|it| it.starts_with("Corner ")).map(lost_s).collect();
+    let page = read(&folder.path().join("b.html"));
+    let titles = page.split("</button>").filter_map(|it| it.rsplit_once("\">Corner "));
+    let mut all: Vec<_> = titles.map(|(_, title)| lost_s(title)).collect();
+    all.sort_by(|a, b| b.total_cmp(a));
+    assert!(all.len() > 3 && printed == all[..3], "{all:?}: {advice}");
+    let gap = lost_s(advice.lines().next().unwrap());
+    let rounding = 0.005 * (all.len() + 2) as f64;
+    assert!(gap > 0.5 && (all.iter().sum::<f64>() - gap).abs() <= rounding, "{all:?}: {advice}");
     let lap: f64 =
         advice.split(" took ").nth(1).unwrap().split(' ').next().unwrap().parse().unwrap();
     assert!((lap - pupil).abs() < 0.02, "{advice}");
-    assert_has(&read(&folder.path().join("b.html")), "<h2>Where most of the time goes</h2>");
+}
+
+#[test]
+fn the_coach_finds_the_game_and_the_circuit_of_our_own_run_or_says_what_it_assumes() {
+    let folder = workshop();
+    let race = "sim --track random:5 --car car1-trb1 --game speed-dreams --telemetry a.csv";
+    unstuck_in(&folder, race).exits(0);
+    let advice = unstuck_in(&folder, "report a.csv --coach").exits(0).out;
+    assert_has(&advice, "of random-5 took");
+    assert_eq!(lost_s(advice.lines().next().unwrap()), 0.0, "{advice}");
+    assert!(!advice.contains("assumed") && !advice.contains("Corner"), "{advice}");
+
+    let run = read(&folder.path().join("a.csv"));
+    let older = run.replace(",game\n", "\n").replace(",speed-dreams\n", "\n");
+    put(&folder.path().join("older.csv"), &older);
+    let advice = unstuck_in(&folder, "report older.csv --coach").exits(0).out;
+    assert_has(&advice, "does not name its game, so TORCS is assumed");
 }

@@ -5,13 +5,18 @@ import { onFinger } from "./finger.js";
 /**
  * @typedef {{ kind: string, colour: string, values: number[], step: number }} Line
  *   `kind` is its class; its values lie `step` apart from 0 on
- * @typedef {{ span: number, unit: string }} Axis
+ * @typedef {{ number: number, from: number, to: number }} Band
+ *   a numbered part of the axis; it goes on at the start if `to` is less than `from`
+ * @typedef {{ span: number, unit: string, bands?: Band[] }} Axis
  * @typedef {{ title: string, height: number, lines: Line[], names?: [number, string][] }} Chart
  *   each of the `names` holds from its place on the axis to the next one's
  */
 
 const MARGIN = { left: 40, right: 8, top: 24, bottom: 20 };
 const CHARACTER_PX = 6.5;
+const BOLD_DIGIT_PX = 8.5;
+/** In a lower chart the lines would cover the numbers. */
+const LEAST_NUMBERED_HEIGHT = 100;
 
 /**
  * The least 1, 2 or 5 times a power of ten that is at least `rough`.
@@ -26,11 +31,34 @@ function roundStep(rough) {
 const tickText = (value, step) => value.toFixed(Math.max(-Math.floor(Math.log10(step)), 0));
 
 /**
+ * A number that would run into the one before is left out.
+ * @param {Band[]} bands
+ * @param {number} span
+ * @param {number} width of the plot
+ * @param {number} height
+ */
+function shading(bands, span, width, height) {
+  const [areas, numbers] = /** @type {Element[][]} */ ([[], []]);
+  let freeFrom = Number.NEGATIVE_INFINITY;
+  for (const { number, from, to } of bands) {
+    const [left, right] = [from, to].map((along) => (width * along) / span);
+    const end = right > left ? right : width;
+    areas.push(svg("rect", { class: "band", x: left, width: end - left, height }));
+    if (right <= left) areas.push(svg("rect", { class: "band", width: right, height }));
+    const [x, reach] = [(left + end) / 2, (BOLD_DIGIT_PX * `${number}`.length) / 2 + 2];
+    if (x - reach < freeFrom) continue;
+    numbers.push(svg("text", { class: "number", x, y: 11 }, `${number}`));
+    freeFrom = x + reach;
+  }
+  return height < LEAST_NUMBERED_HEIGHT ? areas : [...areas, ...numbers];
+}
+
+/**
  * @param {Chart} chart
  * @param {Axis} axis
  * @param {number} width of the plot
  */
-function plot({ title, height, lines, names = [] }, { span, unit }, width) {
+function plot({ title, height, lines, names = [] }, { span, unit, bands = [] }, width) {
   const values = lines.flatMap((line) => line.values);
   const least = values.reduce((a, b) => Math.min(a, b), 0);
   const most = values.reduce((a, b) => Math.max(a, b), 0.01);
@@ -49,6 +77,7 @@ function plot({ title, height, lines, names = [] }, { span, unit }, width) {
     { class: "chart", viewBox },
     svg("text", { class: "title", y: -8 }, title),
   );
+  chart.append(...shading(bands, span, width, height));
   for (let index = low; index <= high; index++) {
     const y = yOf(index * step);
     chart.append(svg("path", { class: index === 0 ? "zero" : "grid", d: `M0,${y}h${width}` }));

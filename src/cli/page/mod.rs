@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use crate::params::escape;
 
+pub const BADGES_SCRIPT: &str = include_str!("badges.js");
 pub const CHART_SCRIPT: &str = include_str!("chart.js");
 
 pub struct Page<'a> {

@@ -1,21 +1,19 @@
-//! The track's corners, and how the plan takes each.
+//! How the plan takes each corner, and where else it slows the car.
 
 use std::ops::Range;
 
 use serde::Serialize;
 
+use super::bends;
 use crate::cli::page::rounded;
 use crate::driver::{LimitedSpeed, Reason, Waypoint};
 use crate::geometry::Side;
 use crate::track::Track;
 
-/// A wider arc counts as straight, and a bend of less is no corner.
-const WIDEST_RADIUS_M: f32 = 1500.0;
-const LEAST_TURN_DEG: f32 = 10.0;
-/// Two bends to one side are one corner if no more straight lies between them.
-const LONGEST_LINK_M: f32 = 10.0;
 /// In m/s: a smaller change of speed is a ripple.
 const LEAST_SLOWING: f32 = 1.5;
+/// In m/s: a loss of so much speed has a row, in a corner or not.
+const MARKED_SLOWING: f32 = 3.0;
 /// Within this share of the least speed, a station may be what sets it.
 const NEAR_THE_LEAST: f32 = 0.02;
 /// What may set a corner's speed, from the most telling.
@@ -26,13 +24,20 @@ const LIMITS: [Reason; 5] =
 #[derive(Debug, Serialize)]
 pub struct Corner {
     pub number: u32,
-    /// As the track's file names them.
-    pub segments: Vec<String>,
     pub direction: Side,
     pub from_m: f64,
     pub to_m: f64,
     /// Of the centre line, at its tightest.
     pub radius_m: f64,
+    #[serde(flatten)]
+    pub slowing: Slowing,
+}
+
+/// How the car slows for a part of the track.
+#[derive(Debug, Serialize)]
+pub struct Slowing {
+    /// As the track's file names them.
+    pub segments: Vec<String>,
     /// None where the car need not slow for it.
     pub braking_m: Option<f64>,
     pub braking_speed_m_s: Option<f64>,
@@ -48,47 +53,73 @@ pub struct Corner {
     pub station: usize,
 }
 
-/// Stations of the line, whose indices may run on beyond the lap's end.
-struct Bend {
-    side: Side,
-    stations: Range<usize>,
-}
-
 /// In driving order, from the start line.
 pub fn find(track: &Track, line: &[Waypoint]) -> Vec<Corner> {
-    let curvatures: Vec<f32> =
-        line.iter().map(|it| track.segment(track.place(it.distance, 0.0)).curvature).collect();
-    let bends = bends(&curvatures, track.length() / line.len() as f32);
-    let corner = |(Bend { side, stations }, number): (Bend, u32)| {
-        let at = |index: usize| &line[index % line.len()];
-        let (slowest, planned) = least(stations.clone().map(|index| at(index).planned));
-        let (_, modelled) = least(stations.clone().map(|index| at(index).modelled));
-        let slowest = stations.start + slowest;
-        let braking = braking_point(line, slowest % line.len());
-        let name = |it: &Waypoint| track.segment_name(track.place(it.distance, 0.0)).to_owned();
-        let mut segments: Vec<_> = stations.clone().map(at).map(name).collect();
-        segments.retain(|name| !name.is_empty());
-        segments.dedup();
-        let tightest = stations.clone().map(|index| curvatures[index % line.len()].abs());
+    let spacing_m = track.length() / line.len() as f32;
+    let corner = |(bend, number): (bends::Bend, u32)| {
+        let [first, end] = [bend.from_m, bend.to_m].map(|m| (m / spacing_m).ceil() as usize);
         Corner {
             number,
+            direction: bend.side,
+            from_m: rounded(bend.from_m, 0),
+            to_m: rounded(bend.to_m % track.length(), 0),
+            radius_m: rounded(bend.radius_m, 1),
+            slowing: Slowing::new(track, line, first..end.max(first + 1)),
+        }
+    };
+    bends::find(track).into_iter().zip(1..).map(corner).collect()
+}
+
+/// The marked losses of speed of which no corner tells, such as that for a jump on a straight.
+pub fn slow_spots(track: &Track, line: &[Waypoint], corners: &[Corner]) -> Vec<Slowing> {
+    let speed = |station: usize| line[station % line.len()].planned.speed;
+    let spot = |station: usize| {
+        let around = trough(line, station)?;
+        let braking = braking_point(line, station)?;
+        let is_marked = braking.planned.speed > speed(station) + MARKED_SLOWING;
+        let mut of_corners = corners.iter().map(|corner| corner.slowing.station);
+        let is_told = of_corners.any(|it| around.clone().any(|near| near % line.len() == it));
+        (is_marked && !is_told).then(|| Slowing::new(track, line, around))
+    };
+    (0..line.len()).filter_map(spot).collect()
+}
+
+/// The stations about one, up to where the car is markedly faster; none unless that one is the
+/// first at which it is slowest. They may run on beyond the lap's end.
+fn trough(line: &[Waypoint], station: usize) -> Option<Range<usize>> {
+    let speed = |station: usize| line[station % line.len()].planned.speed;
+    let (bottom, least) = (station + line.len(), speed(station));
+    let is_above = |it: &usize| speed(*it) > least + MARKED_SLOWING;
+    let before = (station..bottom).rev().find(|it| is_above(it) || speed(*it) <= least)?;
+    let after = (bottom..bottom + line.len()).find(|it| is_above(it) || speed(*it) < least)?;
+    (is_above(&before) && is_above(&after)).then_some(before + 1..after)
+}
+
+impl Slowing {
+    /// The stations may run on beyond the lap's end.
+    fn new(track: &Track, line: &[Waypoint], stations: Range<usize>) -> Slowing {
+        let waypoints = stations.clone().map(|index| &line[index % line.len()]);
+        let (slowest, planned) = least(waypoints.clone().map(|it| it.planned));
+        let (_, modelled) = least(waypoints.clone().map(|it| it.modelled));
+        let station = (stations.start + slowest) % line.len();
+        let braking = braking_point(line, station);
+        let name = |it: &Waypoint| track.segment_name(track.place(it.distance, 0.0)).to_owned();
+        let mut segments: Vec<_> = waypoints.map(name).collect();
+        segments.retain(|name| !name.is_empty());
+        segments.dedup();
+        Slowing {
             segments,
-            direction: side,
-            from_m: rounded(at(stations.start).distance, 0),
-            to_m: rounded(at(stations.end).distance, 0),
-            radius_m: rounded(tightest.fold(0.0, f32::max).recip(), 1),
             braking_m: braking.map(|it| rounded(it.distance, 0)),
             braking_speed_m_s: braking.map(|it| rounded(it.planned.speed, 2)),
-            slowest_m: rounded(at(slowest).distance, 0),
+            slowest_m: rounded(line[station].distance, 0),
             least_speed_m_s: rounded(planned.speed, 2),
-            gear: at(slowest).gear,
+            gear: line[station].gear,
             limited_by: planned.reason.name(),
             modelled_speed_m_s: rounded(modelled.speed, 2),
             modelled_limit: modelled.reason.name(),
-            station: slowest % line.len(),
+            station,
         }
-    };
-    bends.into_iter().zip(1..).map(corner).collect()
+    }
 }
 
 /// Which of a corner's speeds is the least, with what limits the car about there.
@@ -98,33 +129,6 @@ fn least(speeds: impl Iterator<Item = LimitedSpeed> + Clone) -> (usize, LimitedS
     let near = speeds.filter(|it| it.speed < speed * (1.0 + NEAR_THE_LEAST));
     let limit = LIMITS.into_iter().find(|&limit| near.clone().any(|it| it.reason == limit));
     (index, LimitedSpeed { speed, reason: limit.unwrap_or(reason) })
-}
-
-/// `curvatures` are the centre line's round a lap, `spacing` apart.
-fn bends(curvatures: &[f32], spacing: f32) -> Vec<Bend> {
-    let count = curvatures.len();
-    let is_linked = |bend: &Bend, side: Side, start: usize| {
-        bend.side == side && (start - bend.stations.end) as f32 * spacing <= LONGEST_LINK_M
-    };
-    let mut bends: Vec<Bend> = Vec::new();
-    for index in (0..count).filter(|&index| curvatures[index].abs() * WIDEST_RADIUS_M > 1.0) {
-        let side = Side::of(curvatures[index]);
-        match bends.last_mut() {
-            Some(last) if is_linked(last, side, index) => last.stations.end = index + 1,
-            _ => bends.push(Bend { side, stations: index..index + 1 }),
-        }
-    }
-    if let [first, .., last] = bends.as_mut_slice()
-        && is_linked(last, first.side, first.stations.start + count)
-    {
-        last.stations.end = first.stations.end + count;
-        bends.remove(0);
-    }
-    bends.retain(|bend| {
-        let turn: f32 = bend.stations.clone().map(|it| curvatures[it % count] * spacing).sum();
-        turn.abs() >= LEAST_TURN_DEG.to_radians()
-    });
-    bends
 }
 
 /// Where the speed last peaked, before it fell to a station's; none if only a hill or the drag slowed it.
@@ -145,13 +149,39 @@ fn braking_point(line: &[Waypoint], station: usize) -> Option<&Waypoint> {
 
 #[cfg(test)]
 mod tests {
+    use glam::Vec2;
+
     use super::*;
+    use crate::fixtures;
 
     #[test]
-    fn bends_join_over_short_straights_and_the_line_but_not_over_a_change_of_side() {
-        let (left, right, kink) = (0.05, -0.05, 0.01);
-        let lap = [left, 0.0, 0.0, 0.0, kink, 0.0, 0.0, 0.0, left, 0.0, left, right, 0.0, left];
-        let found: Vec<_> = bends(&lap, 5.0).into_iter().map(|it| (it.side, it.stations)).collect();
-        assert_eq!(found, [(Side::Left, 8..11), (Side::Right, 11..12), (Side::Left, 13..15)]);
+    fn a_loss_of_speed_for_hillys_jump_has_a_row_and_one_for_a_corner_no_second() {
+        // At 60 m/s, but for the jump, a corner that is slowest just beyond its end, and a ripple.
+        let dips = [(330.0, 20.0), (520.0, 15.0), (1000.0, 2.0)];
+        let track = fixtures::odd_track("hilly");
+        let count = track.length() as usize / 2;
+        let waypoint = |index: usize| {
+            let distance = track.length() * index as f32 / count as f32;
+            let loss = |(at, depth): (f32, f32)| (depth - 0.3 * (distance - at).abs()).max(0.0);
+            let speed = 60.0 - dips.map(loss).iter().sum::<f32>();
+            let planned = LimitedSpeed { speed, reason: Reason::Crest };
+            Waypoint {
+                position: Vec2::ZERO,
+                heading: 0.0,
+                curvature: 0.0,
+                distance,
+                offset: 0.0,
+                gear: 3,
+                planned,
+                modelled: planned,
+            }
+        };
+        let line: Vec<Waypoint> = (0..count).map(waypoint).collect();
+        let spots = slow_spots(&track, &line, &find(&track, &line));
+        let [spot] = &spots[..] else { panic!("{spots:?}") };
+        assert!(
+            (spot.slowest_m - 330.0).abs() <= 1.0 && spot.segments.contains(&"jump".to_owned())
+        );
+        assert_eq!((spot.braking_speed_m_s, spot.limited_by), (Some(60.0), "crest"));
     }
 }

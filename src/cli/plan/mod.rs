@@ -1,6 +1,7 @@
 //! `unstuck plan`: what the robot means to do on a track, and why it is no quicker.
 
-pub mod corners;
+pub mod bends;
+mod corners;
 mod line;
 mod page;
 mod saving;

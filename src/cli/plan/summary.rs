@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::corners::{self, Corner};
+use super::corners::{self, Corner, Slowing};
 use super::saving::Saving;
 use super::setup::{self, Figure};
 use crate::cli::page::rounded;
@@ -26,6 +26,7 @@ pub struct Summary {
     fuel_stops: Vec<Stop>,
     setup: Vec<Figure>,
     pub corners: Vec<Corner>,
+    slow_spots: Vec<Slowing>,
     pub fuel_saving: Option<Saving>,
     pub pits: Option<PitTrial>,
 }
@@ -44,6 +45,7 @@ pub struct Table {
 
 impl Summary {
     pub fn new(briefing: &Briefing, outline: &Outline) -> Summary {
+        let corners = corners::find(&briefing.track, &outline.stations);
         Summary {
             format: VERSION,
             track: briefing.track.name().to_owned(),
@@ -58,7 +60,8 @@ impl Summary {
                 .map(|it| Stop { after_lap: it.after_lap, fuel_l: rounded(it.litres, 1) })
                 .collect(),
             setup: setup::figures(&outline.setup, &briefing.car),
-            corners: corners::find(&briefing.track, &outline.stations),
+            slow_spots: corners::slow_spots(&briefing.track, &outline.stations, &corners),
+            corners,
             fuel_saving: None,
             pits: None,
         }
@@ -98,26 +101,39 @@ impl Summary {
         (self.stops > 0).then_some(Table { headings: &["Stop", "After lap", "Fuel"], rows })
     }
 
+    /// The corners in their order, with each slow spot before the first that is slowest after it.
+    pub fn slowings(&self) -> Vec<(Option<&Corner>, &Slowing)> {
+        let mut rows: Vec<_> = self.corners.iter().map(|it| (Some(it), &it.slowing)).collect();
+        for spot in &self.slow_spots {
+            let next = rows.iter().position(|(_, row)| row.station > spot.station);
+            rows.insert(next.unwrap_or(rows.len()), (None, spot));
+        }
+        rows
+    }
+
     pub fn corner_table(&self) -> Table {
-        let row = |corner: &Corner| {
+        let row = |(corner, slowing): (Option<&Corner>, &Slowing)| {
             let km_h = |speed: f64| format!("{:.0} km/h", 3.6 * speed);
-            let braking = corner.braking_m.zip(corner.braking_speed_m_s);
-            let side = if corner.direction == Side::Left { "left" } else { "right" };
+            let braking = slowing.braking_m.zip(slowing.braking_speed_m_s);
+            let radius = |corner: &Corner| {
+                let side = if corner.direction == Side::Left { "left" } else { "right" };
+                format!("{side}, {:.0} m", corner.radius_m)
+            };
             vec![
-                corner.number.to_string(),
-                match corner.segments.as_slice() {
+                corner.map_or("-".to_owned(), |it| it.number.to_string()),
+                match slowing.segments.as_slice() {
                     [first, _, .., last] => format!("{first} to {last}"),
                     few => few.join(", "),
                 },
-                format!("{side}, {:.0} m", corner.radius_m),
+                corner.map_or("-".to_owned(), radius),
                 braking.map_or("-".to_owned(), |(at, speed)| format!("{at} m, {}", km_h(speed))),
-                format!("{} m, {}", corner.slowest_m, km_h(corner.least_speed_m_s)),
-                corner.gear.to_string(),
-                if corner.limited_by == Reason::Margin.name() {
-                    let Corner { modelled_limit, modelled_speed_m_s, .. } = *corner;
+                format!("{} m, {}", slowing.slowest_m, km_h(slowing.least_speed_m_s)),
+                slowing.gear.to_string(),
+                if slowing.limited_by == Reason::Margin.name() {
+                    let Slowing { modelled_limit, modelled_speed_m_s, .. } = *slowing;
                     format!("margin; else {modelled_limit}, {}", km_h(modelled_speed_m_s))
                 } else {
-                    corner.limited_by.to_owned()
+                    slowing.limited_by.to_owned()
                 },
             ]
         };
@@ -131,7 +147,7 @@ impl Summary {
                 "Gear",
                 "Limited by",
             ],
-            rows: self.corners.iter().map(row).collect(),
+            rows: self.slowings().into_iter().map(row).collect(),
         }
     }
 

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::coach::{Advice, Lesson};
 use super::lap::{Lap, STEPS};
 use super::map::Survey;
 use super::subject::{KM_H, Subject};
@@ -13,7 +14,13 @@ use crate::telemetry::{Reasons, Tick};
 const HISTORY_POINTS: usize = 1000;
 
 /// `map` is of the widest survey, and has a key to that range of speeds.
-pub fn all(subjects: &[Subject], surveys: &[Survey], map: &Picture, speeds: [f32; 2]) -> Value {
+pub fn all(
+    subjects: &[Subject],
+    surveys: &[Survey],
+    map: &Picture,
+    speeds: [f32; 2],
+    advice: Option<&Advice>,
+) -> Value {
     let mut limits = Vec::new();
     let laps = subjects.iter().flat_map(|subject| subject.laps.iter().map(move |it| (subject, it)));
     let laps: Value = laps.map(|(subject, it)| lap(subject, it, &mut limits)).collect();
@@ -22,8 +29,10 @@ pub fn all(subjects: &[Subject], surveys: &[Survey], map: &Picture, speeds: [f32
         let (at, left) = (at?, left? - at?);
         Some([rounded(at.x, 1), rounded(at.y, 1), rounded(left.x, 3), rounded(left.y, 3)])
     });
-    let is_by_lap = subjects.iter().all(|it| it.best().is_some_and(|lap| lap.seconds.is_some()));
+    let is_by_lap = subjects.iter().all(|it| it.best_whole().is_some());
     let best = |subject: &Subject| subject.best().map(|lap| subject.label(lap));
+    let quickest = subjects.iter().filter_map(best).collect();
+    let lessons = advice.iter().flat_map(|it| &it.lessons);
     json!({
         "course": {
             "length": subjects[0].run.lap_length,
@@ -31,12 +40,25 @@ pub fn all(subjects: &[Subject], surveys: &[Survey], map: &Picture, speeds: [f32
             "road": road.collect::<Value>(),
             "names": surveys.iter().map(names).max_by_key(Vec::len),
             "limits": limits,
+            "corners": lessons.map(corner).collect::<Value>(),
             "speed_key": { "colours": SPEED_COLOURS, "range": speeds.map(|it| it * KM_H) },
         },
         "laps": laps,
-        "chosen": subjects.iter().filter_map(best).collect::<Value>(),
+        "chosen": advice.map_or(quickest, |it| it.laps.to_vec()),
         "is_by_lap": is_by_lap,
         "histories": subjects.iter().map(|it| history(it, is_by_lap)).collect::<Value>(),
+    })
+}
+
+fn corner(lesson: &Lesson) -> Value {
+    json!({
+        "number": lesson.corner.number,
+        "outside": -lesson.corner.side.sign(),
+        "entry": lesson.corner.entry,
+        "middle": lesson.corner.middle,
+        "exit": lesson.corner.exit,
+        "from": lesson.stretch.start,
+        "to": lesson.stretch.end,
     })
 }
 

@@ -1,4 +1,5 @@
 // Any lap against any other: the charts, the trail on the map, and the figures under the pointer.
+import { Badges } from "../page/badges.js";
 import { ChartStack } from "../page/chart.js";
 import { byId, clamp, indexAt, spaced, svg, tableRow } from "../page/dom.js";
 
@@ -17,6 +18,14 @@ import { byId, clamp, indexAt, spaced, svg, tableRow } from "../page/dom.js";
  * @property {number[]} target_speed empty, like the next two, in older telemetry
  * @property {number[]} target_offset
  * @property {number[]} limit indices into the `limits`
+ * @typedef {object} Corner its places are steps, which may lie before or beyond the lap
+ * @property {number} number
+ * @property {number} outside 1 if that is to the left, and else -1
+ * @property {number} entry
+ * @property {number} middle
+ * @property {number} exit
+ * @property {number} from where its stretch begins, which is where the one before ends
+ * @property {number} to
  * @typedef {object} Course
  * @property {number} length
  * @property {number} steps
@@ -24,6 +33,7 @@ import { byId, clamp, indexAt, spaced, svg, tableRow } from "../page/dom.js";
  *   the left in pixels
  * @property {[number, string][]} names each with the distance from which it holds
  * @property {string[]} limits
+ * @property {Corner[]} corners the coach's; none without it
  * @property {{ colours: string[], range: number[] }} speed_key
  */
 
@@ -46,9 +56,37 @@ export function pixelsOf({ road }, offsets, from, to) {
  * @param {Course} course
  * @param {number} step
  */
-export function nameAt({ names, length, steps }, step) {
-  const starts = names.map(([distance]) => distance);
-  return names[indexAt(starts, (length * step) / steps)]?.[1] ?? "";
+export function nameAt(course, step) {
+  const starts = course.names.map(([distance]) => distance);
+  return course.names[indexAt(starts, metresAt(course, step))]?.[1] ?? "";
+}
+
+/** @type {(course: Course, step: number) => number} */
+export const withinLap = ({ steps }, step) => step - steps * Math.floor(step / steps);
+
+/** @type {(course: Course, step: number) => number} */
+export const metresAt = ({ length, steps }, step) => (length * step) / steps;
+
+/**
+ * A number for the map, beside the road or on it; none where the map does not show the road.
+ * @param {Course} course
+ * @param {number} number
+ * @param {number} step
+ * @param {number} side 1 for the left, -1 for the right, and 0 for the road itself
+ * @returns {import("../page/badges.js").Badge[]}
+ */
+export function badgeAt(course, number, step, side) {
+  const road = course.road[withinLap(course, step)];
+  if (!road) return [];
+  const [x, y, leftX, leftY] = road;
+  return [{ number, tip: [x, y], away: [side * leftX, side * leftY] }];
+}
+
+/** @param {Course} course */
+export function cornerBadges(course) {
+  return course.corners.flatMap(({ number, middle, outside }) =>
+    badgeAt(course, number, middle, outside),
+  );
 }
 
 /**
@@ -60,16 +98,26 @@ export function leadOf([first, second]) {
 }
 
 export class LapView {
-  /** @param {Course} course */
-  constructor(course) {
+  /**
+   * @param {Course} course
+   * @param {(number: number) => void} onCorner is told of a click on a corner's number
+   */
+  constructor(course, onCorner) {
     this.course = course;
     /** @type {Lap[]} */
     this.laps = [];
     this.trail = svg("g", { fill: "none", "stroke-linejoin": "round" });
     this.dots = svg("g", { stroke: "#fff", "stroke-width": 2 });
     byId("map").firstElementChild?.append(this.trail, this.dots);
+    this.badges = new Badges(byId("map"), onCorner);
+    this.badges.show(cornerBadges(course));
+    const bands = course.corners.map(({ number, entry, exit }) => {
+      const [from, to] = [entry, exit].map((step) => metresAt(course, withinLap(course, step)));
+      return { number, from, to };
+    });
+    const axis = { span: course.length, unit: "m", bands };
     const onPoint = (/** @type {number} */ share) => this.read(Math.round(share * course.steps));
-    this.stack = new ChartStack(byId("charts"), { span: course.length, unit: "m" }, onPoint);
+    this.stack = new ChartStack(byId("charts"), axis, onPoint);
   }
 
   /** @param {Lap[]} laps none, one or two */
@@ -165,7 +213,11 @@ export class LapView {
     const heading = tableRow("th", ["Lap", "Time", "km/h", "Target", "Pedals (%)", "Limited by"]);
     byId("readout").replaceChildren(heading, ...rows);
     const name = nameAt(course, step);
-    byId("place").textContent =
-      `At ${((course.length * step) / course.steps).toFixed(0)} m${name ? `, in “${name}”` : ""}`;
+    const corner = course.corners.find(
+      ({ entry, exit }) => withinLap(course, step - entry) <= exit - entry,
+    );
+    this.badges.choose(corner?.number);
+    const places = [corner ? `, in corner ${corner.number}` : "", name ? `, in “${name}”` : ""];
+    byId("place").textContent = `At ${metresAt(course, step).toFixed(0)} m${places.join("")}`;
   }
 }

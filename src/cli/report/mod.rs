@@ -44,7 +44,7 @@ pub fn run(args: &Args) -> Result<()> {
     let subjects = subjects.map(|(file, (letter, colour))| Subject::read(file, letter, colour));
     let mut subjects = subjects.collect::<Result<Vec<_>>>()?;
     let coach = args.coaching.coach.then(|| args.coaching.drive(&subjects[0])).transpose()?;
-    let (ours, corners) = coach.unzip();
+    let (ours, setting) = coach.unzip();
     subjects.extend(ours);
     let surveys: Vec<Survey> = subjects.iter().map(Survey::new).collect();
     if let [Subject { run: a, .. }, Subject { run: b, .. }] = subjects.as_slice() {
@@ -60,10 +60,12 @@ pub fn run(args: &Args) -> Result<()> {
         );
     }
     let out = args.out.clone().unwrap_or_else(|| args.first.with_extension("html"));
-    let advice = corners.map(|it| Advice::new(&subjects[0], &subjects[1], &it)).transpose()?;
+    let advice = setting.map(|it| Advice::new(&subjects[0], &subjects[1], it)).transpose()?;
     advice.iter().for_each(|it| println!("{}", it.to_text()));
-    let advice = advice.as_ref().map(Advice::to_html).unwrap_or_default();
-    output::write(&out, output::sealed("report", page::html(&subjects, &surveys, &advice)))?;
+    output::write(
+        &out,
+        output::sealed("report", page::html(&subjects, &surveys, advice.as_ref())),
+    )?;
     println!("wrote {}", out.display());
     Ok(())
 }

@@ -1,8 +1,8 @@
 // Starts the report: the choice of laps, and the charts of the whole race.
 import { ChartStack } from "../page/chart.js";
 import { byId, pageData } from "../page/dom.js";
-import { LapView } from "./laps.js";
-import { showSwings } from "./swings.js";
+import { LapView, withinLap } from "./laps.js";
+import { SwingView } from "./swings.js";
 
 /**
  * @typedef {object} History its lists lie `step` apart, and are empty where nothing changes
@@ -27,7 +27,8 @@ import { showSwings } from "./swings.js";
 const SECOND_COLOUR = "#a0219b";
 
 const { course, laps, chosen, is_by_lap, histories } = /** @type {Data} */ (pageData());
-const view = new LapView(course);
+const view = new LapView(course, goToCorner);
+const swings = new SwingView(course, goTo);
 const choices = ["first", "second"].map((id) => /** @type {HTMLSelectElement} */ (byId(id)));
 
 function showChosen() {
@@ -39,13 +40,32 @@ function showChosen() {
     choice.style.color = shown[index]?.colour ?? "";
   });
   view.show(shown);
-  showSwings(course, shown);
+  swings.show(shown);
+  byId("lesson").replaceChildren();
   for (const button of byId("laps").querySelectorAll("button")) {
     button.setAttribute(
       "aria-pressed",
       `${choices[Number(button.dataset.choice)].value === button.value}`,
     );
   }
+}
+
+/**
+ * Brings a place into sight on the map and in the charts, with what the coach says of its corner.
+ * @param {number} step
+ * @param {number} number of the corner, if the page has corners
+ */
+function goTo(step, number) {
+  const isCoached = choices.every((choice, index) => choice.value === chosen[index]);
+  const lesson = isCoached ? document.querySelector(`[data-corner="${number}"]`) : null;
+  byId("lesson").textContent = lesson?.parentElement?.textContent ?? "";
+  view.stack.point(withinLap(course, step) / course.steps);
+  byId("lesson").scrollIntoView();
+}
+
+/** @param {number} number */
+function goToCorner(number) {
+  goTo(course.corners[number - 1].middle, number);
 }
 
 choices.forEach((choice, index) => {
@@ -57,6 +77,16 @@ for (const button of byId("laps").querySelectorAll("button")) {
   button.addEventListener("click", () => {
     choices[Number(button.dataset.choice)].value = button.value;
     showChosen();
+  });
+}
+for (const title of document.querySelectorAll("[data-corner]")) {
+  title.addEventListener("click", () => {
+    // The coach speaks of these laps.
+    choices.forEach((choice, index) => {
+      choice.value = chosen[index];
+    });
+    showChosen();
+    goToCorner(Number(title.getAttribute("data-corner")));
   });
 }
 byId("by-lap").hidden = laps.length === 0;

@@ -1,15 +1,15 @@
 //! Puts the page together.
 
+use super::coach::Advice;
 use super::map::Survey;
 use super::subject::Subject;
 use super::{data, recoveries, tables};
-use crate::cli::page::{CHART_SCRIPT, Page};
+use crate::cli::page::{BADGES_SCRIPT, CHART_SCRIPT, Page};
 
 /// Each picture adds about 30 kB.
 const MOST_RECOVERIES: usize = 500;
 
-/// `advice` is HTML.
-pub fn html(subjects: &[Subject], surveys: &[Survey], advice: &str) -> String {
+pub fn html(subjects: &[Subject], surveys: &[Survey], advice: Option<&Advice>) -> String {
     let widest = Survey::widest(surveys);
     let top_speed = subjects.iter().map(|it| tables::top_speed(&it.run.ticks)).fold(1.0, f32::max);
     let quickest = subjects.iter().filter_map(Subject::best).flat_map(|lap| &lap.samples);
@@ -20,7 +20,7 @@ pub fn html(subjects: &[Subject], surveys: &[Survey], advice: &str) -> String {
     let tyres_wear = reasons.any(|it| it.tread != [1.0; 4] || it.tyre_heat != [0.0; 4]);
     let body = format!(
         include_str!("body.html"),
-        advice = advice,
+        advice = advice.map(Advice::to_html).unwrap_or_default(),
         summary = tables::summary(subjects),
         stints = tables::stints(subjects),
         laps = tables::laps(subjects),
@@ -33,9 +33,10 @@ pub fn html(subjects: &[Subject], surveys: &[Survey], advice: &str) -> String {
         title: &subjects[0].run.track,
         style: include_str!("page.css"),
         body: &body,
-        data: data::all(subjects, surveys, &map, speeds),
+        data: data::all(subjects, surveys, &map, speeds, advice),
         scripts: &[
             CHART_SCRIPT,
+            BADGES_SCRIPT,
             include_str!("laps.js"),
             include_str!("swings.js"),
             include_str!("page.js"),

@@ -35,6 +35,10 @@ impl Subject {
         })
     }
 
+    pub fn best_whole(&self) -> Option<&Lap> {
+        self.best().filter(|lap| lap.seconds.is_some())
+    }
+
     pub fn label(&self, lap: &Lap) -> String {
         format!("{}{}", self.letter, lap.number)
     }
