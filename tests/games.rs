@@ -11,6 +11,7 @@ mod games {
     mod host;
     mod install;
     pub mod machine;
+    mod own_robot;
     mod packages;
     mod racing;
     mod setups;

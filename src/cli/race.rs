@@ -122,7 +122,7 @@ pub fn run(args: &Args) -> Result<()> {
     let entrant = |(robot, car): (&str, &String)| Entrant { robot: robot.into(), car: car.clone() };
     let grid: Vec<_> = rivals.chain(ours).map(entrant).collect();
     let tracks = installed.select_tracks(&args.track)?;
-    let mut recording = args.telemetry.begin(tracks.len(), cars)?;
+    let mut recording = args.telemetry.begin_for(subject, tracks.len(), cars)?;
     if args.everyone {
         recording.include_others()?;
     }

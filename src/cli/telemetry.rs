@@ -36,10 +36,15 @@ impl Telemetry {
     /// Call it once the inputs have been read. What a tuning file switches on goes below the
     /// working folder.
     pub fn begin(&self, tracks: usize, cars: usize) -> Result<Recording> {
+        self.begin_for(crate::MODULE, tracks, cars)
+    }
+
+    /// The same for the cars of any robot.
+    pub fn begin_for(&self, robot: &str, tracks: usize, cars: usize) -> Result<Recording> {
         let (mut drafts, mut names) = (Vec::new(), Vec::new());
         if let Some(first) = &self.telemetry {
             ensure!(tracks == 1, "--telemetry takes one track or scene, and {tracks} are given");
-            let further = (2..=cars).map(|car| first.with_extension(format!("unstuck-{car}.csv")));
+            let further = (2..=cars).map(|car| first.with_extension(format!("{robot}-{car}.csv")));
             for file in std::iter::once(first.clone()).chain(further) {
                 output::claim(&file)?;
                 drafts.push(Draft::new(&file)?);

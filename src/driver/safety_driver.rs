@@ -14,6 +14,8 @@ const CLEAR_M: f32 = 30.0;
 const SETTLED_RAD: f32 = 0.2;
 /// It takes the wheel this far before the way to the pits forks off, to get onto its own line.
 const RUN_IN_M: f32 = 150.0;
+/// No tick is this long, and no service this short.
+const SERVICE_S: f64 = 1.0;
 
 #[derive(Clone, Debug)]
 pub struct SafetyDriver {
@@ -24,6 +26,8 @@ pub struct SafetyDriver {
     visit: Visit,
     /// Where it was last needed, from the start line; none while the other has the wheel.
     needed_at: Option<f32>,
+    /// The time of the last tick, if it asked for service then and has not been told of any.
+    asked_at: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,11 +44,22 @@ impl SafetyDriver {
     pub fn new(driver: Driver) -> SafetyDriver {
         let fork = driver.state.racecraft.clone().call_in();
         let perception = Perception::default();
-        SafetyDriver { driver, perception, fork, visit: Visit::None, needed_at: None }
+        SafetyDriver {
+            driver,
+            perception,
+            fork,
+            visit: Visit::None,
+            needed_at: None,
+            asked_at: None,
+        }
     }
 
     /// The controls for this tick, given those that the other driver wants.
     pub fn drive(&mut self, view: &View, wanted: Controls) -> Controls {
+        if self.asked_at.is_some_and(|asked_at| view.time - asked_at > SERVICE_S) {
+            // A pilot that is wrapped round this one has given the crew its orders by itself.
+            self.begin_service(view);
+        }
         self.plan_visit(view, wanted.wants_pit);
         if self.needed_at.is_none() && self.visit == Visit::None && !self.sees_trouble(view, wanted)
         {
@@ -56,12 +71,14 @@ impl SafetyDriver {
             shown.standing.pit_box = None;
         }
         let controls = self.driver.drive(&shown);
+        self.asked_at = controls.wants_pit.then_some(view.time);
         self.review(view);
         controls
     }
 
     /// The crew has come. Gives what our driver would have it do.
     pub fn begin_service(&mut self, view: &View) -> Service {
+        self.asked_at = None;
         self.driver.pit_service(view)
     }
 

@@ -12,7 +12,7 @@ mod problem;
 mod tests;
 mod text;
 mod units;
-#[cfg(any(feature = "harness", not(feature = "sim")))]
+#[cfg(any(feature = "harness", feature = "robot", not(feature = "sim")))]
 pub mod xml;
 
 pub use document::{Attribute, Document, Kind, Missing, Section};

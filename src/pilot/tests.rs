@@ -113,6 +113,26 @@ fn a_wrapped_pilot_is_driven_to_its_box_and_served_as_it_says() {
     assert!(penalty.stop_and_go);
 }
 
+/// Passes on nothing but the ticks.
+struct Outer(NeverStuck<Plodder>);
+
+impl Pilot for Outer {
+    fn drive(&mut self, view: &View) -> Controls {
+        self.0.drive(view)
+    }
+}
+
+#[test]
+fn it_leaves_the_box_though_an_outer_pilot_gives_the_orders() {
+    let briefing = briefing();
+    let pilot = Outer(NeverStuck::new(&briefing, Plodder { wants_pit: true }));
+    let mut race = on_the_grid(&briefing, pilot);
+    race.run();
+    let entrant = &race.entrants[0];
+    assert_eq!(entrant.timing.outcome, Some(sim::Outcome::Finished));
+    assert!((1..=4).contains(&entrant.pits.stops.len()), "{:?}", entrant.pits.stops);
+}
+
 /// Finds its own way to its box, on a lap of that length.
 struct Parker(f32);
 
