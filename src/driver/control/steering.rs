@@ -41,7 +41,7 @@ const KNEE: f32 = 0.85;
 /// Beyond that, the slip that is asked for at once, for each further share of the grip.
 const SLIP_BEYOND_KNEE: f32 = 0.2;
 /// The wheel stays still while that costs less than this share of the front tyres' grip.
-const FORCE_TOLERANCE: f32 = 0.03;
+const FORCE_TOLERANCE: f32 = 0.025;
 /// However flat the curve, it stays no further than this from the wanted angle, in radians.
 const MOST_PLAY: f32 = 0.04;
 /// Slip beyond the limit is a slide and no bump, so it counts this many times more.

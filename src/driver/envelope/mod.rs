@@ -10,6 +10,8 @@
 //! ```
 
 mod operating_point;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 

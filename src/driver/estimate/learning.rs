@@ -1,8 +1,8 @@
 //! Learning in the race, by additive increase and multiplicative decrease. A near miss or a knock gets
 //! the cure that the rehearsal would try first, and a stretch with grip to spare gets faster.
 
+use super::incident::{BLAMED_AFTER, BLAMED_BEFORE, Cure, Incident};
 use super::near_miss::Observation;
-use super::trouble::{BLAMED, Cure, Trouble};
 use crate::driver::Briefing;
 use crate::driver::envelope::Envelope;
 use crate::driver::plan::{Correction, Route};
@@ -14,11 +14,14 @@ const CALM: f32 = 0.5;
 /// The share by which a near miss slows the way to it, and that by which a mishap does.
 const CUT: f32 = 0.025;
 const MISHAP_CUT: f32 = 0.08;
-/// One trouble is answered at most this often, as it gets worse.
+/// The share of a cut that later laps can win back.
+const REGAINED: f32 = 0.5;
+/// One incident is answered at most this often, as it gets worse.
 const MOST_ANSWERS: u32 = 3;
-/// Grip stays within these multiples of the rehearsal's, and speed above this one, so that a knock
-/// from another car cannot teach it to crawl, nor a long race creep into a wall.
-const GRIP_RANGE: [f32; 2] = [0.75, 1.02];
+/// Shares of the rehearsal's grip and speed. A knock from another car cannot teach the driver to
+/// crawl, nor a long race to creep into a wall.
+const LEAST_GRIP: f32 = 0.75;
+const MOST_GRIP: f32 = 1.02;
 const LEAST_SPEED: f32 = 0.85;
 
 #[derive(Clone, Debug, Default)]
@@ -26,19 +29,38 @@ pub struct Learner {
     /// The first `count` are those since the car was last off its route, the oldest first.
     seen: Vec<Observation>,
     count: usize,
-    /// The most grip that each station may get, and the correction and speed that the race began with.
-    bounds: Vec<(f32, Correction, f32)>,
+    /// For each station.
+    bounds: Vec<Bounds>,
+    /// In seconds.
     calm_for: f32,
-    /// How often the present trouble has been answered, and the damage that it has done.
+    /// How often the present incident has been answered.
     answers: u32,
-    knock: f32,
+    /// The damage that it would do over the whole race.
+    race_damage: f32,
     last_raised: usize,
+}
+
+/// What learning may make of one station.
+#[derive(Clone, Copy, Debug)]
+struct Bounds {
+    rehearsed: Correction,
+    most_grip: f32,
+    /// The speed that it is usually passed at, and the share of that which the cuts so far leave.
+    speed: f32,
+    speed_share: f32,
 }
 
 impl Learner {
     pub fn new(route: &Route) -> Learner {
         let stations = route.profile.corrections.iter().zip(&route.profile.expected);
-        let bounds = stations.map(|(&it, &speed)| (GRIP_RANGE[1] * it.grip, it, speed)).collect();
+        let bounds = stations
+            .map(|(&rehearsed, &speed)| Bounds {
+                rehearsed,
+                most_grip: MOST_GRIP * rehearsed.grip,
+                speed,
+                speed_share: 1.0,
+            })
+            .collect();
         Learner { bounds, seen: vec![Observation::default(); 2 * MEMORY], ..Learner::default() }
     }
 
@@ -54,35 +76,30 @@ impl Learner {
         if self.count == 0 && seen.severity >= CALM {
             return;
         }
-        if self.count == 2 * MEMORY {
-            self.seen.copy_within(MEMORY.., 0);
-            self.count = MEMORY;
-        }
-        (self.seen[self.count], self.count) = (seen, self.count + 1);
+        self.remember(seen);
         let tuning = &briefing.tuning.learning;
-        self.knock += seen.damage * briefing.event.laps.max(1) as f32;
-        let by_knock = if seen.damage > 0.0 {
-            (self.knock / tuning.bottoming.max(1.0)).log10() + 1.0
-        } else {
-            0.0
-        };
-        if seen.severity.max(by_knock) > (self.answers + 1) as f32 && self.answers < MOST_ANSWERS {
-            self.answers += 1;
-            let trouble = Trouble::at_end_of(&self.seen[..self.count]);
-            let cure = trouble.cures().find(|cure| !matches!(cure, Cure::KeepAway(_)));
-            self.slow_down(
-                trouble,
-                cure,
-                CUT * by_knock.clamp(self.answers as f32, 3.0),
-                route,
-                envelope,
-            );
+
+        // A knock is as severe as a near miss at the tuned damage, and one more for each tenfold of it.
+        let mut knock_severity = 0.0;
+        if seen.damage > 0.0 {
+            self.race_damage += seen.damage * briefing.event.laps.max(1) as f32;
+            knock_severity = 1.0 + (self.race_damage / tuning.bottoming.max(1.0)).log10();
         }
-        self.calm_for =
-            if seen.severity < CALM && seen.damage == 0.0 { self.calm_for + seen.dt } else { 0.0 };
-        if self.calm_for > BLAMED[0] + BLAMED[1] {
-            (self.answers, self.knock) = (0, 0.0);
-            let station = route.station_after(seen.mark.index, -BLAMED[0]);
+        let is_worse = seen.severity.max(knock_severity) > (self.answers + 1) as f32;
+        if is_worse && self.answers < MOST_ANSWERS {
+            self.answers += 1;
+            let cut = CUT * knock_severity.clamp(self.answers as f32, MOST_ANSWERS as f32);
+            let incident = Incident::at_end_of(&self.seen[..self.count]);
+            if let Some(cure) = incident.cures().find(|cure| !matches!(cure, Cure::KeepAway(_))) {
+                self.slow_down(incident, cure, cut, route, envelope);
+            }
+        }
+
+        let is_calm = seen.severity < CALM && seen.damage == 0.0 && seen.warning.is_none();
+        self.calm_for = if is_calm { self.calm_for + seen.dt } else { 0.0 };
+        if self.calm_for > BLAMED_BEFORE + BLAMED_AFTER {
+            (self.answers, self.race_damage) = (0, 0.0);
+            let station = route.station_after(seen.mark.index, -BLAMED_BEFORE);
             self.speed_up(station, route, tuning.gain_per_lap);
         }
     }
@@ -91,11 +108,12 @@ impl Learner {
     /// slower, so that no place catches it out twice.
     pub fn note_mishap(&mut self, route: &mut Route, envelope: &Envelope) {
         if self.answers > 0 && self.count > 0 {
-            let trouble = Trouble::at_end_of(&self.seen[..self.count]);
-            self.seen[..self.count].iter().for_each(|it| {
-                self.bounds[it.mark.index].2 = it.speed.min(self.bounds[it.mark.index].2)
-            });
-            self.slow_down(trouble, Some(Cure::SlowAllTheWay), MISHAP_CUT, route, envelope);
+            let incident = Incident::at_end_of(&self.seen[..self.count]);
+            for tick in &self.seen[..self.count] {
+                let usual = &mut self.bounds[tick.mark.index].speed;
+                *usual = usual.min(tick.speed);
+            }
+            self.slow_down(incident, Cure::SlowAllTheWay, MISHAP_CUT, route, envelope);
         }
         self.look_away();
     }
@@ -103,28 +121,37 @@ impl Learner {
     /// Something else than the route guides the car, so nothing can be learnt about it.
     pub fn look_away(&mut self) {
         self.count = 0;
-        (self.calm_for, self.answers, self.knock) = (0.0, 0, 0.0);
+        (self.calm_for, self.answers, self.race_damage) = (0.0, 0, 0.0);
+    }
+
+    fn remember(&mut self, seen: Observation) {
+        if self.count == 2 * MEMORY {
+            self.seen.copy_within(MEMORY.., 0);
+            self.count = MEMORY;
+        }
+        self.seen[self.count] = seen;
+        self.count += 1;
     }
 
     fn slow_down(
         &mut self,
-        trouble: Trouble,
-        cure: Option<Cure>,
+        incident: Incident,
+        cure: Cure,
         cut: f32,
         route: &mut Route,
         envelope: &Envelope,
     ) {
-        let Some(cure) = cure else { return };
-        let first = trouble.slow_down(cure, cut, &self.seen[..self.count], route, envelope);
+        let first = incident.slow_down(cure, cut, &self.seen[..self.count], route, envelope);
         let first = route.line.previous(first);
-        let last = route.station_after(trouble.station, BLAMED[1]);
+        let last = route.station_after(incident.station, BLAMED_AFTER);
         for station in route.line.stretch(first, last) {
-            let (learnt, (most, rehearsed, speed)) =
-                (&mut route.profile.corrections[station], &mut self.bounds[station]);
-            learnt.grip = learnt.grip.max(GRIP_RANGE[0] * rehearsed.grip);
-            learnt.speed_cap = learnt.speed_cap.max(LEAST_SPEED * *speed).min(rehearsed.speed_cap);
-            // Half of the cut can be won back.
-            *most = most.min(learnt.grip * (1.0 + 0.5 * cut));
+            let learnt = &mut route.profile.corrections[station];
+            let Bounds { rehearsed, most_grip, speed, speed_share } = &mut self.bounds[station];
+            // A car that was slow anyway, as after the start, does not show that so little will do.
+            *speed_share = (*speed_share * (1.0 - cut)).max(LEAST_SPEED);
+            learnt.speed_cap = learnt.speed_cap.max(*speed_share * *speed).min(rehearsed.speed_cap);
+            learnt.grip = learnt.grip.max(LEAST_GRIP * rehearsed.grip);
+            *most_grip = most_grip.min(learnt.grip * (1.0 + REGAINED * cut));
         }
         route.profile.revise_stretch(&route.line, envelope, first, last);
     }
@@ -132,15 +159,17 @@ impl Learner {
     /// Raises the grip of the stations that have dropped out of blame's reach since the last tick.
     fn speed_up(&mut self, station: usize, route: &mut Route, gain: f32) {
         const MOST_PER_TICK: usize = 3;
-        let (count, fresh) =
-            (route.line.stations.len(), route.line.steps(self.last_raised, station));
-        if fresh < count - MOST_PER_TICK {
-            for raised in (0..fresh.min(MOST_PER_TICK)).map(|back| (station + count - back) % count)
-            {
-                let grip = &mut route.profile.corrections[raised].grip;
-                *grip = (*grip + gain).min(self.bounds[raised].0);
-            }
-            self.last_raised = station;
+        let count = route.line.stations.len();
+        let fresh = route.line.steps(self.last_raised, station);
+        let has_gone_back = fresh >= count - MOST_PER_TICK;
+        if has_gone_back {
+            return;
         }
+        for back in 0..fresh.min(MOST_PER_TICK) {
+            let raised = (station + count - back) % count;
+            let grip = &mut route.profile.corrections[raised].grip;
+            *grip = (*grip + gain).min(self.bounds[raised].most_grip);
+        }
+        self.last_raised = station;
     }
 }

@@ -1,17 +1,20 @@
 //! What changes in the race: the car's limits as they are now, and the speeds that follow from them.
 
 mod forces;
+mod incident;
 mod learning;
+mod least_squares;
 mod near_miss;
-mod trouble;
+#[cfg(test)]
+mod tests;
 mod tyre_care;
 
 use std::sync::Arc;
 
 use forces::ForceEstimator;
+pub use incident::{Cure, Incident};
 use learning::Learner;
 pub use near_miss::{Cause, Observation};
-pub use trouble::{Cure, Trouble};
 
 use super::control::Control;
 use super::envelope::Envelope;
@@ -22,7 +25,8 @@ use crate::race::View;
 
 /// With another car this near, in metres, a near miss may well be that car's doing.
 const CROWDED: f32 = 8.0;
-/// So many speed limits are revised in each tick, from this many stations ahead back to the car.
+/// The speed limits that are revised in each tick, and the stations ahead from which they work back
+/// to the car.
 const STATIONS_PER_TICK: usize = 4;
 const STATIONS_AHEAD: usize = 200;
 

@@ -1,5 +1,6 @@
 //! All that happens before the race: setup, line and speeds, each refined with the others.
 
+mod checks;
 mod flying_lap;
 mod garage;
 mod handicap;
@@ -9,6 +10,8 @@ mod pit_rehearsal;
 mod rehearsal;
 mod side_rehearsal;
 mod snapshot;
+#[cfg(test)]
+mod tests;
 mod trials;
 
 use std::sync::Arc;
@@ -22,7 +25,6 @@ use snapshot::Disturbance;
 use trials::Trial;
 
 use super::Briefing;
-use super::envelope::Envelope;
 use super::plan::{Corridor, LineSearch, Plan};
 use super::state::State;
 use crate::car::{Adjustment, Component, Setting};
@@ -34,19 +36,12 @@ const GUESSED_SPEED: f32 = 50.0;
 const FLAT: f32 = 0.01;
 /// Rounds of the line search before the setup.
 const ROUGH_ROUNDS: usize = 3;
-/// After it, the search works on so many gates in all, within this range of rounds.
+/// After it, the search works on this many gates in all, within these numbers of rounds.
 const GATE_ROUNDS: usize = 50_000;
-const MAIN_ROUNDS: [usize; 2] = [9, 60];
-/// What is spent on making the lap quicker, and about the most that goes on checking it.
+const FEWEST_ROUNDS: usize = 9;
+const MOST_ROUNDS: usize = 60;
+/// What is spent on making the lap quicker.
 const GAINS: Budget = Budget { laps: 12.0, most_ticks: 40_000 };
-const CHECKS: Budget = Budget { laps: 16.0, most_ticks: 55_000 };
-/// What a race brings: cold tyres, a tow, a greasy road and hot front tyres. A lap is checked in each in turn, until it has been clean in all.
-const DISTURBANCES: [Disturbance; 4] = [
-    Disturbance { tyres: [0.8, 0.85], steps: 11, ..Disturbance::NONE },
-    Disturbance { fuel: 0.1, drag: 0.7, sag: 0.005, ..Disturbance::NONE },
-    Disturbance { grip: 0.97, steps: 11, ..Disturbance::NONE },
-    Disturbance { fuel: 0.5, tyres: [0.8, 0.97], ..Disturbance::NONE },
-];
 
 /// The plan at full pace, and the driver on the grid. It fails on a car whose figures make no sense.
 fn prepare(briefing: &Briefing) -> Result<(Plan, State), String> {
@@ -83,12 +78,12 @@ fn plan(briefing: &Briefing) -> Result<Plan, String> {
     garage.fit_tyres(&rough, track.length() * GUESSED_FUEL_PER_METRE)?;
     garage = garage.sprung(0.0, &rough)?;
     garage.fit(&rough)?;
-    let rounds = (GATE_ROUNDS / search.corridor.gates.len()).clamp(MAIN_ROUNDS[0], MAIN_ROUNDS[1]);
+    let rounds = (GATE_ROUNDS / search.corridor.gates.len()).clamp(FEWEST_ROUNDS, MOST_ROUNDS);
     let line = search.refine(&garage.envelope()?, rounds);
     garage.fit(&line)?;
 
     // Trial laps settle what the envelope cannot foresee.
-    let Trial { mut garage, rehearsal } = trials::best(&garage, &search, &line)?;
+    let Trial { mut garage, rehearsal, .. } = trials::best(&garage, &search, &line)?;
     garage.fill_up(rehearsal.fuel_per_lap, rehearsal.route.lap_time());
 
     // One lap seeks time.
@@ -97,26 +92,9 @@ fn plan(briefing: &Briefing) -> Result<Plan, String> {
     let rehearsal = rehearsal.lap(briefing, &garage.envelope()?, halfway, effort);
     garage.fill_up(rehearsal.fuel_per_lap, rehearsal.route.lap_time());
     let (envelope, fuel_per_lap) = (garage.envelope()?, rehearsal.fuel_per_lap);
-    let Rehearsal { route, search, .. } = checked(briefing, &envelope, rehearsal);
+    let rehearsal = checks::checked(briefing, &envelope, rehearsal);
+    let Rehearsal { route, search, .. } = checks::or_plain(briefing, &envelope, rehearsal);
     let corridor = search.corridor;
     let side_lines = side_rehearsal::side_lines(briefing, &envelope, &corridor, &route).into();
     Ok(Plan { setup: garage.setup, envelope, corridor, route, side_lines, fuel_per_lap })
-}
-
-/// What is clean in only some conditions is not clean.
-fn checked<'a>(
-    briefing: &'a Briefing,
-    envelope: &Envelope,
-    mut it: Rehearsal<'a>,
-) -> Rehearsal<'a> {
-    let (mut ticks, mut clean_laps) = (0, 0);
-    for (lap, &disturbance) in DISTURBANCES.iter().cycle().enumerate() {
-        if clean_laps == DISTURBANCES.len() || (ticks > CHECKS.ticks(&it.route) && lap % 2 == 0) {
-            break;
-        }
-        it = it.lap(briefing, envelope, disturbance, Effort { cures: 10.0, gains: 0 });
-        (ticks, clean_laps) =
-            (ticks + it.ticks, if it.findings.was_changed { 0 } else { clean_laps + 1 });
-    }
-    it
 }

@@ -7,19 +7,28 @@ use crate::driver::plan::{Correction, Line, LineSearch};
 
 /// The suspensions to try, from the one that grips best to the one that lands best.
 const FIRMNESSES: [f32; 4] = [0.0, 0.25, 0.55, 1.0];
-/// Tweaks are tried while all trials stay within this, and each so often while it pays.
+/// Tweaks are tried while all trials stay within this, and each up to this often.
 const TRIALS: Budget = Budget { laps: 15.0, most_ticks: 50_000 };
 const MOST_REPEATS: usize = 2;
 const EFFORT: Effort = Effort { cures: 10.0, gains: 0 };
-/// A wider line is the quickest for this share of the grip, after so many rounds.
-const WARY_GRIP: f32 = 0.8;
-const WARY_ROUNDS: usize = 25;
+/// The wider lines are the quickest for these shares of the grip.
+const WIDER_LINES: [f32; 2] = [0.8, 0.6];
+const WIDER_ROUNDS: usize = 25;
 /// A lap is flat out if this share of it is below the speed limit.
 const FLAT_OUT: f32 = 0.8;
 
+/// A setup and a line, and the lap that they gave.
 pub struct Trial<'a> {
     pub garage: Garage<'a>,
     pub rehearsal: Rehearsal<'a>,
+    /// The line as it was before the lap's cures moved it.
+    search: LineSearch<'a>,
+}
+
+/// The best trial so far, and the ticks that all have taken.
+struct Contest<'a> {
+    best: Trial<'a>,
+    ticks: u32,
 }
 
 pub fn best<'a>(
@@ -27,43 +36,73 @@ pub fn best<'a>(
     search: &LineSearch<'a>,
     line: &Line,
 ) -> Result<Trial<'a>, String> {
-    let mut best = Trial::new(garage.sprung(FIRMNESSES[0], line)?, search.clone())?;
-    let (mut findings, mut ticks) = (best.rehearsal.findings, best.rehearsal.ticks);
-    for &firmness in &FIRMNESSES[1..] {
-        let firmer = garage.sprung(firmness, line)?;
-        if findings.has_bottomed && firmer.setup != best.garage.setup {
-            let next = Trial::new(firmer, search.clone())?;
-            (findings, ticks) = (next.rehearsal.findings, ticks + next.rehearsal.ticks);
-            best.yield_to(next);
-        }
-    }
-    let (is_flat_out, mut search) = (best.is_flat_out(), search.clone());
+    let first = Trial::new(garage.sprung(FIRMNESSES[0], line)?, search.clone())?;
+    let mut contest = Contest { ticks: first.rehearsal.ticks, best: first };
+    contest.try_firmer_springs(garage, line)?;
+    let is_flat_out = contest.best.is_flat_out();
     if is_flat_out {
-        // Near their limit tyres drag much more than on a smooth road, so on an oval a longer way can pay.
-        let (mut wary, mut wider) = (best.garage.envelope()?, search.clone());
-        wary.grip = [WARY_GRIP; 2];
-        wider.start_afresh();
-        wider.refine(&wary, WARY_ROUNDS);
-        if best.yield_to(Trial::new(best.garage.clone(), wider.clone())?) {
-            search = wider;
+        contest.try_wider_lines()?;
+    }
+    for tweak in Tweak::ALL {
+        // Passing on a flat-out lap takes a tow, and that takes revs to spare.
+        if !(is_flat_out && tweak == Tweak::ShorterGears) {
+            contest.try_tweak(tweak)?;
         }
     }
-    // Passing on a flat-out lap takes a tow, and that takes revs to spare.
-    for tweak in Tweak::ALL.into_iter().filter(|&it| !is_flat_out || it != Tweak::ShorterGears) {
-        for _ in 0..MOST_REPEATS {
-            let Some(garage) =
-                best.garage.tweaked(tweak).filter(|_| ticks < TRIALS.ticks(&best.rehearsal.route))
-            else {
-                break;
-            };
-            let next = Trial::new(garage, search.clone())?;
-            ticks += next.rehearsal.ticks;
-            if !best.yield_to(next) {
+    Ok(contest.best)
+}
+
+impl<'a> Contest<'a> {
+    /// Keeps a trial if it costs less than the best, and says whether it did.
+    fn enter(&mut self, trial: Trial<'a>) -> bool {
+        self.ticks += trial.rehearsal.ticks;
+        let is_better = trial.rehearsal.cost < self.best.rehearsal.cost;
+        if is_better {
+            self.best = trial;
+        }
+        is_better
+    }
+
+    /// For as long as the car bottoms.
+    fn try_firmer_springs(&mut self, garage: &Garage<'a>, line: &Line) -> Result<(), String> {
+        let mut has_bottomed = self.best.rehearsal.findings.has_bottomed;
+        for &firmness in &FIRMNESSES[1..] {
+            let firmer = garage.sprung(firmness, line)?;
+            if has_bottomed && firmer.setup != self.best.garage.setup {
+                let trial = Trial::new(firmer, self.best.search.clone())?;
+                has_bottomed = trial.rehearsal.findings.has_bottomed;
+                self.enter(trial);
+            }
+        }
+        Ok(())
+    }
+
+    /// Near their limit tyres drag much more than the envelope says, so on an oval a longer way can pay.
+    fn try_wider_lines(&mut self) -> Result<(), String> {
+        for grip in WIDER_LINES {
+            let (mut envelope, mut search) =
+                (self.best.garage.envelope()?, self.best.search.clone());
+            envelope.grip = [grip; 2];
+            search.start_afresh();
+            search.refine(&envelope, WIDER_ROUNDS);
+            if !self.enter(Trial::new(self.best.garage.clone(), search)?) {
                 break;
             }
         }
+        Ok(())
     }
-    Ok(best)
+
+    /// Again and again, while it pays and there is time.
+    fn try_tweak(&mut self, tweak: Tweak) -> Result<(), String> {
+        for _ in 0..MOST_REPEATS {
+            let has_time = self.ticks < TRIALS.ticks(&self.best.rehearsal.route);
+            let Some(garage) = self.best.garage.tweaked(tweak).filter(|_| has_time) else { break };
+            if !self.enter(Trial::new(garage, self.best.search.clone())?) {
+                break;
+            }
+        }
+        Ok(())
+    }
 }
 
 impl<'a> Trial<'a> {
@@ -71,26 +110,15 @@ impl<'a> Trial<'a> {
         let (briefing, envelope) = (garage.briefing, garage.envelope()?);
         let untried = Correction::new(briefing.tuning.learning.boldness);
         let untried = vec![untried; search.corridor.gates.len()];
-        let rehearsal = Rehearsal::new(&envelope, search, untried);
-        Ok(Trial {
-            garage,
-            rehearsal: rehearsal.lap(briefing, &envelope, Disturbance::NONE, EFFORT),
-        })
+        let rehearsal = Rehearsal::new(&envelope, search.clone(), untried);
+        let rehearsal = rehearsal.lap(briefing, &envelope, Disturbance::NONE, EFFORT);
+        Ok(Trial { garage, rehearsal, search })
     }
 
     fn is_flat_out(&self) -> bool {
         let profile = &self.rehearsal.route.profile;
         let speeds = profile.expected.iter().zip(&profile.speed_limit);
-        speeds.filter(|(speed, limit)| speed < limit).count() as f32
-            > FLAT_OUT * profile.expected.len() as f32
-    }
-
-    /// Becomes the other if that is better, and says whether it was.
-    fn yield_to(&mut self, other: Trial<'a>) -> bool {
-        let is_better = other.rehearsal.cost < self.rehearsal.cost;
-        if is_better {
-            *self = other;
-        }
-        is_better
+        let below_limit = speeds.filter(|(speed, limit)| speed < limit).count();
+        below_limit as f32 > FLAT_OUT * profile.expected.len() as f32
     }
 }

@@ -2,6 +2,7 @@
 //! Stretch by stretch it tries changes of speed, line and feedforward, and keeps those that cost less.
 
 mod cures;
+mod drive;
 mod gains;
 mod lap;
 
@@ -63,7 +64,7 @@ impl<'a> Rehearsal<'a> {
     /// After one more lap.
     pub fn lap(
         self,
-        briefing: &'a Briefing,
+        briefing: &Briefing,
         envelope: &Envelope,
         disturbance: Disturbance,
         effort: Effort,
@@ -72,17 +73,19 @@ impl<'a> Rehearsal<'a> {
         let mut lap = Lap::new(briefing, &felt, self.search, self.route, start, disturbance);
         let (mut findings, count) = (Findings::default(), lap.route.line.stations.len());
         let for_cures = (effort.cures * TICKS_PER_SECOND * lap.route.lap_time()) as u32;
-        let mut on_gains = 0;
+        let mut spent_on_gains = 0;
         for stretch in stretches(&lap) {
-            cures::cure(&mut lap, stretch.clone(), for_cures + on_gains, &mut findings);
-            let (before, due) = (lap.ticks, effort.gains * stretch.end as u32 / count as u32);
-            if due > on_gains {
-                gains::seek(&mut lap, stretch.clone(), before + due - on_gains);
-                on_gains += lap.ticks - before;
-                cures::cure(&mut lap, stretch, for_cures + on_gains, &mut findings);
+            cures::cure(&mut lap, stretch.clone(), for_cures + spent_on_gains, &mut findings);
+            // The ticks for gains are spread evenly over the lap.
+            let due = (effort.gains as usize * stretch.end / count) as u32;
+            if due > spent_on_gains {
+                let before = lap.ticks;
+                gains::seek(&mut lap, stretch.clone(), before + due - spent_on_gains);
+                spent_on_gains += lap.ticks - before;
+                cures::cure(&mut lap, stretch, for_cures + spent_on_gains, &mut findings);
             }
         }
-        let (cost, end) = (lap.best.marks[lap.tick_at(count)].1, &lap.best.end);
+        let (cost, end) = (lap.best.progress[lap.tick_at(count)].cost(), &lap.best.end);
         let fuel_per_lap = end.burnt / end.rollout.driven.max(1.0) * briefing.track.length();
         let Lap { mut route, search, ticks, .. } = lap;
         route.profile.plan(&route.line, envelope);
@@ -93,9 +96,12 @@ impl<'a> Rehearsal<'a> {
 /// The lap in steps, cut just before each braking zone and wherever a stretch would get long. It runs
 /// on over its start, where the car was set down.
 fn stretches(lap: &Lap) -> Vec<Range<usize>> {
-    /// The least and the most seconds of a stretch, and those of running on.
-    const SECONDS: [f32; 2] = [2.5, 10.0];
+    /// In seconds: the shortest and the longest stretch, and the running on.
+    const SHORTEST: f32 = 2.5;
+    const LONGEST: f32 = 10.0;
     const OVERLAP: f32 = 1.5;
+    /// The stations between a cut and its braking zone.
+    const LEAD: usize = 3;
     let Route { line, profile } = &lap.route;
     let is_free = |step: usize| {
         let station = lap.station(step);
@@ -105,8 +111,8 @@ fn stretches(lap: &Lap) -> Vec<Range<usize>> {
     let (mut stretches, mut first, mut seconds) = (Vec::new(), 0, 0.0);
     for step in 1..=last {
         seconds += line.stations[lap.station(step)].length / profile.expected[lap.station(step)];
-        let brakes_soon = is_free(step + 3) && !is_free(step + 4);
-        if step == last || seconds > SECONDS[usize::from(!brakes_soon)] {
+        let brakes_soon = is_free(step + LEAD) && !is_free(step + LEAD + 1);
+        if step == last || seconds > LONGEST || (brakes_soon && seconds > SHORTEST) {
             stretches.push(first..step);
             (first, seconds) = (step, 0.0);
         }
