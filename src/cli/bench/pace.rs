@@ -1,6 +1,8 @@
 //! Our best lap against the best by any of the rivals, each alone in the same car in the real
 //! game; against our best lap in the offline model; and against the reference lap.
 
+mod sweep;
+
 use anyhow::Result;
 
 use crate::car::Level;
@@ -33,11 +35,17 @@ pub struct Args {
     #[arg(long, value_enum, default_value_t)]
     level: Level,
     /// The rivals. Those that have no driver for the car are left out
-    #[arg(long, value_name = "ROBOT", value_delimiter = ',', required_unless_present = "offline")]
+    #[arg(long, value_name = "ROBOT", value_delimiter = ',', required_unless_present_any = ["offline", "sweep"])]
     against: Vec<String>,
     /// Use only the offline model of the game
     #[arg(long, conflicts_with_all = ["against", "prefix", "headers"])]
     offline: bool,
+    /// Only plan, for this many pairs of an installed car and track, and list the furthest from their reference laps
+    #[arg(long, value_name = "PAIRS", conflicts_with_all = ["against", "offline", "car"])]
+    sweep: Option<usize>,
+    /// The same seed gives the same pairs [default: 1]
+    #[arg(long, value_name = "N", requires = "sweep")]
+    seed: Option<u64>,
 }
 
 struct Row {
@@ -55,6 +63,11 @@ pub fn run(args: &Args) -> Result<()> {
         Some(installed) => installed.select_tracks(&args.track)?,
         None => builtin::expand_all(&args.track).into_iter().map(str::to_owned).collect(),
     };
+    if let (Some(count), Some(installed)) = (args.sweep, &installed) {
+        let cars = installed.cars();
+        let pairs = sweep::draw(&cars, &tracks, count, args.seed.unwrap_or(1));
+        return sweep::run(&pairs, |car| entry(args, Some(installed), car));
+    }
     let rows = in_parallel(&tracks, |track| measure(args, installed.as_ref(), track, car))?;
     println!(
         "{:<14}{:>9}{:>9}  {:<10}{:>6}{:>9}{:>11}",
@@ -100,13 +113,8 @@ fn measure(args: &Args, installed: Option<&Installation>, track: &str, car: &str
     Ok(Row { ours: alone(Entrant::ours(car))?, record, offline, gap })
 }
 
-fn race_offline(
-    args: &Args,
-    installed: Option<&Installation>,
-    track: &str,
-    car: &str,
-) -> Result<(CarResult, Gap)> {
-    let entry = Entry {
+fn entry(args: &Args, installed: Option<&Installation>, car: &str) -> Entry {
+    Entry {
         car: Some(car.to_owned()),
         game: Some(args.choice.game),
         rain: Rain::None,
@@ -116,8 +124,16 @@ fn race_offline(
             data: installed.map(|it| it.data.clone()),
             prefix: args.choice.prefix.clone(),
         },
-    };
-    let briefing = &entry.briefings(&[track.to_owned()], LAPS)?[0];
+    }
+}
+
+fn race_offline(
+    args: &Args,
+    installed: Option<&Installation>,
+    track: &str,
+    car: &str,
+) -> Result<(CarResult, Gap)> {
+    let briefing = &entry(args, installed, car).briefings(&[track.to_owned()], LAPS)?[0];
     let mut race = offline::line_up(briefing, 1)?;
     race.run();
     let gap = race.entrants[0].pilot.driver().expect("our driver drives").gap();
