@@ -1,8 +1,11 @@
 use std::cell::Cell;
 use std::sync::LazyLock;
 
+use glam::Vec2;
+
 use super::*;
 use crate::driver::Notebook;
+use crate::geometry::Pose;
 use crate::{Race, Session, Settings, Start, fixtures, race, sim};
 
 const TRACK: &str = "g-track-1";
@@ -86,16 +89,16 @@ fn a_wrapped_pilot_gets_out_of_mishaps_that_hold_a_bare_one_and_has_the_wheel_ag
 }
 
 #[test]
-fn a_pilot_that_has_no_trouble_is_left_alone_even_to_run_dry() {
+fn a_pilot_that_has_no_trouble_is_left_alone_however_little_fuel_it_has() {
     let briefing = briefing();
     let mut race = on_the_grid(&briefing, NeverStuck::new(&briefing, Plodder::default()));
-    race.entrants[0].vehicle.fuel = 1.5;
     while !race.is_over() {
+        // Our own strategy would stop for this.
+        race.entrants[0].vehicle.fuel = 0.5;
         race.tick();
         assert!(race.entrants[0].pilot.1.unstuck_at_the_wheel().is_none(), "{}", race.time());
     }
-    let timing = &race.entrants[0].timing;
-    assert!(!timing.laps.is_empty() && timing.outcome == Some(sim::Outcome::OutOfFuel));
+    assert_eq!(race.entrants[0].timing.outcome, Some(sim::Outcome::Finished));
 }
 
 #[test]
@@ -108,7 +111,8 @@ fn a_wrapped_pilot_is_driven_to_its_box_and_served_as_it_says() {
     race.run();
     let entrant = &race.entrants[0];
     assert_eq!(entrant.timing.outcome, Some(sim::Outcome::Finished));
-    let [service, penalty] = entrant.pits.stops[..] else { panic!("{:?}", entrant.pits.stops) };
+    // Below the level pro, no judge strikes the penalty off.
+    let [service, penalty, ..] = entrant.pits.stops[..] else { panic!("{:?}", entrant.pits.stops) };
     assert!(service.fuel == 1.5 && (300.0..1e4).contains(&service.repair), "{service:?}");
     assert!(penalty.stop_and_go);
 }
@@ -167,16 +171,16 @@ fn a_bare_pilot_can_find_its_box_and_by_default_is_filled_up() {
 fn an_opponent_is_seen_from_the_cars_own_frame() {
     let briefing = briefing();
     let (track, spec) = (fixtures::track(TRACK), briefing.spec());
-    let [own, ahead] = [(track.length() - 5.0, 0.0), (15.0, 2.0)]
-        .map(|(distance, offset)| (distance, track.pose(track.place(distance, offset))));
+    let distance = track.length() - 5.0;
+    let pose = track.pose(track.place(distance, 0.0));
     let other = race::OtherCar {
-        pose: ahead.1,
-        distance: ahead.0,
-        velocity: 10.0 * own.1.forward().perp(),
+        pose: Pose { position: pose.to_world(Vec2::new(20.0, 2.0)), ..pose },
+        distance: 15.0,
+        velocity: 10.0 * pose.forward().perp(),
         raced: track.length() + 15.0,
         ..Default::default()
     };
-    let car = crate::car::CarState { pose: own.1, distance: own.0, ..Default::default() };
+    let car = crate::car::CarState { pose, distance, ..Default::default() };
     let standing = race::Standing { raced: -5.0, ..Default::default() };
     let seen = race::View { time: 0.0, dt: 0.02, car, standing, others: &[other] };
     let Opponent { position, velocity, gap, lead, .. } =
