@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<params name="own_robot" version="1">
+<params name="follower" version="1">
   <!-- The pilot's own constants. -->
   <section name="Pilot">
     <attnum name="pace" unit="%" val="78"/>

@@ -4,7 +4,7 @@
 
 use unstuck::{Briefing, Controls, NeverStuck, Pilot, RacingLine, View};
 
-unstuck::robot!("own_robot", robot);
+unstuck::robot!("follower", robot);
 
 fn robot(briefing: &Briefing) -> NeverStuck<LineFollower> {
     let pilot = LineFollower {

@@ -10,7 +10,7 @@ const VERSION: &str = "1";
 const LONGEST_NAME: usize = 20;
 const BYTES: usize = 64;
 
-pub const NAME_RULE: &str = "a robot's name has up to 20 small letters, digits and underscores, \
+pub const NAME_RULE: &str = "a robot's name has up to 20 small letters and digits, \
     begins with a letter, and is neither unstuck nor human";
 
 /// What `robot!` puts into a library.
@@ -33,13 +33,14 @@ impl Label {
     }
 }
 
-/// Whether it will do for a folder, a file and a symbol on every system.
+/// Whether it will do for a folder, a file and a symbol on every system. Speed Dreams 2.4 loads a robot
+/// with an underscore in its name, but admits it to no race.
 pub const fn is_name(name: &str) -> bool {
     let mut rest = name.as_bytes();
     if !matches!(rest, [b'a'..=b'z', ..]) || matches!(rest, b"unstuck" | b"human") {
         return false;
     }
-    while let [b'a'..=b'z' | b'0'..=b'9' | b'_', others @ ..] = rest {
+    while let [b'a'..=b'z' | b'0'..=b'9', others @ ..] = rest {
         rest = others;
     }
     rest.is_empty() && name.len() <= LONGEST_NAME
@@ -74,7 +75,7 @@ mod tests {
 
     #[test]
     fn the_longest_name_is_found_among_other_bytes() {
-        let name = "a_name_of_20_letters";
+        let name = "anameoftwentyletters";
         let library = [&b"\x7fELF\xff"[..], &Label::new(name).0, b"more"].concat();
         assert_eq!(name_in(&library, OWN_ABI).as_deref(), Ok(name));
     }
@@ -85,6 +86,7 @@ mod tests {
             ("1 win64 mine", "--target i686-pc-windows-gnu"),
             ("2 win32 mine", "format version 2"),
             ("1 win32 ../mine", "not a library"),
+            ("1 win32 my_robot", "not a library"),
             ("1 win32 unstuck", "not a library"),
             ("", "not a library"),
         ] {

@@ -25,10 +25,10 @@ pub const TELEMETRY_FILE: &str = "telemetry.json";
 /// `crate-type = ["cdylib"]`.
 ///
 /// ```ignore
-/// unstuck::robot!("my_robot", |briefing| NeverStuck::new(briefing, MyPilot::default()));
+/// unstuck::robot!("myrobot", |briefing| NeverStuck::new(briefing, MyPilot::default()));
 /// ```
 ///
-/// The name has up to 20 small letters, digits and underscores, and begins with a letter. The function
+/// The name has up to 20 small letters and digits, and begins with a letter. The function
 /// takes a [`&Briefing`](crate::Briefing) and makes a [`Pilot`](crate::Pilot) that is `Send`. It is
 /// called for each car on the grid of each race.
 ///

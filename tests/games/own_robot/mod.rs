@@ -30,20 +30,20 @@ fn finishes_beside_unstuck_with_a_fuel_stop(game: &str) {
     let options = "--laps 4 --against unstuck --cars 2 --telemetry run.csv --out race.html";
     let mut race = race("own_robot", &tuning, &format!("{game} {options}"));
     let result = result(&race.current_dir(&folder).exits(0).out);
-    assert_eq!(result["driver"], "own_robot 1");
+    assert_eq!(result["driver"], "follower 1");
     let field = result["field"].as_array().unwrap();
-    for (driver, stops) in [("unstuck 1", 0), ("own_robot 1", 1), ("own_robot 2", 1)] {
+    for (driver, stops) in [("unstuck 1", 0), ("follower 1", 1), ("follower 2", 1)] {
         let car = field.iter().find(|car| car["driver"] == driver).unwrap();
         assert!(car["finished"] == true && car["pit_stops"] == stops, "{car}");
     }
 
-    assert!(folder.path().join("run.own_robot-2.csv").exists());
+    assert!(folder.path().join("run.follower-2.csv").exists());
     let mut reader = csv::Reader::from_path(folder.path().join("run.csv")).unwrap();
     let rows: Vec<BTreeMap<String, String>> = reader.deserialize().map(Result::unwrap).collect();
-    assert!(rows.iter().all(|row| row["driver"] == "own_robot 1"));
+    assert!(rows.iter().all(|row| row["driver"] == "follower 1"));
     let in_mode = |mode: &str| rows.iter().filter(|row| row["mode"] == mode).count();
     assert!(in_mode("pit") > 0 && in_mode("") > rows.len() / 2);
-    assert_has(&std::fs::read_to_string(folder.path().join("race.html")).unwrap(), "own_robot 2");
+    assert_has(&std::fs::read_to_string(folder.path().join("race.html")).unwrap(), "follower 2");
 }
 
 #[test]
@@ -102,6 +102,6 @@ fn its_library_exports_its_own_entries_and_none_of_unstucks() {
     let mut symbols: Vec<_> = said.out.lines().collect();
     symbols.sort();
     let expected =
-        "moduleInitialize moduleTerminate moduleWelcome own_robot own_robotLabel own_robotShut";
+        "follower followerLabel followerShut moduleInitialize moduleTerminate moduleWelcome";
     assert_eq!(symbols.join(" "), expected);
 }
