@@ -6,11 +6,6 @@
 //! `robot!`; `examples/own_robot/` shows both. Or step a race yourself, as a learner or a search does,
 //! in a [`Session`].
 
-#![cfg_attr(
-    all(feature = "sim", not(feature = "harness")),
-    allow(dead_code, unused_imports, reason = "this build leaves out the robot's other host")
-)]
-
 // Throughout, quantities are SI and angles are radians, unless a name says otherwise. In a car's
 // frame x points forward and y to the left; angles grow anticlockwise; offsets across the road are
 // positive to the left.
@@ -40,8 +35,13 @@ mod physics;
 
 mod race;
 
+#[cfg_attr(
+    all(feature = "sim", not(feature = "harness")),
+    allow(dead_code, reason = "some of it serves only a game")
+)]
 mod driver;
 
+#[cfg(any(feature = "harness", feature = "robot", not(feature = "sim")))]
 mod telemetry;
 mod tuning_files;
 

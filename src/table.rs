@@ -139,6 +139,7 @@ impl<'a> Table<'a> {
     }
 
     /// The lines above the table, without the quotes and empty cells that a spreadsheet adds.
+    #[cfg(feature = "cli")]
     pub fn titles(&self) -> impl Iterator<Item = &str> {
         self.text[..self.start].lines().map(plain)
     }

@@ -23,6 +23,7 @@ pub fn is_circuit(track: &str) -> bool {
 }
 
 /// What the track is called in results and in a game's folders.
+#[cfg(feature = "cli")]
 pub fn name(track: &str) -> String {
     let stem = || Path::new(track).file_stem().unwrap_or_default().to_string_lossy().into_owned();
     seed(track).and_then(Result::ok).map_or_else(stem, |seed| format!("random-{seed}"))

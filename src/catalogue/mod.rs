@@ -14,9 +14,9 @@ pub mod packages;
 mod places;
 mod sources;
 
-pub use lookup::{car, car_for_track, track, track_in};
+pub use lookup::{car, car_for_track, track_in};
 #[cfg(feature = "cli")]
-pub use lookup::{installed_file, is_recording};
+pub use lookup::{installed_file, is_recording, track};
 pub use origin::game_of;
 #[cfg(feature = "cli")]
 pub use sources::Sources;

@@ -11,7 +11,9 @@ use std::str::FromStr;
 
 pub use placing::Placing;
 use serde::{Deserialize, Serialize};
-pub use staging::{Cue, PATIENCE, Staging, Verdict, has_recovered};
+pub use staging::has_recovered;
+#[cfg(feature = "harness")]
+pub use staging::{Cue, PATIENCE, Staging, Verdict};
 
 use crate::geometry::Side;
 

@@ -38,6 +38,7 @@ pub fn excerpt(text: &str) -> String {
 }
 
 /// Text that stays text in an XML or HTML element, or in a double-quoted attribute.
+#[cfg(any(feature = "harness", feature = "robot", not(feature = "sim")))]
 pub fn escape(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }

@@ -2,6 +2,10 @@ use super::{Controls, Service, View};
 use crate::driver::Driver;
 
 /// Keeps our driver out of the public interface.
+#[cfg_attr(
+    not(feature = "cli"),
+    allow(dead_code, reason = "only a recording or a replay looks inside")
+)]
 pub struct AtTheWheel<'a>(pub(crate) &'a Driver);
 
 /// A driver of your own.

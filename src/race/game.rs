@@ -28,7 +28,10 @@ impl Game {
         };
         Conditions { model, level, weather, fuel_factor: 1.0 }
     }
+}
 
+#[cfg(any(feature = "harness", feature = "robot", not(feature = "sim")))]
+impl Game {
     /// Its skill levels, in the order of its own numbers for them.
     pub fn levels(self) -> &'static [Level] {
         match self {

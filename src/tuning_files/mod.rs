@@ -7,6 +7,7 @@ use crate::driver::Tuning;
 use crate::params::{Document, Problem, Section};
 
 /// The file that holds what `install`'s options have set. Users edit the others.
+#[cfg(any(feature = "harness", feature = "robot", not(feature = "sim")))]
 pub const INSTALLED: &str = "installed.xml";
 
 /// One file that applies to a race.
@@ -19,6 +20,7 @@ pub struct Layer {
 
 /// The files that exist for a car, track and slot, lowest layer first. `folders` are the robot's
 /// folders, the installed one before the user's; `slot` is the name of the slot's folder in them.
+#[cfg(any(feature = "harness", feature = "robot", not(feature = "sim")))]
 pub fn layers(folders: &[PathBuf], car: &str, track: &str, slot: &str) -> Vec<Layer> {
     let names = [
         (PathBuf::from("default.xml"), false),
