@@ -164,8 +164,9 @@ fn the_manuals_first_example_suits_each_games_usual_car() {
     let page = manual_page();
     let xml = page.split("```xml\n").nth(1).unwrap().split("```").next().unwrap();
     let document = Document::parse(xml.as_bytes(), Path::new("example")).unwrap();
-    for car in ["car1-trb1", "sc-cavallo-360"] {
-        assert_eq!(Tuning::default().apply(&document, Some(&crate::fixtures::car(car))), []);
+    for name in ["car1-trb1", "sc-cavallo-360"] {
+        let car = crate::catalogue::car(name, None).unwrap();
+        assert_eq!(Tuning::default().apply(&document, Some(&car)), []);
     }
 }
 
