@@ -1,6 +1,5 @@
 //! Why the driver does what it does: in one tick, and over its whole plan.
 
-#[cfg(feature = "harness")]
 mod path;
 
 use glam::Vec2;

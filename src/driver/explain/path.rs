@@ -3,7 +3,9 @@
 use glam::Vec2;
 
 use crate::driver::Driver;
-use crate::geometry::{Pose, wrap_angle};
+#[cfg(feature = "harness")]
+use crate::geometry::Pose;
+use crate::geometry::wrap_angle;
 use crate::race::View;
 
 const HORIZON_S: f32 = 3.0;
@@ -46,6 +48,7 @@ impl Driver {
 
     /// What is left of its escape plan, as poses of the car's middle. The plan itself is for the
     /// rear axle, and holds the whole of the leg that is being driven.
+    #[cfg(feature = "harness")]
     pub fn escape_ahead(&self, view: &View) -> Vec<Pose> {
         /// A winding leg may turn away from the car before it has come this near.
         const NEAR_M: f32 = 4.0;
