@@ -5,6 +5,8 @@ mod corner;
 mod lesson;
 mod passage;
 #[cfg(test)]
+mod sentence_tests;
+#[cfg(test)]
 mod tests;
 
 use std::slice;
