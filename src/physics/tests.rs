@@ -6,7 +6,7 @@ use glam::Vec2;
 use serde::Deserialize;
 
 use super::*;
-use crate::car::{Conditions, Controls, Level, Spec};
+use crate::car::{Conditions, Controls, Level, Model, Spec};
 use crate::fixtures;
 use crate::track::Track;
 
@@ -37,6 +37,7 @@ struct Slack {
     damage: f32,
 }
 
+const TORCS: Slack = Slack { launch: 0.0, damage: 1.0 };
 /// Its tyres chatter as a car moves off, and it counts a touch of the floor as 2 or 3 points or none.
 const SPEED_DREAMS: Slack = Slack { launch: 0.15, damage: 3.5 };
 
@@ -46,11 +47,12 @@ fn stock_spec(car: &str) -> Arc<Spec> {
 
 fn assert_follows(car: &str, manoeuvre: &str) {
     let (track, trace) = (fixtures::track("e-track-4"), format!("traces/{car}-{manoeuvre}.csv"));
-    assert_stays_with(&trace, &track, stock_spec(car), Slack { launch: 0.0, damage: 1.0 });
+    assert_stays_with(&trace, &track, stock_spec(car), TORCS);
 }
 
 /// Drives a trace's controls blind, and asserts that the car stays with the game's all the way.
-fn assert_stays_with(trace: &str, track: &Track, spec: Arc<Spec>, slack: Slack) {
+/// Gives the metres between them at the end.
+fn assert_stays_with(trace: &str, track: &Track, spec: Arc<Spec>, slack: Slack) -> f32 {
     let file = fixtures::data(trace);
     let mut reader = csv::ReaderBuilder::new().comment(Some(b'#')).from_path(file).unwrap();
     let rows: Vec<Row> = reader.deserialize().map(Result::unwrap).collect();
@@ -94,6 +96,7 @@ fn assert_stays_with(trace: &str, track: &Track, spec: Arc<Spec>, slack: Slack) 
             "{trace}: {what} is {ours}, and {theirs} in the game"
         );
     }
+    vehicle.pose().position.distance(Vec2::new(last.x_m, last.y_m))
 }
 
 #[test]
@@ -124,6 +127,42 @@ fn it_reverses_as_in_the_game() {
 #[test]
 fn it_hits_a_wall_as_in_the_game() {
     assert_follows("car1-trb1", "wall");
+}
+
+fn early_spec(car: &str) -> Arc<Spec> {
+    let car = fixtures::read(&fixtures::data(&format!("torcs-1.3.4/cars/{car}.json.gz")));
+    let conditions = Conditions { model: Model::EarlySimuv2, ..Conditions::torcs(Level::SemiPro) };
+    Arc::new(spec(&car, conditions).unwrap())
+}
+
+/// With either law of 1.3.7 in place of that of 1.3.4, a car ends 0.2 to 6 m from the game's.
+fn assert_follows_early(car: &str) {
+    let (track, trace) =
+        (fixtures::track("e-track-4"), format!("torcs-1.3.4/traces/{car}-corner.csv"));
+    let apart = assert_stays_with(&trace, &track, early_spec(car), TORCS);
+    assert!(apart < 0.1, "{trace}: {apart} m apart at the end");
+}
+
+#[test]
+fn it_has_the_free_differential_of_torcs_1_3_4() {
+    assert_follows_early("p406");
+}
+
+#[test]
+fn it_has_the_viscous_coupler_of_torcs_1_3_4() {
+    assert_follows_early("155-DTM");
+}
+
+#[test]
+fn on_a_bank_of_35_degrees_a_car_of_torcs_1_3_4_tilts_by_only_20() {
+    let track = fixtures::odd_track("traps/steep-bank");
+    let [early, later] = [early_spec("p406"), stock_spec("p406")].map(|spec| {
+        let mut vehicle = Vehicle::new(spec, &track, track.place(100.0, 0.0), 0.0);
+        run(&mut vehicle, &track, Controls::PARKED, 0.5);
+        vehicle.attitude().x.abs()
+    });
+    assert!((early - 0.35).abs() < 1e-3, "{early}");
+    assert!(later > 35f32.to_radians() - 0.05, "{later}");
 }
 
 macro_rules! follows_speed_dreams {
