@@ -48,6 +48,7 @@ pub fn run(args: &Args) -> Result<()> {
         println!("{}", installed.game);
         note("program", installed.starter.display());
         note("data", installed.data.display());
+        note("your files", installed.user.as_ref().unwrap_or(&installed.data).display());
         if let Err(error) = measured {
             note("headers", error);
         }

@@ -1,7 +1,8 @@
 //! The saved races that list drivers who are gone. TORCS drops every car behind one whose robot is
 //! missing, and Speed Dreams leaves the driver out.
 
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use super::drivers::Driver;
 use crate::catalogue::contents::names_in;
@@ -11,7 +12,6 @@ use crate::race::Game;
 
 /// What to say of each race that lists a driver of the `robot`, or one of those `removed`.
 pub fn remarks(installed: &Installation, robot: &str, removed: &[Driver]) -> Vec<String> {
-    let folder = installed.user.as_ref().unwrap_or(&installed.data).join("config/raceman");
     let is_gone = |listed: &Section| {
         let text = |key| listed.attribute(key).map_or("", |it| it.value.as_str());
         let is_it = |driver: &Driver| {
@@ -35,7 +35,19 @@ pub fn remarks(installed: &Installation, robot: &str, removed: &[Driver]) -> Vec
              Configure in the game"
         }
     };
-    let names = names_in(&folder).into_iter().filter(|name| name.ends_with(".xml"));
-    let races = names.map(|name| folder.join(name)).filter(|file| lists_any(file));
+    let races = files(installed).into_values().filter(|file| lists_any(file));
     races.map(|race| format!("{} still lists {remark}.", race.display())).collect()
+}
+
+/// By name. A race in the user's folder hides the game's own of that name. TORCS 1.3.4 saves in
+/// either, depending on whether it is run as administrator.
+fn files(installed: &Installation) -> BTreeMap<String, PathBuf> {
+    let mut files = BTreeMap::new();
+    for root in std::iter::once(&installed.data).chain(&installed.user) {
+        let folder = root.join("config/raceman");
+        for name in names_in(&folder).into_iter().filter(|name| name.ends_with(".xml")) {
+            files.insert(name.clone(), folder.join(name));
+        }
+    }
+    files
 }

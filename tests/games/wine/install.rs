@@ -113,7 +113,11 @@ fn what_windows_diverts_from_an_old_torcs_is_found() {
         <attstr name='module' val='unstuck'/></section></section></params>";
     put(&store.join(&below_drive).join("config/raceman/quickrace.xml"), race);
     assert_has(&run("list --json").out, r"AppData\\Local\\VirtualStore\\Program Files\\old");
+    // As the game saves it when it is run as administrator.
+    put(&game.path().join("config/raceman/champ.xml"), race);
     run("install");
-    assert_has(&run("uninstall").out, "quickrace.xml");
+    let said = run("uninstall").out;
+    assert_has(&said, "quickrace.xml");
+    assert_has(&said, "champ.xml");
     fs::remove_dir_all(store).unwrap();
 }
