@@ -50,7 +50,7 @@ def steps_per_second(name: str) -> float:
 
 def lap_steps_per_second(**options: Any) -> float:
     """Over the expert's race, so that a camera has the whole track to draw."""
-    env = unstuck.RaceEnv(**gymnasium.spec(RACE).kwargs | options)
+    env = unstuck.RaceEnv(**options)
     env.reset(seed=0)
     actions, is_over = [], False
     while not is_over:
@@ -65,7 +65,7 @@ def lap_steps_per_second(**options: Any) -> float:
 
 def vector_steps_per_second(threads: int) -> float:
     envs = unstuck.RaceVectorEnv(BATCH, threads, start="random")
-    actions = np.tile(np.array([0.0, 0.3, 0.0], np.float32), (BATCH, 1))
+    actions = np.tile(np.array([0.0, 0.3], np.float32), (BATCH, 1))
 
     def spell() -> float:
         envs.reset(seed=0)

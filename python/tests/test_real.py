@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 import sys
 
 import gymnasium
@@ -73,6 +74,32 @@ def test_a_wreck_is_named_and_a_reset_starts_anew():
     env.close()
     with pytest.raises(RuntimeError, match="call reset"):
         env.step([0, 0])
+
+
+@needs_program
+def test_no_copy_of_the_game_is_left_where_terminate_kills_as_on_windows(monkeypatch, tmp_path):
+    monkeypatch.setattr(subprocess.Popen, "terminate", subprocess.Popen.kill)
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    env = make()
+    for _ in range(2):
+        env.reset()
+        assert len(list(tmp_path.iterdir())) == 1
+    env.close()
+    assert not list(tmp_path.iterdir())
+
+
+@needs_speed_dreams
+def test_backing_over_the_line_earns_no_lap():
+    env = make(game="speed-dreams", track="random:3", prefix=SPEED_DREAMS, early_stop=False)
+    env.reset(seed=0)
+    rewards = []
+    for pedal, is_past_the_line in [(0.4, True), (-0.4, False)]:
+        while (env.sensors()["distFromStart"] < 200) != is_past_the_line:
+            _, reward, terminated, *_ = env.step([0, pedal])
+            rewards.append(reward)
+            assert not terminated
+    env.close()
+    assert max(rewards) < 5
 
 
 @needs_program

@@ -43,9 +43,10 @@ INFO = {
 RECOVERY = {"start": "mishap", "until_recovered": True, "early_stop": False, "max_seconds": 60.0}
 
 
-def test_every_option_keeps_its_default():
-    assert {name: getattr(unstuck.Options(), name) for name in DEFAULTS} == DEFAULTS
-    assert gymnasium.spec("unstuck/Recovery-v0").kwargs == RECOVERY
+def test_every_option_keeps_its_default_in_the_first_environments():
+    for version, expected in [("Race-v0", DEFAULTS), ("Recovery-v0", DEFAULTS | RECOVERY)]:
+        options = unstuck.Options(**gymnasium.spec(f"unstuck/{version}").kwargs)
+        assert {name: getattr(options, name) for name in DEFAULTS} == expected
 
 
 def test_an_environment_keeps_its_spaces_and_answers():

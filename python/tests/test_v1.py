@@ -107,7 +107,19 @@ def test_the_seed_shuffles_the_grid(race):
 
 def test_it_keeps_its_spaces():
     sizes = [make(name).observation_space.shape for name in (RACE, RECOVERY)]
-    assert sizes == [(84,), (45,)] and unstuck.Options().pedals == "two"
+    assert sizes == [(84,), (45,)]
+
+
+def test_the_classes_have_its_defaults():
+    def episode(env):
+        env.reset(seed=0)
+        return [env.step(np.full(env.action_space.shape, 0.5))[:2] for _ in range(20)]
+
+    # The manual's table of options.
+    table = {"pedals": "one", "reward": "race", "setup": "stock", "start": "shuffled"}
+    assert {name: getattr(unstuck.Options(), name) for name in table} == table
+    np.testing.assert_equal(episode(unstuck.RaceEnv()), episode(gymnasium.make(RACE)))
+    np.testing.assert_equal(episode(unstuck.RaceVectorEnv()), episode(gymnasium.make_vec(RACE)))
 
 
 def test_a_centre_line_keeps_its_figures_and_a_bad_one_names_its_remedy(tmp_path):

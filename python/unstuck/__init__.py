@@ -34,7 +34,7 @@ def parallel_env(learners: int = 2, **options: Any) -> "RaceParallelEnv":
         from ._parallel import RaceParallelEnv
     except ModuleNotFoundError as error:
         raise ModuleNotFoundError(f"{error}: parallel_env needs `pip install pettingzoo`") from None
-    return RaceParallelEnv(learners, **_VERSIONS["Race-v1"] | options)
+    return RaceParallelEnv(learners, **options)
 
 
 def tracks() -> list[str]:

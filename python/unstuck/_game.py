@@ -1,6 +1,7 @@
 """One race in a real game: the program `unstuck race --clients 1`, and the socket to it."""
 
 import json
+import os
 import re
 import shutil
 import socket
@@ -8,8 +9,9 @@ import subprocess
 import threading
 import weakref
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
+_COMMAND = ("race", "--clients=1", "--port=0", "--json", "--end-on-input")
 _LOOPBACK = "127.0.0.1"
 _LISTENING = re.compile(r"listening on UDP [\d.]+:(\d+)")
 _MOST_BYTES = 4096
@@ -30,16 +32,15 @@ class Game:
         self.close = weakref.finalize(self, held.close)
         self._process = held.enter_context(
             subprocess.Popen(
-                [program, "race", "--clients=1", "--port=0", "--json", *arguments],
-                stdin=subprocess.DEVNULL,
+                [program, *_COMMAND, *arguments],
+                stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
                 encoding="utf-8",
                 errors="replace",
             )
         )
-        # The program then ends the game, and clears up after it.
-        held.callback(self._process.terminate)
+        held.callback(_ask_to_end, self._process)
         self._socket = held.enter_context(socket.socket(type=socket.SOCK_DGRAM))
         self._socket.settimeout(_BETWEEN_LOOKS_S)
         self._said: list[str] = []
@@ -96,3 +97,13 @@ class Game:
     def _failure(self) -> RuntimeError:
         status, said = self._process.wait(), "".join(self._said).strip()
         return RuntimeError(f"`unstuck race` has ended with status {status}: {said}")
+
+
+def _ask_to_end(process: subprocess.Popen[str]) -> None:
+    """Have the program end the game and remove its copy, which `terminate` prevents on Windows.
+
+    Closing the pipe is not enough, since a forked worker may hold it open too.
+    """
+    if process.stdin is not None:
+        with suppress(OSError):  # It has ended by itself.
+            os.write(process.stdin.fileno(), b"\n")

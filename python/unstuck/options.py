@@ -21,7 +21,7 @@ _MOST_RAYS = 100_000
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
-    """The keywords of all environments, with the defaults of `Race-v0`."""
+    """The keywords of all environments, with the defaults of `Race-v1`."""
 
     track: Name | Sequence[Name] = "g-track-1"
     """A built-in track, `random:SEED`, or a file: a track's XML, a centre line's CSV or a
@@ -46,26 +46,27 @@ class Options:
     """Keeps the expert's centre on the road, where the range finders work."""
     params: Name | None = None
     """A tuning file for the expert, the opponents and their setups."""
-    setup: Literal["unstuck", "stock"] = "unstuck"
+    setup: Literal["unstuck", "stock"] = "stock"
     """The setup that unstuck chooses for the track, or the car as it comes."""
-    start: Start = "grid"
+    start: Start = "shuffled"
     """`grid`, `shuffled`, `random`, `mishap`, a kind of mishap, or a distance, offset, angle and
     speed."""
     gears: Literal["automatic", "manual"] = "automatic"
     """`manual` adds gear and clutch to the action."""
-    pedals: Literal["two", "one"] = "two"
+    pedals: Literal["two", "one"] = "one"
     """`one` pushes the car forwards if positive; if negative it brakes, and then reverses."""
     step_seconds: float = 0.02
     """How long an action is held: a multiple of 0.02."""
     sensors: Sequence[str] = (
         "angle",
-        "track",
         "trackPos",
         "speedX",
         "speedY",
-        "speedZ",
-        "wheelSpinVel",
-        "rpm",
+        "yawRate",
+        "slip",
+        "curvature",
+        "width",
+        "track",
         "opponents",
     )
     """What an observation is made of: SCR's sensors, `curvature`, `width`, `yawRate`,
@@ -80,7 +81,7 @@ class Options:
     """The height and width of a picture from the driver's seat. An observation is then a dict."""
     noisy: bool = False
     """Adds SCR's noise to `track` and `opponents`."""
-    reward: Literal["gym_torcs", "progress", "race"] = "gym_torcs"
+    reward: Literal["gym_torcs", "progress", "race"] = "race"
     """`progress` is the metres gained along the centre line. `race` takes off costs for time,
     damage and failure."""
     early_stop: bool = True
@@ -91,7 +92,7 @@ class Options:
     """Truncates after this much simulated time."""
     max_episode_steps: int | None = None
     """Truncates after this many steps."""
-    report_ending: bool = False
+    report_ending: bool = True
     """Adds `ending` to `info`: why the episode has ended, or an empty string."""
     friction: Factor = 1.0
     """Multiplies the learners' grip. Of a least and a most, each episode draws a value between."""
