@@ -5,9 +5,11 @@ use crate::driver::Situation;
 /// Touching the clutch during a shift keeps the game from opening it and closing the throttle.
 const SHIFTING_CLUTCH: f32 = 0.02;
 /// The furthest that the clutch opens while it still passes all torque; the engine then runs well
-/// ahead of the wheels, where it is stronger. It opens to the second figure, which passes three
-/// quarters, for an engine that gives less than this share of what it could.
-const LAUNCH_CLUTCH: [f32; 2] = [0.65, 0.75];
+/// ahead of the wheels, where it is stronger.
+const LAUNCH_CLUTCH: f32 = 0.65;
+/// It opens to this, which passes three quarters, for an engine that labours.
+const LABOURING_CLUTCH: f32 = 0.75;
+/// An engine labours if it gives less than this share of the torque that it could.
 const LABOURING: f32 = 0.85;
 /// The clutch slips up to this share of the limiter's speed.
 const LAUNCH_UNTIL: f32 = 0.5;
@@ -17,7 +19,7 @@ const DOWNSHIFT_MARGIN: f32 = 1.075;
 const LATEST_UPSHIFT: f32 = 0.992;
 
 /// To spare the engine, a higher gear is taken if it gives this multiple of the force that is
-/// wanted, and no sooner than so many seconds after the last shift.
+/// wanted, and no sooner than this many seconds after the last shift.
 const THRIFT_MARGIN: f32 = 1.6;
 const THRIFT_PAUSE: f32 = 0.5;
 
@@ -50,24 +52,23 @@ impl Gearbox {
         if wanted != self.gear {
             (self.gear, self.since_shift) = (wanted, 0.0);
         }
-        let is_launching = self.gear.abs() == 1
-            && spec.engine_speed(self.gear, speed) < LAUNCH_UNTIL * spec.engine.limiter;
-        let revs = LAUNCH_UNTIL * spec.engine.limiter;
-        let [torque, best] =
-            [now.car.engine_speed.min(revs), revs].map(|it| spec.engine.torque(it, 1.0));
-        let is_labouring = torque < LABOURING * best;
+        let launch_revs = LAUNCH_UNTIL * spec.engine.limiter;
+        let is_launching =
+            self.gear.abs() == 1 && spec.engine_speed(self.gear, speed) < launch_revs;
+        let torque = spec.engine.torque(now.car.engine_speed.min(launch_revs), 1.0);
+        let is_labouring = torque < LABOURING * spec.engine.torque(launch_revs, 1.0);
         let is_shifting = now.car.gear != self.gear
             || self.since_shift <= spec.drivetrain.shift_time + 2.0 * now.view.dt;
-        (
-            self.gear,
-            if is_launching {
-                LAUNCH_CLUTCH[usize::from(is_flat_out && is_labouring)]
-            } else if is_shifting {
-                SHIFTING_CLUTCH
-            } else {
-                0.0
-            },
-        )
+        let clutch = if is_launching && is_flat_out && is_labouring {
+            LABOURING_CLUTCH
+        } else if is_launching {
+            LAUNCH_CLUTCH
+        } else if is_shifting {
+            SHIFTING_CLUTCH
+        } else {
+            0.0
+        };
+        (self.gear, clutch)
     }
 
     fn forward_gear(&self, now: &Situation, thrift: Option<Thrift>) -> i32 {

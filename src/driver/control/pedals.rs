@@ -124,10 +124,8 @@ fn brake_each_wheel(
     let most: [f32; 4] = array::from_fn(|wheel| most[wheel] - inertial[wheel]);
     if spec.features.stability_control {
         // The game gives both rear wheels the right one's pressure.
-        let both = lerp([forces[2].min(forces[3]), forces[2].max(forces[3])], STRONGER_WHEEL_SHARE);
-        forces[2..].fill(
-            both.min(lerp([most[2].min(most[3]), most[2].max(most[3])], STRONGER_WHEEL_SHARE)),
-        );
+        let both = for_both([forces[2], forces[3]]).min(for_both([most[2], most[3]]));
+        forces[2..].fill(both);
     }
     // The engine brakes the driven wheels alike, and no harder than they bear on average.
     let driven = spec.drivetrain.driven_wheels();
@@ -152,19 +150,20 @@ fn brake_limit(now: &Situation, tyres: &Tyres, from_engine: f32, inertial: [f32;
     }
     let (tuning, driven) = (&now.briefing.tuning.control, now.spec.drivetrain.driven_wheels());
     let rolling = now.car.velocity.x.signum();
-    let [front, rear] =
-        [(0, tuning.front_brake_slip), (2, tuning.rear_brake_slip)].map(|(first, slip)| {
-            let [right, left] = [first, first + 1].map(|wheel| {
-                let engine_share =
-                    if driven.contains(&wheel) { from_engine / driven.len() as f32 } else { 0.0 };
-                (engine_share
-                    - inertial[wheel]
-                    - rolling * bearable(now, tyres, wheel, rolling * slip))
-                    / brake_force(now, wheel).max(1.0)
-            });
-            lerp([right.min(left), right.max(left)], STRONGER_WHEEL_SHARE)
-        });
+    let most_pedal = |wheel: usize, slip: f32| {
+        let engine_share =
+            if driven.contains(&wheel) { from_engine / driven.len() as f32 } else { 0.0 };
+        let tyre_holds = -rolling * bearable(now, tyres, wheel, rolling * slip);
+        (engine_share - inertial[wheel] + tyre_holds) / brake_force(now, wheel).max(1.0)
+    };
+    let front = for_both([0, 1].map(|wheel| most_pedal(wheel, tuning.front_brake_slip)));
+    let rear = for_both([2, 3].map(|wheel| most_pedal(wheel, tuning.rear_brake_slip)));
     front.min(rear)
+}
+
+/// One value for two wheels that would each like their own.
+fn for_both([right, left]: [f32; 2]) -> f32 {
+    lerp([right.min(left), right.max(left)], STRONGER_WHEEL_SHARE)
 }
 
 /// A wheel's braking force at full pedal.

@@ -39,7 +39,7 @@ const QUICK_MEMORY: f32 = 0.22;
 /// The share of its grip from which a tyre's curve counts as flat.
 const KNEE: f32 = 0.85;
 /// Beyond that, the slip that is asked for at once, for each further share of the grip.
-const SLIP_BEYOND_KNEE: f32 = 0.2;
+const SLIP_BEYOND_KNEE: f32 = 0.3;
 /// The wheel stays still while that costs less than this share of the front tyres' grip.
 const FORCE_TOLERANCE: f32 = 0.025;
 /// However flat the curve, it stays no further than this from the wanted angle, in radians.

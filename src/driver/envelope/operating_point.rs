@@ -75,28 +75,42 @@ impl Envelope {
 
     /// The highest speed at which the car holds its path through a point, if that is below `enough`.
     pub fn cornering_speed(&self, point: &PathPoint, enough: f32) -> f32 {
+        /// A squared speed, and the newtons by which the turn then takes more than the grip.
+        #[derive(Clone, Copy)]
+        struct Probe {
+            squared: f32,
+            excess: f32,
+        }
         const REFINEMENTS: usize = 6;
-        // Nearly straight in the squared speed, so false position closes in quickly.
-        let excess = |squared: f32| self.operating_point(point, squared.sqrt()).excess_side_force();
-        let mut high = (enough * enough, excess(enough * enough));
-        if high.1 <= 0.0 {
+        /// Easing the end that stays, by this factor, keeps it from holding the search back.
+        const EASING: f32 = 0.8;
+        let probe = |squared: f32| Probe {
+            squared,
+            excess: self.operating_point(point, squared.sqrt()).excess_side_force(),
+        };
+        let mut high = probe(enough * enough);
+        if high.excess <= 0.0 {
             return enough;
         }
         // Steep banking can be too much for a car at rest, but is no reason to stop.
-        let mut low = (1.0, excess(1.0).min(-1.0));
-        let mut guess = low.0;
+        let mut low = probe(1.0);
+        low.excess = low.excess.min(-1.0);
+        // The excess is nearly straight in the squared speed, so false position closes in quickly.
+        let mut guess = low.squared;
         for _ in 0..REFINEMENTS {
-            guess = low.0 + (high.0 - low.0) * low.1 / (low.1 - high.1);
-            let found = (guess, excess(guess));
-            if found.1.abs() < 1.0 {
+            let span = high.squared - low.squared;
+            guess = low.squared + span * low.excess / (low.excess - high.excess);
+            let found = probe(guess);
+            if found.excess.abs() < 1.0 {
                 break;
             }
-            // Easing the end that stays keeps it from holding the search back.
-            (low, high) = if found.1 > 0.0 {
-                ((low.0, 0.8 * low.1), found)
+            if found.excess > 0.0 {
+                high = found;
+                low.excess *= EASING;
             } else {
-                (found, (high.0, 0.8 * high.1))
-            };
+                low = found;
+                high.excess *= EASING;
+            }
         }
         guess.sqrt()
     }

@@ -63,9 +63,9 @@ impl VelocityProfile {
             let reached = self
                 .driven(line, envelope, index, self.expected[index])
                 .min(self.speed_limit[next]);
-            if (std::mem::replace(&mut self.expected[next], reached) - reached).abs() < 1e-3
-                && step >= count
-            {
+            let is_settled = (self.expected[next] - reached).abs() < 1e-3;
+            self.expected[next] = reached;
+            if is_settled && step >= count {
                 break;
             }
         }

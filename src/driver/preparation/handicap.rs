@@ -11,9 +11,9 @@ use crate::driver::state::State;
 use crate::physics::Vehicle;
 use crate::race::{Event, Standing};
 
-/// Its best lap is the best of so many, in which tyres that have heat come to their best.
+/// Its best lap is the best of this many, in which tyres that have heat come to their best.
 const LAPS: u32 = 3;
-/// It starts on its line, so many metres before the start line.
+/// It starts on its line, this many metres before the start line.
 const GRID: f32 = 25.0;
 /// Laps that take this multiple of the plan's have failed.
 const PATIENCE: f32 = 1.5;

@@ -9,12 +9,13 @@ use crate::driver::plan::{Correction, Corridor, LineSearch, Route, SideLine, Sid
 use crate::geometry::Side;
 use crate::track::{Place, Track};
 
-/// A side line may swing over this share of the road, but at least over so many metres.
+/// A side line may swing over this share of the road, but at least over this many metres.
 const BAND_SHARE: f32 = 0.12;
 const LEAST_BAND: f32 = 1.1;
 /// A car that changes lane strays further than one on the racing line. So a side line stays this
-/// many metres inside that line's corridor, and the car's side so many from a wall.
+/// many metres inside that line's corridor.
 const EDGE_MARGIN: f32 = 0.3;
+/// In metres, between the car's side and a wall.
 const WALL_MARGIN: f32 = 1.3;
 const EFFORT: Effort = Effort { cures: 8.0, gains: 0 };
 

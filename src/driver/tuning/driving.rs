@@ -46,7 +46,7 @@ tunables! {
             /// How fast it corrects its direction of travel. Keep it about three times the line gain.
             course_gain: "course gain" = 5.0 "/s", 1.0..=15.0;
             /// How fast it corrects its rate of turn. Too much shakes the wheel.
-            yaw_gain: "yaw gain" = 10.0 "/s", 2.0..=60.0;
+            yaw_gain: "yaw gain" = 16.0 "/s", 2.0..=60.0;
             /// How hard it steers against a sliding tail.
             slide_gain: "slide gain" = 3.0 "/s", 0.0..=20.0;
         }
