@@ -82,7 +82,7 @@ pub fn result_of_classes(
     name: impl Fn(usize) -> String,
 ) -> RaceResult {
     let mut field: Vec<CarResult> = (race.entrants.iter().enumerate())
-        .map(|(index, Entrant { timing, vehicle, pits, .. })| CarResult {
+        .map(|(index, Entrant { timing, pits, .. })| CarResult {
             driver: name(index),
             car: car(index),
             position: 0,
@@ -100,7 +100,7 @@ pub fn result_of_classes(
             penalties: Some(pits.penalties),
             touched_wall: Some(timing.touched_wall),
             touched_car: Some(timing.touched_car),
-            damage: vehicle.damage.round(),
+            damage: timing.damage.round(),
             laps: (timing.laps.iter())
                 .map(|lap| LapResult { time_s: to_ms(lap.seconds), valid: lap.is_valid })
                 .collect(),

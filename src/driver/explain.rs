@@ -4,9 +4,10 @@ mod path;
 
 use glam::Vec2;
 
+use super::limits::Limit;
 use super::plan::{Correction, Plan, VelocityProfile};
 use super::preparation::Gap;
-use super::{Briefing, Driver, Mode, racecraft};
+use super::{Briefing, Driver, racecraft};
 use crate::car::{GRAVITY, Setup};
 use crate::geometry::Side;
 use crate::race::View;
@@ -15,23 +16,6 @@ use crate::race::View;
 const AT_TARGET: f32 = 0.7;
 /// A margin that takes a smaller share of the speed is not worth naming.
 const LEAST_MARGIN: f32 = 0.03;
-
-/// What keeps the car from going faster.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Limit {
-    Power,
-    /// The driven wheels' grip.
-    Traction,
-    /// A corner, or the braking for one.
-    Corner,
-    /// The same, for a driver that is set to hold back.
-    Pace,
-    Traffic,
-    Pit,
-    Fuel,
-    Heat,
-    Recovery,
-}
 
 /// What sets the planned speed at one station.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -97,13 +81,6 @@ pub struct LimitedSpeed {
     pub reason: Reason,
 }
 
-impl Limit {
-    pub fn name(self) -> &'static str {
-        ["power", "traction", "corner", "pace", "traffic", "pit", "fuel", "heat", "recovery"]
-            [self as usize]
-    }
-}
-
 impl Reason {
     pub fn name(self) -> &'static str {
         ["power", "traction", "braking", "grip", "crest", "steering lock", "wall", "margin"]
@@ -116,28 +93,32 @@ impl Driver {
     pub fn explain(&self, view: &View) -> Explanation {
         let (state, briefing) = (&self.state, &self.prepared.briefing);
         let (now, reference) = (state.estimate.situation(view, briefing), state.reference);
-        // Braking begins below a falling target, by as much as it falls while the pedals answer.
-        let fall = reference.acceleration.min(0.0) / briefing.tuning.control.speed_gain;
-        let is_at_target = view.car.velocity.length() > reference.speed + fall - AT_TARGET;
         let planned_speed =
             now.route.profile.expected[now.route.line.mark(view.car.distance).index];
-        let limited_by = match self.mode() {
-            _ if self.is_recovering() => Limit::Recovery,
-            Mode::Pit => Limit::Pit,
-            Mode::Traffic if is_at_target => Limit::Traffic,
-            Mode::Save if state.racecraft.is_sparing_engine() => Limit::Heat,
-            Mode::Save if is_at_target => Limit::Fuel,
-            _ if state.control.is_flat_out() => Limit::Power,
-            _ if now.envelope.effort < 1.0 => Limit::Pace,
-            _ if is_at_target => Limit::Corner,
-            _ => Limit::Traction,
-        };
         Explanation {
             target_speed: reference.speed.min(planned_speed),
             target_offset: now.place.offset - reference.cross_track_error,
-            limited_by,
+            limited_by: self.limited_by(view),
             grip: state.estimate.grip(),
             slips: state.control.tyres().each.map(|tyre| tyre.slip),
+        }
+    }
+
+    /// The name of the least limit, unless the car cannot reach even that.
+    fn limited_by(&self, view: &View) -> Limit {
+        let (state, limit) = (&self.state, self.state.reference.limit());
+        let is_at_target = view.car.velocity.length() > limit.aim() - AT_TARGET;
+        let holds_back = state.estimate.envelope.effort < 1.0;
+        if state.recovery.has_controls() {
+            Limit::Recovery
+        } else if state.control.is_flat_out() {
+            Limit::Power
+        } else if holds_back && (!is_at_target || limit.name == Limit::Corner) {
+            Limit::Pace
+        } else if is_at_target {
+            limit.name
+        } else {
+            Limit::Traction
         }
     }
 

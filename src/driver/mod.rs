@@ -7,6 +7,7 @@ mod estimate;
 #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the program shows a plan"))]
 mod explain;
 mod guesswork;
+mod limits;
 mod mode;
 mod pacing;
 mod perception;
@@ -16,6 +17,7 @@ mod racecraft;
 mod recovery;
 mod reference;
 mod rollout;
+mod safety;
 #[cfg(feature = "sim")]
 mod safety_driver;
 mod situation;
@@ -23,6 +25,7 @@ mod situation;
 mod skid_pad;
 mod state;
 mod tuning;
+mod world;
 
 use std::sync::Arc;
 
@@ -36,7 +39,6 @@ use plan::Plan;
 pub use preparation::Gap;
 use preparation::Groundwork;
 pub use preparation::Notebook;
-pub use racecraft::ForecastRecord;
 pub use recovery::Reading;
 use reference::Reference;
 #[cfg(feature = "sim")]
@@ -147,10 +149,10 @@ impl Driver {
         self.state.recovery.mode().is_some()
     }
 
-    /// How its forecasts of other cars have fared.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
-    pub fn forecast_record(&self) -> ForecastRecord {
-        self.state.racecraft.forecast_record()
+    /// The litres that it expects to burn in a lap.
+    #[cfg(feature = "cli")]
+    pub fn fuel_per_lap(&self) -> f32 {
+        self.prepared.plan.fuel_per_lap
     }
 
     /// What the left, front, right and rear range sensors see.

@@ -1,6 +1,7 @@
 use glam::Vec2;
 
 use super::envelope::PathPoint;
+use super::limits::{Limit, SpeedLimit};
 use super::plan::Feedforward;
 use crate::car::CarState;
 use crate::geometry::ramp;
@@ -19,6 +20,10 @@ pub struct Reference {
     pub speed: f32,
     /// How fast `speed` changes for a car that holds it.
     pub acceleration: f32,
+    /// The limit that has set those two.
+    pub limited_by: Limit,
+    /// A limit from below: the speed that a steep bank needs. Only what must stop the car goes under it.
+    pub least_speed: f32,
     /// What has been learnt on this very path, at its usual speed.
     pub feedforward: Feedforward,
     /// While the engine is spared: the revs to keep below, in rad/s.
@@ -37,28 +42,40 @@ impl Reference {
         curvature * (1.0 - ramp(curvature.signum() * self.cross_track_error, [0.0, FADED]))
     }
 
-    /// Slows for something `distance` ahead that is to be reached at no more than `speed`, braking
-    /// at `deceleration`.
-    pub fn slow_for(&mut self, distance: f32, speed: f32, deceleration: f32) {
-        let allowed = (speed * speed + 2.0 * deceleration * distance.max(0.0)).sqrt();
-        if allowed < self.speed {
-            (self.speed, self.acceleration) =
-                (allowed, if distance > 0.0 { -deceleration } else { 0.0 });
-        }
+    /// The least of the limits so far.
+    pub fn limit(&self) -> SpeedLimit {
+        SpeedLimit { name: self.limited_by, speed: self.speed, acceleration: self.acceleration }
     }
 
-    /// Asks for less speed once the car runs more than `allowed` metres wide in a turn. `grip` is in m/s².
-    pub fn ease_if_wide(&mut self, car: &CarState, grip: f32, allowed: f32) {
-        /// The turn takes this share of the grip, and the error is judged so many seconds on.
-        const TURNING: f32 = 0.4;
-        const PREVIEW: f32 = 0.4;
-        /// Over a further metre of error it comes to ask for this many m/s less than it has.
-        const EASING: f32 = 1.5;
+    /// Keeps one more limit.
+    pub fn obey(&mut self, mut limit: SpeedLimit) {
+        if limit.speed < self.least_speed && limit.name.yields_to_a_bank() {
+            limit = SpeedLimit::steady(limit.name, self.least_speed);
+        }
+        let least = self.limit().least(limit);
+        if least.name != Limit::Corner {
+            // It was learnt for the route's own braking.
+            self.feedforward.braking = 0.0;
+        }
+        self.speed = least.speed;
+        self.acceleration = least.acceleration;
+        self.limited_by = least.name;
+    }
+
+    /// Asks for less speed once the car runs more than `allowed_m` wide in a turn. `grip` is in m/s².
+    pub fn ease_if_wide(&mut self, car: &CarState, grip: f32, allowed_m: f32) {
+        /// A gentler turn than takes this share of the grip is not the cause.
+        const TURNING_SHARE: f32 = 0.4;
+        const PREVIEW_S: f32 = 0.4;
+        /// Over a further metre of error it comes to ask for this much less than it has.
+        const MOST_EASING_M_S: f32 = 1.5;
         let (curvature, speed) = (self.point.curvature, car.velocity.x);
         let drift = Vec2::from_angle(car.pose.heading - self.heading).rotate(car.velocity).y;
-        let wide = -curvature.signum() * (self.cross_track_error + PREVIEW * drift) - allowed;
-        if wide > 0.0 && curvature.abs() * speed * speed > TURNING * grip {
-            self.slow_for(0.0, speed - EASING * wide.min(1.0), 0.0);
+        let error = self.cross_track_error + PREVIEW_S * drift;
+        let excess = -curvature.signum() * error - allowed_m;
+        if excess > 0.0 && curvature.abs() * speed * speed > TURNING_SHARE * grip {
+            let eased = speed - MOST_EASING_M_S * excess.min(1.0);
+            self.obey(SpeedLimit::steady(Limit::Corner, eased));
         }
     }
 }

@@ -109,10 +109,11 @@ impl SafetyDriver {
     /// Lets recovery watch a tick of the other's driving. Nothing is learnt from it.
     fn sees_trouble(&mut self, view: &View, wanted: Controls) -> bool {
         let Some(view) = self.perception.sift(view) else { return false };
-        let State { estimate, recovery, control, .. } = &mut self.driver.state;
+        let State { estimate, world, recovery, control, .. } = &mut self.driver.state;
         let now = estimate.situation(&view, &self.driver.prepared.briefing);
         control.observe(&now);
-        recovery.drive(&now, &mut presumed_path(&now), control);
+        world.observe(&now);
+        recovery.drive(&now, world, &mut presumed_path(&now), control);
         control.commit(&wanted.limited());
         recovery.is_active()
     }

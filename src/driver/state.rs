@@ -7,6 +7,8 @@ use super::perception::Perception;
 use super::plan::Plan;
 use super::racecraft::Racecraft;
 use super::recovery::Recovery;
+use super::safety::{Safety, check_manoeuvre};
+use super::world::World;
 use super::{Briefing, Mode, Reference};
 use crate::car::Controls;
 use crate::race::{Service, View};
@@ -16,8 +18,10 @@ use crate::race::{Service, View};
 pub struct State {
     perception: Perception,
     pub estimate: Estimate,
+    pub world: World,
     pub racecraft: Racecraft,
     pub recovery: Recovery,
+    safety: Safety,
     pub control: Control,
     /// None for a driver that does its best.
     pub pacer: Option<Pacer>,
@@ -30,8 +34,10 @@ impl State {
         State {
             perception: Perception::default(),
             estimate: Estimate::new(plan),
+            world: World::default(),
             racecraft: Racecraft::new(briefing, plan),
             recovery: Recovery::new(&briefing.track),
+            safety: Safety::default(),
             control: Control::default(),
             pacer: None,
             reference: Reference::default(),
@@ -46,7 +52,17 @@ impl State {
     }
 
     pub fn drive(&mut self, briefing: &Briefing, view: &View) -> Controls {
-        let State { perception, estimate, racecraft, recovery, control, pacer, reference } = self;
+        let State {
+            perception,
+            estimate,
+            world,
+            racecraft,
+            recovery,
+            safety,
+            control,
+            pacer,
+            reference,
+        } = self;
         // See.
         let Some(view) = &perception.sift(view) else { return Controls::PARKED };
         if estimate.is_dead(&view.car) {
@@ -54,15 +70,28 @@ impl State {
         }
         let now = estimate.situation(view, briefing);
         control.observe(&now);
+        world.observe(&now);
 
         // Choose a path and a speed: the racing line's, unless traffic or the pits want another.
-        *reference = racecraft.reference(&now, recovery.has_controls());
+        *reference = racecraft.reference(&now, world, control, recovery.has_controls());
+
+        // Check it. Nothing that follows can raise a limit.
+        let course = racecraft.course(&now);
+        let bearing = |point, distance| course.bearing(point, distance);
+        safety.check_path(&now, world, control.tyres(), reference, bearing);
 
         // Drive. The first that has a use for the controls gets them.
-        let controls = racecraft
+        let manoeuvre = racecraft
             .park(&now, recovery, control)
-            .or_else(|| recovery.drive(&now, reference, control))
-            .unwrap_or_else(|| control.follow(&now, reference));
+            .or_else(|| recovery.drive(&now, world, reference, control));
+        let controls = match manoeuvre {
+            Some(controls) if recovery.may_nudge(&now) => controls,
+            Some(controls) => check_manoeuvre(&now, world, control.tyres(), controls),
+            None => {
+                let controls = control.follow(&now, reference);
+                safety.check_following(&now, world, control.tyres(), controls)
+            }
+        };
         let controls = Controls { wants_pit: racecraft.wants_service(), ..controls.limited() };
         control.commit(&controls);
 
@@ -82,7 +111,9 @@ impl State {
 
     pub fn pit_service(&mut self, briefing: &Briefing, view: &View) -> Service {
         let service = self.racecraft.service(&self.estimate.situation(view, briefing));
-        service.compound.inspect(|&number| self.estimate.fit_compound(number));
+        if let Some(number) = service.compound {
+            self.estimate.fit_compound(number);
+        }
         service
     }
 

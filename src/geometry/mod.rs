@@ -32,6 +32,11 @@ impl Side {
         if leftwards > 0.0 { Side::Left } else { Side::Right }
     }
 
+    #[must_use]
+    pub fn opposite(self) -> Side {
+        Side::of(-self.sign())
+    }
+
     /// +1 for left and -1 for right.
     pub fn sign(self) -> f32 {
         match self {
@@ -57,4 +62,11 @@ pub fn lerp([from, to]: [f32; 2], share: f32) -> f32 {
 #[inline]
 pub fn ramp(value: f32, [from, to]: [f32; 2]) -> f32 {
     ((value - from) / (to - from)).clamp(0.0, 1.0)
+}
+
+/// The metres driven, `lateral` to the left of a line with some curvature, for each metre of that
+/// line. It is bounded, since near the centre of a turn the frame of the line folds over.
+#[inline]
+pub fn stretch(curvature: f32, lateral: f32) -> f32 {
+    (1.0 - curvature * lateral).clamp(0.4, 2.5)
 }

@@ -113,7 +113,7 @@ impl<P: Pilot> Race<P> {
             let timing = &self.entrants[index].timing;
             match timing.outcome {
                 Some(Outcome::Finished) => (true, timing.laps.len(), -timing.total_time()),
-                _ => (false, 0, f64::from(timing.standing(&self.track, &self.event).raced)),
+                _ => (false, 0, f64::from(self.raced(index))),
             }
         };
         let mut order: Vec<usize> = (0..self.entrants.len()).collect();
@@ -139,6 +139,19 @@ impl<P: Pilot> Race<P> {
         while !self.is_over() {
             self.tick();
         }
+    }
+
+    /// Races until the clock shows a time.
+    #[cfg(feature = "cli")]
+    pub fn run_to(&mut self, time: f64) {
+        while self.time < time {
+            self.tick();
+        }
+    }
+
+    /// How far an entrant has come from the start line, in all laps together.
+    pub fn raced(&self, index: usize) -> f32 {
+        self.entrants[index].timing.standing(&self.track, &self.event).raced
     }
 
     /// Asks every pilot once, and moves the cars until it is time to ask again.

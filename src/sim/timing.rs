@@ -28,6 +28,8 @@ pub struct Timing {
     pub laps: Vec<Lap>,
     /// None while it races.
     pub outcome: Option<Outcome>,
+    /// The car's, until its race was over.
+    pub damage: f32,
     pub touched_wall: bool,
     pub touched_car: bool,
     /// When it last did either.
@@ -93,6 +95,7 @@ impl Timing {
         if self.outcome.is_some() {
             return;
         }
+        self.damage = vehicle.damage;
         if vehicle.touches.wall() {
             (self.touched_wall, self.last_wall_touch) = (true, Some(time));
         }

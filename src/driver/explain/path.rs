@@ -20,9 +20,9 @@ impl Driver {
     pub fn intended_path<const POINTS: usize>(&self, view: &View) -> [Vec2; POINTS] {
         let state = &self.state;
         let now = state.estimate.situation(view, &self.prepared.briefing);
+        let course = state.racecraft.course(&now);
         let on_path = |along_m: f32| {
-            let [point, ahead] =
-                [along_m, along_m + 1.0].map(|m| state.racecraft.intended(&now, m));
+            let [point, ahead] = [along_m, along_m + 1.0].map(|m| course.point(m));
             (point, (ahead - point).normalize_or_zero())
         };
         let speed = view.car.velocity.length().max(LEAST_SPEED_M_S);

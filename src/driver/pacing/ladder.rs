@@ -6,7 +6,7 @@ use crate::geometry::{lerp, ramp};
 
 /// The shares, from all down to the least that a driver ever uses.
 const RUNGS: [f32; 8] = [1.0, 0.95, 0.88, 0.78, 0.66, 0.52, 0.38, 0.25];
-/// A part of the lap takes about so many seconds, and a lap has at least so many.
+/// A part of the lap takes about this long, and a lap has at least this many.
 const PART_SECONDS: f32 = 3.0;
 const FEWEST_PARTS: usize = 8;
 /// Below these shares a driver no longer makes the errors that its feedforward was learnt from.
@@ -122,5 +122,23 @@ impl Ladder {
         route.profile.expected[station] = rung.of(&self.speeds[station]);
         route.profile.corrections[station].feedforward =
             self.feedforward[station].scaled(ramp(rung.of(&RUNGS), FEEDFORWARD_FADES));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixtures;
+
+    #[test]
+    fn the_rung_for_a_time_gives_that_time_and_none_beats_the_top() {
+        let briefing = fixtures::briefing(&fixtures::track("forza"), fixtures::car("car1-trb1"), 3);
+        let ladder = Ladder::new(&fixtures::driver(&briefing).prepared.plan);
+        let (best, lap) = (ladder.lap_time(Rung::default()), 0..ladder.parts());
+        for wanted in [1.01, 1.1, 1.5].map(|share| share * best) {
+            let time = ladder.lap_time(ladder.rung_for(lap.clone(), wanted));
+            assert!((time - wanted).abs() < 0.01, "{time} for {wanted}");
+        }
+        assert_eq!(ladder.rung_for(lap, 0.9 * best), Rung::default());
     }
 }

@@ -14,18 +14,18 @@ const SHAPE_GAIN: f32 = 0.4;
 /// A car has crashed or is in the pits if it has less than this share of our speed, or is this many
 /// metres beside the road and our line.
 const STOPPED: f32 = 0.3;
-const OFF_ROAD: f32 = 3.0;
-/// So has one that takes this multiple of its usual time for a part, unless so many in a row take as long.
+const OFF_ROAD_M: f32 = 3.0;
+/// So has one that takes this multiple of its usual time for a part, unless this many in a row take as long.
 const OVERDUE: f32 = 1.25;
 const MOST_OVERDUE: u32 = 3;
 /// Within this many seconds of the rival the race is close, and nothing is done about the gap.
-const CLOSE: f32 = 1.0;
-/// A rival within so many seconds behind may be held up by us.
-const HELD_UP: f32 = 0.6;
+const CLOSE_S: f32 = 1.0;
+/// A rival this close behind may be held up by us.
+const HELD_UP_S: f32 = 0.6;
 /// While that hides its pace, the guess quickens by this share with each part.
 const PRESSED: f32 = 0.01;
-/// A wider gap is closed over so many seconds, but by driving no more than this share slower than the rival.
-const CLOSING: f32 = 15.0;
+/// A wider gap is closed over this time, but by driving no more than this share slower than the rival.
+const CLOSING_S: f32 = 15.0;
 const MOST_EASING: f32 = 0.05;
 
 #[derive(Clone, Debug)]
@@ -69,8 +69,8 @@ impl Rival {
     /// The seconds in which we are to drive a part, whose index may run on beyond the lap's end.
     pub fn wanted(&self, part: usize, margin: f32) -> f32 {
         let excess = self.lead + self.conceded - self.windfall;
-        let beyond = if self.is_racing { excess - excess.clamp(-CLOSE, CLOSE) } else { 0.0 };
-        self.usual(part) * (1.0 + margin) * (1.0 + (beyond / CLOSING).min(MOST_EASING))
+        let beyond = if self.is_racing { excess - excess.clamp(-CLOSE_S, CLOSE_S) } else { 0.0 };
+        self.usual(part) * (1.0 + margin) * (1.0 + (beyond / CLOSING_S).min(MOST_EASING))
     }
 
     pub fn watch(&mut self, now: &Situation, ladder: &Ladder, margin: f32) {
@@ -97,7 +97,7 @@ impl Rival {
             && !self.stopwatch.is_spoilt
             && !self.stopwatch.running(time).is_some_and(is_late);
         // A windfall is never chased: once our own stop has used it up, it is gone.
-        self.windfall = self.windfall.min(self.lead + self.conceded + CLOSE).max(0.0);
+        self.windfall = self.windfall.min(self.lead + self.conceded + CLOSE_S).max(0.0);
     }
 
     fn usual(&self, part: usize) -> f32 {
@@ -120,7 +120,7 @@ impl Rival {
         }
         self.overdue = 0;
         // Learning the pace of a car that we hold up would slow both without end.
-        if (0.0..HELD_UP).contains(&self.lead) && seconds > (1.0 - PRESSED) * usual {
+        if (0.0..HELD_UP_S).contains(&self.lead) && seconds > (1.0 - PRESSED) * usual {
             self.form *= if is_known { 1.0 } else { 1.0 - PRESSED };
             return;
         }
@@ -137,5 +137,5 @@ fn is_in_trouble(now: &Situation, ladder: &Ladder, car: &OtherCar) -> bool {
     let edge = now.track.segment(now.track.place(car.distance, 0.0)).half_width();
     car.is_in_pit
         || car.velocity.length() < STOPPED * ladder.speed(station)
-        || car.offset.abs() > edge.max(now.route.line.stations[station].offset.abs()) + OFF_ROAD
+        || car.offset.abs() > edge.max(now.route.line.stations[station].offset.abs()) + OFF_ROAD_M
 }

@@ -16,19 +16,19 @@ use super::estimate::Estimate;
 use super::{Briefing, Situation};
 use crate::race::View;
 
-/// Lateness is made up over so many seconds, and no more than this share of them is remembered.
-const MAKING_UP: f32 = 10.0;
+/// Lateness is made up over this time, and no more than this share of them is remembered.
+const MAKING_UP_S: f32 = 10.0;
 const MOST_LATE: f32 = 0.06;
 /// A car with less than this share of its planned speed is getting away from somewhere. It is not late
-/// until it has all of that speed, or has had so many seconds, which a start on a speedway takes.
+/// until it has all of that speed, or has had this long, which a start on a speedway takes.
 const GETTING_AWAY: f32 = 0.85;
-const GATHERING_SPEED: f32 = 45.0;
+const GATHERING_SPEED_S: f32 = 45.0;
 /// It changes by no more rungs in a second, since the speed limits ahead take that long to follow.
 const RUNGS_PER_SECOND: f32 = 0.7;
-/// So many stations are revised in each tick, up to this many ahead.
+/// This many stations are revised in each tick, up to this many ahead.
 const STATIONS_PER_TICK: usize = 4;
 const STATIONS_AHEAD: usize = 160;
-/// A rival's pace is matched over so many parts: one alone may be a straight, where little can be done.
+/// A rival's pace is matched over this many parts: one alone may be a straight, where little can be done.
 const PARTS_MATCHED: usize = 2;
 
 #[derive(Clone, Debug)]
@@ -93,7 +93,7 @@ impl Pacer {
                 (parts.clone(), parts.map(|it| self.rival.wanted(it, margin)).sum())
             }
         };
-        let aim = self.ladder.rung_for(parts, seconds / self.lag * (1.0 - self.late / MAKING_UP));
+        let aim = self.ladder.rung_for(parts, seconds / self.lag * (1.0 - self.late / MAKING_UP_S));
         let most = RUNGS_PER_SECOND * view.dt;
         self.rung.0 += (aim.0 - self.rung.0).clamp(-most, most);
 
@@ -111,7 +111,7 @@ impl Pacer {
         let speed = now.car.velocity.length();
         let split = self.stopwatch.follow(now, now.car.distance, speed, self.ladder.parts());
         if let Some(split) = split.filter(|it| !it.is_spoilt) {
-            let (late, most) = (split.seconds - self.due, MOST_LATE * MAKING_UP);
+            let (late, most) = (split.seconds - self.due, MOST_LATE * MAKING_UP_S);
             // What it loses while it does its best is not made up later.
             let is_spent = late > 0.0 && self.rung.0 < f32::EPSILON;
             self.late = (self.late + if is_spent { 0.0 } else { late }).clamp(-most, most);
@@ -123,7 +123,7 @@ impl Pacer {
         };
         let expected = now.route.profile.expected[now.route.line.mark(now.car.distance).index];
         self.gathering = match speed * self.lag / expected {
-            ..GETTING_AWAY => GATHERING_SPEED,
+            ..GETTING_AWAY => GATHERING_SPEED_S,
             1.0.. => 0.0,
             _ => self.gathering - now.view.dt,
         };

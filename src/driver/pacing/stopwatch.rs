@@ -23,7 +23,7 @@ pub struct Split {
 }
 
 impl Stopwatch {
-    /// Of a car at a distance along a lap that is timed in so many parts.
+    /// Of a car at a distance along a lap that is timed in some parts.
     pub fn follow(
         &mut self,
         now: &Situation,

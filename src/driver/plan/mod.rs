@@ -15,8 +15,8 @@ use std::sync::Arc;
 
 pub use banded::Quadratic;
 pub use corrections::{Correction, Feedforward};
-pub use corridor::Corridor;
-pub use line::{Line, Mark};
+pub use corridor::{Corridor, Gate};
+pub use line::{Line, Mark, Station};
 pub use optimise::{LineSearch, quickest_offsets};
 pub use profile::VelocityProfile;
 pub use route::Route;

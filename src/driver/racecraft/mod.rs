@@ -5,21 +5,24 @@ mod pit;
 mod strategy;
 mod traffic;
 
-use glam::Vec2;
 use pit::PitStop;
 use strategy::Strategy;
 pub use strategy::{FuelStop, HeatBudget, planned_stops, starting_fuel, starting_tyres};
-pub use traffic::ForecastRecord;
-use traffic::{FrenetFrame, Traffic, Way};
+use traffic::{Course, FrenetFrame, Traffic, Way};
 
+use super::limits::{Limit, SpeedLimit};
 use super::plan::Plan;
 use super::recovery::Recovery;
+use super::world::{Neighbour, World};
 use super::{Briefing, Control, Mode, Reference, Situation};
 use crate::car::Controls;
 use crate::race::Service;
 
 /// The share by which the driven wheels run ahead of the ground at top speed.
 const TOP_GEAR_SLIP: f32 = 0.025;
+/// To save fuel or the engine it asks for at most this much less speed than it has. Lifting sheds
+/// speed for nothing, where braking would waste it.
+const MOST_LIFT_M_S: f32 = 0.3;
 
 #[derive(Clone, Debug)]
 pub struct Racecraft {
@@ -30,23 +33,17 @@ pub struct Racecraft {
     /// None where there is no way into a box.
     pit_stop: Option<PitStop>,
     mode: Option<Mode>,
-    is_sparing_engine: bool,
 }
 
 impl Racecraft {
     /// It knows no way through the pits yet.
     pub fn new(briefing: &Briefing, plan: &Plan) -> Racecraft {
         Racecraft {
-            frenet: FrenetFrame::with_side_lines(
-                &briefing.track,
-                &plan.route.line,
-                &plan.side_lines,
-            ),
+            frenet: FrenetFrame::of_racing_line(&briefing.track, plan),
             traffic: Traffic::default(),
             strategy: Strategy::new(briefing, plan),
             pit_stop: None,
             mode: None,
-            is_sparing_engine: false,
         }
     }
 
@@ -67,46 +64,64 @@ impl Racecraft {
     }
 
     /// The path and speed for this tick. `is_recovering` if recovery had the controls in the last.
-    pub fn reference(&mut self, now: &Situation, is_recovering: bool) -> Reference {
+    pub fn reference(
+        &mut self,
+        now: &Situation,
+        world: &World,
+        control: &Control,
+        is_recovering: bool,
+    ) -> Reference {
         self.strategy.observe(now);
         if is_recovering {
             self.traffic.forget();
         }
         if let Some(pit_stop) = &mut self.pit_stop {
-            pit_stop.advance(now, &mut self.strategy, &mut self.traffic);
+            pit_stop.advance(now, world, &mut self.strategy, &mut self.traffic);
         }
-        let pit_stop = self.pit_stop.as_ref();
-        let pit_way = pit_stop.and_then(PitStop::way);
-        let way = pit_way.unwrap_or(Way { route: now.route, frenet: &self.frenet });
+        let pit_stop = self.pit_stop.as_ref().filter(|it| it.is_under_way());
+        let way = pit_stop.map_or(Way { route: now.route, frenet: &self.frenet }, PitStop::way);
         let mut reference = way.route.reference(now.car);
-        reference.is_for_pits = pit_way.is_some();
-        let is_in_traffic = !is_recovering && self.traffic.steer(now, way, &mut reference);
-        let rehearsed = now.briefing.tuning.learning.most_miss;
-        if !is_recovering && reference.cross_track_error.abs() > rehearsed {
-            let grip = traffic::straight_braking(now, &reference.point, now.car.velocity.x);
-            reference.ease_if_wide(now.car, grip, rehearsed);
+        reference.least_speed = now.speed_for_bank(&reference.point).min(reference.speed);
+        if let Some(pit_stop) = pit_stop {
+            reference.is_for_pits = true;
+            reference.limited_by = Limit::Pit;
+            pit_stop.slow(now, world, &mut reference);
         }
-        pit_stop.inspect(|pit_stop| pit_stop.slow(now, &mut reference));
-        let next_service = pit_stop.and_then(|pit_stop| pit_stop.opportunity(now));
-        let top_speed = self.strategy.top_speed(now, next_service);
-        // Lifting sheds speed for nothing, where braking would waste it.
-        top_speed
-            .inspect(|&speed| reference.slow_for(0.0, speed.max(now.car.velocity.x - 0.3), 0.0));
-
-        reference.rev_cap = self.strategy.rev_cap(now);
-        let in_top_gear =
-            now.spec.engine_speed(now.spec.drivetrain.top_gear(), 1.0 + TOP_GEAR_SLIP);
-        reference.rev_cap.inspect(|cap| {
-            reference.slow_for(0.0, (cap / in_top_gear).max(now.car.velocity.x - 0.3), 0.0)
-        });
-        self.is_sparing_engine = reference.rev_cap.is_some_and(f32::is_finite);
-        let modes = [
-            (pit_way.is_some(), Mode::Pit),
-            (is_in_traffic, Mode::Traffic),
-            (top_speed.is_some() || self.is_sparing_engine, Mode::Save),
-        ];
-        self.mode = modes.into_iter().find_map(|(applies, mode)| applies.then_some(mode));
+        let mut is_in_traffic = false;
+        if !is_recovering {
+            let is_traffic =
+                |other: &Neighbour| pit_stop.is_none_or(|it| !it.is_in_file(now, world, other));
+            is_in_traffic =
+                self.traffic.steer(now, world, way, is_traffic, control, &mut reference);
+            ease_if_wider_than_rehearsed(now, &mut reference);
+        }
+        let is_saving = self.save(now, &mut reference);
+        self.mode = if reference.is_for_pits {
+            Some(Mode::Pit)
+        } else if is_in_traffic {
+            Some(Mode::Traffic)
+        } else {
+            is_saving.then_some(Mode::Save)
+        };
         reference
+    }
+
+    /// Saves fuel and spares the engine as far as the strategy asks, and says whether it does.
+    fn save(&mut self, now: &Situation, reference: &mut Reference) -> bool {
+        let lifted = now.car.velocity.x - MOST_LIFT_M_S;
+        let next_service = self.pit_stop.as_ref().and_then(|it| it.opportunity(now));
+        let fuel_saving_speed = self.strategy.top_speed(now, next_service);
+        if let Some(speed) = fuel_saving_speed {
+            reference.obey(SpeedLimit::steady(Limit::Fuel, speed.max(lifted)));
+        }
+        reference.rev_cap = self.strategy.rev_cap(now);
+        let rev_cap = reference.rev_cap.filter(|cap| cap.is_finite());
+        if let Some(cap) = rev_cap {
+            let top_gear = now.spec.drivetrain.top_gear();
+            let speed = cap / now.spec.engine_speed(top_gear, 1.0 + TOP_GEAR_SLIP);
+            reference.obey(SpeedLimit::steady(Limit::Heat, speed.max(lifted)));
+        }
+        fuel_saving_speed.is_some() || rev_cap.is_some()
     }
 
     /// Takes over the controls for the last metres into the pit box.
@@ -125,27 +140,29 @@ impl Racecraft {
 
     /// What the crew is to do, now that the car stands in its box.
     pub fn service(&mut self, now: &Situation) -> Service {
-        self.pit_stop.iter_mut().for_each(PitStop::note_service);
+        if let Some(pit_stop) = &mut self.pit_stop {
+            pit_stop.note_service();
+        }
         self.strategy.service(now)
     }
 
-    pub fn forecast_record(&self) -> ForecastRecord {
-        self.traffic.forecast_record()
-    }
-
-    pub fn is_sparing_engine(&self) -> bool {
-        self.is_sparing_engine
-    }
-
-    /// Where its path is some metres ahead.
-    pub fn intended(&self, now: &Situation, metres: f32) -> Vec2 {
-        let pit_way = self.pit_stop.as_ref().and_then(PitStop::way);
-        let way = pit_way.unwrap_or(Way { route: now.route, frenet: &self.frenet });
-        self.traffic.intended(now, way, metres)
+    /// The path that it means to drive.
+    pub fn course<'a>(&'a self, now: &Situation<'a>) -> Course<'a> {
+        let pit_stop = self.pit_stop.as_ref().filter(|it| it.is_under_way());
+        let way = pit_stop.map_or(Way { route: now.route, frenet: &self.frenet }, PitStop::way);
+        self.traffic.course(now, way)
     }
 
     /// What kept the car from the racing line or its speeds in the last tick.
     pub fn mode(&self) -> Option<Mode> {
         self.mode
+    }
+}
+
+fn ease_if_wider_than_rehearsed(now: &Situation, reference: &mut Reference) {
+    let rehearsed = now.briefing.tuning.learning.most_miss;
+    if reference.cross_track_error.abs() > rehearsed {
+        let grip = now.straight_braking(&reference.point, now.car.velocity.x);
+        reference.ease_if_wide(now.car, grip, rehearsed);
     }
 }

@@ -6,6 +6,8 @@ use super::chassis::Direction;
 use super::leg::Roll;
 use super::senses::StallSensor;
 use super::surroundings::outline;
+use crate::driver::limits::{Limit, SpeedLimit};
+use crate::driver::world::World;
 use crate::driver::{Control, Reference, Situation};
 use crate::geometry::{Pose, wrap_angle};
 use crate::race::OtherCar;
@@ -14,9 +16,10 @@ use crate::race::OtherCar;
 const INTENDED_STOP: f32 = 1.0;
 /// The least speed that recovery asks of the racing controller.
 pub const CRAWL: f32 = 3.0;
-/// A slow car that points further than this from both road and path is going the wrong way, and a
-/// fast one that points further than the second.
-pub const WRONG_WAY: [f32; 2] = [0.9, 1.9];
+/// A slow car that points further than this from both road and path is going the wrong way, and so
+/// is a fast one that points further than this.
+pub const WRONG_WAY_WHEN_SLOW_RAD: f32 = 0.9;
+const WRONG_WAY_WHEN_FAST_RAD: f32 = 1.9;
 /// A car that moves further than this from where it points is spinning.
 const SPIN: f32 = 1.0;
 /// The car has to gain this many metres in this many seconds.
@@ -24,8 +27,9 @@ const LEAST_PROGRESS: f32 = 2.0;
 const PROGRESS_WITHIN: f32 = 4.0;
 /// A car that is this many metres short of where it was has been put there, or rolled, and starts afresh.
 const MOVED_BACK: f32 = 20.0;
-/// A slow car looks this far along its way, in metres, for walls and for standing cars.
-const LOOK_AHEAD: [f32; 2] = [5.0, 16.0];
+/// A slow car looks this far along its way for walls, and this far for standing cars.
+const WALLS_WITHIN_M: f32 = 5.0;
+const CARS_WITHIN_M: f32 = 16.0;
 /// Up to this speed, in m/s, it keeps this many metres from a standing car.
 const MANOEUVRING: f32 = 9.0;
 const QUEUE_GAP: f32 = 2.0;
@@ -34,6 +38,10 @@ const QUEUEING: f32 = 0.5;
 /// In the first seconds of a race, a car that stands on the grid for this long has stalled.
 const START: f64 = 3.0;
 const GRID_PATIENCE: f32 = 0.8;
+/// Each car in a queue gets this long to show that it has begun to make its way.
+const TURN_S: f32 = 1.5;
+/// A car that struggles for this long, with the queue at rest behind it, is going nowhere too.
+const LONGEST_WAIT_S: f32 = 15.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Trouble {
@@ -63,21 +71,23 @@ impl Detector {
     pub fn watch(
         &mut self,
         around: &Surroundings,
+        world: &World,
         reference: &mut Reference,
         control: &Control,
     ) -> Option<Trouble> {
         let (now, tuning) = (around.now, &around.now.briefing.tuning.recovery);
-        let is_blocked = self.is_blocked(around, reference, control);
+        let is_blocked = self.is_blocked(around, world, reference, control);
         let (is_slow, is_driving) =
             (now.car.velocity.length() < tuning.speed, reference.speed >= INTENDED_STOP);
-        let askew = now
+        let heading_error = now
             .angle_to_road()
             .abs()
             .min(wrap_angle(reference.heading - now.car.pose.heading).abs());
         self.stall.feel(now.car.pose.position, now.car.pose.forward(), is_driving, now.view.dt);
+        let wrong_way = if is_slow { WRONG_WAY_WHEN_SLOW_RAD } else { WRONG_WAY_WHEN_FAST_RAD };
         let checks = [
             (Trouble::Spinning, is_spinning(now)),
-            (Trouble::WrongWay, askew > WRONG_WAY[usize::from(!is_slow)]),
+            (Trouble::WrongWay, heading_error > wrong_way),
             (Trouble::Blocked, is_blocked),
             (Trouble::NoseOut, self.breaks_the_rule(now) && is_driving),
             (Trouble::Stalled, self.stall.is_stalled(tuning)),
@@ -105,6 +115,7 @@ impl Detector {
     fn is_blocked(
         &mut self,
         around: &Surroundings,
+        world: &World,
         reference: &mut Reference,
         control: &Control,
     ) -> bool {
@@ -115,31 +126,46 @@ impl Detector {
         }
         let minds_walls =
             speed < tuning.speed && reference.speed >= INTENDED_STOP && !is_on_path(now, reference);
-        let reach = match around.obstacles(LOOK_AHEAD[1]).next() {
-            Some(_) => LOOK_AHEAD[1],
-            None if minds_walls => LOOK_AHEAD[0],
+        let reach = match around.obstacles(CARS_WITHIN_M).next() {
+            Some(_) => CARS_WITHIN_M,
+            None if minds_walls => WALLS_WITHIN_M,
             None => return false,
         };
         let car = match in_the_way(around, reference, control, reach) {
-            Some((run, None)) if minds_walls && run < LOOK_AHEAD[0] => return true,
+            Some((run, None)) if minds_walls && run < WALLS_WITHIN_M => return true,
             Some((run, Some(car))) => {
                 let its_speed = car.velocity.dot(now.car.pose.forward()).max(0.0);
-                reference.slow_for(run - QUEUE_GAP, its_speed, Roll::grip(around, control));
+                let (free, braking) = (run - QUEUE_GAP, Roll::grip(around, control));
+                reference.obey(SpeedLimit::braking_for(Limit::Traffic, free, its_speed, braking));
                 Some(car)
             }
             _ => waited_for(around, reference),
         };
         let Some(car) = car else { return false };
-        if car.is_in_pit || car.velocity.length() > INTENDED_STOP || speed > tuning.speed {
+        if speed > tuning.speed {
             return false;
         }
-        self.queued_for = queued_for + now.view.dt;
-        let road = now.track.heading(now.track.place(car.distance, 0.0));
-        let is_queueing = wrap_angle(car.pose.heading - road).abs() < QUEUEING
-            && now.angle_to_road().abs() < QUEUEING;
+        let is_held = car.velocity.length() < INTENDED_STOP;
+        self.queued_for = if is_held { queued_for + now.view.dt } else { 0.0 };
+        is_held && self.is_its_turn(now, world, car)
+    }
+
+    /// Waiting is not being stuck. A car looks for a way round only once the whole queue ahead is
+    /// going nowhere, and after those before it in that queue have had their turns.
+    fn is_its_turn(&self, now: &Situation, world: &World, blocker: &OtherCar) -> bool {
+        let is_queueing = now.angle_to_road().abs() < QUEUEING
+            && world.ahead().iter().any(|it| it.car.id == blocker.id && it.faces_down_the_road());
         let is_on_grid = now.view.time < START && now.track.gap(now.car.distance, 0.0) > 0.0;
-        let patience = if is_on_grid { GRID_PATIENCE } else { tuning.queue_patience };
-        !is_queueing || self.queued_for > patience.min(tuning.queue_patience)
+        let mut patience = now.briefing.tuning.recovery.queue_patience;
+        if !is_queueing {
+            patience = 0.0;
+        } else if is_on_grid {
+            patience = patience.min(GRID_PATIENCE);
+        }
+        let queue = world.queue();
+        let earlier_turns = queue.waiting as f32 * TURN_S;
+        let is_going_nowhere = queue.at_rest_for > patience + earlier_turns;
+        is_going_nowhere || (self.queued_for > LONGEST_WAIT_S + earlier_turns && !blocker.is_in_pit)
     }
 }
 
@@ -171,7 +197,7 @@ fn is_on_path(now: &Situation, reference: &Reference) -> bool {
 fn waited_for<'a>(around: &Surroundings<'a>, reference: &Reference) -> Option<&'a OtherCar> {
     let ahead = |car: &OtherCar| around.now.track.gap(around.now.car.distance, car.distance);
     let cars = around
-        .obstacles(LOOK_AHEAD[1])
+        .obstacles(CARS_WITHIN_M)
         .filter(|car| reference.speed < INTENDED_STOP && ahead(car) > 0.0);
     cars.min_by(|a, b| ahead(a).total_cmp(&ahead(b)))
 }
@@ -206,10 +232,10 @@ fn racing_steer<'a>(
         (Pose { heading: reference.heading, ..now.car.pose }, reference.cross_track_error);
     move |axle| {
         let local = path.to_local(axle.position);
-        let aside = error + local.y - 0.5 * bend * local.x * local.x;
+        let lateral = error + local.y - 0.5 * bend * local.x * local.x;
         bend + control.correction(
             now,
-            aside,
+            lateral,
             wrap_angle(axle.heading - path.heading - bend * local.x),
         )
     }

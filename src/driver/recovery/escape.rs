@@ -12,7 +12,8 @@ use super::rejoin::GiveWay;
 use super::senses::StallSensor;
 use super::shove::ShoveSensor;
 use crate::car::Controls;
-use crate::driver::{Control, Reference, Situation};
+use crate::driver::world::World;
+use crate::driver::{Control, Mode, Reference, Situation};
 use crate::geometry::{Pose, Rectangle, wrap_angle};
 
 /// The car has got away once it is this many metres from where it last needed a move.
@@ -24,6 +25,8 @@ const SAME_HEADING: f32 = 0.15;
 const MOST_IN_A_ROW: usize = 4;
 /// With this acceleration to spare, in m/s², a car moves off at once.
 const BRISK: f32 = 3.0;
+/// Only after this long in one mishap may it rock against another car.
+const LAST_RESORT_S: f64 = 30.0;
 /// Older tries and snags are forgotten.
 const MEMORY: usize = 64;
 
@@ -47,6 +50,8 @@ pub struct Escape {
     shove: ShoveSensor,
     give_way: GiveWay,
     is_waiting: bool,
+    /// When the first move was made.
+    began_at: Option<f64>,
 }
 
 impl Escape {
@@ -56,6 +61,12 @@ impl Escape {
 
     pub fn is_waiting(&self) -> bool {
         self.is_waiting
+    }
+
+    pub fn may_nudge(&self, now: &Situation) -> bool {
+        let is_desperate = self.began_at.is_some_and(|it| now.view.time - it > LAST_RESORT_S);
+        is_desperate
+            && self.current().is_some_and(|it| matches!(it.mode(), Mode::Rock | Mode::Push))
     }
 
     /// Forgets what was tried, once the car has got away.
@@ -83,16 +94,17 @@ impl Escape {
     pub fn drive(
         &mut self,
         around: &Surroundings,
+        world: &World,
         reference: &Reference,
         control: &mut Control,
     ) -> Option<Controls> {
         let Some(current) = &mut self.current else {
-            return Some(self.begin(around, reference, control));
+            return Some(self.begin(around, world, reference, control));
         };
         match current.step(around, control) {
-            Step::Roll(roll) => Some(self.apply(roll, false, around, control)),
-            Step::Push(roll) => Some(self.apply(roll, true, around, control)),
-            Step::Failed => Some(self.begin(around, reference, control)),
+            Step::Roll(roll) => Some(self.apply(roll, false, around, world, control)),
+            Step::Push(roll) => Some(self.apply(roll, true, around, world, control)),
+            Step::Failed => Some(self.begin(around, world, reference, control)),
             Step::Done => {
                 (self.current, self.is_waiting) = (None, false);
                 None
@@ -104,10 +116,12 @@ impl Escape {
     fn begin(
         &mut self,
         around: &Surroundings,
+        world: &World,
         reference: &Reference,
         control: &mut Control,
     ) -> Controls {
-        let goal = Goal::new(around, reference);
+        self.began_at.get_or_insert(around.now.view.time);
+        let goal = Goal::new(around, world, reference);
         let cars = around.obstacles(AWAY).map(|car| car.pose.position).sum();
         let offered = MOVES.iter().enumerate().find_map(|(kind, offer)| {
             let now = Try { kind, axle: around.axle, cars };
@@ -144,12 +158,14 @@ impl Escape {
         roll: Roll,
         is_pushing: bool,
         around: &Surroundings,
+        world: &World,
         control: &mut Control,
     ) -> Controls {
         let now = around.now;
         let heeds_traffic = self.current().is_some_and(|current| current.heeds_traffic());
-        self.is_waiting =
-            heeds_traffic && roll.speed > 0.0 && self.give_way.must_wait(around, &roll, control);
+        self.is_waiting = heeds_traffic
+            && roll.speed > 0.0
+            && self.give_way.must_wait(around, world, &roll, control);
         if self.shove.feel(around, self.is_waiting || (heeds_traffic && roll.speed == 0.0)) {
             self.current = None;
         }

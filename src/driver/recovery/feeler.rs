@@ -82,10 +82,10 @@ impl Feeler {
     /// other side is their mirror image.
     pub fn touch(&self, wall: Edge) -> Option<Touch> {
         let along = wall.span().try_normalize()?;
-        let aside = self.side.sign() * along.perp_dot(wall.from - self.motion.position);
-        let parallel = (along * aside.signum()).to_angle();
+        let lateral = self.side.sign() * along.perp_dot(wall.from - self.motion.position);
+        let parallel = (along * lateral.signum()).to_angle();
         let a = PI - self.side.sign() * wrap_angle(self.motion.heading - parallel);
-        let x = self.swing - aside.abs();
+        let x = self.swing - lateral.abs();
         ((LEAST_HEADING..PI).contains(&a) && overshoot(x, a, self.radius, self.lead) > 0.0).then(
             || Touch {
                 parallel,

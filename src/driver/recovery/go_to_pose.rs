@@ -14,11 +14,9 @@ const MOST_POSITION_ERROR: f32 = 3.0;
 const MOST_HEADING_ERROR: f32 = 0.9;
 /// The way is checked this many metres past the end of a leg that ends at speed.
 const RUN_OUT: f32 = 1.0;
-/// The room, in metres, at which the car stops for whatever is in its way: on a leg, and in a shunt.
-const LAST_ROOM: [f32; 2] = [0.06, 0.2];
-/// A plan is blocked once a car below this speed, in m/s, has less than so many metres to roll.
-const EDGING: f32 = 1.0;
-const NO_WAY: f32 = 0.15;
+/// The room at which the car stops for whatever is in its way: on a leg, and in a shunt.
+const LEG_ROOM_M: f32 = 0.06;
+const SHUNT_ROOM_M: f32 = 0.2;
 /// The car turns first if it points further than this from the way to the goal.
 const FACING: f32 = 0.9;
 /// The longest shunt, in metres, while it turns and while it aligns.
@@ -93,6 +91,8 @@ pub struct GoToPose {
     /// The last leg of a plan ends at speed.
     drives_on: bool,
     has_corrected: bool,
+    /// Fixed as it sets off. Allowed anew in each tick, it would let the car edge along a wall.
+    least_room: f32,
     state: State,
 }
 
@@ -119,6 +119,7 @@ impl GoToPose {
             is_planned: true,
             drives_on,
             has_corrected: false,
+            least_room: 0.0,
             state: State::Settle,
         }
     }
@@ -140,7 +141,9 @@ impl GoToPose {
     /// The same, for a machine above that has a say before the controls are worked.
     pub(super) fn step(&mut self, around: &Surroundings, control: &Control) -> Report<Roll> {
         self.fix = self.leg.fix(around.axle, self.fix.index);
-        if around.now.view.standing.finished && !matches!(self.state, State::Done(_)) {
+        // A way out of trouble is still worth driving after the flag.
+        let is_over = around.now.view.standing.finished && !self.is_planned;
+        if is_over && !matches!(self.state, State::Done(_)) {
             self.state = State::Done(End::RaceOver);
         }
         // States that have nothing to do pass on within the tick. Shunts and passes are counted, so this ends.
@@ -158,7 +161,10 @@ impl GoToPose {
             };
             match step {
                 Step::Roll(roll) => return Report::Driving(roll),
-                Step::Enter(state) => self.state = state,
+                Step::Enter(state) => {
+                    self.state = state;
+                    self.least_room = around.least_room(around.axle, LEG_ROOM_M);
+                }
             }
         }
     }
@@ -175,7 +181,7 @@ impl GoToPose {
     }
 
     fn turn(&mut self, shunt: Shunt, around: &Surroundings, control: &Control) -> Step {
-        if self.fix.askew.abs() < FACING {
+        if self.fix.heading_error.abs() < FACING {
             return Step::Enter(State::Move);
         }
         self.shunt(shunt, TURNING_SHUNT, State::Turn, around, control)
@@ -184,8 +190,8 @@ impl GoToPose {
     fn approach(&self, around: &Surroundings, control: &Control) -> Step {
         let remaining = self.leg.remaining(self.fix);
         if self.is_planned
-            && (self.fix.aside.abs() > MOST_POSITION_ERROR
-                || self.fix.askew.abs() > MOST_HEADING_ERROR)
+            && (self.fix.cross_track_error.abs() > MOST_POSITION_ERROR
+                || self.fix.heading_error.abs() > MOST_HEADING_ERROR)
         {
             return Step::Enter(State::Done(End::Missed));
         }
@@ -195,14 +201,7 @@ impl GoToPose {
         let bends =
             self.leg.bend_speed(self.fix, Roll::grip(around, control), control.tyres().friction);
         let distance = if self.drives_on { remaining + RUN_OUT } else { remaining };
-        // Edging up to what blocks a plan would only scrape along it.
-        let is_blocked = |roll: &Roll| {
-            self.is_planned
-                && roll.stop_in < NO_WAY.min(distance - self.tolerance.along)
-                && around.now.car.velocity.x.abs() < EDGING
-        };
-        match follow(&self.leg, self.fix, distance, around, control) {
-            Some(roll) if is_blocked(&roll) => Step::Enter(State::Done(End::Missed)),
+        match self.follow(distance, around, control) {
             Some(roll) if self.drives_on && roll.stop_in == distance => {
                 Step::Roll(Roll { speed: bends, stop_in: f32::INFINITY, ..roll })
             }
@@ -216,20 +215,20 @@ impl GoToPose {
             return Step::Roll(self.stand(around));
         }
         let is_in_place = self.leg.remaining(self.fix).abs() <= self.tolerance.along
-            && self.fix.aside.abs() <= self.tolerance.across;
+            && self.fix.cross_track_error.abs() <= self.tolerance.across;
         let direction = self.leg.direction;
-        Step::Enter(if is_in_place && self.fix.askew.abs() <= self.tolerance.angle {
+        Step::Enter(if is_in_place && self.fix.heading_error.abs() <= self.tolerance.angle {
             State::Done(End::Arrived)
         } else if self.is_planned {
             State::Done(End::Missed)
         } else if !std::mem::replace(&mut self.has_corrected, true) {
             // A car that has merely overshot needs no run-up.
-            let is_in_line = self.fix.aside.abs() <= self.tolerance.across
-                && self.fix.askew.abs() <= self.tolerance.angle;
+            let is_in_line = self.fix.cross_track_error.abs() <= self.tolerance.across
+                && self.fix.heading_error.abs() <= self.tolerance.angle;
             State::BackOff(if is_in_line {
                 0.0
             } else {
-                RUN_UP + 2.0 * (self.fix.aside.abs() / around.chassis.tightest).sqrt()
+                RUN_UP + 2.0 * (self.fix.cross_track_error.abs() / around.chassis.tightest).sqrt()
             })
         } else if is_in_place {
             State::Align(Shunt { direction, left_to_roll: 0.5 * ALIGNING_SHUNT, count: 0 })
@@ -241,7 +240,7 @@ impl GoToPose {
     fn back_off(&mut self, run_up: f32, around: &Surroundings, control: &Control) -> Step {
         let left_to_roll = run_up - self.leg.remaining(self.fix);
         self.leg.direction = self.leg.direction.opposite();
-        let roll = follow(&self.leg, self.fix, left_to_roll, around, control);
+        let roll = self.follow(left_to_roll, around, control);
         self.leg.direction = self.leg.direction.opposite();
         roll.map_or(Step::Enter(State::Settle), |roll| {
             Step::Roll(Roll { speed: self.speed, ..roll })
@@ -249,7 +248,7 @@ impl GoToPose {
     }
 
     fn align(&mut self, shunt: Shunt, around: &Surroundings, control: &Control) -> Step {
-        if self.fix.askew.abs() > 0.5 * self.tolerance.angle {
+        if self.fix.heading_error.abs() > 0.5 * self.tolerance.angle {
             return self.shunt(shunt, ALIGNING_SHUNT, State::Align, around, control);
         }
         if around.now.car.velocity.x.abs() > AT_REST {
@@ -268,9 +267,15 @@ impl GoToPose {
         control: &Control,
     ) -> Step {
         let Shunt { direction, left_to_roll, count } = shunt;
-        let curvature = -direction.sign() * around.chassis.tightest.copysign(self.fix.askew);
+        let curvature =
+            -direction.sign() * around.chassis.tightest.copysign(self.fix.heading_error);
         let roll = Roll { direction, curvature, speed: self.speed, stop_in: left_to_roll };
-        if let Some(roll) = roll.short_of_obstacles(LAST_ROOM[1], around, control, |_| curvature) {
+        if let Some(roll) = roll.short_of_obstacles(
+            around.least_room(around.axle, SHUNT_ROOM_M),
+            around,
+            control,
+            |_| curvature,
+        ) {
             let rolled = direction.sign() * around.now.car.velocity.x * around.now.view.dt;
             self.state = state(Shunt { left_to_roll: left_to_roll - rolled, ..shunt });
             Step::Roll(roll)
@@ -282,6 +287,20 @@ impl GoToPose {
         }
     }
 
+    /// Rolls along the leg for a distance; none once that is covered, or something is in the way.
+    fn follow(&self, distance: f32, around: &Surroundings, control: &Control) -> Option<Roll> {
+        let (leg, speed) = (&self.leg, around.now.car.velocity.x.abs());
+        let mut ahead = self.fix;
+        let steer = |axle: Pose| {
+            ahead = leg.fix(axle, ahead.index);
+            leg.steer(ahead, speed, &around.chassis)
+        };
+        let curvature = leg.steer(self.fix, speed, &around.chassis);
+        let roll =
+            Roll { direction: leg.direction, curvature, speed: f32::INFINITY, stop_in: distance };
+        roll.short_of_obstacles(self.least_room, around, control, steer)
+    }
+
     fn stand(&self, around: &Surroundings) -> Roll {
         Roll::stand(self.leg.direction, self.leg.steer(self.fix, 0.0, &around.chassis))
     }
@@ -290,25 +309,4 @@ impl GoToPose {
 enum Step {
     Roll(Roll),
     Enter(State),
-}
-
-/// Rolls along a leg for a distance; none once that is covered, or something is in the way.
-fn follow(
-    leg: &Leg,
-    fix: Fix,
-    distance: f32,
-    around: &Surroundings,
-    control: &Control,
-) -> Option<Roll> {
-    let (speed, mut ahead) = (around.now.car.velocity.x.abs(), fix);
-    let (direction, curvature) = (leg.direction, leg.steer(fix, speed, &around.chassis));
-    Roll { direction, curvature, speed: f32::INFINITY, stop_in: distance }.short_of_obstacles(
-        LAST_ROOM[0],
-        around,
-        control,
-        |axle| {
-            ahead = leg.fix(axle, ahead.index);
-            leg.steer(ahead, speed, &around.chassis)
-        },
-    )
 }

@@ -6,6 +6,7 @@ use super::Surroundings;
 use super::chassis::Direction;
 use super::feeler::{Feeler, Response, Touch};
 use super::senses::fan;
+use crate::driver::limits::{Limit, SpeedLimit};
 use crate::driver::{Control, Reference};
 use crate::geometry::{Pose, Side, wrap_angle};
 
@@ -67,11 +68,9 @@ pub fn steer_clear(
     let most = around.chassis.grip * control.tyres().friction;
     // The shortest way to stop closing on a wall is to push straight away from it.
     let braking = most * approach.sin() / around.now.briefing.tuning.control.speed_gain;
-    reference.slow_for(
-        0.0,
-        (grip * touch.radius).sqrt().max(speed - braking).max(super::detect::CRAWL),
-        0.0,
-    );
+    let turning_speed = (grip * touch.radius).sqrt();
+    let wanted = turning_speed.max(speed - braking).max(super::detect::CRAWL);
+    reference.obey(SpeedLimit::steady(Limit::Recovery, wanted));
     Some(Threat { side, parallel: touch.parallel, is_pressing: touch.radius < feeler.radius })
 }
 

@@ -1,8 +1,10 @@
 //! Where the car belongs, which is the road or else the pit lane, and when it is back there.
 
 use super::Surroundings;
+use super::surroundings::SLOW;
+use crate::driver::world::World;
 use crate::driver::{Reference, Situation};
-use crate::geometry::{Pose, Side, wrap_angle};
+use crate::geometry::{Edge, Pose, Rectangle, Side, wrap_angle};
 use crate::track::{Place, Track};
 
 /// A car's middle keeps this far from a lane's edges, in metres.
@@ -42,6 +44,28 @@ fn pit_wall_thickness(track: &Track, place: Place, side: Side) -> f32 {
     if segment.has_pit_wall(side) { segment.verge(side).strips[0].width_at(0.0) } else { 0.0 }
 }
 
+/// For a car that is to stay in the pit lane: a fence along the lane's side, as far from the road's
+/// edge as keeps the car's centre from crossing that, which the rules forbid.
+pub fn pit_lane_fence(around: &Surroundings, lane: Lane, reach: f32) -> Vec<Rectangle> {
+    let (now, track) = (around.now, around.now.track);
+    let Some(pits) = now.pit_lane().filter(|pits| lane == Lane::Verge(pits.side)) else {
+        return Vec::new();
+    };
+    let from = -track.ahead(pits.start, now.car.distance).min(reach);
+    let to = track.ahead(now.car.distance, pits.end).min(reach);
+    let post = |count: u32| {
+        let ahead = (from + count as f32 * WALL_PROBE_SPACING).min(to);
+        let place = track.place(now.car.distance + ahead, 0.0);
+        let offset = track.segment(place).half_width() - around.chassis.half_size.y;
+        track.pose(Place { offset: pits.side.sign() * offset, ..place }).position
+    };
+    let panels = ((to - from) / WALL_PROBE_SPACING) as u32;
+    let body = around.chassis.footprint(around.axle);
+    let fence = (0..panels).map(|it| Edge { from: post(it), to: post(it + 1) }.outline());
+    // A car that has spun across it has to be able to move at all.
+    fence.filter(|panel| body.gap_to(panel) > 0.0).collect()
+}
+
 /// Whether a pit wall stands between a place and the road.
 pub fn is_behind_pit_wall(track: &Track, place: Place) -> bool {
     let (segment, side) = (track.segment(place), Side::of(place.offset));
@@ -60,24 +84,24 @@ pub struct Goal {
 }
 
 impl Goal {
-    pub fn new(around: &Surroundings, reference: &Reference) -> Goal {
+    pub fn new(around: &Surroundings, world: &World, reference: &Reference) -> Goal {
         /// Cars this near each other along the road, in metres, are passed in one go.
         const CLUSTER: f32 = 25.0;
         const FURTHEST: f32 = 100.0;
         let (track, origin) = (around.now.track, around.now.car.distance);
         let lane = lane_for(around, reference);
         let mut goal = Goal { lane, origin, past: -CLUSTER };
-        let ends = || {
-            let in_lane = around.obstacles(FURTHEST).filter(|car| {
-                let [right, left] = lane.bounds(track, track.place(car.distance, 0.0));
-                (right - car.size.x..left + car.size.x).contains(&car.offset)
-            });
-            in_lane.map(|car| track.gap(origin, car.distance))
-        };
-        while let Some(further) =
-            ends().find(|&end| end > goal.past && end < goal.past.max(0.0) + CLUSTER)
-        {
-            goal.past = further;
+        // A queue that makes its way is joined at its end, and not passed.
+        let queue = world.queue();
+        let is_queue_moving = queue.waiting > 0 && queue.at_rest_for == 0.0;
+        for other in world.neighbours().iter().filter(|it| it.speed() < SLOW && it.gap < FURTHEST) {
+            let car = &other.car;
+            let [right, left] = lane.bounds(track, track.place(car.distance, 0.0));
+            let is_in_lane = (right - car.size.x..left + car.size.x).contains(&car.offset);
+            let is_next = other.gap > goal.past && other.gap < goal.past.max(0.0) + CLUSTER;
+            if is_in_lane && is_next && !is_queue_moving {
+                goal.past = other.gap;
+            }
         }
         goal
     }
@@ -93,11 +117,11 @@ impl Goal {
         /// It has to stay in the lane for this many metres without steering.
         const RUN_OUT: f32 = 6.0;
         let [right, left] = self.lane.bounds(track, place);
-        let askew = wrap_angle(axle.heading - track.heading(place));
+        let heading_error = wrap_angle(axle.heading - track.heading(place));
         self.is_passed(track, axle, place)
             && [0.0, RUN_OUT]
                 .iter()
-                .all(|run| (right..left).contains(&(place.offset + run * askew)))
+                .all(|run| (right..left).contains(&(place.offset + run * heading_error)))
     }
 }
 
@@ -128,7 +152,8 @@ fn lane_for(around: &Surroundings, reference: &Reference) -> Lane {
     let is_far_in = probes(WORTH_TURNING_BACK / WALL_PROBE_SPACING).all(|back| is_walled(-back));
     let is_walled_in = is_far_in && is_behind_pit_wall(track, place);
     let is_pitting = is_pitting && (!is_far_in || place.offset.abs() > half_width);
-    if is_pitting || is_walled_in || is_below_bank(around.now, reference) {
+    let is_in_pit_lane = reference.is_for_pits && around.now.pit_lane().is_some();
+    if is_pitting || is_in_pit_lane || is_walled_in || is_below_bank(around.now, reference) {
         Lane::Verge(side)
     } else {
         Lane::Road

@@ -47,8 +47,8 @@ pub struct Fix {
     /// Past that waypoint.
     pub along: f32,
     /// To the left of the leg, and turned anticlockwise from it.
-    pub aside: f32,
-    pub askew: f32,
+    pub cross_track_error: f32,
+    pub heading_error: f32,
 }
 
 impl Leg {
@@ -74,8 +74,13 @@ impl Leg {
         let Waypoint { pose, curvature, .. } = self.waypoints[index];
         let abreast = pose.advanced(sign * along(index), curvature);
         let local = abreast.to_local(axle.position);
-        let askew = wrap_angle(axle.heading - abreast.heading);
-        Fix { index, along: along(index) + sign * local.x, aside: local.y, askew }
+        let heading_error = wrap_angle(axle.heading - abreast.heading);
+        Fix {
+            index,
+            along: along(index) + sign * local.x,
+            cross_track_error: local.y,
+            heading_error,
+        }
     }
 
     /// The waypoints from a fix on, each with how far ahead it lies.
@@ -96,9 +101,10 @@ impl Leg {
         let curvature = soon.map_or(&self.waypoints[fix.index], |(_, waypoint)| waypoint).curvature;
         let settling = SETTLING_DISTANCE + SETTLING_TIME * speed;
         // It approaches no more steeply than it can straighten out from at half lock.
-        let steepest = (chassis.tightest * fix.aside.abs()).sqrt().min(STEEPEST_APPROACH);
-        let approach = (0.5 * fix.aside / settling).min(steepest).max(-steepest);
-        curvature - 2.0 / settling * (self.direction.sign() * fix.askew + approach)
+        let steepest =
+            (chassis.tightest * fix.cross_track_error.abs()).sqrt().min(STEEPEST_APPROACH);
+        let approach = (0.5 * fix.cross_track_error / settling).min(steepest).max(-steepest);
+        curvature - 2.0 / settling * (self.direction.sign() * fix.heading_error + approach)
     }
 
     /// The highest speed at which the bends ahead can still be taken, given the grip on the ground here.
@@ -124,6 +130,8 @@ pub struct Roll {
 
 /// It plans to stop on this share of what it counts on in a bend, since it stops for walls.
 const STOPPING_SHARE: f32 = 0.8;
+/// Recovery keeps to this share of the pit lane's speed limit.
+pub const PIT_LIMIT_SHARE: f32 = 0.9;
 /// A stop this near its mark, in metres, is on it.
 const ON_THE_MARK: f32 = 0.04;
 
@@ -133,10 +141,10 @@ impl Roll {
         Roll { direction, curvature, speed: 0.0, stop_in: 0.0 }
     }
 
-    /// The same, stopping `margin` short of what lies on the way that `steer` takes; none once it cannot go on.
+    /// The same, stopping where the way that `steer` takes leaves only the `least_room`; none once it cannot go on.
     pub fn short_of_obstacles(
         self,
-        margin: f32,
+        least_room: f32,
         around: &Surroundings,
         control: &Control,
         mut steer: impl FnMut(Pose) -> f32,
@@ -144,11 +152,12 @@ impl Roll {
         let horizon = Roll::horizon(around, control).min(self.stop_in);
         let (speed, yaw_rate) = (around.now.car.velocity.x, around.now.car.yaw_rate);
         // Until it answers the wheel, the car goes on turning as it does now.
-        let free = around.obstruction(around.axle, self.direction, horizon, margin, |axle| {
-            let is_too_soon =
-                axle.position.distance(around.axle.position) < STEERING_LAG * (speed.abs() - 1.0);
-            if is_too_soon { yaw_rate / speed } else { steer(axle) }
-        });
+        let free =
+            around.run_until_room(around.axle, self.direction, horizon, least_room, |axle| {
+                let is_too_soon = axle.position.distance(around.axle.position)
+                    < STEERING_LAG * (speed.abs() - 1.0);
+                if is_too_soon { yaw_rate / speed } else { steer(axle) }
+            });
         let stop_in = free.unwrap_or(self.stop_in);
         (stop_in > ON_THE_MARK).then_some(Roll { stop_in, ..self })
     }
@@ -175,9 +184,9 @@ impl Roll {
 
     pub fn controls(self, around: &Surroundings, control: &mut Control) -> Controls {
         const CREEP: f32 = 0.3;
-        /// Between these speeds, in m/s, the car gets under way. It adds so many m/s² to get there.
-        const ROLLING: [f32; 2] = [0.15, 0.6];
-        const BREAKAWAY: f32 = 2.5;
+        /// Between these speeds the car gets under way, and it adds this acceleration to get there.
+        const ROLLING_M_S: [f32; 2] = [0.15, 0.6];
+        const BREAKAWAY_M_S2: f32 = 2.5;
         let (now, sign) = (around.now, self.direction.sign());
         let (tuning, grip) = (&now.briefing.tuning, Roll::grip(around, control));
         let (uphill, along) = (sign * GRAVITY * around.footing().grade, sign * now.car.velocity.x);
@@ -187,13 +196,13 @@ impl Roll {
         let share = if now.spec.features.traction_brake { 0.5 } else { 0.9 };
         let lock = (around.spare(self.direction) * share / scrubbing).clamp(0.0, 0.9).asin().tan();
         let is_sticky = now.spec.features.static_friction || now.spec.features.traction_brake;
-        let rolling = if is_sticky { ramp(along, ROLLING) } else { 1.0 };
+        let rolling = if is_sticky { ramp(along, ROLLING_M_S) } else { 1.0 };
         let sharpest = lerp([lock / around.chassis.wheelbase, around.chassis.tightest], rolling);
         let curvature = around.chassis.steerable(self.curvature).clamp(-sharpest, sharpest);
         // Setting off before the wheels have turned would waste the little room that a shunt has.
         let to_turn = (curvature / around.chassis.tightest - control.steered()).abs();
-        let is_early =
-            to_turn * now.spec.steer_lock > CUSP * now.spec.steer_rate && along.abs() < ROLLING[0];
+        let is_early = to_turn * now.spec.steer_lock > CUSP * now.spec.steer_rate
+            && along.abs() < ROLLING_M_S[0];
         if self.stop_in <= 0.0 || is_early {
             let standing = control.manoeuvre(now, curvature, 0.0);
             return Controls { gear: if sign < 0.0 { -1 } else { standing.gear }, ..standing };
@@ -202,13 +211,17 @@ impl Roll {
             Direction::Forward => tuning.recovery.forward_speed,
             Direction::Reverse => tuning.recovery.reverse_speed,
         };
+        let most = now.pit_lane().map_or(most, |pits| most.min(PIT_LIMIT_SHARE * pits.speed_limit));
         let braking = (STOPPING_SHARE * grip + uphill.min(0.0)).max(0.25 * grip);
         // The speed control answers an error, so the speed asked for has to lead by that error.
         let lead = braking / tuning.control.speed_gain;
         let stopping = (2.0 * braking * self.stop_in + lead * lead).sqrt() - lead;
         let speed = self.speed.min(most).min((grip / curvature.abs()).sqrt()).min(stopping);
-        let breakaway =
-            if now.spec.features.static_friction && along < ROLLING[0] { BREAKAWAY } else { 0.0 };
+        let breakaway = if now.spec.features.static_friction && along < ROLLING_M_S[0] {
+            BREAKAWAY_M_S2
+        } else {
+            0.0
+        };
         let speed = speed.max(CREEP) + (uphill + breakaway) / tuning.control.speed_gain;
         control.manoeuvre(now, curvature, sign * speed.max(f32::EPSILON))
     }

@@ -39,6 +39,7 @@ pub use surroundings::Surroundings;
 use swerve::Swerve;
 use walls::Walls;
 
+use super::world::World;
 use super::{Control, Mode, Reference, Situation};
 use crate::car::Controls;
 use crate::geometry::{Pose, Side};
@@ -76,6 +77,7 @@ impl Recovery {
     pub fn drive(
         &mut self,
         now: &Situation,
+        world: &World,
         reference: &mut Reference,
         control: &mut Control,
     ) -> Option<Controls> {
@@ -84,21 +86,21 @@ impl Recovery {
         }
         let around = Surroundings::new(now, &self.walls);
         if self.state == State::Escaping {
-            if let Some(controls) = self.escape.drive(&around, reference, control) {
+            if let Some(controls) = self.escape.drive(&around, world, reference, control) {
                 return Some(controls);
             }
             self.detector = Detector::default();
         }
         self.escape.forget_if_away(now);
         let intended = *reference;
-        let is_rejoining = rejoin::lead_back(&around, reference, control);
-        if let Some(trouble) = self.detector.watch(&around, reference, control) {
+        let is_rejoining = rejoin::lead_back(&around, world, reference, control);
+        if let Some(trouble) = self.detector.watch(&around, world, reference, control) {
             log::debug!("{trouble:?} at {:.0} m, {:.1} s", now.car.distance, now.view.time);
             if matches!(trouble, Trouble::Stalled | Trouble::NoProgress) {
                 self.escape.note_snag(&around, Direction::Forward);
             }
             self.state = State::Escaping;
-            return self.escape.drive(&around, &intended, control);
+            return self.escape.drive(&around, world, &intended, control);
         }
         let begun = if let State::AvoidingWall(side) = self.state { Some(side) } else { None };
         let Some(threat) = guard::steer_clear(&around, reference, control, begun) else {
@@ -115,6 +117,11 @@ impl Recovery {
     /// Whether it had the controls in the last tick.
     pub fn has_controls(&self) -> bool {
         self.state == State::Escaping
+    }
+
+    /// Whether the move under way may touch a car.
+    pub fn may_nudge(&self, now: &Situation) -> bool {
+        self.has_controls() && self.escape.may_nudge(now)
     }
 
     /// Whether it took the controls or bent the reference in the last tick.

@@ -5,19 +5,24 @@ use super::Surroundings;
 use super::chassis::Direction;
 use super::detect::CRAWL;
 use super::lane::{Lane, WALL_PROBE_SPACING, is_behind_pit_wall, is_below_bank};
-use super::leg::Roll;
+use super::leg::{PIT_LIMIT_SHARE, Roll};
 use super::surroundings::SLOW;
+use crate::driver::limits::{Limit, SpeedLimit};
+use crate::driver::world::{Neighbour, World};
 use crate::driver::{Control, Reference, Situation};
 use crate::geometry::{Pose, Side, wrap_angle};
 use crate::track::Place;
 
 /// A car this far from its path, in metres, has to find its way back.
 const FAR_FROM_PATH: f32 = 2.5;
-/// The room that traffic is given, in metres, and how fast it may drift across the road, in m/s.
-const BERTH: f32 = 0.8;
-const DRIFT: f32 = 0.5;
+/// The room that traffic is given.
+const BERTH_M: f32 = 0.8;
+/// Its forecasts are looked at in steps of this time.
+const STEP_S: f32 = 0.4;
 /// A car that points this near the road's direction goes with the traffic.
 const WITH_THE_FLOW: f32 = 0.5;
+/// The share of its grip with which it follows the road off its path.
+const CORNERING_SHARE: f32 = 0.8;
 /// After this long a wait, in seconds, it takes a gap of half the length.
 const IMPATIENCE: f32 = 10.0;
 
@@ -29,25 +34,44 @@ fn overlap(a: Band, b: Band) -> bool {
 }
 
 /// The bands in which cars will pass within `seconds`.
-fn traffic<'a>(now: &'a Situation, seconds: f32) -> impl Iterator<Item = Band> + 'a {
-    now.view.others.iter().filter_map(move |car| {
-        let (behind, speed) =
-            (now.track.gap(car.distance, now.car.distance), car.velocity.length());
-        let closing = speed - (now.car.velocity.x * now.angle_to_road().cos()).max(0.0);
-        if speed < SLOW || behind < -car.size.x || behind > car.size.x + closing.max(0.0) * seconds
-        {
-            return None;
-        }
-        // From afar it may as well come on the racing line as where it is now.
-        let arrives_in = behind.max(0.0) / speed;
-        let line = &now.route.line;
-        let usual = line.stations[line.mark(now.car.distance).index].offset;
-        let later = car.offset + (usual - car.offset) * (0.5 * arrives_in).min(1.0);
-        let half = 0.5 * car.size.y + BERTH + DRIFT * arrives_in.min(2.0);
-        let is_walled_off = is_behind_pit_wall(now.track, now.place)
-            != is_behind_pit_wall(now.track, now.track.place(car.distance, car.offset));
-        (!is_walled_off).then(|| [car.offset.min(later) - half, car.offset.max(later) + half])
-    })
+fn traffic<'a>(now: &'a Situation, world: &'a World, seconds: f32) -> impl Iterator<Item = Band> {
+    let is_walled_in = is_behind_pit_wall(now.track, now.place);
+    let is_on_our_side = move |other: &&Neighbour| {
+        let place = now.track.place(other.car.distance, other.car.offset);
+        is_behind_pit_wall(now.track, place) == is_walled_in
+    };
+    let coming = world.neighbours().iter().filter(|it| it.speed() > SLOW && it.gap < it.car.size.x);
+    coming
+        .filter(is_on_our_side)
+        .filter_map(move |other| band_in_passing(now, world, other, seconds))
+}
+
+/// The band that a car may sweep as it passes ours; none if it does not get here within `seconds`.
+fn band_in_passing(
+    now: &Situation,
+    world: &World,
+    other: &Neighbour,
+    seconds: f32,
+) -> Option<Band> {
+    /// No car gains more speed within a forecast, so one that needs more is not looked at.
+    const MOST_GAIN_M_S: f32 = 20.0;
+    let own_speed = (now.car.velocity.x * now.angle_to_road().cos()).max(0.0);
+    let behind = -other.gap - other.car.size.x;
+    if behind > (other.speed() + MOST_GAIN_M_S - own_speed) * seconds {
+        return None;
+    }
+    let steps = (seconds / STEP_S) as usize + 1;
+    let mut forecast = world.forecast(now, other, &now.route.line, STEP_S).take(steps).enumerate();
+    let (_, passing) = forecast
+        .find(|(step, it)| it.ahead + it.doubt.x > behind + own_speed * STEP_S * *step as f32)?;
+    let half_width = 0.5 * other.car.size.y + BERTH_M;
+    let [right, left] = passing.extents.map(|extent| extent.max(passing.doubt.y) + half_width);
+    // It may as well hold the line that it is on.
+    let offset = other.car.offset;
+    Some([
+        (passing.offset - right).min(offset - half_width),
+        (passing.offset + left).max(offset + half_width),
+    ])
 }
 
 fn band_of(around: &Surroundings, axle: Pose) -> Band {
@@ -66,11 +90,17 @@ pub struct GiveWay {
 }
 
 impl GiveWay {
-    pub fn must_wait(&mut self, around: &Surroundings, roll: &Roll, control: &Control) -> bool {
+    pub fn must_wait(
+        &mut self,
+        around: &Surroundings,
+        world: &World,
+        roll: &Roll,
+        control: &Control,
+    ) -> bool {
         const LINGERING_S: f32 = 0.8;
         let dt = around.now.view.dt;
-        let has_cause = (self.waited < 2.0 * IMPATIENCE && has_moving_neighbour(around))
-            || meets_traffic(around, roll, control, self.waited);
+        let has_cause = (self.waited < 2.0 * IMPATIENCE && has_moving_neighbour(around, world))
+            || meets_traffic(around, world, roll, control, self.waited);
         self.lingers_for = if has_cause { LINGERING_S } else { self.lingers_for - dt };
         self.waited += if has_cause { dt } else { 0.0 };
         self.lingers_for > 0.0
@@ -79,21 +109,29 @@ impl GiveWay {
 
 /// Of two cars that manoeuvre side by side, the one further down the road goes first. So does one
 /// that is too fast to be planned round.
-fn has_moving_neighbour(around: &Surroundings) -> bool {
-    const NEAR_M: f32 = 12.0;
-    const MANOEUVRING: std::ops::Range<f32> = 0.5..12.0;
-    let now = around.now;
-    around.cars(NEAR_M).any(|car| {
-        let (speed, is_ahead) =
-            (car.velocity.length(), now.track.gap(now.car.distance, car.distance) > 0.0);
-        let road = glam::Vec2::from_angle(now.track.heading(now.place));
-        let is_driving_off = is_ahead && car.velocity.dot(road) > SLOW.max(0.9 * speed);
-        MANOEUVRING.contains(&speed) && (is_ahead || speed > SLOW) && !is_driving_off
+fn has_moving_neighbour(around: &Surroundings, world: &World) -> bool {
+    const NEAR_M: f32 = 14.0;
+    const MANOEUVRING_M_S: std::ops::Range<f32> = 0.5..12.0;
+    /// A car that has this share of its speed down the road is leaving.
+    const LEAVING_SHARE: f32 = 0.9;
+    let position = around.now.car.pose.position;
+    world.neighbours().iter().any(|other| {
+        let is_near =
+            other.gap.abs() < 2.0 * NEAR_M && other.car.pose.position.distance(position) < NEAR_M;
+        let (speed, is_ahead) = (other.speed(), other.gap > 0.0);
+        let is_leaving = is_ahead && other.velocity.x > SLOW.max(LEAVING_SHARE * speed);
+        is_near && MANOEUVRING_M_S.contains(&speed) && (is_ahead || speed > SLOW) && !is_leaving
     })
 }
 
 /// Whether a manoeuvre would take the car into or across the way of traffic.
-fn meets_traffic(around: &Surroundings, roll: &Roll, control: &Control, waited: f32) -> bool {
+fn meets_traffic(
+    around: &Surroundings,
+    world: &World,
+    roll: &Roll,
+    control: &Control,
+    waited: f32,
+) -> bool {
     /// It looks this many metres beyond where it could stop.
     const BEYOND: f32 = 4.0;
     let now = around.now;
@@ -101,7 +139,7 @@ fn meets_traffic(around: &Surroundings, roll: &Roll, control: &Control, waited: 
     let reach = roll.direction.sign() * (Roll::horizon(around, control) + BEYOND).min(roll.stop_in);
     let is_with_the_flow =
         roll.direction == Direction::Forward && now.angle_to_road().abs() < WITH_THE_FLOW;
-    traffic(now, seconds).any(|band| {
+    traffic(now, world, seconds).any(|band| {
         let is_in = |share: f32| {
             let axle =
                 around.axle.advanced(share * reach, around.chassis.steerable(roll.curvature));
@@ -114,7 +152,12 @@ fn meets_traffic(around: &Surroundings, roll: &Roll, control: &Control, waited: 
 
 /// Bends the reference of a car that is far from its path: along a pit wall that is between them, below
 /// a bank that is too steep, beside traffic that is coming, and no faster than poor ground bears. Returns whether it did.
-pub fn lead_back(around: &Surroundings, reference: &mut Reference, control: &Control) -> bool {
+pub fn lead_back(
+    around: &Surroundings,
+    world: &World,
+    reference: &mut Reference,
+    control: &Control,
+) -> bool {
     let (now, track) = (around.now, around.now.track);
     let is_off_road = now.place.offset.abs() > track.segment(now.place).half_width();
     let below_bank = is_below_bank(now, reference).then(|| {
@@ -128,15 +171,12 @@ pub fn lead_back(around: &Surroundings, reference: &mut Reference, control: &Con
     let poorness = (control.tyres().friction / reference.point.friction).min(1.0);
     let is_poor = is_off_road && poorness < 0.9;
     if is_poor {
-        reference.slow_for(
-            0.0,
-            (reference.speed * poorness.sqrt()).max(CRAWL.min(reference.speed)),
-            0.0,
-        );
+        let speed = (reference.speed * poorness.sqrt()).max(CRAWL);
+        reference.obey(SpeedLimit::steady(Limit::Recovery, speed));
     }
     let Some(offset) = along_pit_wall(around, reference)
         .or(below_bank)
-        .or_else(|| beside_traffic(around, reference))
+        .or_else(|| beside_traffic(around, world, reference))
     else {
         return is_poor;
     };
@@ -146,7 +186,8 @@ pub fn lead_back(around: &Surroundings, reference: &mut Reference, control: &Con
     reference.point.curvature = curvature / (1.0 - curvature * now.place.offset).max(0.2);
     reference.point.tightening = 0.0;
     let grip = around.chassis.grip * control.tyres().friction;
-    reference.slow_for(0.0, (0.8 * grip / reference.point.curvature.abs()).sqrt(), 0.0);
+    let speed = (CORNERING_SHARE * grip / reference.point.curvature.abs()).sqrt();
+    reference.obey(SpeedLimit::steady(Limit::Recovery, speed));
     true
 }
 
@@ -177,7 +218,7 @@ fn along_pit_wall(around: &Surroundings, reference: &mut Reference) -> Option<f3
     }
     let side = Side::of(offset);
     if let Some(pits) = track.pits().filter(|_| track.is_by_pit_lane(place, side)) {
-        reference.slow_for(0.0, 0.9 * pits.speed_limit, 0.0);
+        reference.obey(SpeedLimit::steady(Limit::Pit, PIT_LIMIT_SHARE * pits.speed_limit));
     }
     // The boxes are by the barrier, so the way is free beside the wall.
     let [right, left] = Lane::Verge(side).bounds(track, place);
@@ -188,7 +229,7 @@ fn along_pit_wall(around: &Surroundings, reference: &mut Reference) -> Option<f3
 }
 
 /// The offset to hold while traffic is about to pass between the car and its path.
-fn beside_traffic(around: &Surroundings, reference: &Reference) -> Option<f32> {
+fn beside_traffic(around: &Surroundings, world: &World, reference: &Reference) -> Option<f32> {
     /// Only a car that is this much slower than its reference is not racing the others.
     const REJOINING: f32 = 0.6;
     let (now, half_width) = (around.now, around.chassis.half_size.y);
@@ -199,8 +240,8 @@ fn beside_traffic(around: &Surroundings, reference: &Reference) -> Option<f32> {
     }
     let (offset, path) = (now.place.offset, now.place.offset - reference.cross_track_error);
     let way = [offset.min(path) - half_width, offset.max(path) + half_width];
-    let edges =
-        traffic(now, now.briefing.tuning.recovery.traffic_gap).filter(|&band| overlap(band, way));
+    let edges = traffic(now, world, now.briefing.tuning.recovery.traffic_gap)
+        .filter(|&band| overlap(band, way));
     let stop_at = |band: Band| {
         if offset > path {
             (band[1] + half_width).min(offset)

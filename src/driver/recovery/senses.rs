@@ -77,8 +77,8 @@ pub fn fan<Surfaces: Iterator<Item = Edge>>(
 ) -> impl Iterator<Item = Hit> {
     const RAYS: u8 = 7;
     (0..RAYS).rev().filter_map(move |ray| {
-        let aside = side.sign() * FRAC_PI_2 * f32::from(ray) / f32::from(RAYS - 1);
-        cast(Edge::ray(motion.position, motion.heading + aside, reach), surfaces())
+        let angle = side.sign() * FRAC_PI_2 * f32::from(ray) / f32::from(RAYS - 1);
+        cast(Edge::ray(motion.position, motion.heading + angle, reach), surfaces())
     })
 }
 
@@ -94,10 +94,10 @@ impl StallSensor {
     /// It goes by position, since a car that is pressed against a wall still shows some speed.
     /// Creeping down a bank, against its `way`, is no headway.
     pub fn feel(&mut self, position: Vec2, way: Vec2, is_driving: bool, dt: f32) {
-        /// In metres: along the way, and in any direction.
-        const HEADWAY: [f32; 2] = [0.08, 1.0];
+        const ALONG_THE_WAY_M: f32 = 0.08;
+        const ANY_WAY_M: f32 = 1.0;
         let moved = position - self.anchor;
-        if moved.dot(way) > HEADWAY[0] || moved.length() > HEADWAY[1] {
+        if moved.dot(way) > ALONG_THE_WAY_M || moved.length() > ANY_WAY_M {
             *self = StallSensor { anchor: position, trying_for: 0.0 };
         } else if is_driving {
             self.trying_for += dt;

@@ -5,9 +5,9 @@ use super::Surroundings;
 use super::surroundings::outline;
 use crate::race::OtherCar;
 
-/// It is a shove at so many points of damage, of which those older than so many seconds count little.
-const BRUISE: f32 = 60.0;
-const FADING: f32 = 2.0;
+/// It is a shove at this damage, of which older points count little.
+const BRUISE_POINTS: f32 = 60.0;
+const FADING_S: f32 = 2.0;
 /// A car within this many metres may be the cause.
 const TOUCHING: f32 = 0.3;
 /// A shove is answered for this many seconds, which is long enough to halt first.
@@ -27,11 +27,11 @@ impl ShoveSensor {
         let (damage, dt) = (around.now.car.damage, around.now.view.dt);
         let taken = damage - self.damage.replace(damage).unwrap_or(damage);
         self.alarm_for -= dt;
-        self.bruise *= 1.0 - dt / FADING;
+        self.bruise *= 1.0 - dt / FADING_S;
         if is_standing && taken > 0.0 && touching(around).is_some() {
             self.bruise += taken;
         }
-        let is_shove = self.bruise > BRUISE;
+        let is_shove = self.bruise > BRUISE_POINTS;
         if is_shove {
             (self.bruise, self.alarm_for) = (0.0, ALARM);
         }

@@ -52,14 +52,20 @@ impl<'a> Surroundings<'a> {
     /// After trying to move off uphill in the model. The games' driving aids, and their tyres at rest,
     /// can hold a car on a slope that it climbs with ease once it rolls.
     pub fn tried_traction(&self, control: &Control) -> Traction {
-        /// It is tried on a grade above this. It aims for the first speed, in m/s, and needs the second.
+        /// It is tried on a grade above this.
         const SLOPING: f32 = 0.03;
-        const SPEEDS: [f32; 2] = [3.0, 0.3];
+        /// It aims for the first speed, and has moved off at the second.
+        const AIM_M_S: f32 = 3.0;
+        const MOVED_OFF_M_S: f32 = 0.3;
         let (traction, grade) = (Traction::new(self.now), self.footing().grade);
-        let (uphill, sign) = (Direction::BOTH[usize::from(grade < 0.0)], grade.signum());
-        let mut trial = Rollout::from_now(self.now, control);
-        let mut ticks = trial.ticks(self.now, |then, it| it.manoeuvre(then, 0.0, sign * SPEEDS[0]));
-        let is_held = grade.abs() > SLOPING && !ticks.any(|car| sign * car.velocity.x > SPEEDS[1]);
+        if grade.abs() <= SLOPING {
+            return traction;
+        }
+        let uphill = if grade < 0.0 { Direction::Reverse } else { Direction::Forward };
+        let mut rollout = Rollout::from_now(self.now, control);
+        let aim = uphill.sign() * AIM_M_S;
+        let mut ticks = rollout.ticks(self.now, |then, control| control.manoeuvre(then, 0.0, aim));
+        let is_held = !ticks.any(|car| uphill.sign() * car.velocity.x > MOVED_OFF_M_S);
         if is_held { traction.held_by(uphill, grade) } else { traction }
     }
 
@@ -106,6 +112,11 @@ impl<'a> Surroundings<'a> {
         self.obstacles(reach).map(|car| footprint.gap_to(&outline(car))).fold(to_walls, f32::min)
     }
 
+    /// The least room that a move from a pose may leave: `margin`, or a little less than there is.
+    pub fn least_room(&self, from: Pose, margin: f32) -> f32 {
+        margin.min(self.room(from) - SQUEEZE)
+    }
+
     /// How far the car can roll from a pose before it has less room than `margin`; none if it can go
     /// all of `most` metres. `steer` gives the curvature at each pose on the way.
     pub fn obstruction(
@@ -114,13 +125,29 @@ impl<'a> Surroundings<'a> {
         direction: Direction,
         most: f32,
         margin: f32,
+        steer: impl FnMut(Pose) -> f32,
+    ) -> Option<f32> {
+        self.run_until_room(from, direction, most, self.least_room(from, margin), steer)
+    }
+
+    /// The same for a `least` room that has been fixed before. A car that has less may only gain.
+    pub fn run_until_room(
+        &self,
+        from: Pose,
+        direction: Direction,
+        most: f32,
+        least: f32,
         mut steer: impl FnMut(Pose) -> f32,
     ) -> Option<f32> {
-        const STEPS: [f32; 2] = [0.1, 0.5];
+        const SHORTEST_STEP_M: f32 = 0.1;
+        const LONGEST_STEP_M: f32 = 0.5;
+        const ROUNDING_M: f32 = 1e-3;
         let (mut axle, mut run, mut room) = (from, 0.0, self.room(from));
-        let least = margin.min(room - SQUEEZE);
+        let least = least.min(room - ROUNDING_M);
         while run < most {
-            let step = (0.5 * (room - least)).clamp(STEPS[0], STEPS[1]).min(most - run + 1e-3);
+            let step = (0.5 * (room - least))
+                .clamp(SHORTEST_STEP_M, LONGEST_STEP_M)
+                .min(most - run + ROUNDING_M);
             axle = axle.advanced(direction.sign() * step, self.chassis.steerable(steer(axle)));
             let before = std::mem::replace(&mut room, self.room(axle));
             if room < least {

@@ -11,16 +11,27 @@ use crate::driver::{Control, Situation};
 use crate::geometry::{Side, wrap_angle};
 use crate::track::Track;
 
-/// The front tyres' slip, in multiples of their best, and the share of the grip that brakes. They run
-/// from the quickest to the first guess, which alone saves nearly as many veers as all together.
-const TACTICS: [(f32, f32); 6] =
-    [(1.0, -0.3), (1.0, 0.0), (1.4, 0.35), (2.2, 0.8), (0.8, 1.0), (1.4, 1.0)];
+/// A way to swerve: the front tyres' slip in multiples of their best, and the share of the grip that brakes.
+struct Tactic {
+    slip: f32,
+    braking: f32,
+}
+
+/// From the quickest to the first guess, which alone saves nearly as many veers as all together.
+const TACTICS: [Tactic; 6] = [
+    Tactic { slip: 1.0, braking: -0.3 },
+    Tactic { slip: 1.0, braking: 0.0 },
+    Tactic { slip: 1.4, braking: 0.35 },
+    Tactic { slip: 2.2, braking: 0.8 },
+    Tactic { slip: 0.8, braking: 1.0 },
+    Tactic { slip: 1.4, braking: 1.0 },
+];
 /// A swerve is for a car that heads for the wall at more than this speed, in m/s, and this angle.
 const FAST: f32 = 8.0;
 const STEEP: f32 = 0.15;
 /// In metres.
 const ENOUGH_ROOM: f32 = 1.2;
-/// A metre of room is worth so many points of damage, and so many radians of slide beyond the last figure.
+/// What a metre of room is worth: in points of damage, and in radians of slide beyond what is harmless.
 const POINTS_PER_METRE: f32 = 100.0;
 const SLIDE_PER_METRE: f32 = 0.2;
 const HARMLESS_SLIDE: f32 = 0.3;
@@ -70,7 +81,7 @@ fn approach(car: &CarState, threat: Threat) -> f32 {
 }
 
 fn steer(now: &Situation, threat: Threat, tactic: usize, control: &mut Control) -> Controls {
-    let (slip, braking) = TACTICS[tactic];
+    let Tactic { slip, braking } = TACTICS[tactic];
     control.swerve(now, -threat.side.sign() * slip, braking)
 }
 

@@ -86,12 +86,13 @@ fn first_trouble(
     speed: f32,
 ) -> Option<(Trouble, f32)> {
     look(driver, at, others, |around, control| {
-        let mut detector = Detector::default();
+        let (mut detector, mut world) = (Detector::default(), World::default());
         (0..500).find_map(|tick| {
+            world.observe(around.now);
             let mut reference =
                 Reference { speed, cross_track_error: at.position.y, ..Reference::default() };
             Some((
-                detector.watch(around, &mut reference, control)?,
+                detector.watch(around, &world, &mut reference, control)?,
                 (0.2 * tick as f32).round() / 10.0,
             ))
         })
@@ -133,13 +134,24 @@ fn standing_in_a_box_or_a_queue_is_no_trouble() {
         first_trouble(&PITS, pose(50.0, 0.0, 0.0), &aside, 0.0),
         Some((Trouble::Blocked, 4.0))
     );
+    // The car that waits before ours has the first turn.
+    let two = [ahead[0], OtherCar { id: 2, ..parked(pose(64.0, 0.0, 0.0)) }];
+    assert_eq!(
+        first_trouble(&PITS, pose(50.0, 0.0, 0.0), &two, 30.0),
+        Some((Trouble::Blocked, 5.5))
+    );
+    let making_its_way = [two[0], OtherCar { velocity: Vec2::X, ..two[1] }];
+    let behind = pose(49.7, 0.0, 0.0);
+    assert_eq!(first_trouble(&PITS, behind, &making_its_way, 0.0), None);
     ahead[0].is_in_pit = true;
     assert_eq!(first_trouble(&PITS, pose(50.0, 0.0, 0.0), &ahead, 30.0), None);
 }
 
 /// The plan, if there is one, and the ticks that it took.
 fn search(around: &Surroundings, steps: usize) -> (Option<Vec<Leg>>, usize) {
-    let (now, goal) = (around.now, Goal::new(around, &Reference::default()));
+    let (now, mut world) = (around.now, World::default());
+    world.observe(now);
+    let goal = Goal::new(around, &world, &Reference::default());
     let mut search = Search::new(
         now.track,
         Field::new(around, &goal, 0.2, &[], traction::Traction::new(now)),

@@ -14,8 +14,9 @@ use crate::track::{Pits, Place, Track};
 const LEAD_IN: f32 = 520.0;
 const LEAD_OUT: f32 = 380.0;
 const BEYOND_ENDS: f32 = 60.0;
-/// The route is led to the lane and back by a funnel with these slopes, on the road and off it.
-const FUNNEL: [f32; 2] = [0.09, 0.2];
+/// The route is led to the lane and back by a funnel with these slopes.
+const SLOPE_ON_ROAD: f32 = 0.09;
+const SLOPE_OFF_ROAD: f32 = 0.2;
 /// It may swing this many metres from the funnel's side, and from the racing line.
 const FUNNEL_WIDTH: f32 = 5.0;
 const LEEWAY: f32 = 0.5;
@@ -129,7 +130,7 @@ fn corridors(track: &Track, pits: &Pits, plan: &Plan, ends: [f32; 2]) -> [Corrid
     let funnel = funnel(&bounds, racing.spacing);
     for (step, (&index, bounds)) in gates.iter().zip(&bounds).enumerate() {
         let on_line = pits.side.sign() * racing.stations[index].offset;
-        let opening = FUNNEL[1] * racing.spacing * step.min(gates.len() - 1 - step) as f32;
+        let opening = SLOPE_OFF_ROAD * racing.spacing * step.min(gates.len() - 1 - step) as f32;
         let outer = (funnel[step] + FUNNEL_WIDTH).max(on_line + LEEWAY).min(on_line + opening);
         let outer = outer.max(bounds.least.unwrap_or(outer)).min(bounds.most);
         let inner = funnel[step].max(on_line - LEEWAY.min(opening)).max(bounds.legal[0]);
@@ -145,7 +146,7 @@ fn funnel(bounds: &[Bounds], spacing: f32) -> Vec<f32> {
         bounds.iter().map(|it| it.least.unwrap_or(f32::NEG_INFINITY)).collect();
     let forwards = (1..bounds.len()).map(|to| (to - 1, to));
     for (from, to) in forwards.clone().chain(forwards.rev().map(|(a, b)| (b, a))) {
-        let slope = FUNNEL[usize::from(funnel[from] > bounds[from].edge)];
+        let slope = if funnel[from] > bounds[from].edge { SLOPE_OFF_ROAD } else { SLOPE_ON_ROAD };
         funnel[to] = funnel[to].max((funnel[from] - slope * spacing).min(bounds[to].most));
     }
     funnel

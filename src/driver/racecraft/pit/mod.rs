@@ -1,16 +1,20 @@
 //! A visit to the pits, from the fork to the join, as a state machine.
 
+mod file;
 mod fold;
 mod lane;
 mod openings;
 
+use file::File;
 use lane::{FORK_LENGTH, PitLane, is_between};
 
 use super::strategy::{Opportunity, PitCall, Strategy};
-use super::traffic::{Traffic, Way, straight_braking};
+use super::traffic::{Traffic, Way};
 use crate::car::Controls;
+use crate::driver::limits::{Limit, SpeedLimit};
 use crate::driver::plan::Plan;
 use crate::driver::recovery::{Direction, GoToPose, Recovery, Report, Tolerance};
+use crate::driver::world::{Neighbour, STANDING_M_S, World};
 use crate::driver::{Briefing, Control, Reference, Situation};
 use crate::race::OtherCar;
 use crate::track::Pits;
@@ -24,13 +28,11 @@ const PARKING_SPEED: f32 = 3.0;
 const PARKING_DISTANCE: f32 = 4.0;
 /// A car that is no more than this many metres past its box backs up. Otherwise it goes round again.
 const MOST_OVERSHOOT: f32 = 25.0;
-/// A stop is given up after this many seconds at the box without service, and the box after so many stops.
-const PATIENCE: f32 = 15.0;
+/// A stop is given up after this long at the box without service, and the box after this many such stops.
+const PATIENCE_S: f32 = 15.0;
 const MOST_FAILURES: u32 = 3;
-/// It waits this many seconds at the most for a gap in the lane.
-const LONGEST_WAIT: f32 = 5.0;
-/// A car slower than this, in m/s, stands.
-const STANDING: f32 = 1.0;
+/// It rolls up to the box at this speed.
+const ROLLING_UP_M_S: f32 = 1.5;
 
 #[derive(Clone, Debug)]
 enum Phase {
@@ -51,7 +53,7 @@ pub struct PitStop {
     pits: Pits,
     lane: PitLane,
     phase: Phase,
-    /// The seconds spent parking, or waiting to leave.
+    /// The seconds spent parking.
     delay: f32,
     /// The lap's choice has been made.
     has_chosen: bool,
@@ -76,9 +78,22 @@ impl PitStop {
         })
     }
 
-    /// The way through the pits, while the car is on it.
-    pub fn way(&self) -> Option<Way<'_>> {
-        (!matches!(self.phase, Phase::Racing)).then(|| self.lane.way())
+    /// Whether the car is on the way through the pits.
+    pub fn is_under_way(&self) -> bool {
+        !matches!(self.phase, Phase::Racing)
+    }
+
+    pub fn way(&self) -> Way<'_> {
+        self.lane.way()
+    }
+
+    /// Whether a car is to be followed in single file, and so is no traffic to plan round.
+    pub fn is_in_file(&self, now: &Situation, world: &World, other: &Neighbour) -> bool {
+        self.is_off_road(now, now.place.offset) && self.file(now, world).is_member(other)
+    }
+
+    fn file<'a>(&'a self, now: &'a Situation<'a>, world: &'a World) -> File<'a> {
+        File { now, world, pits: &self.pits, fast_lane: &self.lane.way().route.line }
     }
 
     /// Where the car leaves the racing line for the pits.
@@ -109,7 +124,13 @@ impl PitStop {
     }
 
     /// Moves on to the next phase when it is time.
-    pub fn advance(&mut self, now: &Situation, strategy: &mut Strategy, traffic: &mut Traffic) {
+    pub fn advance(
+        &mut self,
+        now: &Situation,
+        world: &World,
+        strategy: &mut Strategy,
+        traffic: &mut Traffic,
+    ) {
         let (distance, lane) = (now.car.distance, &self.lane);
         self.has_chosen &= now.track.gap(lane.fork, distance).abs() < 4.0 * FORK_LENGTH;
         let is_on_pit_route = is_between(now.track, distance, lane.fork - FORK_LENGTH, lane.join);
@@ -125,34 +146,37 @@ impl PitStop {
             Phase::Approaching | Phase::Swinging | Phase::Leaving if self.must_stay_out(now) => {
                 self.enter(now, Phase::Racing, traffic);
             }
-            Phase::Approaching | Phase::Swinging | Phase::Parking(_) => self.approach(now, traffic),
-            Phase::Waiting => {
-                self.delay += now.view.dt;
-                if self.delay > LONGEST_WAIT
-                    || !now.view.others.iter().any(|it| self.is_coming(now, it))
-                {
-                    self.enter(now, Phase::Leaving, traffic);
-                }
+            Phase::Approaching | Phase::Swinging | Phase::Parking(_) => {
+                self.approach(now, world, traffic)
             }
-            Phase::Leaving => {}
+            Phase::Waiting if self.file(now, world).has_gap() => {
+                self.enter(now, Phase::Leaving, traffic)
+            }
+            Phase::Waiting | Phase::Leaving => {}
         }
     }
 
-    /// Slows for the box, or for a team-mate that is in it.
-    pub fn slow(&self, now: &Situation, reference: &mut Reference) {
-        match self.phase {
-            Phase::Approaching | Phase::Swinging | Phase::Parking(_) => {
-                let braking = BRAKING_SHARE * straight_braking(now, &reference.point, 0.0);
-                let to_box = self.to_box(now);
-                if now.view.standing.pit_box_taken {
-                    reference.slow_for(to_box - 2.0 * now.spec.size.x, 0.0, braking);
-                } else {
-                    // Never quite to a halt, so that recovery still frees a car that is stuck here.
-                    reference.slow_for(to_box, 1.5 * STANDING, braking);
-                }
+    /// Slows for the car ahead in the lane, and for the box or a team-mate that is in it.
+    pub fn slow(&self, now: &Situation, world: &World, reference: &mut Reference) {
+        let braking = BRAKING_SHARE * now.straight_braking(&reference.point, 0.0);
+        let to_box = self.to_box(now);
+        let limit = match self.phase {
+            Phase::Racing | Phase::Leaving => None,
+            Phase::Waiting => Some(SpeedLimit::steady(Limit::Pit, 0.0)),
+            _ if now.view.standing.pit_box_taken => {
+                let to_queue = to_box - 2.0 * now.spec.size.x;
+                Some(SpeedLimit::braking_for(Limit::Pit, to_queue, 0.0, braking))
             }
-            Phase::Waiting => reference.slow_for(0.0, 0.0, 0.0),
-            Phase::Racing | Phase::Leaving => {}
+            // Never quite to a halt, so that recovery still frees a car that is stuck here.
+            _ => Some(SpeedLimit::braking_for(Limit::Pit, to_box, ROLLING_UP_M_S, braking)),
+        };
+        let for_swing = matches!(self.phase, Phase::Approaching)
+            .then(|| self.limit_for_swing(now, world, braking));
+        let is_before_exit =
+            is_between(now.track, now.car.distance, self.lane.fork, self.pits.exit);
+        let in_file = is_before_exit.then(|| self.file(now, world).limit(braking)).flatten();
+        for limit in [limit, for_swing, in_file].into_iter().flatten() {
+            reference.obey(limit);
         }
     }
 
@@ -212,18 +236,22 @@ impl PitStop {
         traffic.restart();
     }
 
-    fn approach(&mut self, now: &Situation, traffic: &mut Traffic) {
+    fn approach(&mut self, now: &Situation, world: &World, traffic: &mut Traffic) {
         let to_box = self.to_box(now);
         if to_box < PARKING_DISTANCE && !now.view.standing.pit_box_taken {
             self.delay += now.view.dt;
         }
         let reach = if self.is_vital { 3.0 } else { 1.0 };
-        let has_failed = self.delay > reach * PATIENCE;
-        self.failures += u32::from(has_failed);
+        let has_failed = self.delay > reach * PATIENCE_S;
+        if has_failed {
+            self.failures += 1;
+        }
         let own_box = self.own_box(now).filter(|_| !now.view.standing.finished);
         match own_box.filter(|_| !has_failed && to_box > -reach * MOST_OVERSHOOT) {
             None => self.enter(now, Phase::Leaving, traffic),
-            Some(own_box) if to_box < self.swing_length(now) && !traffic.is_pulling_over() => {
+            Some(own_box)
+                if to_box < self.swing_length(now, world) && !traffic.is_pulling_over() =>
+            {
                 let (_, shift) = self.lane.parking(now, &self.pits, own_box);
                 let length = (to_box + 1.0).max(2.0 * now.spec.size.x);
                 traffic.pull_over(now, self.lane.way(), shift, length);
@@ -235,13 +263,26 @@ impl PitStop {
         }
     }
 
-    /// The swing begins beside the last car that stands in the row of boxes before ours.
-    fn swing_length(&self, now: &Situation) -> f32 {
-        let to_box = self.to_box(now);
-        let before_box = |car: &OtherCar| to_box - now.track.gap(now.car.distance, car.distance);
-        let standing = now.view.others.iter().filter(|car| car.velocity.length() < 5.0 * STANDING);
-        let beside = standing.filter(|car| self.is_off_road(now, car.offset)).map(before_box);
-        beside.filter(|&before| before > 0.5 * self.pits.box_length).fold(LONGEST_SWING, f32::min)
+    /// The speed from which the swing takes no more grip than the braking. A short one is a tight one.
+    fn limit_for_swing(&self, now: &Situation, world: &World, grip: f32) -> SpeedLimit {
+        let length = self.swing_length(now, world);
+        // A cubic that moves across by a width has the curvature 6 · width / length² at its ends.
+        let curvature = 6.0 * self.pits.box_width / (length * length);
+        let to_swing = self.to_box(now) - length;
+        SpeedLimit::braking_for(Limit::Pit, to_swing, (grip / curvature).sqrt(), grip)
+    }
+
+    /// The swing begins beside the last car before our box, which may stand in a box or yet turn into one.
+    fn swing_length(&self, now: &Situation, world: &World) -> f32 {
+        let (file, to_box) = (self.file(now, world), self.to_box(now));
+        let mut length = LONGEST_SWING;
+        for other in world.neighbours().iter().filter(|it| it.gap > -it.car.size.x) {
+            let before_box = to_box - other.gap;
+            if before_box > 0.5 * self.pits.box_length && file.has_left_the_road(other) {
+                length = length.min(before_box);
+            }
+        }
+        length
     }
 
     fn is_ready_to_park(&self, now: &Situation) -> bool {
@@ -261,7 +302,7 @@ impl PitStop {
             return !self.is_vital || track.segment(now.place).has_pit_wall(pits.side);
         }
         let blocks = |car: &OtherCar| {
-            car.velocity.length() < STANDING
+            car.velocity.length() < STANDING_M_S
                 && is_between(track, car.distance, pits.entry, pits.start)
                 && line.nearest(car.pose.position, car.distance).1.abs() < car.size.x
         };
@@ -278,16 +319,6 @@ impl PitStop {
                 && (0.0..now.track.ahead(self.pits.entry, self.pits.end)).contains(&to_box)
         };
         now.view.standing.pit_box_taken || now.view.others.iter().any(is_on_its_way)
-    }
-
-    /// Whether a car in the lane would be upon ours as it pulls out.
-    fn is_coming(&self, now: &Situation, car: &OtherCar) -> bool {
-        const PULLING_OUT: f32 = 2.5;
-        let (behind, speed) =
-            (now.track.gap(car.distance, now.car.distance), car.velocity.length());
-        self.is_off_road(now, car.offset)
-            && speed > 5.0 * STANDING
-            && (-car.size.x..car.size.x + PULLING_OUT * speed).contains(&behind)
     }
 
     fn is_behind_pit_wall(&self, now: &Situation) -> bool {

@@ -10,7 +10,8 @@ const TOP_SPEEDS: [f32; 10] = [15.0, 20.0, 26.0, 33.0, 41.0, 50.0, 60.0, 72.0, 8
 /// A race that takes no more than this many tanks can be finished without a stop, by saving.
 const MOST_STRETCH: f32 = 1.5;
 /// How far each lap's measured use moves the estimate, when it is above it and when below.
-const LEARNING: [f32; 2] = [0.6, 0.35];
+const RISING_WEIGHT: f32 = 0.6;
+const FALLING_WEIGHT: f32 = 0.35;
 
 /// Half a lap that takes this multiple of the expected use is no accident of where the straights lie.
 const SURPRISE: f32 = 1.4;
@@ -93,8 +94,13 @@ impl Fuel {
         if counts && self.expected > 0.0 {
             let measured = (self.burnt / self.expected).max(1e-3);
             let is_surprise = !self.is_measured && (measured / self.per_lap).ln().abs() > 0.1;
-            let weight =
-                if is_surprise { 1.0 } else { LEARNING[usize::from(measured < self.per_lap)] };
+            let weight = if is_surprise {
+                1.0
+            } else if measured < self.per_lap {
+                FALLING_WEIGHT
+            } else {
+                RISING_WEIGHT
+            };
             self.is_measured = true;
             self.per_lap = lerp([self.per_lap, measured], weight);
         }
@@ -133,4 +139,20 @@ fn work_per_lap(plan: &Plan, top_speed: f32) -> f32 {
             .max(0.0)
     };
     (0..line.stations.len()).map(at_station).sum::<f32>().max(1.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixtures;
+
+    #[test]
+    fn the_laps_are_shared_evenly_over_the_fewest_stints() {
+        let briefing = fixtures::briefing(&fixtures::track("forza"), fixtures::car("car1-trb1"), 1);
+        // With the reserve of 1 l and the margin of 4 %, 94 l last 22 laps of 4 l.
+        for (laps, stint_laps) in [(22.0, 22.0), (23.0, 12.0), (44.0, 22.0), (45.0, 15.0)] {
+            assert_eq!(stint(&briefing, 94.0, 4.0, laps), stint_laps, "{laps} laps");
+        }
+        assert!((load(&briefing, 4.0, 10.0) - 42.6).abs() < 1e-3);
+    }
 }

@@ -50,7 +50,7 @@ impl HeatBudget {
         rev_cap(&self.cooling, self.care)
     }
 
-    /// The revs that a whole race of so many seconds has to keep below for some of the time.
+    /// The revs that a whole race of some seconds has to keep below for some of the time.
     pub fn race_cap(&self, seconds: f32) -> Option<f32> {
         rev_cap(&self.cooling, self.care_for(self.cooling.warm(), seconds))
             .filter(|cap| cap.is_finite())

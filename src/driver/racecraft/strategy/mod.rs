@@ -3,6 +3,8 @@
 mod compounds;
 mod fuel;
 mod heat;
+#[cfg(test)]
+mod tests;
 mod tyres;
 
 use std::sync::Arc;

@@ -10,14 +10,16 @@ use glam::Vec2;
 
 use super::path::Offset;
 use crate::driver::envelope::{PathPoint, SPEED_OF_NO_LIMIT};
-use crate::driver::plan::{Corridor, Line, Mark, Route, SideLines};
-use crate::geometry::{Side, lerp, ramp};
-use crate::track::Track;
+use crate::driver::plan::{Corridor, Gate, Line, Mark, Plan, Route, Station};
+use crate::geometry::{Side, lerp, ramp, stretch};
+use crate::track::{Place, Track};
 
-/// Over this distance from the route, in metres, a path ceases to be the rehearsed one.
-const OFF_LINE: [f32; 2] = [0.1, 0.8];
-/// The metres that a path leaves at the outside of a turn, where a car at its limit runs wide.
-const RUN_OFF: f32 = 0.5;
+/// Over this distance from the route a path ceases to be the rehearsed one.
+const OFF_LINE_M: [f32; 2] = [0.1, 0.8];
+/// What a path leaves at the outside of a turn, where a car at its limit runs wide; and the
+/// curvatures over which a straight becomes such a turn.
+const RUN_OFF_M: f32 = 0.5;
+const TURN_PER_M: [f32; 2] = [0.0, 0.004];
 
 /// A route and its frame.
 #[derive(Clone, Copy)]
@@ -28,15 +30,26 @@ pub struct Way<'a> {
 
 #[derive(Clone, Debug)]
 pub struct FrenetFrame {
-    /// At each station of the route: its `along`, and the right and left edge.
-    posts: Vec<(f32, [Edge; 2])>,
+    /// One for each station of the route.
+    posts: Vec<Post>,
     length: f32,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Post {
+    along: f32,
+    /// The curvature of the flattest flight from here that keeps the wheels on the ground.
+    crest: f32,
+    /// The right and the left.
+    edges: [Edge; 2],
 }
 
 /// How far the centre of gravity may go to one side, and what a rehearsal found there.
 #[derive(Clone, Copy, Debug, Default)]
 struct Edge {
     lateral: f32,
+    /// Further out. No plan goes there, but a car that is squeezed may.
+    brink: f32,
     point: PathPoint,
     grip: f32,
     speed_cap: f32,
@@ -54,22 +67,31 @@ pub struct CrossSection {
     /// The route's highest speed, and its usual one.
     pub speed_limit: f32,
     pub expected: f32,
+    /// The sharpest crest just ahead, as a curvature.
+    pub crest: f32,
 }
 
 impl FrenetFrame {
     /// With the ground that the side lines' rehearsals found.
-    pub fn with_side_lines(track: &Track, line: &Line, side_lines: &SideLines) -> FrenetFrame {
+    pub fn of_racing_line(track: &Track, plan: &Plan) -> FrenetFrame {
+        let (line, side_lines) = (&*plan.route.line, &plan.side_lines);
         let mut frenet = FrenetFrame::within(track, line, &side_lines.corridor);
-        for (index, (_, edges)) in frenet.posts.iter_mut().enumerate() {
-            for (edge, side) in edges.iter_mut().zip(&side_lines.lines) {
-                let beside = beside(line, index, edge.lateral);
-                let at = side.line.nearest(beside, index as f32 * line.spacing).0.index;
-                let point = side.line.stations[at].point;
-                let outwards = -edge.lateral.signum() * point.curvature;
-                edge.lateral -= edge.lateral.signum()
-                    * (RUN_OFF * ramp(outwards, [0.0, 0.004])).min(edge.lateral.abs());
-                (edge.point, edge.grip) = (point, side.grip[at].min(1.0));
-                edge.speed_cap = side.speed_cap[at];
+        let with_verges = with_verges(track, plan);
+        for (index, post) in frenet.posts.iter_mut().enumerate() {
+            for side in Side::BOTH {
+                let edge = &mut post.edges[side as usize];
+                let rehearsed = &side_lines.lines[side as usize];
+                let at_edge = beside(line, index, edge.lateral);
+                let (mark, _) = rehearsed.line.nearest(at_edge, index as f32 * line.spacing);
+                edge.point = rehearsed.line.stations[mark.index].point;
+                edge.grip = rehearsed.grip[mark.index].min(1.0);
+                edge.speed_cap = rehearsed.speed_cap[mark.index];
+                let outside = ramp(-side.sign() * edge.point.curvature, TURN_PER_M);
+                edge.lateral -= side.sign() * (outside * RUN_OFF_M).min(edge.lateral.abs());
+                let on_good_ground = furthest(track, line, &plan.corridor, index, side);
+                let on_verge = furthest(track, line, &with_verges, index, side);
+                // At the outside of a turn, wheels on the verge would not hold the car.
+                edge.brink = lerp([on_verge, on_good_ground], outside);
             }
         }
         frenet
@@ -77,33 +99,29 @@ impl FrenetFrame {
 
     /// With the route's own ground all across a corridor.
     pub fn within(track: &Track, line: &Line, corridor: &Corridor) -> FrenetFrame {
-        /// In metres: the steps in which it feels for an edge, and how many it takes at the most.
-        const STRIDE: f32 = 0.2;
-        const MOST_STRIDES: usize = 100;
         let mut frenet = FrenetFrame { posts: Vec::new(), length: 0.0 };
+        let level = |(station, gate): (&Station, &Gate)| {
+            track.ground(Place { offset: station.offset, ..gate.place }).level
+        };
+        let levels: Vec<f32> = line.stations.iter().zip(&corridor.gates).map(level).collect();
         for (index, station) in line.stations.iter().enumerate() {
-            let fits = |lateral: f32| {
-                let place =
-                    track.locate(beside(line, index, lateral), corridor.gates[index].place.segment);
-                let [right, left] = corridor.gates[line.mark(track.distance(place)).index].limits;
-                let is_within =
-                    if lateral < 0.0 { place.offset > right } else { place.offset < left };
-                // Near the centre of a turn the frame folds over.
-                is_within && stretch(station.point.curvature, lateral) > 0.5
-            };
             let edges = Side::BOTH.map(|side| {
-                let strides = (1..MOST_STRIDES).map(|count| side.sign() * STRIDE * count as f32);
-                let lateral = strides.take_while(|&it| fits(it)).last().unwrap_or(0.0);
-                Edge { lateral, point: station.point, grip: 1.0, speed_cap: SPEED_OF_NO_LIMIT }
+                let lateral = furthest(track, line, corridor, index, side);
+                let point = station.point;
+                Edge { lateral, brink: lateral, point, grip: 1.0, speed_cap: SPEED_OF_NO_LIMIT }
             });
-            frenet.posts.push((frenet.length, edges));
+            frenet.posts.push(Post {
+                along: frenet.length,
+                crest: crest(line, &levels, index),
+                edges,
+            });
             frenet.length += station.length;
         }
         frenet
     }
 
     pub fn along(&self, line: &Line, mark: Mark) -> f32 {
-        self.posts[mark.index].0 + mark.share * line.stations[mark.index].length
+        self.posts[mark.index].along + mark.share * line.stations[mark.index].length
     }
 
     /// The shorter way from one `along` to another: negative when it lies behind.
@@ -112,17 +130,27 @@ impl FrenetFrame {
     }
 
     pub fn room(&self, mark: Mark) -> [f32; 2] {
-        self.posts[mark.index].1.map(|edge| edge.lateral)
+        self.posts[mark.index].edges.map(|edge| edge.lateral)
+    }
+
+    pub fn crest(&self, station: usize) -> f32 {
+        self.posts[station].crest
+    }
+
+    /// The furthest `lateral` to which a car that is squeezed gives way on one side.
+    pub fn brink(&self, mark: Mark, side: Side) -> f32 {
+        self.posts[mark.index].edges[side as usize].brink
     }
 
     pub fn section(&self, Route { line, profile }: &Route, mark: Mark) -> CrossSection {
         CrossSection {
             point: line.point(mark),
-            edges: self.posts[mark.index].1,
+            edges: self.posts[mark.index].edges,
             room: self.room(mark),
             grip: profile.corrections[mark.index].grip,
             speed_limit: line.between(mark, |index| profile.speed_limit[index]),
             expected: profile.expected[mark.index],
+            crest: self.crest(mark.index).max(self.crest(line.next(mark.index))),
         }
     }
 }
@@ -141,13 +169,12 @@ impl CrossSection {
             * per_stretch;
 
         let edge = &self.edges[Side::of(lateral) as usize];
-        let share = (lateral.abs() / edge.lateral.abs().max(2.0 * OFF_LINE[1])).min(1.0);
+        let share = (lateral.abs() / edge.lateral.abs().max(2.0 * OFF_LINE_M[1])).min(1.0);
         let ground =
             |figure: fn(&PathPoint) -> f32| lerp([figure(route), figure(&edge.point)], share);
-        let (bank, trust) = (
-            ground(|it| it.bank),
-            lerp([self.grip, off_line_grip * self.grip.min(1.0) * edge.grip], novelty(lateral)),
-        );
+        let bank = ground(|it| it.bank);
+        let off_line = off_line_grip * self.grip.min(1.0) * edge.grip;
+        let trust = lerp([self.grip, off_line], novelty(lateral));
         let point = PathPoint {
             curvature,
             tightening: (route.tightening + jerk) * per_stretch.powi(3),
@@ -164,13 +191,60 @@ impl CrossSection {
 /// From 0 on the route to 1 where nothing that was learnt on it holds.
 #[inline]
 pub fn novelty(lateral: f32) -> f32 {
-    ramp(lateral.abs(), OFF_LINE)
+    ramp(lateral.abs(), OFF_LINE_M)
 }
 
-/// The metres driven, `lateral` of a line with some curvature, for each metre of that line.
-#[inline]
-pub fn stretch(curvature: f32, lateral: f32) -> f32 {
-    (1.0 - curvature * lateral).clamp(0.4, 2.5)
+/// A car that leaves a station along the slope before it falls on a parabola. This is the least
+/// curvature of that parabola at which its wheels still reach the ground.
+fn crest(line: &Line, levels: &[f32], station: usize) -> f32 {
+    /// The wheels reach this far down, and a flight is followed for this many stations.
+    const DROOP_M: f32 = 0.15;
+    const STATIONS: usize = 8;
+    // A loop that does not quite close has a step at the line, which is no jump.
+    if station == 0 {
+        return 0.0;
+    }
+    let slope = (levels[station] - levels[station - 1]) / line.stations[station - 1].length;
+    let (mut metres, mut crest) = (0.0, 0f32);
+    for next in (station + 1..levels.len()).take(STATIONS) {
+        metres += line.stations[next - 1].length;
+        let above_ground = levels[station] + slope * metres - levels[next];
+        crest = crest.max(2.0 * (above_ground - DROOP_M) / (metres * metres));
+    }
+    crest
+}
+
+/// The racing line's corridor, widened to let the outer wheels onto the verge where no wall is near.
+fn with_verges(track: &Track, plan: &Plan) -> Corridor {
+    /// The car's centre stays this far inside the road's edge, and its side this far from a wall.
+    const INSIDE_M: f32 = 0.2;
+    const WALL_MARGIN_M: f32 = 0.6;
+    let mut corridor = plan.corridor.clone();
+    for gate in &mut corridor.gates {
+        for side in Side::BOTH {
+            let by_edge = track.segment(gate.place).half_width() - INSIDE_M;
+            let to_wall = track.open_width(gate.place, side) - 0.5 * plan.envelope.spec.size.y;
+            let limit = &mut gate.limits[side as usize];
+            *limit = side.sign() * (side.sign() * *limit).max(by_edge.min(to_wall - WALL_MARGIN_M));
+        }
+    }
+    corridor
+}
+
+/// How far the centre of gravity can go to one side of a station, within a corridor.
+fn furthest(track: &Track, line: &Line, corridor: &Corridor, index: usize, side: Side) -> f32 {
+    const STRIDE_M: f32 = 0.2;
+    const MOST_STRIDES: usize = 100;
+    /// Nearer to the centre of a turn the frame folds over.
+    const LEAST_STRETCH: f32 = 0.5;
+    let fits = |&lateral: &f32| {
+        let place = track.locate(beside(line, index, lateral), corridor.gates[index].place.segment);
+        let limit = corridor.gates[line.mark(track.distance(place)).index].limits[side as usize];
+        let is_within = side.sign() * place.offset < side.sign() * limit;
+        is_within && stretch(line.stations[index].point.curvature, lateral) > LEAST_STRETCH
+    };
+    let strides = (1..MOST_STRIDES).map(|count| side.sign() * STRIDE_M * count as f32);
+    strides.take_while(fits).last().unwrap_or(0.0)
 }
 
 fn beside(line: &Line, index: usize, lateral: f32) -> Vec2 {

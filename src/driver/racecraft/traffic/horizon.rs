@@ -1,23 +1,25 @@
 //! The planning horizon: our own car in a route's Frenet frame, and the road ahead at evenly spaced nodes.
 
-use super::frenet::{CrossSection, Way, stretch};
-use super::path::{Offset, Path, SPANS};
+use super::frenet::{CrossSection, Way};
+use super::path::{Path, SPANS};
+use super::steps::{LAST_STEP, STEPS};
 use crate::driver::Situation;
 use crate::driver::envelope::PathPoint;
 use crate::driver::plan::Mark;
-use crate::geometry::{lerp, wrap_angle};
+use crate::geometry::{lerp, stretch, wrap_angle};
 
-/// Two nodes to each span of a path, and the steps of time in which it plans.
+/// Two nodes to each span of a path.
 pub const NODES: usize = 2 * SPANS + 1;
-pub const STEPS: usize = 20;
-/// The shortest and the longest horizon, in seconds. Between them it follows the braking time.
-const SECONDS: [f32; 2] = [4.5, 8.0];
+/// The horizon lasts this share of the time that a stop takes, within these bounds.
+const STOPPING_TIME_SHARE: f32 = 0.8;
+const SHORTEST_S: f32 = 4.5;
+const LONGEST_S: f32 = 8.0;
 /// The share of its braking that a path is planned with, since no rehearsal has tried it.
 const OFF_LINE_BRAKING: f32 = 0.92;
-/// No path is slower than this, in m/s.
-pub const CRAWL: f32 = 3.0;
+/// No path is slower than this.
+const CRAWL_M_S: f32 = 3.0;
 
-/// The car on a way, in one tick.
+/// Our car on a way, in one tick.
 #[derive(Clone, Copy)]
 pub struct Ego<'a> {
     pub now: &'a Situation<'a>,
@@ -35,9 +37,9 @@ pub struct Ego<'a> {
 pub struct Horizon<'a> {
     pub ego: Ego<'a>,
     pub sections: [CrossSection; NODES],
-    /// The metres between two nodes, and the seconds of a step.
+    /// The metres between two nodes.
     pub spacing: f32,
-    pub step: f32,
+    pub step_s: f32,
     /// When a flying lap of the route reaches each node.
     times: [f32; NODES],
 }
@@ -48,15 +50,17 @@ pub struct Trace {
     pub points: [PathPoint; NODES],
     pub speed_limits: [f32; NODES],
     /// The sum of the decelerations that the car can reach at the nodes before each.
-    brakings: [f32; NODES],
+    braking_sums: [f32; NODES],
 }
 
 impl<'a> Ego<'a> {
     pub fn new(now: &'a Situation, way: Way<'a>) -> Ego<'a> {
+        /// At a lower speed sideslip says little of where the car is going.
+        const ROLLING_M_S: f32 = 5.0;
         let (car, line) = (now.car, &way.route.line);
         let (mark, lateral) = line.nearest(car.pose.position, car.distance);
         let speed = car.velocity.x.max(0.0);
-        let course = car.pose.heading + car.velocity.y.atan2(speed.max(5.0));
+        let course = car.pose.heading + car.velocity.y.atan2(speed.max(ROLLING_M_S));
         Ego {
             now,
             way,
@@ -65,7 +69,7 @@ impl<'a> Ego<'a> {
             lateral,
             heading_error: wrap_angle(course - line.heading(mark)),
             speed,
-            braking: straight_braking(now, &line.stations[mark.index].point, speed),
+            braking: now.straight_braking(&line.stations[mark.index].point, speed),
         }
     }
 
@@ -76,111 +80,153 @@ impl<'a> Ego<'a> {
 
     /// How far it looks ahead.
     pub fn seconds(&self) -> f32 {
-        (0.8 * self.speed / self.braking).clamp(SECONDS[0], SECONDS[1])
+        (STOPPING_TIME_SHARE * self.speed / self.braking).clamp(SHORTEST_S, LONGEST_S)
     }
 
-    /// Where the car is, and how it moves, as the start of a path that bends like `planned`.
-    pub fn offset(&self, planned: Offset) -> Offset {
+    pub fn step_s(&self) -> f32 {
+        self.seconds() / LAST_STEP as f32
+    }
+
+    /// How far it moves to the left for each metre along the route.
+    pub fn slope(&self) -> f32 {
         let curvature = self.way.route.line.stations[self.mark.index].point.curvature;
-        let slope = self.heading_error.tan() * stretch(curvature, self.lateral);
-        Offset { lateral: self.lateral, slope, ..planned }
+        self.heading_error.tan() * stretch(curvature, self.lateral)
+    }
+
+    /// The metres that it could cover on the route within the horizon.
+    fn reach(&self) -> f32 {
+        let (route, dt) = (self.way.route, self.step_s());
+        let (mut mark, mut speed, mut reach) = (self.mark, self.speed, 0.0);
+        for _ in 1..STEPS {
+            let point = route.profile.point(&route.line, mark.index);
+            let push = self.now.envelope.operating_point(&point, speed).acceleration().max(0.0);
+            speed = (speed + dt * push).min(route.profile.speed_limit[mark.index]).max(CRAWL_M_S);
+            mark = route.line.advance(mark, speed * dt);
+            reach += speed * dt;
+        }
+        reach
     }
 }
 
 impl<'a> Horizon<'a> {
     pub fn new(ego: Ego<'a>) -> Horizon<'a> {
-        let (Way { route, frenet }, step) = (ego.way, ego.seconds() / (STEPS - 1) as f32);
-        // As far as the car could get on the route.
-        let (mut mark, mut speed, mut reach) = (ego.mark, ego.speed, 0.0);
-        for _ in 1..STEPS {
-            let point = route.profile.point(&route.line, mark.index);
-            let push = ego.now.envelope.operating_point(&point, speed).acceleration().max(0.0);
-            speed = (speed + step * push).min(route.profile.speed_limit[mark.index]).max(CRAWL);
-            (mark, reach) = (route.line.advance(mark, speed * step), reach + speed * step);
-        }
-        let spacing = (1.03 * reach).min(0.4 * ego.now.track.length()) / (NODES - 1) as f32;
-        let (mut sections, mut times) = ([CrossSection::default(); NODES], [0.0; NODES]);
+        /// A tow may take the car this multiple of the way that it would get alone.
+        const IN_A_TOW: f32 = 1.03;
+        /// Within half a lap, ahead and behind can be told apart.
+        const MOST_LAP_SHARE: f32 = 0.4;
+        let Way { route, frenet } = ego.way;
+        let length = (IN_A_TOW * ego.reach()).min(MOST_LAP_SHARE * ego.now.track.length());
+        let spacing = length / (NODES - 1) as f32;
+        let mut sections = [CrossSection::default(); NODES];
+        let mut times = [0.0; NODES];
         let (mut mark, mut time) = (ego.mark, 0.0);
-        for (section, reached) in sections.iter_mut().zip(&mut times) {
-            (*section, *reached) = (frenet.section(route, mark), time);
-            time += spacing / section.expected;
+        for node in 0..NODES {
+            sections[node] = frenet.section(route, mark);
+            times[node] = time;
+            time += spacing / sections[node].expected;
             mark = route.line.advance(mark, spacing);
         }
-        Horizon { ego, sections, spacing, step, times }
+        Horizon { ego, sections, spacing, step_s: ego.step_s(), times }
     }
 
-    /// The node before a distance ahead, and the share of the way to the next.
+    /// The node before a distance ahead.
     #[inline]
-    pub fn node(&self, ahead: f32) -> (usize, f32) {
-        let nodes = (ahead / self.spacing).clamp(0.0, NODES as f32 - 1.001);
-        (nodes as usize, nodes.fract())
+    pub fn node(&self, ahead: f32) -> usize {
+        in_nodes(ahead, self.spacing) as usize
+    }
+
+    #[inline]
+    pub fn section(&self, ahead: f32) -> &CrossSection {
+        &self.sections[self.node(ahead)]
     }
 
     /// Something that is known at each node, a distance ahead.
     #[inline]
     pub fn between(&self, values: &[f32; NODES], ahead: f32) -> f32 {
-        let (node, share) = self.node(ahead);
-        lerp([values[node], values[node + 1]], share)
+        let nodes = in_nodes(ahead, self.spacing);
+        let node = nodes as usize;
+        lerp([values[node], values[node + 1]], nodes - node as f32)
     }
 
     /// When a flying lap of the route gets a distance ahead.
     pub fn time_at(&self, ahead: f32) -> f32 {
-        let node = self.node(ahead).0;
+        let node = self.node(ahead);
         self.times[node] + (ahead - node as f32 * self.spacing) / self.sections[node].expected
     }
 
     /// The speeds that a path allows, by the backward pass of a velocity profile.
     pub fn trace(&self, path: &Path) -> Trace {
-        /// It will be this much below its present speed, and the path's highest, as it brakes.
-        const SLOWED: f32 = 0.85;
-        let Ego { now, speed, braking, .. } = self.ego;
-        let (envelope, driven) = (now.envelope, self.ego.driven(path));
+        /// A path that is this near the route, and takes this little more grip, is the route.
+        const ON_ROUTE_M: f32 = 0.05;
+        const ON_ROUTE_M_S2: f32 = 0.1;
+        let (now, driven) = (self.ego.now, self.ego.driven(path));
+        let off_line_grip = now.briefing.tuning.racecraft.off_line_grip;
         let mut trace = Trace {
             laterals: [0.0; NODES],
             points: [PathPoint::default(); NODES],
             speed_limits: [0.0; NODES],
-            brakings: [0.0; NODES],
+            braking_sums: [0.0; NODES],
         };
-        let mut limit = f32::INFINITY;
+        let mut next_limit = f32::INFINITY;
         for (node, section) in self.sections.iter().enumerate().rev() {
             let offset = path.at(driven + node as f32 * self.spacing);
-            let (point, mut enough) =
-                section.point_at(offset, now.briefing.tuning.racecraft.off_line_grip);
+            let (point, mut limit) = section.point_at(offset, off_line_grip);
+            let swerving = offset.bend.abs() * limit * limit;
             // On the route itself, its own finer profile is the better one.
-            let is_route = offset.lateral.abs() < 0.05 && offset.bend.abs() * enough * enough < 0.1;
-            if limit < enough && !(is_route && limit >= self.sections[node + 1].speed_limit) {
+            let is_route = offset.lateral.abs() < ON_ROUTE_M && swerving < ON_ROUTE_M_S2;
+            if next_limit < limit
+                && !(is_route && next_limit >= self.sections[node + 1].speed_limit)
+            {
                 let metres = self.spacing * stretch(section.point.curvature, offset.lateral);
-                let before = |speed: f32| {
-                    let slowing = envelope.operating_point(&point, speed).deceleration().max(0.0);
-                    (limit * limit + 2.0 * OFF_LINE_BRAKING * slowing * metres).sqrt()
-                };
-                // At the limit a turn leaves nothing to brake with, but the car is slower only there.
-                enough = enough.min(before(limit.midpoint(before(limit))));
+                limit = limit.min(self.speed_before(&point, metres, next_limit));
             }
-            limit =
-                if is_route { enough } else { envelope.cornering_speed(&point, enough).max(CRAWL) };
-            (trace.laterals[node], trace.points[node]) = (offset.lateral, point);
+            if !is_route {
+                limit = now.envelope.cornering_speed(&point, limit).max(CRAWL_M_S);
+            }
+            trace.laterals[node] = offset.lateral;
+            trace.points[node] = point;
             trace.speed_limits[node] = limit;
+            next_limit = limit;
         }
-        for node in 1..NODES {
-            let slowed = SLOWED * speed.min(trace.speed_limits[node - 1]);
-            let slowing = envelope.operating_point(&trace.points[node - 1], slowed).deceleration();
-            trace.brakings[node] = trace.brakings[node - 1] + slowing.clamp(0.1 * braking, braking);
-        }
+        self.sum_braking(&mut trace);
         trace
+    }
+
+    /// The speed from which braking for some metres leaves `arrival`.
+    fn speed_before(&self, point: &PathPoint, metres: f32, arrival: f32) -> f32 {
+        let braking_as_at = |speed: f32| {
+            let slowing = self.ego.now.envelope.operating_point(point, speed).deceleration();
+            (arrival * arrival + 2.0 * OFF_LINE_BRAKING * slowing.max(0.0) * metres).sqrt()
+        };
+        // At the limit a turn leaves nothing to brake with, but the car is slower only there.
+        let first_guess = braking_as_at(arrival);
+        braking_as_at(arrival.midpoint(first_guess))
+    }
+
+    fn sum_braking(&self, trace: &mut Trace) {
+        /// As it brakes, it will have this share of its present speed and of the path's highest.
+        const SLOWED_SHARE: f32 = 0.85;
+        const LEAST_BRAKING_SHARE: f32 = 0.1;
+        let Ego { now, speed, braking, .. } = self.ego;
+        for node in 0..NODES - 1 {
+            let slowed = SLOWED_SHARE * speed.min(trace.speed_limits[node]);
+            let slowing = now.envelope.operating_point(&trace.points[node], slowed).deceleration();
+            let slowing = slowing.clamp(LEAST_BRAKING_SHARE * braking, braking);
+            trace.braking_sums[node + 1] = trace.braking_sums[node] + slowing;
+        }
     }
 
     /// The mean deceleration that a path leaves between two distances ahead.
     #[inline]
     pub fn braking(&self, trace: &Trace, from: f32, to: f32) -> f32 {
-        let first = self.node(from).0;
-        let last = self.node(to).0.max(first) + 1;
-        (trace.brakings[last] - trace.brakings[first]) / (last - first) as f32
+        let first = self.node(from);
+        let end = self.node(to).max(first) + 1;
+        (trace.braking_sums[end] - trace.braking_sums[first]) / (end - first) as f32
     }
 }
 
-/// The mean deceleration of a stop in a straight line from a speed, on a point's ground.
-pub fn straight_braking(now: &Situation, point: &PathPoint, speed: f32) -> f32 {
-    let straight = PathPoint { friction: point.friction, ..PathPoint::default() };
-    now.envelope.operating_point(&straight, 0.7 * speed).deceleration().max(1.0)
+/// A distance ahead counted in nodes, and short of the last.
+#[inline]
+pub fn in_nodes(ahead: f32, spacing: f32) -> f32 {
+    (ahead / spacing).clamp(0.0, NODES as f32 - 1.001)
 }

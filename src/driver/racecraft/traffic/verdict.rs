@@ -5,11 +5,13 @@
 //! cost = time lost + being behind at the end + risk + leaving the road + bad manners   (seconds)
 //! ```
 
-use super::forecast::{Forecast, MOST_FORECASTS};
-use super::horizon::{Horizon, NODES, STEPS, Trace};
+use super::clearance::{Clearance, Clearances};
+use super::horizon::{Horizon, NODES, Trace};
 use super::manners::Keep;
-use super::path::Path;
-use super::rollout::{Run, Steps};
+use super::nearby::{Forecast, MOST_CARS, PerCar};
+use super::run::Run;
+use super::steps::{LAST_STEP, STEPS, StepSet};
+use crate::driver::limits::SpeedLimit;
 use crate::geometry::{Side, ramp};
 
 /// What things other than time cost, in seconds.
@@ -18,6 +20,8 @@ mod price {
     pub const CROWDING: f32 = 16.0;
     /// The metre beyond the side room counts by this share, and so does each that a way out lacks.
     pub const UNEASE: f32 = 0.2;
+    /// Crowding costs this share more for each m/s between the two cars.
+    pub const VIOLENCE: f32 = 0.15;
     /// Beyond this the risk grows only by its logarithm.
     pub const WORST: f32 = 10.0;
     /// Being too fast to stay behind a car, by the square of each m/s.
@@ -32,18 +36,20 @@ mod price {
     pub const STILL_BEHIND: f32 = 0.8;
     pub const SLOW_END: f32 = 1.5;
 }
-/// With less than this share of the side room, a car is in the way.
-const TOO_TIGHT: f32 = 0.5;
-/// The metres that it is past a car before it takes that car's line.
-pub const CUT_IN: f32 = 1.2;
+/// It is this far past a car before it takes that car's line.
+pub const CUT_IN_M: f32 = 1.2;
+/// Bodies count as overlapping along the road until they are this far apart.
+pub const ABREAST_MARGIN_M: f32 = 0.5;
+/// A car behind is expected to react within this time.
+pub const MINDED_FOR_S: f32 = 1.5;
+/// Missing room counts half as much after this time, since the plan can still change by then.
+const URGENCY_S: f32 = 0.7;
 /// A path that crosses the route more steeply than this is too near to turning round.
-const STEEPEST: f32 = 0.55;
-/// Each second abreast of a car needs this multiple of its forecasts' error as a way out.
-const ERROR_PER_SECOND: f32 = 1.0;
-/// The car is back on its path after about this many seconds.
-const ERROR_LASTS: f32 = 0.8;
-/// A car behind is expected to react within this many seconds.
-pub const MINDED_FOR: f32 = 1.5;
+const STEEPEST_SLOPE: f32 = 0.55;
+/// With more risk than this, in seconds, it weighs going on against backing out of a pass.
+const WORRYING_RISK: f32 = 0.3;
+/// Staying behind one car may make it linger beside another, so that is looked at this often.
+const LINGERING_ROUNDS: usize = 2;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Verdict {
@@ -51,137 +57,116 @@ pub struct Verdict {
     pub cost: f32,
     pub risk: f32,
     /// As in [`Run::limit`].
-    pub limit: Option<(f32, f32)>,
+    pub limit: Option<SpeedLimit>,
     /// The side on which it draws level with each car, if it does.
-    pub sides: [Option<Side>; MOST_FORECASTS],
-}
-
-/// Between a path and another car at one step, if the two were abreast.
-#[derive(Clone, Copy)]
-struct Clearance {
-    /// To that car's set; and to all that it could reach, if ours gave way to the edge of the road.
-    room: f32,
-    way_out: f32,
-    /// Of that car, where the path lies.
-    side: Side,
+    pub sides: PerCar<Option<Side>>,
 }
 
 impl Horizon<'_> {
-    /// The path's speed limits come with it.
-    pub fn judge(
-        &self,
-        path: &Path,
-        others: &[Forecast],
-        keep: Option<Keep>,
-    ) -> (Verdict, [f32; NODES]) {
-        let trace = self.trace(path);
-        let side_room = self.ego.now.briefing.tuning.racecraft.side_room;
-        let mut clearances =
-            [[Clearance { room: 0.0, way_out: 0.0, side: Side::Left }; STEPS]; MOST_FORECASTS];
-        let mut blocked = Steps::default();
-        for ((other, clearance), blocked) in others.iter().zip(&mut clearances).zip(&mut blocked) {
-            *clearance = self.clearance(&trace, other);
-            for step in 1..STEPS {
-                let [from, to] = [clearance[step - 1], clearance[step]];
-                let is_blocked = from.room.min(to.room) < TOO_TIGHT * side_room
-                    || to.way_out < 0.0
-                    || from.side != to.side;
-                *blocked |= u32::from(is_blocked) << step;
-            }
+    pub fn judge(&self, trace: &Trace, others: &[Forecast], keep: Option<Keep>) -> Verdict {
+        let mut clearances = [[Clearance::NONE; STEPS]; MOST_CARS];
+        let mut blocked = PerCar::<StepSet>::default();
+        for (car, other) in others.iter().enumerate() {
+            clearances[car] = self.clearances(trace, other);
+            blocked[car] = self.blocked(&clearances[car]);
         }
-        let mut run = self.run(&trace, others, &blocked);
-        for _ in 0..2 {
+        let mut run = self.run(trace, others, &blocked);
+        for _ in 0..LINGERING_ROUNDS {
             let before = blocked;
-            (0..others.len())
-                .for_each(|car| blocked[car] |= self.lingering(&run, car, others, &clearances));
-            if blocked != before {
-                run = self.run(&trace, others, &blocked);
+            for (car, blocked) in blocked.iter_mut().enumerate().take(others.len()) {
+                *blocked = blocked.union(self.lingering(&run, car, others, &clearances));
             }
+            if blocked == before {
+                break;
+            }
+            run = self.run(trace, others, &blocked);
         }
         let mut verdict = self.weigh(&run, others, &clearances);
-        // Braking can keep it beside a car that it would have been past in time.
-        let is_being_passed = |&car: &usize| {
-            others[car].steps[0].ahead < 2.0 * others[car].length && clearances[car][0].room > 0.0
-        };
-        if verdict.risk > 0.3 && (0..others.len()).any(|car| is_being_passed(&car)) {
-            (0..others.len()).filter(is_being_passed).for_each(|car| blocked[car] = 0);
-            let onwards = self.weigh(&self.run(&trace, others, &blocked), others, &clearances);
-            verdict = if onwards.risk < verdict.risk { onwards } else { verdict };
+        if verdict.risk > WORRYING_RISK
+            && let Some(onwards) = self.going_on(trace, others, &clearances, blocked)
+            && onwards.risk < verdict.risk
+        {
+            verdict = onwards;
         }
-        verdict.cost += self.cost_of_shape(&trace, keep);
-        (verdict, trace.speed_limits)
+        if verdict.risk > WORRYING_RISK
+            && let Some(yielding) = self.yielding(trace, others, &clearances, &blocked)
+            && yielding.cost < verdict.cost
+        {
+            verdict = yielding;
+        }
+        verdict.cost += self.cost_of_shape(trace);
+        if let Some(keep) = keep {
+            verdict.cost += price::MANNERS * keep.breach(self, trace);
+        }
+        verdict
     }
 
-    fn clearance(&self, trace: &Trace, other: &Forecast) -> [Clearance; STEPS] {
-        let fading = ERROR_LASTS / (ERROR_LASTS + self.step);
-        let mut error = (self.ego.lateral - trace.laterals[0]) / fading;
-        other.steps.map(|seen| {
-            error *= fading;
-            // The band that our car sweeps, at the other's tail, middle and nose.
-            let apart = [-0.25, 0.0, 0.25].map(|share| {
-                let metres = 2.0 * share * other.length;
-                let metres =
-                    if seen.ahead + metres < 0.0 { -seen.ahead.max(-other.length) } else { metres };
-                self.between(&trace.laterals, seen.ahead + metres) + error
-                    - seen.lateral
-                    - metres * seen.slope
-            });
-            let (side, node) = (Side::of(apart[1]), self.node(seen.ahead).0);
-            let least = apart.map(|it| side.sign() * it).into_iter().fold(f32::INFINITY, f32::min);
-            // There has to be a way out: road to give way on, if that car comes over.
-            let spare = (side.sign()
-                * (self.sections[node].room[side as usize]
-                    - self.between(&trace.laterals, seen.ahead)))
-            .max(0.0);
-            let way_out = least - other.width + spare - seen.extents[side as usize];
-            Clearance { room: least - other.width - seen.doubt.y, way_out, side }
-        })
-    }
-
-    /// The steps that a run spends abreast of a car, if that is longer than the road beside it allows.
-    /// There is no backing out of a pass, and all the while that car may come over.
-    fn lingering(
+    /// The verdict if it waits for no car that it has begun to pass. Braking can keep it beside a car
+    /// that it would have been past in time.
+    fn going_on(
         &self,
-        run: &Run,
-        car: usize,
+        trace: &Trace,
         others: &[Forecast],
-        clearances: &[[Clearance; STEPS]],
-    ) -> u32 {
-        let is_abreast = |car: usize, step: usize| {
-            (others[car].steps[step].ahead - run.aheads[step]).abs() < others[car].length + 1.0
-        };
-        let Some(first) = (1..STEPS).find(|&step| is_abreast(car, step)) else { return 0 };
-        let end = (first..STEPS).find(|&step| !is_abreast(car, step)).unwrap_or(STEPS);
-        let way_out = |step: usize| {
-            let Clearance { room, way_out, side } = clearances[car][step];
-            let opposite = (0..others.len())
-                .filter(|&it| is_abreast(it, step) && clearances[it][step].side != side);
-            opposite.map(|it| room + clearances[it][step].room).fold(way_out, f32::min)
-        };
-        let seconds = (end - first) as f32 * self.step + if end == STEPS { 1.0 } else { 0.0 };
-        let needed = ERROR_PER_SECOND * others[car].error * seconds;
-        if (first..end).any(|step| way_out(step) < needed) { (1 << end) - (1 << first) } else { 0 }
-    }
-
-    fn weigh(&self, run: &Run, others: &[Forecast], clearances: &[[Clearance; STEPS]]) -> Verdict {
-        let (ahead, speed) = (run.aheads[STEPS - 1], run.speeds[STEPS - 1]);
-        let mut verdict = Verdict { limit: run.limit, ..Verdict::default() };
-        for ((other, clearance), side) in others.iter().zip(clearances).zip(&mut verdict.sides) {
-            verdict.risk += self.crowding(run, other, clearance, side);
-            if other.steps[0].ahead > -other.length && !other.has_right_of_way {
-                let lead = (other.steps[STEPS - 1].ahead - ahead) / other.length;
-                verdict.cost += price::STILL_BEHIND * ramp(lead, [-1.0, 3.0]);
+        clearances: &PerCar<Clearances>,
+        waited_for: PerCar<StepSet>,
+    ) -> Option<Verdict> {
+        let mut blocked = waited_for;
+        for (car, other) in others.iter().enumerate() {
+            if other.present().ahead < 2.0 * other.length && clearances[car][0].room > 0.0 {
+                blocked[car] = StepSet::default();
             }
         }
-        // Stamping on the brakes in a pack is a risk of its own.
-        let late = run.limit.map_or(0.0, |(limit, _)| (self.ego.speed - limit).max(0.0));
-        verdict.risk += price::LATE_BRAKING * late * late;
+        let weigh = || self.weigh(&self.run(trace, others, &blocked), others, clearances);
+        (blocked != waited_for).then(weigh)
+    }
+
+    /// The verdict if it drops behind the car alongside that is likeliest to leave it no room.
+    fn yielding(
+        &self,
+        trace: &Trace,
+        others: &[Forecast],
+        clearances: &PerCar<Clearances>,
+        blocked: &PerCar<StepSet>,
+    ) -> Option<Verdict> {
+        /// The steps that it takes to drop behind, which is about two seconds.
+        const SOON_STEPS: usize = 8;
+        let least_way_out = |car: usize| {
+            clearances[car][..SOON_STEPS].iter().map(|it| it.way_out).fold(f32::INFINITY, f32::min)
+        };
+        let is_alongside = |&car: &usize| {
+            others[car].present().ahead.abs() < others[car].length && clearances[car][0].room > 0.0
+        };
+        let alongside = (0..others.len()).filter(is_alongside);
+        let car = alongside.min_by(|&a, &b| least_way_out(a).total_cmp(&least_way_out(b)))?;
+        let weigh = || {
+            let run = self.run_yielding(trace, others, blocked, Some(&others[car]));
+            self.weigh(&run, others, clearances)
+        };
+        (least_way_out(car) < 0.0).then(weigh)
+    }
+
+    fn weigh(&self, run: &Run, others: &[Forecast], clearances: &PerCar<Clearances>) -> Verdict {
+        /// A car's lead at the end, in lengths, over which it comes to count as not passed.
+        const BEHIND_LENGTHS: [f32; 2] = [-1.0, 3.0];
+        let (ahead, speed) = (run.aheads[LAST_STEP], run.speeds[LAST_STEP]);
+        let mut cost = self.ego.seconds() - self.time_at(ahead);
+        cost += price::SLOW_END * (1.0 - speed / self.section(ahead).expected).max(0.0);
+        let mut risk = 0.0;
+        let mut sides = PerCar::default();
+        for (car, other) in others.iter().enumerate() {
+            risk += self.crowding(run, other, &clearances[car], &mut sides[car]);
+            if !other.is_behind() && !other.has_right_of_way {
+                let lead = run.lead_of(other, LAST_STEP) / other.length;
+                cost += price::STILL_BEHIND * ramp(lead, BEHIND_LENGTHS);
+            }
+        }
+        if let Some(limit) = run.limit {
+            // Stamping on the brakes in a pack is a risk of its own.
+            risk += price::LATE_BRAKING * (self.ego.speed - limit.speed).max(0.0).powi(2);
+        }
         // Where every path is bad, leaving the road must still count.
-        verdict.risk = price::WORST * (verdict.risk / price::WORST).ln_1p();
-        let expected = self.sections[self.node(ahead).0].expected;
-        verdict.cost += verdict.risk + self.ego.seconds() - self.time_at(ahead)
-            + price::SLOW_END * (1.0 - speed / expected).max(0.0);
-        verdict
+        let risk = price::WORST * (risk / price::WORST).ln_1p();
+        Verdict { cost: cost + risk, risk, limit: run.limit, sides }
     }
 
     /// The price of being too near a car while abreast of it. It notes the `flank` where that begins.
@@ -189,53 +174,67 @@ impl Horizon<'_> {
         &self,
         run: &Run,
         other: &Forecast,
-        clearance: &[Clearance; STEPS],
+        clearances: &Clearances,
         flank: &mut Option<Side>,
     ) -> f32 {
-        let side_room = self.ego.now.briefing.tuning.racecraft.side_room;
-        let (is_behind, mut cost) = (other.steps[0].ahead < -other.length, 0.0);
+        let is_straight_behind = other.is_behind() && clearances[0].room < 0.0;
+        if is_straight_behind {
+            return 0.0;
+        }
+        let mut cost = 0.0;
         for step in 1..STEPS {
-            let [before, after] = [step - 1, step].map(|it| other.steps[it].ahead - run.aheads[it]);
-            let time = (step - 1) as f32 * self.step;
-            // How far the bodies overlap along the road, with a little in hand.
-            let lead = CUT_IN + if is_behind { 0.0 } else { other.steps[step].lead };
-            let overlap =
-                other.length + 0.5 - before.min(after).max(-before.max(after) - lead).max(0.0);
-            let is_its_affair = is_behind && (clearance[0].room < 0.0 || time > MINDED_FOR);
-            if is_its_affair || (flank.is_some() && before < -2.0 * other.length - lead) {
+            let (before, after) = (run.lead_of(other, step - 1), run.lead_of(other, step));
+            let time = (step - 1) as f32 * self.step_s;
+            let cut_in = CUT_IN_M + if other.is_behind() { 0.0 } else { other.steps[step].lead };
+            let is_well_past = flank.is_some() && before < -2.0 * other.length - cut_in;
+            if is_well_past || (other.is_behind() && time > MINDED_FOR_S) {
                 break;
             }
-            if overlap > 0.0 {
-                let Clearance { room, way_out, side } = clearance[step];
-                let has_crossed = *flank.get_or_insert(clearance[step - 1].side) != side;
-                let room =
-                    if has_crossed { -other.width } else { room.min(clearance[step - 1].room) };
-                let lack = (side_room - room).clamp(0.0, overlap + side_room);
-                let unease =
-                    price::UNEASE * ((side_room + 1.0 - room).clamp(0.0, 1.0) - way_out.min(0.0));
-                let lack = lack + unease;
-                let violence = 1.0 + 0.15 * (before - after).abs() / self.step;
-                cost += price::CROWDING * self.step * violence * (lack / (0.7 + time)).powi(2);
+            let (least_lead, least_lag) = (before.min(after), -before.max(after));
+            let apart = least_lead.max(least_lag - cut_in).max(0.0);
+            let overlap = other.length + ABREAST_MARGIN_M - apart;
+            if overlap <= 0.0 {
+                continue;
             }
+            let (from, to) = (&clearances[step - 1], &clearances[step]);
+            let has_crossed = *flank.get_or_insert(from.side) != to.side;
+            let room = if has_crossed { -other.width } else { from.room.min(to.room) };
+            let lack = self.lack_of_room(room, to.way_out, overlap);
+            let violence = 1.0 + price::VIOLENCE * (before - after).abs() / self.step_s;
+            cost += price::CROWDING * self.step_s * violence * (lack / (URGENCY_S + time)).powi(2);
         }
         cost
     }
 
+    /// In metres. Cars that barely overlap can lack no more than that overlap.
+    #[inline]
+    fn lack_of_room(&self, room: f32, way_out: f32, overlap: f32) -> f32 {
+        const COMFORT_M: f32 = 1.0;
+        let side_room = self.ego.now.briefing.tuning.racecraft.side_room;
+        let lack = (side_room - room).clamp(0.0, overlap + side_room);
+        let discomfort = (side_room + COMFORT_M - room).clamp(0.0, COMFORT_M);
+        lack + price::UNEASE * (discomfort + (-way_out).max(0.0))
+    }
+
     /// What the path costs whatever the traffic does.
-    fn cost_of_shape(&self, trace: &Trace, keep: Option<Keep>) -> f32 {
-        let tightest = 0.9 * self.ego.now.spec.tightest_curvature();
-        let at_node = |node: usize| {
-            let (section, lateral) = (&self.sections[node], trace.laterals[node]);
-            let beyond = (section.room[0] - lateral).max(lateral - section.room[1]) - 0.1;
-            let lock = trace.points[node].curvature.abs()
-                / tightest.max(1.1 * section.point.curvature.abs());
+    fn cost_of_shape(&self, trace: &Trace) -> f32 {
+        /// A spline overshoots its bounds by about this much.
+        const OVERSHOOT_M: f32 = 0.1;
+        /// A path may take this share of the lock, or this multiple of the route's own curvature.
+        const LOCK_SHARE: f32 = 0.9;
+        const ROUTE_MULTIPLE: f32 = 1.1;
+        let by_lock = LOCK_SHARE * self.ego.now.spec.tightest_curvature();
+        let mut faults = 0.0;
+        for (node, section) in self.sections.iter().enumerate().take(NODES) {
+            let ([right, left], lateral) = (section.room, trace.laterals[node]);
+            let off_road = ((right - lateral).max(lateral - left) - OVERSHOOT_M).max(0.0);
+            let tightest = by_lock.max(ROUTE_MULTIPLE * section.point.curvature.abs());
+            let tightness = trace.points[node].curvature.abs() / tightest;
             let slope = (lateral - trace.laterals[node.saturating_sub(1)]).abs() / self.spacing;
-            (beyond.max(0.0) + (lock.max(slope / STEEPEST) - 1.0).max(0.0))
-                * (1.0 + beyond.max(0.0))
-        };
-        let too_fast = 100.0 * (self.ego.speed / trace.speed_limits[0] - 1.0).max(0.0);
-        price::OFF_ROAD * (0..NODES).map(at_node).sum::<f32>()
-            + price::TOO_FAST * too_fast * too_fast
-            + keep.map_or(0.0, |keep| price::MANNERS * keep.breach(self, trace))
+            let undrivable = (tightness.max(slope / STEEPEST_SLOPE) - 1.0).max(0.0);
+            faults += (off_road + undrivable) * (1.0 + off_road);
+        }
+        let per_cent_too_fast = 100.0 * (self.ego.speed / trace.speed_limits[0] - 1.0).max(0.0);
+        price::OFF_ROAD * faults + price::TOO_FAST * per_cent_too_fast.powi(2)
     }
 }

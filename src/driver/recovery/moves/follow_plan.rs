@@ -34,8 +34,7 @@ enum Stage {
 pub fn offer(case: &Case) -> Option<Box<dyn Move>> {
     let (around, now) = (case.around, case.around.now);
     let tuning = &now.briefing.tuning.recovery;
-    // After the flag the go-to-pose machine drives no more.
-    if tuning.search_steps < 1.0 || now.view.standing.finished {
+    if tuning.search_steps < 1.0 {
         return None;
     }
     let margin = tuning.margin * MARGIN_SHARES.get(case.tries_here)?;

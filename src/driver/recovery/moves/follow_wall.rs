@@ -18,9 +18,10 @@ const BACK_OFF: f32 = 3.0;
 const ROOM: f32 = 0.3;
 /// It gives up after this many changes of gear without getting back to speed.
 const MOST_SHUNTS: u32 = 10;
-/// It goes on for this many seconds times the tries so far, until the search has another look; or
-/// for this many, if the search is turned off.
-const PATIENCE: [f32; 2] = [6.0, 120.0];
+/// It goes on for this long for each try so far, until the search has another look; or for this
+/// long, if the search is turned off.
+const PER_TRY_S: f32 = 6.0;
+const WITHOUT_SEARCH_S: f32 = 120.0;
 /// It gives up this many metres down the road in the wrong direction.
 const WRONG_WAY: f32 = 30.0;
 
@@ -40,9 +41,9 @@ pub fn offer(case: &Case) -> Option<Box<dyn Move>> {
     let nearer = case.around.now.place.offset;
     let hand = Side::of(if case.tries.is_multiple_of(2) { nearer } else { -nearer });
     let seconds_left = if case.around.now.briefing.tuning.recovery.search_steps < 1.0 {
-        PATIENCE[1]
+        WITHOUT_SEARCH_S
     } else {
-        PATIENCE[0] * (case.tries + 1) as f32
+        PER_TRY_S * (case.tries + 1) as f32
     };
     let follow = FollowWall {
         hand,
@@ -81,7 +82,9 @@ impl FollowWall {
                 speed: SPEED,
                 stop_in: f32::INFINITY,
             };
-            roll.short_of_obstacles(ROOM, around, control, |_| curvature)
+            roll.short_of_obstacles(around.least_room(around.axle, ROOM), around, control, |_| {
+                curvature
+            })
         };
         // It turns round a corner only once its flank would clear it.
         let is_free = |roll: &Roll| roll.stop_in.is_infinite();
@@ -96,7 +99,7 @@ impl FollowWall {
         let stop_in = rear.range.map_or(distance, |range| distance.min(range - ROOM));
         let curvature = self.hand.sign() * around.chassis.tightest;
         Roll { direction: Direction::Reverse, curvature, speed: SPEED, stop_in }.short_of_obstacles(
-            ROOM,
+            around.least_room(around.axle, ROOM),
             around,
             control,
             |_| curvature,

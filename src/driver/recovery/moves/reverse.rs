@@ -40,7 +40,7 @@ fn is_enough(around: &Surroundings, length: f32) -> bool {
     let turn =
         angle_to_road(around, end).abs() / around.chassis.tightest + around.chassis.half_size.x;
     let onwards = |axle| steer(around, axle, Direction::Forward);
-    angle_to_road(around, end).abs() < 0.9 * detect::WRONG_WAY[0]
+    angle_to_road(around, end).abs() < 0.9 * detect::WRONG_WAY_WHEN_SLOW_RAD
         && around.room(end) > ROOM
         && around.obstruction(end, Direction::Forward, turn, ROOM, onwards).is_none()
         && around.obstruction(around.axle, Direction::Reverse, length, ROOM, back).is_none()
@@ -71,7 +71,12 @@ impl Move for Reverse {
             speed: f32::INFINITY,
             stop_in: self.left_to_roll,
         };
-        match roll.short_of_obstacles(0.3 * ROOM, around, control, back) {
+        match roll.short_of_obstacles(
+            around.least_room(around.axle, 0.3 * ROOM),
+            around,
+            control,
+            back,
+        ) {
             Some(roll) => Step::Roll(roll),
             None => Step::Done,
         }

@@ -9,10 +9,21 @@ use crate::driver::{Control, Mode};
 
 /// Steps by this share of a range never meet the same value twice, and soon cover the range.
 const GOLDEN_SHARE: f32 = 0.618_034;
-/// It lasts this many seconds at first, and this many more with each try, up to the last.
-const SECONDS: [f32; 3] = [1.0, 0.2, 3.0];
-/// It ends at this speed in m/s, which grows in the same way, so that what it hits is at first only nudged.
-const SPEEDS: [f32; 3] = [2.0, 0.25, 5.0];
+const DURATION_S: Growth = Growth { first: 1.0, per_try: 0.2, most: 3.0 };
+/// It ends at this speed, so that what it hits is at first only nudged.
+const SPEED_M_S: Growth = Growth { first: 2.0, per_try: 0.25, most: 5.0 };
+
+struct Growth {
+    first: f32,
+    per_try: f32,
+    most: f32,
+}
+
+impl Growth {
+    fn after(&self, tries: f32) -> f32 {
+        (self.first + self.per_try * tries).min(self.most)
+    }
+}
 
 #[derive(Clone, Debug)]
 struct Rock {
@@ -24,16 +35,16 @@ pub fn offer(case: &Case) -> Option<Box<dyn Move>> {
     let (around, tries) = (case.around, case.tries as f32);
     let is_roomier_ahead =
         around.room(around.axle.advanced(1.0, 0.0)) > around.room(around.axle.advanced(-1.0, 0.0));
-    let direction = Direction::BOTH[(case.tries + usize::from(!is_roomier_ahead)) % 2];
-    let grown = |[first, step, last]: [f32; 3]| (first + step * tries).min(last);
+    let first = if is_roomier_ahead { Direction::Forward } else { Direction::Reverse };
+    let direction = if case.tries.is_multiple_of(2) { first } else { first.opposite() };
     let lock = 2.0 * (0.5 + tries * GOLDEN_SHARE).fract() - 1.0;
     let roll = Roll {
         direction,
         curvature: lock * around.chassis.tightest,
-        speed: grown(SPEEDS),
+        speed: SPEED_M_S.after(tries),
         stop_in: f32::INFINITY,
     };
-    Some(Box::new(Rock { roll, seconds: grown(SECONDS) }))
+    Some(Box::new(Rock { roll, seconds: DURATION_S.after(tries) }))
 }
 
 impl Move for Rock {

@@ -4,12 +4,11 @@ use super::{Case, Move, Step};
 use crate::driver::recovery::Surroundings;
 use crate::driver::recovery::chassis::Direction;
 use crate::driver::recovery::leg::Roll;
+use crate::driver::world::AT_REST_M_S;
 use crate::driver::{Control, Mode};
 
 /// Cars within this many metres may be the cause.
 const NEAR: f32 = 15.0;
-/// Slower than this, in m/s, a car has not moved.
-const STANDING: f32 = 0.5;
 
 #[derive(Clone, Debug)]
 struct Wait {
@@ -34,7 +33,7 @@ impl Move for Wait {
         self.seconds -= around.now.view.dt;
         if self.seconds > 0.0 {
             Step::Roll(Roll::stand(Direction::Forward, 0.0))
-        } else if around.cars(NEAR).any(|car| car.velocity.length() > STANDING) {
+        } else if around.cars(NEAR).any(|car| car.velocity.length() > AT_REST_M_S) {
             Step::Done
         } else {
             Step::Failed

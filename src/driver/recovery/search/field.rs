@@ -2,7 +2,7 @@
 
 use crate::driver::recovery::Surroundings;
 use crate::driver::recovery::chassis::Chassis;
-use crate::driver::recovery::lane::Goal;
+use crate::driver::recovery::lane::{Goal, pit_lane_fence};
 use crate::driver::recovery::surroundings::{AMPLE_ROOM, SQUEEZE, outline};
 use crate::driver::recovery::traction::Traction;
 use crate::driver::tuning::RecoveryTuning;
@@ -14,10 +14,10 @@ pub const BEHIND: f32 = 40.0;
 pub const BEYOND: f32 = 45.0;
 /// Other cars get this many margins more than walls, since they may move.
 const CAR_MARGINS: f32 = 1.25;
-/// A braked car creeps in Speed Dreams, so the search also keeps clear of where each will be after so
-/// many seconds, within this many metres.
-const CREEP_TIMES: [f32; 2] = [2.0, 5.0];
-const MOST_CREEP: f32 = 1.6;
+/// A braked car creeps in Speed Dreams, so the search also keeps clear of where each will be after these
+/// times, within this distance.
+const CREEP_TIMES_S: [f32; 2] = [2.0, 5.0];
+const MOST_CREEP_M: f32 = 1.6;
 
 #[derive(Clone, Debug)]
 pub struct Field {
@@ -47,10 +47,13 @@ impl Field {
             |car: Rectangle| Rectangle { half_size: car.half_size + CAR_MARGINS * margin, ..car };
         let cars = around.obstacles(ahead).map(outline).map(grown);
         let footprint = around.chassis.footprint(around.axle);
-        let crept = (around.obstacles(ahead).flat_map(|car| CREEP_TIMES.map(|it| crept(car, it))))
-            .map(grown)
-            .filter(|car| footprint.gap_to(car) > margin);
-        let solids = walls.chain(cars).chain(crept).chain(snags.iter().copied()).collect();
+        let crept =
+            (around.obstacles(ahead).flat_map(|car| CREEP_TIMES_S.map(|it| crept(car, it))))
+                .map(grown)
+                .filter(|car| footprint.gap_to(car) > margin);
+        let fence = pit_lane_fence(around, goal.lane, ahead);
+        let solids =
+            walls.chain(fence).chain(cars).chain(crept).chain(snags.iter().copied()).collect();
         let RecoveryTuning { effort, reverse_speed, .. } = around.now.briefing.tuning.recovery;
         let mut field = Field {
             chassis: around.chassis,
@@ -94,6 +97,6 @@ impl Field {
 
 fn crept(car: &OtherCar, seconds: f32) -> Rectangle {
     let outline = outline(car);
-    let centre = outline.centre + (seconds * car.velocity).clamp_length_max(MOST_CREEP);
+    let centre = outline.centre + (seconds * car.velocity).clamp_length_max(MOST_CREEP_M);
     Rectangle { centre, ..outline }
 }

@@ -14,10 +14,11 @@ use std::cmp::Reverse;
 use std::collections::hash_map::{DefaultHasher, Entry};
 use std::collections::{BinaryHeap, HashMap};
 use std::f32::consts::{FRAC_PI_2, TAU};
-use std::hash::BuildHasherDefault;
+use std::hash::{BuildHasherDefault, Hash, Hasher};
 
 pub use field::Field;
 use flood::Flood;
+use glam::IVec2;
 
 use super::chassis::Direction;
 use super::lane::Goal;
@@ -48,12 +49,20 @@ const ROUNDS: [Round; 3] = [
 ];
 /// The share of full lock that plans use; the rest is for correcting.
 const LOCK_SHARE: f32 = 0.94;
-/// The length of a step in metres, in a tight spot and in the open.
-const STEPS: [f32; 2] = [0.35, 1.4];
+/// Cells are as fine as the steps from them are short, so that every step leaves its cell.
+const IN_A_TIGHT_SPOT: Resolution = Resolution { step_m: 0.35, cell_m: 0.18, headings: 240.0 };
+const IN_THE_OPEN: Resolution = Resolution { step_m: 1.4, cell_m: 0.9, headings: 72.0 };
 /// A step into something is cut short to within this.
 const SHORTEST_STEP: f32 = 0.04;
 /// The flood fills this many cells in the time that one pose takes.
 const CELLS_PER_STEP: usize = 8;
+
+struct Resolution {
+    step_m: f32,
+    cell_m: f32,
+    /// In a whole turn.
+    headings: f32,
+}
 
 struct Round {
     steps: usize,
@@ -94,8 +103,14 @@ struct Arc {
 }
 
 /// Poses that count as the same: of each, only the cheapest is kept.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct Cell(u64);
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Cell {
+    position: IVec2,
+    heading: u8,
+    /// The gear, and whether the step was cut short.
+    arrival: Option<(Direction, bool)>,
+    is_in_the_open: bool,
+}
 
 #[derive(Clone, Debug)]
 pub struct Search {
@@ -183,7 +198,7 @@ impl Search {
 
     fn expand(&mut self, track: &Track, from: usize) {
         let node = self.nodes[from];
-        let length = STEPS[usize::from(node.is_in_the_open())];
+        let length = node.resolution().step_m;
         self.field.gather_near(node.axle, length, &mut self.nearby);
         let lock = LOCK_SHARE * self.field.chassis.tightest;
         let footing =
@@ -212,8 +227,11 @@ impl Search {
     fn drive(&self, track: &Track, node: &Node, mut arc: Arc, footing: Footing) -> Option<Node> {
         let Arc { direction, curvature, .. } = arc;
         let (mut axle, mut room, mut length) = (node.axle, node.room, 0.0);
-        let mut stride =
-            if room < AMPLE_ROOM { arc.length.min(2.0 * STEPS[0]) } else { arc.length };
+        let mut stride = if room < AMPLE_ROOM {
+            arc.length.min(2.0 * IN_A_TIGHT_SPOT.step_m)
+        } else {
+            arc.length
+        };
         while length + stride < arc.length + SHORTEST_STEP && stride > SHORTEST_STEP {
             let next = axle.advanced(direction.sign() * stride, curvature);
             match self.field.room_after(room, next, &self.nearby) {
@@ -280,7 +298,7 @@ impl Search {
         arcs.reverse();
         let waypoints = |&Arc { from, direction, curvature, length, friction, .. }: &Arc| {
             let start = self.nodes[from].axle;
-            let count = (length / STEPS[0]).round().max(1.0);
+            let count = (length / IN_A_TIGHT_SPOT.step_m).round().max(1.0);
             let length = length / count;
             (0..count as u32).map(move |step| {
                 let pose = start.advanced(direction.sign() * step as f32 * length, curvature);
@@ -297,21 +315,31 @@ impl Search {
 }
 
 impl Node {
+    fn resolution(&self) -> Resolution {
+        if self.is_in_the_open() { IN_THE_OPEN } else { IN_A_TIGHT_SPOT }
+    }
+
     fn is_in_the_open(&self) -> bool {
         self.room > COMFORTABLE_ROOM
     }
 }
 
 impl Cell {
-    /// Cells are as fine as the steps from them are short, so that every step leaves its cell.
     fn of(node: &Node) -> Cell {
-        const SIDES: [f32; 2] = [0.18, 0.9];
-        const HEADINGS: [f32; 2] = [240.0, 72.0];
-        let scale = usize::from(node.is_in_the_open());
-        let at = (node.axle.position / SIDES[scale]).floor().as_i64vec2() & 0xff_ffff;
-        let heading = (node.axle.heading.rem_euclid(TAU) / TAU * HEADINGS[scale]) as u64;
-        let gear =
-            node.arrival.map_or(2, |arc| arc.direction as u64 | u64::from(arc.is_cut_short) << 2);
-        Cell((at.x as u64) << 40 | (at.y as u64) << 16 | heading << 4 | gear << 1 | scale as u64)
+        let Resolution { cell_m, headings, .. } = node.resolution();
+        Cell {
+            position: (node.axle.position / cell_m).floor().as_ivec2(),
+            heading: (node.axle.heading.rem_euclid(TAU) / TAU * headings) as u8,
+            arrival: node.arrival.map(|arc| (arc.direction, arc.is_cut_short)),
+            is_in_the_open: node.is_in_the_open(),
+        }
+    }
+}
+
+impl Hash for Cell {
+    /// One word hashes much sooner than several, and the rest seldom tells two cells apart.
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let IVec2 { x, y } = self.position;
+        state.write_i64(i64::from(x) << 36 ^ i64::from(y) << 8 ^ i64::from(self.heading));
     }
 }

@@ -1,0 +1,196 @@
+//! Giving room to a car alongside, in every tick. A plan takes a quarter of a second to bend, and a
+//! car that comes over at 4 m/s has covered a metre by then. So the steering keeps a barrier: for a
+//! gap g that closes at the speed c, it turns away with at least the acceleration
+//!
+//! ```text
+//! a = that car's own + damping · c + stiffness · (least gap − g)
+//! ```
+//!
+//! The edge of the road is a barrier of the same kind, and has the last word. Where the tyres cannot
+//! give what is asked, the car lifts.
+
+use glam::Vec2;
+
+use super::horizon::Ego;
+use super::nearby::Forecast;
+use crate::driver::limits::{Limit, SpeedLimit};
+use crate::driver::world::{Neighbour, World};
+use crate::driver::{Control, Reference};
+use crate::geometry::{Side, ramp, stretch, wrap_angle};
+
+/// Nearly critically damped, and as quick as the steering follows.
+const DAMPING_PER_S: f32 = 5.0;
+const STIFFNESS_PER_S2: f32 = 7.0;
+const LEAST_GAP_M: f32 = 0.45;
+/// A car counts as alongside from this time before the bodies overlap, and until they are this far clear.
+const SOON_S: f32 = 0.6;
+const CLEAR_M: f32 = 0.7;
+/// A slower car gives room by stopping.
+const LEAST_SPEED_M_S: f32 = 6.0;
+/// No car further off than this can be alongside soon.
+const NEAR_M: f32 = 25.0;
+/// So that it does not spin, it turns with no more than this share of its grip, and takes this long
+/// to build that up.
+const GRIP_SHARE: f32 = 0.7;
+const TURN_IN_S: f32 = 0.3;
+/// The most that it slows by, to free grip for the turn.
+const MOST_EASING_M_S2: f32 = 5.0;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Flank {
+    /// The acceleration to the left that it adds to its path's.
+    swerve: f32,
+}
+
+/// Accelerations to the left, beyond that of a car which runs parallel to the route.
+struct Bounds {
+    least: f32,
+    most: f32,
+}
+
+impl Flank {
+    /// Bends the reference away from the cars alongside, and says whether it did.
+    pub fn give_room(
+        &mut self,
+        ego: &Ego,
+        world: &World,
+        control: &Control,
+        reference: &mut Reference,
+    ) -> bool {
+        if ego.speed < LEAST_SPEED_M_S {
+            self.swerve = 0.0;
+            return false;
+        }
+        let course = ego.way.route.line.heading(ego.mark) + ego.heading_error;
+        let course_error = wrap_angle(course - reference.heading);
+        let correction = control.correction(ego.now, reference.cross_track_error, course_error);
+        let squared_speed = ego.speed * ego.speed;
+        let parallel = parallel_curvature(ego) * squared_speed;
+        let planned = (reference.point.curvature + correction) * squared_speed - parallel;
+        let wanted = Bounds::among(ego, world).nearest(planned);
+
+        // All of these count away from the other car.
+        let away = Side::of(wanted - planned);
+        let grip = GRIP_SHARE * ego.braking;
+        let by_edge = (away.sign() * wanted).min(towards_edge(ego, away));
+        let by_grip = by_edge.min(grip - away.sign() * parallel);
+        let more_than_planned = (by_grip - away.sign() * planned).max(0.0);
+        let lacking = by_edge - by_grip.max(away.sign() * planned);
+        if lacking > 0.0 {
+            let acceleration = -lacking.min(MOST_EASING_M_S2);
+            reference.obey(SpeedLimit { name: Limit::Traffic, speed: ego.speed, acceleration });
+        }
+
+        let most_change = grip / TURN_IN_S * ego.now.view.dt;
+        let change = away.sign() * more_than_planned - self.swerve;
+        self.swerve += change.clamp(-most_change, most_change);
+        if self.swerve.abs() < f32::EPSILON {
+            return lacking > 0.0;
+        }
+        reference.point.curvature = (parallel + planned + self.swerve) / squared_speed;
+        reference.heading = wrap_angle(course);
+        reference.cross_track_error = 0.0;
+        true
+    }
+}
+
+/// On the inside of another car, ours keeps grip in hand. At its limit it could not tighten its turn
+/// if the pass took longer than planned. `on_path` is the speed that its path allows.
+pub fn reserve(ego: &Ego, other: &Forecast, on_path: SpeedLimit) -> Option<SpeedLimit> {
+    /// The speed falls by this share, which frees twice that share of the grip.
+    const RESERVE_SHARE: f32 = 0.06;
+    /// It comes to do so between these times before the two are abreast.
+    const NOTICE_S: [f32; 2] = [1.8, 1.0];
+    /// The turn is judged this far on.
+    const PREVIEW_S: f32 = 0.8;
+    let (seen, line) = (other.present(), &ego.way.route.line);
+    let turn = line.point(line.advance(ego.mark, PREVIEW_S * ego.speed)).curvature;
+    let towards_outside = turn.signum() * (ego.lateral - seen.lateral);
+    if other.is_behind() || towards_outside < 0.5 * other.width {
+        return None;
+    }
+    let closing = (ego.speed - seen.speed).max(f32::EPSILON);
+    let until_abreast = (seen.ahead - other.length) / closing;
+    let share = 1.0 - RESERVE_SHARE * ramp(until_abreast, NOTICE_S);
+    let acceleration = share * share * on_path.acceleration;
+    (share < 1.0).then_some(SpeedLimit {
+        name: Limit::Traffic,
+        speed: share * on_path.speed,
+        acceleration,
+    })
+}
+
+impl Bounds {
+    fn among(ego: &Ego, world: &World) -> Bounds {
+        let mut bounds = Bounds { least: f32::NEG_INFINITY, most: f32::INFINITY };
+        for neighbour in world.neighbours().iter().filter(|it| it.gap.abs() < NEAR_M) {
+            match barrier(ego, neighbour) {
+                Some((Side::Left, away)) => bounds.least = bounds.least.max(away),
+                Some((Side::Right, away)) => bounds.most = bounds.most.min(-away),
+                None => {}
+            }
+        }
+        bounds
+    }
+
+    /// Between two cars that both close in, that is the middle.
+    fn nearest(&self, planned: f32) -> f32 {
+        let Bounds { least, most } = *self;
+        if least > most { least.midpoint(most) } else { planned.clamp(least, most) }
+    }
+}
+
+/// The side of a car on which ours is, and the least acceleration to that side that keeps it clear.
+fn barrier(ego: &Ego, neighbour: &Neighbour) -> Option<(Side, f32)> {
+    /// A car that is turned further from the route has no flank to run beside.
+    const MOST_TURN_RAD: f32 = 0.5;
+    let (line, frenet, car) = (&ego.way.route.line, ego.way.frenet, &neighbour.car);
+    let (mark, lateral) = line.nearest(car.pose.position, car.distance);
+    let curvature = line.point(mark).curvature;
+    let along = frenet.gap(ego.along, frenet.along(line, mark));
+    let ahead = along * stretch(curvature, lateral.midpoint(ego.lateral));
+    let velocity = Vec2::from_angle(-line.heading(mark)).rotate(car.velocity);
+    let own_velocity = ego.speed * Vec2::from_angle(ego.heading_error);
+
+    // Both cars as if the route were straight.
+    let turned = wrap_angle(car.pose.heading - line.heading(mark));
+    let own_turned = wrap_angle(ego.now.car.pose.heading - line.heading(ego.mark));
+    let contact = neighbour.contact(ego.now.spec.size, car.pose.heading + own_turned - turned);
+    let its_flank = Vec2::from_angle(turned.clamp(-MOST_TURN_RAD, MOST_TURN_RAD));
+    let apart = its_flank.perp_dot(Vec2::new(-ahead, ego.lateral - lateral));
+    let gap = apart.abs() - contact.y;
+
+    let closing_along = (ahead.signum() * (own_velocity.x - velocity.x)).max(0.0);
+    let is_alongside = ahead.abs() - contact.x < CLEAR_M + SOON_S * closing_along;
+    // A car that is squarely ahead or behind is for the brakes.
+    let is_in_line = gap < -0.5 * contact.y;
+    if !is_alongside || is_in_line {
+        return None;
+    }
+    let side = Side::of(apart);
+    let closing = side.sign() * (velocity.y - own_velocity.y);
+    let its_parallel = velocity.x * velocity.x * curvature / stretch(curvature, lateral);
+    let its_own = side.sign() * (neighbour.acceleration.y - its_parallel);
+    // The course of a slow car swings about, and says nothing of where it goes.
+    let its_own = its_own * ramp(velocity.x, [0.0, LEAST_SPEED_M_S]);
+    Some((side, its_own + DAMPING_PER_S * closing + STIFFNESS_PER_S2 * (LEAST_GAP_M - gap)))
+}
+
+/// The most acceleration towards one side from which the car still stays within the brink.
+fn towards_edge(ego: &Ego, side: Side) -> f32 {
+    /// The brink counts where the car is now, and where it will be after this time.
+    const PREVIEW_S: f32 = 0.4;
+    let (line, frenet) = (&ego.way.route.line, ego.way.frenet);
+    let drift = side.sign() * ego.speed * ego.heading_error.sin();
+    let later = line.advance(ego.mark, PREVIEW_S * ego.speed);
+    let [edge, later_edge] = [ego.mark, later].map(|it| side.sign() * frenet.brink(it, side));
+    let edge_drift = (later_edge - edge) / PREVIEW_S;
+    let room = edge - side.sign() * ego.lateral;
+    STIFFNESS_PER_S2 * room - DAMPING_PER_S * (drift - edge_drift)
+}
+
+/// Of a path that keeps the car's distance from the route.
+fn parallel_curvature(ego: &Ego) -> f32 {
+    let curvature = ego.way.route.line.point(ego.mark).curvature;
+    curvature / stretch(curvature, ego.lateral)
+}
