@@ -1,12 +1,13 @@
 //! What the tests of all modules share: the recordings, and quick ways to a driver and a race.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Mutex};
 
 use proptest::test_runner::{Config, RngSeed};
 
 use crate::car::{Car, Conditions, Level, Weather};
-use crate::driver::{Briefing, Driver, Tuning};
+use crate::driver::{Briefing, Driver, Notebook, Tuning};
 use crate::params::{Document, Inspector};
 use crate::race::{Event, Game, Rules};
 use crate::recording::Recorded;
@@ -63,10 +64,25 @@ pub fn briefing(track: &Arc<Track>, car: Car, laps: u32) -> Briefing {
     }
 }
 
+/// Planning takes long, so all tests share what has been planned for a track.
+pub fn notebook(briefing: &Briefing) -> Notebook {
+    static BY_TRACK: LazyLock<Mutex<HashMap<String, Notebook>>> = LazyLock::new(Mutex::default);
+    BY_TRACK.lock().unwrap().entry(briefing.track.name().to_owned()).or_default().clone()
+}
+
+/// Our driver, planned only once for each briefing.
+pub fn driver(briefing: &Briefing) -> Driver {
+    // A notebook keeps only what some driver still holds.
+    static HELD: Mutex<Vec<Driver>> = Mutex::new(Vec::new());
+    let driver = Driver::sharing(briefing.clone(), &notebook(briefing)).unwrap();
+    HELD.lock().unwrap().push(driver.clone());
+    driver
+}
+
 /// Our driver for three laps of each of TORCS's tracks. Planning them takes long, so tests share them.
 pub static ON_EVERY_TRACK: LazyLock<Vec<(Briefing, Driver)>> = LazyLock::new(|| {
     let briefings = tracks().into_iter().map(|track| briefing(&track, car("car1-trb1"), 3));
-    briefings.map(|briefing| (briefing.clone(), Driver::new(briefing).unwrap())).collect()
+    briefings.map(|briefing| (briefing.clone(), driver(&briefing))).collect()
 });
 
 /// A race in Speed Dreams, in fine weather, with one of its recorded tracks and cars.

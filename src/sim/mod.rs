@@ -11,8 +11,10 @@ pub mod scenes;
 mod seat;
 mod slipstream;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod timing;
+#[cfg(feature = "cli")]
+pub mod trials;
 
 pub use pilot::Pilot;
 pub use pit_lane::PitRecord;

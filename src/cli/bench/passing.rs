@@ -1,32 +1,17 @@
-//! Offline races from the back of a field of slower cars that never look in their mirrors: the time that
-//! ours loses against driving alone, and what it touches.
+//! Offline sprints from the back of a slower field: what each pass costs, with the uncertainty of
+//! that, and whether one tuning file does better than another on the same seeds.
 
-use std::sync::Arc;
+use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 use clap::value_parser;
 use rayon::prelude::*;
 
-use crate::car::Controls;
+use super::bootstrap;
 use crate::cli::distance::Distance;
 use crate::cli::entry::Entry;
-use crate::driver::{Briefing, Driver, ForecastRecord, Notebook};
-use crate::geometry::lerp;
-use crate::race::{OtherCar, Service, View};
-use crate::sim::{Outcome, Pilot, Race};
-
-/// The games' robots lap between these shares slower than ours, and keep this many metres from the edge.
-const SLOWER: [f32; 2] = [0.15, 0.22];
-const EDGE_MARGIN: f32 = 0.8;
-/// A rival holds a line up to this many metres from its best for some seconds, and changes at this many m/s.
-const WANDER: f32 = 1.0;
-const HOLDS_FOR: [f32; 2] = [2.0, 6.0];
-const WANDERING: f32 = 1.5;
-/// A person makes a mistake every so many seconds, which lasts for so many.
-const MISTAKE_EVERY: [f32; 2] = [8.0, 24.0];
-const MISTAKE_LASTS: [f32; 2] = [0.4, 0.9];
-/// No race counts as having lost more seconds than this.
-const MOST_LOST: f64 = 60.0;
+use crate::driver::{Briefing, Driver, Notebook};
+use crate::sim::trials::{Field, Tally};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -36,170 +21,110 @@ pub struct Args {
     /// How many cars start ahead of ours
     #[arg(long, value_name = "N", default_value_t = 6, value_parser = value_parser!(u32).range(1..=39))]
     rivals: u32,
-    /// The rivals also lift, brake for nothing or hold the wheel a little off, as people do
+    /// The rivals also brake early, cross the road, spin and reverse, as people do
     #[arg(long)]
     mistakes: bool,
-    /// Deals the rivals' paces, lines and mistakes
+    /// How many sprints on each track
+    #[arg(long, value_name = "N", default_value_t = 5, value_parser = value_parser!(u32).range(1..=1000))]
+    sprints: u32,
+    /// Deals the grids, and the rivals' paces, lines and mistakes
     #[arg(long, default_value_t = 1)]
     seed: u64,
+    /// Another tuning file, to compare with on the same seeds
+    #[arg(long, value_name = "FILE")]
+    versus: Option<PathBuf>,
     #[command(flatten)]
     distance: Distance,
     #[command(flatten)]
     entry: Entry,
 }
 
-struct Racer {
-    driver: Driver,
-    /// None for ours.
-    habits: Option<Habits>,
+/// A figure of a sprint, and for how many passes it is given.
+struct Rate {
+    name: &'static str,
+    passes: f64,
+    of: fn(&Tally) -> f64,
 }
 
-struct Habits {
-    dice: fastrand::Rng,
-    /// In metres to the left of its best line: where it is, and where it is going until a time.
-    aside: f32,
-    heading_for: (f32, f64),
-    /// When its next mistake begins and ends, and which it is; none if it makes none.
-    mistake: Option<([f64; 2], u8, f32)>,
-    ahead: Vec<OtherCar>,
+const RATES: [Rate; 5] = [
+    Rate { name: "lost_s", passes: 1.0, of: |it| it.lost_s },
+    Rate { name: "touches", passes: 100.0, of: |it| it.touches.into() },
+    Rate { name: "ran_into", passes: 100.0, of: |it| it.ran_into.into() },
+    Rate { name: "close_calls", passes: 100.0, of: |it| it.close_calls.into() },
+    Rate { name: "walls", passes: 100.0, of: |it| it.walls.into() },
+];
+
+/// One seed, driven with our tuning and with the other.
+#[derive(Clone, Copy)]
+struct Pair {
+    ours: Tally,
+    theirs: Tally,
 }
 
-struct Row {
-    track: String,
-    position: usize,
-    lost: f64,
-    touched_car: bool,
-    touched_wall: bool,
-    forecasts: ForecastRecord,
-}
-
-impl Pilot for Racer {
-    fn drive(&mut self, view: &View) -> Controls {
-        let Some(habits) = &mut self.habits else { return self.driver.drive(view) };
-        let mut car = view.car;
-        car.pose.position -= habits.wander(view) * car.pose.forward().perp();
-        let is_ahead = |other: &&OtherCar| view.car.pose.to_local(other.pose.position).x > 0.0;
-        habits.ahead.clear();
-        habits.ahead.extend(view.others.iter().filter(is_ahead));
-        let controls = self.driver.drive(&View { car, others: &habits.ahead, ..*view });
-        habits.err(view, controls)
-    }
-
-    fn pit_service(&mut self, view: &View) -> Service {
-        self.driver.pit_service(view)
-    }
-}
-
-impl Habits {
-    fn wander(&mut self, view: &View) -> f32 {
-        if view.time > self.heading_for.1 {
-            let until = view.time + f64::from(lerp(HOLDS_FOR, self.dice.f32()));
-            self.heading_for = (lerp([-WANDER, WANDER], self.dice.f32()), until);
-        }
-        let most = WANDERING * view.dt;
-        self.aside += (self.heading_for.0 - self.aside).clamp(-most, most);
-        self.aside
-    }
-
-    fn err(&mut self, view: &View, controls: Controls) -> Controls {
-        let Some(([from, until], kind, steer)) = self.mistake else { return controls };
-        if view.time > until {
-            let from = view.time + f64::from(lerp(MISTAKE_EVERY, self.dice.f32()));
-            let until = from + f64::from(lerp(MISTAKE_LASTS, self.dice.f32()));
-            self.mistake = Some(([from, until], self.dice.u8(..3), 2.0 * self.dice.f32() - 1.0));
-        }
-        match kind {
-            _ if !(from..until).contains(&view.time) => controls,
-            0 => Controls { throttle: 0.0, ..controls },
-            1 => Controls {
-                throttle: 0.0,
-                brake: controls.brake.max(0.2),
-                wheel_brakes: None,
-                ..controls
-            },
-            // Less at speed, so that the car moves aside by about as much.
-            _ => Controls {
-                steer: controls.steer + steer * 30.0 / view.car.velocity.x.max(15.0).powi(2),
-                ..controls
-            },
-        }
+impl Rate {
+    fn over(&self, sprints: impl Iterator<Item = Tally>) -> f64 {
+        let total = sprints.fold(Tally::default(), Tally::plus);
+        self.passes * (self.of)(&total) / f64::from(total.passes.max(1))
     }
 }
 
 pub fn run(args: &Args) -> Result<()> {
     let briefings = args.entry.briefings(&args.track, args.distance)?;
-    let rows = briefings.par_iter().map(|it| race(it, args)).collect::<Result<Vec<_>>>()?;
-    let yes = |is_so: bool| if is_so { "yes" } else { "no" };
+    let by_track = briefings.par_iter().map(|it| sprints(it, args)).collect::<Result<Vec<_>>>()?;
     println!(
-        "{:<14}{:>9}{:>8}{:>13}{:>14}",
-        "track", "position", "lost s", "touched car", "touched wall"
+        "{:<14}{:>7}{:>8}{:>9}{:>10}{:>7}",
+        "track", "passes", "lost s", "touches", "ran into", "walls"
     );
-    for Row { track, position, lost, touched_car, touched_wall, .. } in &rows {
-        println!(
-            "{track:<14}{position:>9}{lost:>8.1}{:>13}{:>14}",
-            yes(*touched_car),
-            yes(*touched_wall)
-        );
+    for (briefing, pairs) in briefings.iter().zip(&by_track) {
+        let Tally { passes, lost_s, touches, ran_into, walls, .. } =
+            pairs.iter().map(|pair| pair.ours).fold(Tally::default(), Tally::plus);
+        let track = briefing.track.name();
+        println!("{track:<14}{passes:>7}{lost_s:>8.1}{touches:>9}{ran_into:>10}{walls:>7}");
     }
-    let count = |is_so: fn(&Row) -> bool| rows.iter().filter(|row| is_so(row)).count();
-    println!(
-        "won {} of {}, lost {:.1} s on average, touched a car in {} and a wall in {}",
-        count(|row| row.position == 1),
-        rows.len(),
-        rows.iter().map(|row| row.lost).sum::<f64>() / rows.len() as f64,
-        count(|row| row.touched_car),
-        count(|row| row.touched_wall),
-    );
-    let [checked, missed] = [|it: ForecastRecord| it.checked, |it: ForecastRecord| it.missed]
-        .map(|figure| rows.iter().map(|row| figure(row.forecasts)).sum::<u32>());
-    println!(
-        "a rival left its set and the side room in {missed} of {checked} forecasts for a second"
-    );
+    let pairs = by_track.concat();
+    println!("\n{} sprints, with 95 % intervals:", pairs.len());
+    for rate in &RATES {
+        let ours = |pairs: &[Pair]| rate.over(pairs.iter().map(|pair| pair.ours));
+        let [least, most] = bootstrap::interval(&pairs, ours);
+        let (name, passes) = (rate.name, rate.passes);
+        print!("{name:<12}{:>7.2} ({least:.2} to {most:.2}) in {passes:>3} passes", ours(&pairs));
+        if args.versus.is_some() {
+            let change = |pairs: &[Pair]| ours(pairs) - rate.over(pairs.iter().map(|it| it.theirs));
+            let [least, most] = bootstrap::interval(&pairs, change);
+            print!("  change {least:+.2} to {most:+.2}: {}", verdict(least, most));
+        }
+        println!();
+    }
     Ok(())
 }
 
-fn race(briefing: &Briefing, args: &Args) -> Result<Row> {
-    let (notebook, mut dice) = (Notebook::default(), fastrand::Rng::with_seed(args.seed));
-    let plan =
-        |briefing: Briefing| Driver::sharing(briefing, &notebook).map_err(|cause| anyhow!(cause));
-    let new_race = || Race::new(Arc::clone(&briefing.track), briefing.event);
-    let (mut race, mut alone) = (new_race(), new_race());
-    for _ in 0..args.rivals {
-        let mut rival = briefing.clone();
-        (rival.tuning.line.edge_margin, rival.tuning.line.most_run_off) = (EDGE_MARGIN, 0.0);
-        rival.tuning.line.wall_margin += WANDER;
-        rival.tuning.driver.slower = lerp(SLOWER, dice.f32());
-        let mistake = args.mistakes.then_some(([0.0; 2], 0, 0.0));
-        let habits = Habits {
-            dice: dice.fork(),
-            aside: 0.0,
-            heading_for: (0.0, 0.0),
-            mistake,
-            ahead: Vec::new(),
-        };
-        let driver = plan(rival)?;
-        let spec = driver.spec();
-        race.enter(Racer { driver, habits: Some(habits) }, spec);
+fn verdict(least: f64, most: f64) -> &'static str {
+    if most < 0.0 {
+        "better"
+    } else if least > 0.0 {
+        "worse"
+    } else {
+        "no difference shown"
     }
-    let (driver, ours) = (plan(briefing.clone())?, args.rivals as usize);
-    for race in [&mut race, &mut alone] {
-        race.enter(Racer { driver: driver.clone(), habits: None }, driver.spec());
-        while race.entrants[race.entrants.len() - 1].timing.outcome.is_none() {
-            race.tick();
-        }
-    }
-    let timing = &race.entrants[ours].timing;
-    let lost = timing.total_time() - alone.entrants[0].timing.total_time();
-    Ok(Row {
-        track: briefing.track.name().to_owned(),
-        position: race.position(ours),
-        lost: if timing.outcome == Some(Outcome::Finished) {
-            lost.min(MOST_LOST)
-        } else {
-            MOST_LOST
-        },
-        touched_car: timing.touched_car,
-        touched_wall: timing.touched_wall,
-        forecasts: race.entrants[ours].pilot.driver.forecast_record(),
-    })
+}
+
+fn sprints(briefing: &Briefing, args: &Args) -> Result<Vec<Pair>> {
+    let notebook = Notebook::default();
+    let with_tuning = |params: Option<PathBuf>| -> Result<Briefing> {
+        let tuning = Entry { params, ..args.entry.clone() }.tuning(&briefing.car)?;
+        Ok(Briefing { tuning, ..briefing.clone() })
+    };
+    let plan = |briefing| Driver::sharing(briefing, &notebook).map_err(|cause| anyhow!(cause));
+    let ours = plan(briefing.clone())?;
+    let theirs = args.versus.clone().map(|file| plan(with_tuning(Some(file))?)).transpose()?;
+    // The rivals are the same whatever the tuning.
+    let field = Field::new(&with_tuning(None)?, &notebook, args.rivals as usize, args.mistakes);
+    let field = field.map_err(|cause| anyhow!(cause))?;
+    let mut dice =
+        fastrand::Rng::with_seed(args.seed ^ u64::from(briefing.track.length().to_bits()));
+    let pair = |seed: u64| Pair {
+        ours: field.sprint(&ours, seed),
+        theirs: theirs.as_ref().map(|theirs| field.sprint(theirs, seed)).unwrap_or_default(),
+    };
+    Ok((0..args.sprints).map(|_| pair(dice.u64(..))).collect())
 }

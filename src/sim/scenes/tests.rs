@@ -5,13 +5,15 @@ use glam::Vec2;
 
 use super::stage::{Crew, Role, Stage};
 use super::{SCENES, Scene, Take, play_mishap};
-use crate::car::{Level, Weather};
+use crate::car::{Controls, Level, Weather};
 use crate::driver::{Briefing, Driver};
 use crate::fixtures;
 use crate::geometry::{Pose, Rectangle, Side, lerp};
 use crate::mishap::{Kind, Mishap, PATIENCE, Placing};
+use crate::physics::Vehicle;
 use crate::race::{Event, Game, Rules};
 use crate::sim::Race;
+use crate::sim::tests::odds::median;
 use crate::track::{Place, Track};
 
 fn scene(name: &str) -> &'static Scene {
@@ -83,13 +85,24 @@ fn a_veer_is_steered_clear_without_stopping() {
     assert!(gets_out("veer", 4.0, "avoid_wall").film.trail.iter().all(|&(_, speed)| speed > 8.0));
 }
 
-/// On locked wheels it takes 180 points. With the swerve away from the wall it takes 136, so 120 is
-/// too low for that. The bound is there to tell a car that steers from one that does not.
+/// The same starts, with our driver and on locked wheels.
 #[test]
 fn a_car_that_rolls_backwards_at_a_wall_steers_to_soften_the_hit() {
-    let verdict = play_in("rolling-backwards", "car1-trb1").verdict;
-    // The figure goes with the setup that the trial laps choose: 155 here, and 192 with no steering.
-    assert!(verdict.seconds.is_some() && verdict.damage < 170.0, "{verdict:?}");
+    let track = scene("rolling-backwards").track();
+    let driver = Driver::new(fixtures::briefing(&track, fixtures::car("car1-trb1"), 3)).unwrap();
+    let spared = |degrees: f32| {
+        let placing =
+            Placing { place: track.place(110.0, 2.0), angle: degrees.to_radians(), speed: -30.0 };
+        let stage = Stage::new(&track, &driver, &[(Role::Ours, placing)]);
+        let verdict = stage.play(110.0, PATIENCE, Crew::default()).verdict;
+        assert!(verdict.seconds.is_some(), "{verdict:?}");
+        let mut locked = Vehicle::new(driver.spec(), &track, placing.place, placing.angle);
+        locked.put(&track, placing.place, placing.angle, placing.speed);
+        (0..2500).for_each(|_| locked.step(&track, &Controls::PARKED, 1.0));
+        f64::from(locked.damage - verdict.damage)
+    };
+    let spared = [191.0, 193.0, 195.0, 197.0, 199.0].map(spared);
+    assert!(median(spared) > 0.0, "{spared:?}");
 }
 
 #[test]

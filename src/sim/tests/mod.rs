@@ -1,14 +1,15 @@
 //! Whole races, and parts of them, with our driver in them.
 
 mod distance;
+mod ensembles;
 mod formats;
+pub mod odds;
 mod pacing;
 mod pit_stops;
 mod solo;
 mod speed_dreams;
 mod surprises;
 mod traffic;
-mod wheel_to_wheel;
 
 use std::sync::Arc;
 
@@ -44,7 +45,7 @@ fn briefing(track: &Arc<Track>, laps: u32) -> Briefing {
 }
 
 fn seat(briefing: &Briefing) -> Seat {
-    Seat { driver: Driver::new(briefing.clone()).unwrap(), overruled: None }
+    Seat { driver: fixtures::driver(briefing), overruled: None }
 }
 
 fn seat_at_pace(briefing: &Briefing, pace: f32) -> Seat {

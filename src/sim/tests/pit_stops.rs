@@ -66,8 +66,14 @@ fn it_stops_legally_in_the_first_and_the_last_box_of_every_track() {
         let seat = seat(&briefing);
         for own_box in [0, pits.boxes.len() - 1] {
             let mut race = running_dry(&briefing, &seat, own_box);
-            // In a race this long it crawls over dirt-2's bumps, and needs a minute to the last box.
-            stop_and_rejoin(&mut race, 75.0);
+            let to_exit = 800.0 + track.ahead(pits.start, pits.exit);
+            let exit = race.raced(0) + to_exit;
+            let is_served = |race: &Race<Seat>| !race.entrants[0].pits.stops.is_empty();
+            // However long the way takes, it is served on this visit and within the lap's time limit.
+            let longest_lap = briefing.event.rules.longest_lap(&track).into();
+            race.run_until(longest_lap, |race| is_served(race) || race.raced(0) > exit);
+            assert!(is_served(&race), "{}, box {own_box}", track.name());
+            stop_and_rejoin(&mut race, 0.0);
             assert_clean(&race);
         }
     }
@@ -190,6 +196,62 @@ fn it_queues_for_a_shared_box() {
     race.run_until(70.0, |race| race.entrants[1].pits.is_being_served());
     assert_eq!(race.entrants[0].pits.stops.len(), 1);
     assert_clean(&race);
+}
+
+/// Cars that come in together, nose to tail, for the boxes with these indices.
+fn stop_together(boxes: &[usize]) -> Race<Seat> {
+    let (briefing, seat) = circuit(30);
+    let mut race = grid(&briefing, []);
+    for (place, &own_box) in boxes.iter().enumerate() {
+        let distance = pits(&race).start - 800.0 - 12.0 * place as f32;
+        let car = race.set_down(seat.clone(), distance, 0.0, 0.0);
+        (car.pits.own_box, car.vehicle.fuel) = (Some(own_box), 1.4);
+    }
+    race
+}
+
+#[test]
+fn in_the_lane_nobody_passes_on_the_side_of_the_boxes() {
+    for boxes in [[3, 4, 5], [5, 4, 3], [4, 3, 5]] {
+        let mut race = stop_together(&boxes);
+        let (lane, edge) = (pits(&race), race.track.segments()[0].half_width());
+        let depth = |race: &Race<Seat>, car: usize| {
+            lane.side.sign() * race.entrants[car].vehicle.place().offset - edge
+        };
+        race.run_until(90.0, |race| {
+            for (one, other) in [(0, 1), (0, 2), (1, 2)] {
+                let is_abreast = (race.raced(one) - race.raced(other)).abs() < 2.0;
+                let is_in_lane = depth(race, one).min(depth(race, other)) > 0.0;
+                let outer = if depth(race, one) > depth(race, other) { one } else { other };
+                let from_box = race.past(outer, lane.boxes[boxes[outer]].distance).abs();
+                assert!(!(is_abreast && is_in_lane) || from_box < lane.box_length, "{boxes:?}");
+            }
+            (0..3).all(|car| {
+                !race.entrants[car].pits.stops.is_empty() && race.past(car, lane.exit) > 0.0
+            })
+        });
+        assert_clean(&race);
+    }
+}
+
+#[test]
+fn a_car_that_has_been_served_waits_for_one_in_the_fast_lane() {
+    let mut race = stop_together(&[3]);
+    race.run_until(60.0, |race| race.entrants[0].pits.is_being_served());
+    let mut trial = race.clone();
+    trial.run_until(60.0, |race| !race.entrants[0].pits.is_being_served());
+    race.run_to(trial.time() - 0.5);
+    // It is a second away as the crew lets go, and does not look.
+    let (lane, own) = (pits(&race), own_box(&race));
+    let coasting = Controls { clutch: 1.0, ..Controls::default() };
+    let passer = Seat { overruled: Some(coasting), ..race.entrants[0].pilot.clone() };
+    let offset = race.entrants[0].vehicle.place().offset - lane.side.sign() * 3.5;
+    let track = Arc::clone(&race.track);
+    let vehicle = &mut race.set_down(passer, own.distance - 30.0, offset, 0.0).vehicle;
+    vehicle.put(&track, vehicle.place(), 0.0, 20.0);
+    race.run_until(5.0, |race| race.past(1, own.distance) > 0.0);
+    assert!(race.entrants[0].vehicle.velocity().length() < 0.5);
+    race.run_until(5.0, |race| race.past(0, own.distance) > 10.0);
 }
 
 #[test]

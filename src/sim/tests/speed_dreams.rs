@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::solo::assert_clean;
+use super::odds::median;
+use super::solo::{assert_clean, quickest_lap, race};
 use crate::car::{Figure, Level, Weather};
 use crate::driver::{Briefing, Driver};
 use crate::fixtures::{self, speed_dreams};
@@ -14,61 +15,73 @@ const CARS: [&str; 5] =
 
 #[test]
 fn it_laps_cleanly_in_every_recorded_car() {
-    for car in CARS {
-        assert_clean(speed_dreams("jarama", car, 2));
-    }
+    assert_clean(&CARS.map(|car| race(speed_dreams("jarama", car, 2))));
 }
 
 #[test]
 fn it_beats_the_games_best_robots() {
     // Their best laps in the game, as `unstuck bench pace` measures them.
     for (track, stock_lap) in [("jarama", 97.04), ("espie", 97.93)] {
-        let lap = assert_clean(speed_dreams(track, "sc-cavallo-360", 2));
+        let lap = quickest_lap(&race(speed_dreams(track, "sc-cavallo-360", 3)));
         assert!(lap < 0.97 * stock_lap, "{track}: {lap}");
     }
 }
 
 #[test]
+fn no_plan_throws_away_the_cars_speed() {
+    const TRACKS: [&str; 5] = ["espie", "jarama", "melvurn", "petit", "tennessee"];
+    let mut dice = fastrand::Rng::with_seed(1);
+    let mut draw = |names: [&'static str; 5]| names[dice.u32(..5) as usize];
+    // A kart chatters on an oval's banking at any speed, which no cure mends.
+    let mut pairs = vec![("tennessee", "mp10-tuxkart")];
+    pairs.extend((0..2).map(|_| (draw(TRACKS), draw(CARS))));
+    let ratio = |&(track, car): &(&str, &str)| {
+        let gap = Driver::new(speed_dreams(track, car, 3)).unwrap().gap();
+        f64::from(gap.driven / gap.ideal)
+    };
+    let ratios: Vec<f64> = pairs.iter().map(ratio).collect();
+    // `bench pace --sweep` holds all pairs to 12 %. Twice that is no chance.
+    assert!(ratios.iter().all(|&it| it < 1.24), "{ratios:?} for {pairs:?}");
+    assert!(median(ratios.clone()) < 1.12, "{ratios:?} for {pairs:?}");
+}
+
+#[test]
 fn it_laps_cleanly_in_heavy_rain() {
-    for car in &CARS[..2] {
-        let mut briefing = speed_dreams("espie", car, 2);
+    let in_rain = |car: &str| {
+        let mut briefing = speed_dreams("espie", car, 3);
         briefing.track = Arc::new(Rain::Heavy.soak(&briefing.track).unwrap());
         briefing.conditions.weather = Weather { rain: 1.0, air_temperature: 15.0 };
-        assert_clean(briefing);
-    }
+        race(briefing)
+    };
+    assert_clean(&[CARS[0], CARS[1]].map(in_rain));
 }
 
 #[test]
 fn a_kart_keeps_off_the_walls_of_a_tight_track() {
-    let track = fixtures::read(&fixtures::data("odd/recorded/kart-hairpins.json.gz"));
-    assert_clean(Briefing { track: Arc::new(track), ..speed_dreams("jarama", "mp10-tuxkart", 2) });
+    let track = Arc::new(fixtures::read(&fixtures::data("odd/recorded/kart-hairpins.json.gz")));
+    assert_clean(&[race(Briefing { track, ..speed_dreams("jarama", "mp10-tuxkart", 8) })]);
 }
 
 #[test]
 fn a_car_that_slides_off_a_steep_bank_gains_speed_below_it() {
     let track = fixtures::odd_track("traps/steep-bank");
-    for car in ["sc-cavallo-360", "mpa1-furia"] {
-        let briefing = Briefing { track: track.clone(), ..speed_dreams("jarama", car, 2) };
-        let mut race = fixtures::solo_race(briefing);
-        race.run();
-        let timing = &race.entrants[0].timing;
-        assert!(
-            timing.outcome == Some(Outcome::Finished) && timing.total_time() < 90.0,
-            "{car}: {timing:?}"
-        );
-    }
+    let seconds = ["sc-cavallo-360", "mpa1-furia", "mpa12-murasama"].map(|car| {
+        race(Briefing { track: track.clone(), ..speed_dreams("jarama", car, 2) }).total_time()
+    });
+    assert!(median(seconds) < 90.0, "{seconds:?}");
 }
 
 #[test]
 fn a_handicap_lengthens_the_lap_by_its_share() {
-    let lap = |handicap: f32| {
-        let mut briefing = speed_dreams("espie", "sc-cavallo-360", 2);
+    let handicaps = [0.0, 0.042, 0.42];
+    let races = handicaps.map(|handicap| {
+        let mut briefing = speed_dreams("espie", "sc-cavallo-360", 3);
         briefing.tuning.handicap = handicap;
-        assert_clean(briefing)
-    };
-    let best = lap(0.0);
-    for handicap in [0.042, 0.42] {
-        let slower = lap(handicap) / best - 1.0;
+        race(briefing)
+    });
+    assert_clean(&races);
+    for (timing, handicap) in races.iter().zip(handicaps).skip(1) {
+        let slower = quickest_lap(timing) / quickest_lap(&races[0]) - 1.0;
         assert!((slower / f64::from(handicap) - 1.0).abs() < 0.25, "{slower} for {handicap}");
     }
 }

@@ -1,164 +1,243 @@
-//! Racing among other cars.
+//! The rules of driving among other cars, each on a scene that is built by hand. The other cars are
+//! ghosts, which do exactly what the scene says.
+
+use std::f32::consts::{FRAC_PI_2, PI};
+
+use glam::Vec2;
 
 use super::*;
+use crate::driver::Tuning;
 use crate::race::EventKind;
+use crate::sim::trials::{Ghost, Haunted};
 
-#[track_caller]
-fn assert_no_contact(race: &Race<Seat>) {
-    let touched = race.entrants.iter().filter(|entrant| entrant.timing.touched_car).count();
-    assert_eq!(touched, 0, "cars touched on {}", race.track.name());
+/// This track begins with a straight of a kilometre, 11 m wide.
+const STRAIGHT: &str = "forza";
+const START_M: f32 = 30.0;
+/// Cars at these offsets leave no way past.
+const ABREAST: [f32; 3] = [-3.6, 0.0, 3.6];
+
+fn usual() -> Briefing {
+    fixtures::briefing(&fixtures::track(STRAIGHT), fixtures::car("car1-trb1"), 3)
 }
 
-/// A driver that sees the others, or one that drives as if it were alone.
-enum Mixed {
-    Blind(Driver),
-    Aware(Driver),
+fn tuned(tune: impl FnOnce(&mut Tuning)) -> Briefing {
+    let mut briefing = usual();
+    tune(&mut briefing.tuning);
+    briefing
 }
 
-impl Pilot for Mixed {
-    fn drive(&mut self, view: &View) -> Controls {
-        match self {
-            Mixed::Blind(driver) => driver.drive(&View { others: &[], ..*view }),
-            Mixed::Aware(driver) => driver.drive(view),
+/// Our car under way in the middle of the straight, among ghosts whose distances count from it.
+fn scene(briefing: &Briefing, speed: f32, ghosts: &[Ghost]) -> Race<Haunted> {
+    let mut race = Haunted::race(briefing, &fixtures::driver(briefing));
+    race.run_to(2.0);
+    let ours = &mut race.entrants[0];
+    ours.vehicle.put(&briefing.track, briefing.track.place(START_M, 0.0), 0.0, speed);
+    ours.pilot.ghosts = ghosts.to_vec();
+    ours.pilot.ghosts.iter_mut().for_each(|ghost| ghost.distance += START_M);
+    race
+}
+
+fn driving(distance: f32, offset: f32, speed: f32) -> Ghost {
+    Ghost { distance, offset, velocity: Vec2::new(speed, 0.0), ..Ghost::default() }
+}
+
+impl Race<Haunted> {
+    fn run_for(&mut self, seconds: f64) {
+        self.run_to(self.time() + seconds);
+    }
+
+    fn ghost(&mut self) -> &mut Ghost {
+        &mut self.entrants[0].pilot.ghosts[0]
+    }
+
+    /// From our centre to the first ghost's: down the road, and to the left.
+    fn to_ghost(&self) -> Vec2 {
+        let (ghost, place) = (self.entrants[0].pilot.ghosts[0], self.entrants[0].vehicle.place());
+        let ahead = self.track.gap(self.track.distance(place), ghost.distance);
+        Vec2::new(ahead, ghost.offset - place.offset)
+    }
+
+    #[track_caller]
+    fn run_until_level(&mut self) {
+        let end = self.time() + 15.0;
+        while self.to_ghost().x > 0.0 {
+            assert!(self.time() < end, "it stays {} m behind", self.to_ghost().x);
+            self.tick();
         }
     }
+
+    fn speed(&self) -> f32 {
+        self.entrants[0].vehicle.velocity().length()
+    }
+
+    fn least_gap(&self) -> f32 {
+        self.entrants[0].pilot.least_gap
+    }
+
+    fn limited_by(&mut self) -> &'static str {
+        let driver = self.entrants[0].pilot.driver.clone();
+        driver.explain(&self.view(0, 0.02)).limited_by.name()
+    }
 }
 
 #[test]
-fn it_passes_cars_that_never_look_without_touching_them() {
-    for track in ["g-track-1", "aalborg", "e-track-5", "street-1"] {
-        let briefing = briefing(&fixtures::track(track), 3);
-        let mut race = Race::new(Arc::clone(&briefing.track), briefing.event);
-        for pace in [0.6, 0.55] {
-            let driver = seat_at_pace(&briefing, pace).driver;
-            let spec = driver.spec();
-            race.enter(Mixed::Blind(driver), spec);
+fn it_passes_on_the_side_that_has_room_and_leaves_the_side_room() {
+    for offset in [-2.0, 2.0] {
+        let mut race = scene(&usual(), 45.0, &[driving(60.0, offset, 30.0)]);
+        race.run_until_level();
+        assert!(race.to_ghost().y * offset > 0.0, "it squeezed by a car at {offset} m");
+        race.run_for(2.0);
+        assert!(race.least_gap() > Tuning::default().racecraft.side_room, "{}", race.least_gap());
+    }
+}
+
+#[test]
+fn where_it_cannot_pass_it_follows_at_the_headway() {
+    // So long a headway is the planner's doing alone: the safety check would allow 3.4 m.
+    let briefing = tuned(|it| it.racecraft.headway = 0.3);
+    let mut race = scene(&briefing, 50.0, &ABREAST.map(|offset| driving(60.0, offset, 40.0)));
+    race.run_for(14.0);
+    // It keeps 1.8 m beyond the headway. A forecast may be out by 2 m, and is allowed as much for that.
+    let wanted = 1.8 + 0.3 * 40.0;
+    assert!((race.least_gap() - wanted).abs() < 4.0, "{}", race.least_gap());
+    assert!((race.speed() - 40.0).abs() < 1.0, "{}", race.speed());
+}
+
+#[test]
+fn the_safety_check_keeps_its_gap_where_the_planner_would_not() {
+    let briefing = tuned(|it| it.racecraft.headway = 0.0);
+    let length = fixtures::driver(&briefing).spec().size.x;
+    let mut race =
+        scene(&briefing, 45.0, &ABREAST.map(|offset| driving(length + 2.5, offset, 45.0)));
+    race.run_for(4.0);
+    // The margin, and what it covers while it reacts.
+    let (gap, safe) = (race.to_ghost().x - length, 1.0 + 0.06 * 45.0);
+    assert!((safe - 0.3..safe + 2.0).contains(&gap), "{gap}");
+    race.entrants[0].pilot.ghosts.iter_mut().for_each(|ghost| ghost.distance -= gap - 2.5);
+    race.tick();
+    assert_eq!(race.limited_by(), "safety");
+}
+
+#[test]
+fn it_stops_behind_cars_that_brake_as_hard_as_it_can() {
+    // The asphalt's friction is 1.2, and the tyres' 1.6. Without any downforce that is 18.8 m/s², of
+    // which a braking car gets four fifths.
+    const BRAKING: f32 = 15.0;
+    for speed in [25.0, 40.0, 55.0] {
+        let mut race = scene(&usual(), speed, &ABREAST.map(|offset| driving(15.0, offset, speed)));
+        race.run_for(6.0);
+        race.entrants[0].pilot.ghosts.iter_mut().for_each(|it| it.acceleration = -BRAKING);
+        race.run_for(f64::from(speed / BRAKING) + 1.0);
+        assert!(race.least_gap() > 0.5 && race.speed() < 2.0, "{} m at {speed}", race.least_gap());
+    }
+}
+
+#[test]
+fn it_stops_for_a_blocked_road_with_room_to_manoeuvre() {
+    let across = |offset| Ghost { heading: FRAC_PI_2, ..driving(300.0, offset, 0.0) };
+    let mut race = scene(&usual(), 60.0, &[-4.8, 0.0, 4.8].map(across));
+    while race.speed() > 2.0 && race.to_ghost().x > 0.0 {
+        race.tick();
+    }
+    assert!(race.least_gap() > 2.0, "{}", race.least_gap());
+}
+
+#[test]
+fn it_gives_room_to_a_car_that_comes_over_beside_it() {
+    for side in [-1.0, 1.0] {
+        // Cars ahead keep ours from driving away.
+        let mut ghosts = vec![driving(-1.0, side * 3.0, 40.0)];
+        ghosts.extend(ABREAST.map(|offset| driving(11.0, offset, 40.0)));
+        let mut race = scene(&usual(), 40.0, &ghosts);
+        race.run_for(0.2);
+        // Its side is a metre from ours, and it comes over by two.
+        for share in [0.25, 0.5, 0.75, 1.0, 1.0, 1.0, 1.0, 0.75, 0.5, 0.25, 0.0, 0.0] {
+            race.ghost().velocity.y = -side * 3.0 * share;
+            race.run_for(0.1);
         }
-        let driver = seat(&briefing).driver;
-        let spec = driver.spec();
-        race.enter(Mixed::Aware(driver), spec);
-        race.run();
-        assert_eq!((race.ranking()[0], race.entrants[2].timing.touched_car), (2, false), "{track}");
+        assert!(race.least_gap() > 0.0, "{} on side {side}", race.least_gap());
     }
 }
 
 #[test]
-fn a_full_grid_gets_through_the_first_lap_without_a_touch() {
-    let briefing = briefing(&fixtures::track("e-track-3"), 1);
-    let mut race = grid(&briefing, vec![seat(&briefing); 12]);
-    race.run();
-    assert_no_contact(&race);
-}
-
-#[test]
-fn forty_cars_all_finish() {
-    let briefing = briefing(&fixtures::track("g-track-2"), 1);
-    let seats = [0.8, 0.9, 1.0].map(|pace| seat_at_pace(&briefing, pace));
-    let mut race = grid(&briefing, seats.iter().cycle().take(40).cloned());
-    race.run();
-    assert!(race.entrants.iter().all(|entrant| entrant.timing.outcome == Some(Outcome::Finished)));
-    let damage: f32 = race.entrants.iter().map(|entrant| entrant.vehicle.damage).sum();
-    assert!(damage < 40.0 * 100.0, "{damage} in all");
-}
-
-#[test]
-fn it_steers_round_a_spun_car_anywhere_on_the_racing_line() {
-    let briefing = briefing(&fixtures::track("g-track-1"), 1);
-    let seat = seat(&briefing);
-    let mut alone = grid(&briefing, [seat.clone()]);
-    let usual = alone.clone().finish().timing.total_time();
-    for spot in 1..10 {
-        let distance = 200.0 * spot as f32;
-        alone.run_until(30.0, |race| (0.0..50.0).contains(&race.past(0, distance)));
-        let mut race = grid(&briefing, [seat.clone()]);
-        race.set_down(
-            parked(&seat),
-            distance,
-            alone.entrants[0].vehicle.place().offset,
-            spot as f32,
-        );
-        let lost = race.finish().timing.total_time() - usual;
-        assert!(lost < 4.0, "it lost {lost} s at {distance} m");
-        assert_no_contact(&race);
-    }
-}
-
-#[test]
-fn it_stops_for_a_blocked_road() {
-    let briefing = briefing(&fixtures::track("forza"), 1);
-    let seat = seat(&briefing);
-    let mut race = grid(&briefing, [seat.clone()]);
-    for offset in [-4.8, 0.0, 4.8] {
-        race.set_down(parked(&seat), 600.0, offset, 1.57);
-    }
-    race.run_until(20.0, |race| race.past(0, 600.0) > -100.0);
-    race.run_until(10.0, |race| race.entrants[0].vehicle.velocity().length() < 2.0);
-    assert_no_contact(&race);
-}
-
-#[test]
-fn it_follows_closely_where_it_cannot_pass() {
-    let briefing = briefing(&fixtures::track("b-speedway"), 2);
-    let mut race = grid(&briefing, vec![seat(&briefing); 2]);
-    race.run();
-    let [first, second] = [0, 1].map(|car| race.entrants[car].timing.total_time());
-    assert!((first - second).abs() < 1.0, "{first} and {second}");
-    assert_no_contact(&race);
-}
-
-/// The seconds that a quick and a slow car lose, against driving alone, when the quick one comes up
-/// from behind.
-fn time_lost(is_lapping: bool, team: Option<u32>, kind: EventKind) -> [f64; 2] {
-    let mut briefing = briefing(&fixtures::track("aalborg"), 4);
-    briefing.event.kind = kind;
-    let seats = [seat(&briefing), seat_at_pace(&briefing, 0.85)];
-    // Just past the line a car has nearly a lap to make up on one that is just before it.
-    let starts = if is_lapping { [-60.0, 60.0] } else { [-140.0, -20.0] };
-    let times = |cars: &[usize]| {
-        let mut race = grid(&briefing, []);
-        cars.iter()
-            .for_each(|&car| race.set_down(seats[car].clone(), starts[car], 0.0, 0.0).team = team);
-        race.run_until(400.0, |race| race.entrants.iter().all(|it| it.timing.laps.len() >= 2));
-        assert_no_contact(&race);
-        let two_laps = |it: &Entrant<Seat>| it.timing.laps[0].seconds + it.timing.laps[1].seconds;
-        race.entrants.iter().map(two_laps).collect::<Vec<_>>()
+fn it_slows_for_a_car_that_spins_beside_its_path_but_not_for_one_that_drives_there() {
+    let passing_speed = |heading: f32| {
+        let mut race = scene(&usual(), 60.0, &[Ghost { heading, ..driving(150.0, 7.0, 5.0) }]);
+        race.ghost().offset = if heading == 0.0 { 4.5 } else { 7.0 };
+        race.run_until_level();
+        race.speed()
     };
-    let together = times(&[0, 1]);
-    [0, 1].map(|car| together[car] - times(&[car])[0])
+    assert!(passing_speed(0.0) > 55.0, "{}", passing_speed(0.0));
+    assert!(passing_speed(2.0) < 40.0, "{}", passing_speed(2.0));
 }
 
 #[test]
-fn it_lets_a_lapping_car_by_at_little_cost() {
-    let lost = time_lost(true, None, EventKind::Race);
-    assert!(lost[0] < 2.0 && lost[1] < 3.0, "{lost:?}");
-}
-
-#[test]
-fn it_does_not_fight_a_quicker_team_mate() {
-    let (mates, rivals) =
-        (time_lost(false, Some(0), EventKind::Race), time_lost(false, None, EventKind::Race));
-    assert!(mates[0] < 2.0 && mates[0] < rivals[0], "{mates:?} against {rivals:?}");
-}
-
-#[test]
-fn in_qualifying_it_makes_way_for_a_car_on_a_quicker_lap() {
-    let lost = time_lost(false, None, EventKind::Qualifying);
-    assert!(lost[0] < 2.0, "{lost:?}");
-}
-
-#[test]
-fn it_keeps_the_lead_from_a_team_mate_that_is_no_quicker() {
-    let briefing = briefing(&fixtures::track("aalborg"), 3);
-    let mut race = grid(&briefing, []);
-    for (pace, distance) in [(1.0, -20.0), (0.98, -80.0)] {
-        race.set_down(seat_at_pace(&briefing, pace), distance, 0.0, 0.0).team = Some(0);
+fn it_keeps_to_one_side_of_a_car_that_comes_the_wrong_way() {
+    for offset in [-1.0, 0.0, 1.0] {
+        let oncoming = Ghost { heading: PI, ..driving(400.0, offset, -30.0) };
+        let mut race = scene(&usual(), 50.0, &[oncoming]);
+        while race.to_ghost().x > 100.0 {
+            race.tick();
+        }
+        let side = race.to_ghost().y.signum();
+        while race.to_ghost().x > 0.0 {
+            assert!(side * race.to_ghost().y > 1.0, "it came back {} m before", race.to_ghost().x);
+            race.tick();
+        }
+        assert!(race.least_gap() > 0.5 && race.speed() > 40.0, "{}", race.least_gap());
     }
-    // The leader is held up, so that its team-mate comes up from well behind.
-    race.run_until(30.0, |race| race.time() > 15.0);
-    race.entrants[0].pilot.overruled =
-        Some(Controls { throttle: 0.0, ..race.entrants[0].controls });
-    race.run_until(30.0, |race| race.time() > 15.8);
-    race.entrants[0].pilot.overruled = None;
-    race.run();
-    assert_eq!(race.ranking(), [0, 1]);
+}
+
+/// How far a car that comes up from behind moves ours from where it would be alone.
+fn moved_aside(briefing: &Briefing, follower: Ghost) -> f32 {
+    let mut alone = scene(briefing, 40.0, &[]);
+    let mut race = scene(briefing, 40.0, &[Ghost { distance: -120.0, ..follower }]);
+    while race.time() < 10.0 {
+        // It is on our line, and closes to 20 m.
+        let (speed, behind) = (race.speed(), -race.to_ghost().x);
+        let offset = race.entrants[0].vehicle.place().offset;
+        race.ghost().velocity.x = speed + (behind - 20.0).min(25.0);
+        race.ghost().offset = offset;
+        race.tick();
+        alone.tick();
+    }
+    (race.entrants[0].vehicle.place().offset - alone.entrants[0].vehicle.place().offset).abs()
+}
+
+#[test]
+fn it_makes_way_for_a_car_that_laps_it_and_in_qualifying_but_not_for_a_rival() {
+    let mut qualifying = usual();
+    qualifying.event.kind = EventKind::Qualifying;
+    let (rival, lapping) = (Ghost::default(), Ghost { laps_ahead: 1.0, ..Ghost::default() });
+    assert!(moved_aside(&usual(), rival) < 0.1, "{}", moved_aside(&usual(), rival));
+    assert!(moved_aside(&usual(), lapping) > 0.5, "{}", moved_aside(&usual(), lapping));
+    assert!(moved_aside(&qualifying, rival) > 0.5, "{}", moved_aside(&qualifying, rival));
+}
+
+/// How far ours is towards the inside, 30 m before the first corner of a track. A car keeps 12 m
+/// behind, and always seems about to close.
+fn inside_under_attack(defend_within: f32, is_team_mate: bool, kind: EventKind) -> f32 {
+    let mut briefing =
+        fixtures::briefing(&fixtures::track("aalborg"), fixtures::car("car1-trb1"), 3);
+    (briefing.tuning.racecraft.defend_within, briefing.event.kind) = (defend_within, kind);
+    let (track, mut race) =
+        (&briefing.track, Haunted::race(&briefing, &fixtures::driver(&briefing)));
+    let curvature = |metres: f32| track.segment(track.place(metres, 0.0)).curvature;
+    let entry = (0..).map(|metres| metres as f32).find(|&at| curvature(at) != 0.0).unwrap();
+    while race.raced(0) < entry - 30.0 {
+        let place = race.entrants[0].vehicle.place();
+        let attacker = driving(track.distance(place) - 12.0, place.offset, race.speed() + 3.0);
+        race.entrants[0].pilot.ghosts = vec![Ghost { is_team_mate, ..attacker }];
+        race.tick();
+    }
+    curvature(entry).signum() * race.entrants[0].vehicle.place().offset
+}
+
+#[test]
+fn it_covers_the_inside_with_one_move_unless_told_not_to() {
+    let open = inside_under_attack(0.0, false, EventKind::Race);
+    assert!(open < -2.0, "{open}");
+    assert!(inside_under_attack(0.5, false, EventKind::Race) > open + 2.0);
+    assert!(inside_under_attack(0.5, true, EventKind::Race) < -2.0);
+    assert!(inside_under_attack(0.5, false, EventKind::Qualifying) < -2.0);
 }

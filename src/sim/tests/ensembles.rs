@@ -1,0 +1,181 @@
+//! What has to hold in general among other cars: rates and medians over many short, seeded runs.
+//! The rates are the project's bars, and `odds` turns each into a bound for a sample of this size.
+
+use super::odds::{fewest_successes, median, most_events};
+use super::*;
+use crate::geometry::lerp;
+use crate::race::EventKind;
+use crate::sim::trials::{Crowd, CrowdOutcome, Field, Tally, meet_obstacles};
+
+/// A quick track, an oval, a narrow one and a street.
+const TRACKS: [&str; 4] = ["g-track-1", "e-track-5", "aalborg", "street-1"];
+
+fn usual(track: &str) -> Briefing {
+    fixtures::briefing(&fixtures::track(track), fixtures::car("car1-trb1"), 3)
+}
+
+fn sprints(errs: bool) -> Tally {
+    let mut total = Tally::default();
+    for briefing in TRACKS.map(usual) {
+        let ours = fixtures::driver(&briefing);
+        let field = Field::new(&briefing, &fixtures::notebook(&briefing), 4, errs).unwrap();
+        total = (1..=4).map(|seed| field.sprint(&ours, seed)).fold(total, Tally::plus);
+    }
+    total
+}
+
+#[track_caller]
+fn assert_rates(total: Tally, touches: f64, ran_into: f64, walls: f64) {
+    let most = |in_100_passes: f64| most_events(in_100_passes * f64::from(total.passes) / 100.0);
+    assert!(total.touches <= most(touches), "{total:?}");
+    assert!(total.ran_into <= most(ran_into), "{total:?}");
+    assert!(total.walls <= most(walls), "{total:?}");
+    // Of the 64 cars it passes nine in ten or more, as it does in the games.
+    assert!(total.passes >= fewest_successes(64, 0.9), "{total:?}");
+}
+
+#[test]
+fn it_passes_cars_that_never_look_and_seldom_touches() {
+    assert_rates(sprints(false), 3.0, 0.8, 0.5);
+}
+
+#[test]
+fn it_passes_cars_that_brake_early_cross_spin_and_reverse_and_seldom_touches() {
+    assert_rates(sprints(true), 3.0, 0.8, 0.5);
+}
+
+#[test]
+fn it_misses_a_car_that_stands_reverses_or_drives_the_wrong_way() {
+    let mut meetings = Vec::new();
+    for briefing in TRACKS.map(usual) {
+        meetings.extend(meet_obstacles(&briefing, &fixtures::driver(&briefing), 15, 1));
+    }
+    let faults: Vec<_> = meetings.iter().filter(|it| it.fault().is_some()).collect();
+    // None in the 1,140 of `bench obstacles` shows a rate below 3 in 1,140, by the rule of three.
+    let allowed = most_events(meetings.len() as f64 * 3.0 / 1140.0);
+    assert!(faults.len() as u32 <= allowed, "{faults:#?}");
+}
+
+/// Cars at rest one behind the other, the first in front, each up to 2 m from its place.
+fn jittered(briefing: &Briefing, seats: &[(&Seat, f32)], seed: u64) -> Race<Seat> {
+    let (mut race, mut dice) = (grid(briefing, []), fastrand::Rng::with_seed(seed));
+    for &(seat, distance) in seats {
+        let [along, across] = [(); 2].map(|()| lerp([-2.0, 2.0], dice.f32()));
+        race.set_down(seat.clone(), distance + along, across, 0.0);
+    }
+    race
+}
+
+#[test]
+fn from_behind_two_cars_that_are_four_per_cent_slower_it_mostly_wins() {
+    const RACES: u32 = 8;
+    let best = fixtures::briefing(&fixtures::track("g-track-1"), fixtures::car("car1-trb1"), 5);
+    let mut slower = best.clone();
+    slower.tuning.driver.slower = 0.04;
+    let (slower, ours) = (seat(&slower), seat(&best));
+    let (mut wins, mut touches) = (0, 0);
+    for seed in 0..RACES {
+        let starts = [(&slower, -25.0), (&slower, -35.0), (&ours, -45.0)];
+        let mut race = jittered(&best, &starts, seed.into());
+        let is_clear = |race: &Race<Seat>| race.raced(2) > race.raced(0).max(race.raced(1)) + 20.0;
+        race.run_until(400.0, |race| is_clear(race) || race.is_over());
+        wins += u32::from(race.ranking()[0] == 2);
+        touches += u32::from(race.entrants[2].timing.touched_car);
+    }
+    // It wins on 31 of TORCS's 38 tracks. A race has two passes.
+    assert!(wins >= fewest_successes(RACES, 31.0 / 38.0), "{wins}");
+    assert!(touches <= most_events(0.03 * f64::from(2 * RACES)), "{touches}");
+}
+
+/// The median seconds that a quick and a slow car lose in two laps, against driving alone, when the
+/// quick one comes up from behind.
+fn time_lost(is_lapping: bool, team: Option<u32>, kind: EventKind) -> [f64; 2] {
+    let mut briefing = usual("aalborg");
+    briefing.event.kind = kind;
+    let seats = [seat(&briefing), seat_at_pace(&briefing, 0.85)];
+    // Just past the line a car has nearly a lap to make up on one that is just before it.
+    let starts = if is_lapping { [-60.0, 60.0] } else { [-140.0, -20.0] };
+    let two_laps = |cars: &[usize], seed: u64| -> Vec<f64> {
+        let starts: Vec<_> = cars.iter().map(|&car| (&seats[car], starts[car])).collect();
+        let mut race = jittered(&briefing, &starts, seed);
+        race.entrants.iter_mut().for_each(|entrant| entrant.team = team);
+        race.run_until(400.0, |race| race.entrants.iter().all(|it| it.timing.laps.len() >= 2));
+        race.entrants
+            .iter()
+            .map(|it| it.timing.laps[0].seconds + it.timing.laps[1].seconds)
+            .collect()
+    };
+    let together: Vec<_> = (0..5).map(|seed| two_laps(&[0, 1], seed)).collect();
+    [0, 1].map(|car| median(together.iter().map(|it| it[car])) - two_laps(&[car], 0)[0])
+}
+
+#[test]
+fn a_car_that_is_let_by_loses_less_than_a_pass_costs() {
+    // The bar for a pass that has to be fought for.
+    const PASS_S: f64 = 2.5;
+    let lapping = time_lost(true, None, EventKind::Race);
+    assert!(lapping[0] < PASS_S && lapping[1] < 3.0, "{lapping:?}");
+    let team_mate = time_lost(false, Some(0), EventKind::Race);
+    assert!(team_mate[0] < PASS_S, "{team_mate:?}");
+}
+
+#[test]
+fn it_keeps_the_lead_from_a_team_mate_that_is_no_quicker() {
+    let briefing = usual("aalborg");
+    let (leader, mate) = (seat(&briefing), seat_at_pace(&briefing, 0.98));
+    let lead_after_a_lift = |seed: u64| {
+        let mut race = jittered(&briefing, &[(&leader, -20.0), (&mate, -80.0)], seed);
+        race.entrants.iter_mut().for_each(|entrant| entrant.team = Some(0));
+        // The leader is held up, so that its team-mate comes up from well behind.
+        race.run_to(15.0);
+        let lifted = Controls { throttle: 0.0, ..race.entrants[0].controls };
+        race.entrants[0].pilot.overruled = Some(lifted);
+        race.run_to(15.8);
+        race.entrants[0].pilot.overruled = None;
+        race.run_to(70.0);
+        f64::from(race.raced(0) - race.raced(1))
+    };
+    assert!(median((0..5).map(lead_after_a_lift)) > 0.0);
+}
+
+#[test]
+fn a_car_that_stalls_on_pole_is_gone_round_sooner_than_a_queue_would_be() {
+    let briefing = usual("g-track-1");
+    let seat = seat(&briefing);
+    let get_away = |pole: &Seat, gap: f32| {
+        let mut race = grid(&briefing, []);
+        for (place, seat) in [pole, &seat, &seat, &seat].into_iter().enumerate() {
+            let distance = -10.0 - 0.5 * gap * place as f32;
+            race.set_down(seat.clone(), distance, [-2.5, 2.5][place % 2], 0.0);
+        }
+        race.run_until(30.0, |race| (1..4).all(|car| race.past(car, 50.0) > 0.0));
+        (race.time(), race.entrants.iter().any(|it| it.timing.touched_car))
+    };
+    let (mut lost, mut touches) = (Vec::new(), 0);
+    for gap in [10.0, 12.0, 14.0, 16.0, 18.0, 20.0, 22.0] {
+        let (seconds, has_touched) = get_away(&parked(&seat), gap);
+        lost.push(seconds - get_away(&seat, gap).0);
+        touches += u32::from(has_touched);
+    }
+    let patience = f64::from(briefing.tuning.recovery.queue_patience);
+    assert!(median(lost.clone()) < 0.5 * patience, "{lost:?}");
+    // Three cars pass it in each start.
+    assert!(touches <= most_events(0.008 * 21.0), "{touches}");
+}
+
+#[test]
+fn whole_fields_finish_with_hardly_a_touch() {
+    let tracks = [fixtures::track("dirt-2"), fixtures::odd_track("grid-in-hairpin")];
+    let mut outcomes = Vec::new();
+    // These seeds deal each ordeal once. The last is a stop, on a track with pits.
+    for (seed, track) in [(0, &tracks[0]), (3, &tracks[1]), (1, &tracks[0]), (2, &tracks[0])] {
+        let briefing = briefing(track, 2);
+        let crowd = Crowd::draw(seed).of_at_most(if seed == 0 { 24 } else { 10 });
+        outcomes.push(crowd.race(&briefing, &fixtures::notebook(&briefing)).unwrap());
+    }
+    let total = |count: fn(&CrowdOutcome) -> usize| outcomes.iter().map(count).sum::<usize>();
+    let most = |rate: f64| most_events(rate * total(|it| it.cars) as f64) as usize;
+    // One car in twenty may touch. A touch has two cars in it, so pairs are what is counted.
+    assert!(total(|it| it.touched) <= 2 * most(0.5 / 20.0), "{outcomes:?}");
+    assert!(total(|it| it.stranded + it.penalised) <= most(0.001), "{outcomes:?}");
+}
