@@ -3,14 +3,10 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use super::{Car, Figure, is_car_section};
+use super::{Car, find_category, is_car_section};
 use crate::params::{
     Attribute, Document, Inspector, Kind, Problem, Section, Unit, ignored, squash,
 };
-
-/// Where TORCS and Speed Dreams keep categories, below their data folders. In TORCS's source tree
-/// each has a folder of its own there.
-const CATEGORY_FOLDERS: [&str; 2] = ["categories", "cars/categories"];
 
 /// Fails where no car can be built. Whatever else is wrong goes to the inspector. `examples` show
 /// how the keys are spelt.
@@ -34,7 +30,7 @@ pub fn import(
     match find_category(&category.value, &document, data_folders) {
         Some(file) => {
             let own = car.clone();
-            merge(&mut car, &Document::read(&file)?.root);
+            car.limit_to(&Document::read(&file)?.root);
             warn_of_limits(&document.root, &own, &car, inspector);
         }
         None => inspector.warn(category.problem(format!(
@@ -44,44 +40,6 @@ pub fn import(
         ))),
     }
     Ok(car)
-}
-
-/// In a game's data, or else beside the car.
-pub fn find_category(name: &str, car: &Document, data_folders: &[PathBuf]) -> Option<PathBuf> {
-    if name.contains(['/', '\\']) {
-        return None;
-    }
-    let in_data = data_folders.iter().flat_map(|data| CATEGORY_FOLDERS.map(|it| data.join(it)));
-    let folders = in_data.chain(car.file.parent().map(PathBuf::from));
-    let file = format!("{name}.xml");
-    let mut files = folders.flat_map(|folder| [folder.join(&file), folder.join(name).join(&file)]);
-    files.find(|file| file.is_file() && *file != car.file)
-}
-
-/// The category fills in what the car leaves out, and limits the rest.
-fn merge(car: &mut Car, category: &Section) {
-    let Car { numbers, texts, .. } = Car::from_params("", category);
-    for (path, limits) in numbers {
-        car.numbers.entry(path).and_modify(|own| *own = limited(*own, limits)).or_insert(limits);
-    }
-    let choices: HashMap<String, &str> = (category.flatten().into_iter())
-        .filter_map(|(section, it)| {
-            Some((format!("{section}/{}", it.name), it.choices.as_deref()?))
-        })
-        .collect();
-    for (path, text) in texts {
-        let mut allowed = choices.get(&path).into_iter().flat_map(|choices| choices.split(','));
-        if !car.texts.get(&path).is_some_and(|own| allowed.any(|choice| choice == own)) {
-            car.texts.insert(path, text);
-        }
-    }
-}
-
-/// Where the two ranges do not meet, Speed Dreams takes the category's. TORCS refuses such a car.
-fn limited(own: Figure, limits: Figure) -> Figure {
-    let shared = (own.min.max(limits.min), own.max.min(limits.max));
-    let (min, max) = if shared.0 <= shared.1 { shared } else { (limits.min, limits.max) };
-    Figure { value: own.value.max(min).min(max), min, max }
 }
 
 /// Notes each figure that the category has moved.
@@ -139,8 +97,6 @@ fn inspect_number(attribute: &Attribute, inspector: &Inspector) {
 
 #[cfg(test)]
 mod tests {
-    use std::path::Path;
-
     use super::*;
     use crate::fixtures;
 
@@ -160,33 +116,5 @@ mod tests {
                 assert!(agree, "{} {path}: {ours:?} is not {theirs:?}", car.name);
             }
         }
-    }
-
-    #[test]
-    fn a_category_fills_in_and_limits() {
-        let parse = |body: &str| {
-            let xml = format!("<params><section name='Car'>{body}</section></params>");
-            Document::parse(xml.as_bytes(), Path::new("car.xml")).unwrap().root
-        };
-        let own = parse(
-            "<attnum name='mass' val='700' min='600' max='1200'/>
-             <attnum name='low' val='10'/> <attnum name='high' val='90' min='80'/>
-             <attstr name='allowed' val='b'/> <attstr name='forbidden' val='c'/>",
-        );
-        let category = parse(
-            "<attnum name='mass' val='1000' min='800' max='2000'/> <attnum name='tank' val='80'/>
-             <attnum name='low' val='50' min='30' max='70'/> <attnum name='high' val='50' min='30' max='70'/>
-             <attstr name='allowed' val='a' in='a,b'/> <attstr name='forbidden' val='a' in='a,b'/>",
-        );
-        let mut car = Car::from_params("car", &own);
-        merge(&mut car, &category);
-        assert_eq!(car.numbers["Car/mass"], Figure { value: 800.0, min: 800.0, max: 1200.0 });
-        assert_eq!(car.numbers["Car/low"], Figure { value: 30.0, min: 30.0, max: 70.0 });
-        assert_eq!(car.numbers["Car/high"], Figure { value: 70.0, min: 30.0, max: 70.0 });
-        assert_eq!(car.number("Car", "tank"), Some(80.0));
-        assert_eq!(
-            [car.text("Car", "allowed"), car.text("Car", "forbidden")],
-            [Some("b"), Some("a")]
-        );
     }
 }

@@ -2,6 +2,7 @@
 //! form that physics and driver compute with.
 
 mod aero;
+mod category;
 mod conditions;
 mod controls;
 mod curve;
@@ -19,6 +20,7 @@ mod suspension;
 mod tyre;
 
 pub use aero::{AIR_DENSITY, Aero, Wing};
+pub use category::find_category;
 pub use conditions::{Conditions, Level, Model, Weather};
 pub use controls::Controls;
 pub use curve::Curve;
@@ -26,8 +28,6 @@ pub use drivetrain::{Coupling, Differential, Drive, Drivetrain, Gear};
 pub use engine::{Engine, TorqueCurve};
 pub use figures::{Car, Figure, Part, is_car_section};
 pub use heat::{Cooling, TyreHeat, TyreWork, ZERO_CELSIUS};
-#[cfg(feature = "cli")]
-pub use import::find_category;
 #[cfg(feature = "sim")]
 pub use import::import;
 pub use setting::{Adjustment, Component, End, Setting};

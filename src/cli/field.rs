@@ -1,11 +1,17 @@
-//! The option that starts several of our drivers, each so much slower than our best.
+//! The options that start several of our drivers, each so much slower than our best.
+
+use super::pace::{Pace, Spread, per_cent};
 
 #[derive(Clone, Debug, clap::Args)]
 #[group(skip)]
 pub struct Field {
-    /// Start one of our drivers for each figure, in that order, lapping that many per cent slower
+    /// Start one of our drivers for each figure, in that order, lapping just that many per cent slower
     #[arg(long, value_name = "PER_CENT,…", value_delimiter = ',', conflicts_with = "cars", value_parser = per_cent)]
-    pub slower: Vec<f32>,
+    slower: Vec<f32>,
+    /// Spread our drivers over so many per cent slower, such as 8..11, each with its character.
+    /// Ten start, unless --cars says otherwise
+    #[arg(long, value_name = "FROM..TO", conflicts_with = "slower")]
+    field: Option<Spread>,
 }
 
 impl Field {
@@ -22,11 +28,12 @@ impl Field {
         );
         Ok(figures)
     }
-}
 
-pub fn per_cent(text: &str) -> Result<f32, String> {
-    let figure = text.trim().trim_end_matches('%').trim_end().parse().ok();
-    figure
-        .filter(|it| (0.0..=50.0).contains(it))
-        .ok_or_else(|| "it must be from 0 to 50".to_owned())
+    /// One for each driver of a field of that size, or none at all if neither option is given.
+    pub fn paces(&self, size: usize) -> Vec<Pace> {
+        match self.field {
+            Some(spread) => spread.paces(size),
+            None => self.slower.iter().copied().map(Pace::exact).collect(),
+        }
+    }
 }

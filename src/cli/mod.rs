@@ -27,6 +27,7 @@ mod list;
 mod manual_tests;
 mod offline;
 mod output;
+mod pace;
 mod package;
 mod page;
 mod picture;

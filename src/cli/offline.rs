@@ -13,7 +13,7 @@ use crate::telemetry::Recorder;
 
 /// Our driver, with whatever records it.
 pub struct Logged {
-    driver: Driver,
+    pub driver: Driver,
     pub recorder: Option<Recorder>,
 }
 
@@ -47,11 +47,15 @@ pub fn line_up(briefing: &Briefing, cars: u32) -> Result<Race<Logged>> {
 
 /// A grid with one of our drivers for each briefing. There is at least one, and all are for one race.
 pub fn line_up_each(briefings: &[Briefing]) -> Result<Race<Logged>> {
+    line_up_sharing(briefings, &Notebook::default())
+}
+
+/// The same, sooner if the notebook knows that race.
+pub fn line_up_sharing(briefings: &[Briefing], notebook: &Notebook) -> Result<Race<Logged>> {
     let briefing = &briefings[0];
-    let (mut race, notebook) =
-        (Race::new(Arc::clone(&briefing.track), briefing.event), Notebook::default());
+    let mut race = Race::new(Arc::clone(&briefing.track), briefing.event);
     for alike in briefings.chunk_by(|a, b| a == b) {
-        let driver = Driver::sharing(alike[0].clone(), &notebook)
+        let driver = Driver::sharing(alike[0].clone(), notebook)
             .map_err(|cause| anyhow!("{} cannot be driven: {cause}", alike[0].car.name))?;
         for _ in alike {
             race.enter(Logged { driver: driver.clone(), recorder: None }, driver.spec());
@@ -60,7 +64,10 @@ pub fn line_up_each(briefings: &[Briefing]) -> Result<Race<Logged>> {
     let names: Vec<_> = (0..briefings.len()).map(|car| (driver_name(car), false)).collect();
     if let Some(rival) = briefing.tuning.rival_among(&names) {
         let others = race.entrants.iter_mut().enumerate().filter(|&(car, _)| car != rival);
-        others.for_each(|(_, entrant)| entrant.pilot.driver.match_with(rival));
+        for (_, Entrant { pilot, .. }) in others {
+            pilot.driver.match_with(rival);
+            pilot.driver.match_class(&briefings[rival].car).map_err(|cause| anyhow!(cause))?;
+        }
     }
     Ok(race)
 }

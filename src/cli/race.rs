@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 use clap::builder::ArgPredicate;
-use clap::value_parser;
+use clap::{ArgGroup, value_parser};
 
 use super::distance::Distance;
 use super::field::Field;
@@ -23,8 +23,12 @@ use crate::pilot;
 
 #[derive(clap::Args)]
 #[command(mut_arg("replay", |it| it.visible_alias("out")))]
+#[command(mut_arg("cars", |it| it.default_value_if("field", ArgPredicate::IsPresent, "10")))]
 #[command(mut_arg("cars", |it| it.default_value_if("clients", ArgPredicate::IsPresent, "0")))]
-#[command(mut_group("serving", |it| it.requires("clients")))]
+#[command(mut_arg("seed", |it| it.help_heading(None).help(
+    "The same seed gives our drivers the same form and mistakes, and SCR clients the same noise"
+)))]
+#[command(mut_group("serving", only_with_clients))]
 pub struct Args {
     #[command(flatten)]
     choice: Choice,
@@ -42,7 +46,7 @@ pub struct Args {
     against: Vec<String>,
     /// A library of your own, built with `unstuck::robot!`, whose drivers start in place of ours.
     /// `--against unstuck` then adds one of ours
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["slower", "clients"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["slower", "field", "clients"])]
     robot: Option<PathBuf>,
     /// How many of our drivers start, each at its own pace; 0 leaves the race to the others
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u8).range(..=40))]
@@ -88,6 +92,12 @@ enum ClientSetup {
     Stock,
     /// The one that unstuck chooses for the race
     Unstuck,
+}
+
+/// The seed is our drivers' as well.
+fn only_with_clients(serving: ArgGroup) -> ArgGroup {
+    let options = serving.get_args().filter(|&id| id != "seed");
+    ArgGroup::new(serving.get_id()).multiple(true).args(options).requires("clients")
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -145,7 +155,8 @@ pub fn run(args: &Args) -> Result<()> {
         rain: args.rain,
         guest: guest.clone(),
         tuning: args.params.clone(),
-        slower: args.field.slower.clone(),
+        paces: args.field.paces(own),
+        seed: args.serving.seed,
         task: clients.map_or(Task::Race, Task::Clients),
         telemetry: recording.destination.clone(),
         replay: replay.map(Path::to_owned),

@@ -7,15 +7,15 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, bail};
 
+use super::pace::{Pace, Spread};
 use crate::driver::FORMAT_VERSION;
 use crate::params::xml::Section;
 use crate::plugin::{Game, MODULE, roster};
 use crate::tuning_files;
 
-/// The drivers that the robot comes with, whose laps are spread evenly up to so many per cent slower.
-const DRIVERS: usize = 10;
-const SLOWEST: f32 = 25.0;
-/// When all match one driver, each has this share of that figure as its margin, so that they do not bunch.
+/// The drivers that the robot comes with.
+pub const DRIVERS: usize = 10;
+/// When all match one driver, each has this share of its `slower` as its margin, so that they do not bunch.
 const MARGIN_SHARE: f32 = 0.08;
 
 /// All have one car, or their laps would be spread by their cars.
@@ -47,8 +47,7 @@ pub struct Entry {
     pub car: String,
     /// The name of a skill level.
     pub level: &'static str,
-    /// In per cent.
-    pub slower: f32,
+    pub pace: Pace,
     pub author: &'static str,
 }
 
@@ -70,7 +69,7 @@ pub fn entry(game: Game, slot: usize) -> Entry {
         team: format!("{MODULE} team {}", slot / 2 + 1),
         car: car.to_owned(),
         level: "semi-pro",
-        slower: (10.0 * SLOWEST * (slot % DRIVERS) as f32 / (DRIVERS - 1) as f32).round() / 10.0,
+        pace: Spread::USUAL.pace(slot, DRIVERS),
         author: "The unstuck project",
     }
 }
@@ -114,10 +113,11 @@ pub fn data_files(game: Game, entries: &[Entry]) -> Files {
         ("default.xml".into(), tuning_files::default_xml().into_bytes().into()),
     ];
     for (slot, entry) in entries.iter().enumerate() {
-        let pace = Section::new("Driver").quantity("slower", entry.slower, "%");
+        let pace = Section::new("Driver").quantity("slower", entry.pace.slower, "%");
         let pace =
-            pace.quantity("match margin", format!("{:.1}", MARGIN_SHARE * entry.slower), "%");
-        let tuning = Section::new(&entry.name).with(pace).into_file(FORMAT_VERSION);
+            pace.quantity("match margin", format!("{:.1}", MARGIN_SHARE * entry.pace.slower), "%");
+        let tuning = Section::new(&entry.name).with(pace).with_all(entry.pace.character_section());
+        let tuning = tuning.into_file(FORMAT_VERSION);
         files.push((format!("{slot}/default.xml").into(), tuning.into()));
         if game == Game::SpeedDreams {
             files.push((format!("{slot}/driver.xml").into(), driver_file(slot, entry).into()));

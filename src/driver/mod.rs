@@ -1,6 +1,7 @@
 //! The driver: what it sees in, controls out. It is deterministic, does no I/O and reads no clock.
 
 mod briefing;
+mod character;
 mod control;
 mod envelope;
 mod estimate;
@@ -16,6 +17,7 @@ mod preparation;
 mod racecraft;
 mod recovery;
 mod reference;
+mod rivalry;
 mod rollout;
 mod safety;
 #[cfg(feature = "sim")]
@@ -67,8 +69,9 @@ struct Prepared {
     plan: Plan,
     on_the_grid: State,
     notebook: Notebook,
-    /// Held so that the notebook keeps it.
-    _groundwork: Arc<Groundwork>,
+    groundwork: Arc<Groundwork>,
+    /// For the car of the driver whom it matches. Held so that the notebook keeps it.
+    _rivals_groundwork: Option<Arc<Groundwork>>,
 }
 
 impl Driver {
@@ -77,8 +80,9 @@ impl Driver {
         Driver::sharing(briefing, &Notebook::default())
     }
 
-    /// The same driver, sooner if the notebook knows one that differs only in pace.
-    pub fn sharing(briefing: Briefing, notebook: &Notebook) -> Result<Driver, String> {
+    /// The same driver, sooner if the notebook knows one that differs only in pace and character.
+    pub fn sharing(mut briefing: Briefing, notebook: &Notebook) -> Result<Driver, String> {
+        briefing.tuning.settle_defence();
         let groundwork = notebook.groundwork(&briefing)?;
         let (plan, state) = groundwork.for_driver(&briefing);
         let prepared = Arc::new(Prepared {
@@ -86,7 +90,8 @@ impl Driver {
             plan,
             on_the_grid: state.clone(),
             notebook: notebook.clone(),
-            _groundwork: groundwork,
+            groundwork,
+            _rivals_groundwork: None,
         });
         Ok(Driver { prepared, state })
     }
@@ -122,11 +127,6 @@ impl Driver {
                 *self = driver;
             }
         }
-    }
-
-    /// Tells it which of the other cars is the one that its tuning has it match.
-    pub fn match_with(&mut self, id: usize) {
-        self.state.pacer.iter_mut().for_each(|pacer| pacer.match_with(id));
     }
 
     /// Answers one tick.

@@ -1,5 +1,6 @@
 //! One tick: see, choose a path and a speed, drive, and learn.
 
+use super::character::Character;
 use super::control::Control;
 use super::estimate::Estimate;
 use super::pacing::Pacer;
@@ -25,6 +26,8 @@ pub struct State {
     pub control: Control,
     /// None for a driver that does its best.
     pub pacer: Option<Pacer>,
+    /// None for a driver that is exact.
+    pub character: Option<Character>,
     /// What the controller was last to hold.
     pub reference: Reference,
 }
@@ -40,6 +43,7 @@ impl State {
             safety: Safety::default(),
             control: Control::default(),
             pacer: None,
+            character: None,
             reference: Reference::default(),
         }
     }
@@ -61,6 +65,7 @@ impl State {
             safety,
             control,
             pacer,
+            character,
             reference,
         } = self;
         // See.
@@ -74,6 +79,10 @@ impl State {
 
         // Choose a path and a speed: the racing line's, unless traffic or the pits want another.
         *reference = racecraft.reference(&now, world, control, recovery.has_controls());
+        if let Some(character) = character {
+            let is_free = racecraft.mode().is_none() && !recovery.is_active();
+            character.drive(&now, world, is_free, reference);
+        }
 
         // Check it. Nothing that follows can raise a limit.
         let course = racecraft.course(&now);
@@ -96,15 +105,17 @@ impl State {
         control.commit(&controls);
 
         // Learn.
-        let is_on_route = matches!(racecraft.mode(), None | Some(Mode::Save));
+        let is_erring = character.as_ref().is_some_and(|it| it.is_erring(view.time));
+        let is_on_route = matches!(racecraft.mode(), None | Some(Mode::Save)) && !is_erring;
         estimate.update(view, briefing, control, is_on_route, recovery.is_active());
         if let Some(pacer) = pacer {
-            pacer.update(
-                view,
-                briefing,
-                estimate,
-                racecraft.mode().is_none() && !recovery.is_active(),
-            );
+            let is_free = racecraft.mode().is_none() && !recovery.is_active() && !is_erring;
+            let mut time_factor = character.as_ref().map_or(1.0, Character::time_factor);
+            if recovery.is_active() && reference.least_speed > 0.0 {
+                // Getting back up a steep bank takes all that the car can do.
+                time_factor = 0.0;
+            }
+            pacer.update(view, briefing, estimate, time_factor, is_free);
         }
         controls
     }

@@ -46,6 +46,8 @@ pub struct Job {
     pub level: i32,
     /// Its folder stands in for the one in the user's game folder.
     pub telemetry: Destination,
+    /// Of the drivers' form and mistakes.
+    pub seed: u64,
     /// Whether to write [`TRACK`] and [`REEL`] as well.
     pub wants_replay: bool,
     /// In Speed Dreams.

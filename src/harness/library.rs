@@ -20,6 +20,10 @@ impl Library for Harness {
         Some(Job::current()?.telemetry)
     }
 
+    fn seed(&self) -> u64 {
+        Job::current().map_or(0, |job| job.seed)
+    }
+
     fn hooks(&self, game: Game, slot: i32) -> Option<Box<dyn Hooks>> {
         Some(Box::new(JobHooks::new(Job::current()?, game, slot)))
     }

@@ -110,6 +110,8 @@ unsafe extern "C" fn new_race(slot: c_int, car: *mut c_void, race: *mut c_void) 
         if let Err(cause) = seat.take_car(car, race) {
             refuse(slot, &cause);
         }
+        // SAFETY: the game passes this slot's car and the race, which has all its cars by now.
+        unsafe { seat.meet_rival(car, race) };
     });
 }
 

@@ -2,6 +2,8 @@
 //! someone's own. The defaults are those of the players'.
 
 use std::ffi::{CStr, c_int, c_void};
+use std::hash::{BuildHasher, RandomState};
+use std::time::SystemTime;
 
 use super::hooks::Hooks;
 use super::occupant::{Occupant, Ours, Terms};
@@ -30,6 +32,11 @@ pub trait Library: Sync {
     /// Where the program wants telemetry, if it has started the game.
     fn telemetry(&self) -> Option<Destination> {
         None
+    }
+
+    /// What the drivers' form and mistakes come from. In a player's game each race has new ones.
+    fn seed(&self) -> u64 {
+        RandomState::new().hash_one(SystemTime::now())
     }
 
     fn hooks(&self, _game: Game, _slot: i32) -> Option<Box<dyn Hooks>> {

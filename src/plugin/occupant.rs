@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::guard::guard;
 use super::hooks::Hooks;
-use crate::car::{Conditions, Controls, Setup};
+use crate::car::{Car, Conditions, Controls, Setup};
 use crate::driver::{Briefing, Driver, Notebook};
 use crate::params::Section;
 use crate::race::{Service, View};
@@ -30,6 +30,11 @@ pub trait Occupant: Send {
 
     /// Tells it which of the other cars is the one that its tuning has it match.
     fn match_with(&mut self, _id: usize) {}
+
+    /// Tells it, before the start, what car that driver has.
+    fn match_class(&mut self, _car: &Car) -> Result<(), String> {
+        Ok(())
+    }
 
     fn drive(&mut self, view: &View) -> Controls;
 
@@ -82,6 +87,10 @@ impl Occupant for Ours {
 
     fn match_with(&mut self, id: usize) {
         self.driver.match_with(id);
+    }
+
+    fn match_class(&mut self, car: &Car) -> Result<(), String> {
+        self.driver.match_class(car)
     }
 
     fn drive(&mut self, view: &View) -> Controls {

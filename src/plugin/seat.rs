@@ -1,6 +1,5 @@
 //! One of our cars in one race, from the choice of its setup to the flag.
 
-use std::cell::OnceCell;
 use std::ffi::c_void;
 use std::sync::Arc;
 
@@ -14,7 +13,7 @@ use super::onlooker::Onlooker;
 use super::race::{Race, RaceCar};
 use super::release::{Expected, Release, UNKNOWN};
 use super::survey::{Candidate, Survey};
-use super::{Game, roster, settings, track};
+use super::{Game, rival, roster, settings, track};
 use crate::car::{Conditions, Controls, Model};
 use crate::driver::Briefing;
 use crate::race::{OtherCar, Service};
@@ -43,8 +42,9 @@ pub struct Seat {
     /// Whether that has also found the controls, which it can only in the first tick.
     has_found_controls: bool,
     others: Vec<OtherCar>,
-    /// The car that the driver matches, which is looked for in the first tick.
-    rival: OnceCell<Option<usize>>,
+    /// The car that the driver matches, as in [`OtherCar::id`].
+    rival: Option<usize>,
+    driver_name: String,
 
     hooks: Option<Box<dyn Hooks>>,
     recorder: Option<Recorder>,
@@ -86,8 +86,10 @@ impl Seat {
             conditions.model = Model::EarlySimuv2;
         }
         let (tuning, sections) = settings::tuning(game, library, &slot, &car, copy.name());
-        let briefing =
+        let mut briefing =
             Briefing { tuning, conditions, event: survey.event, track: Arc::new(copy), car };
+        briefing.tuning.take_seed(library.seed(), connection.slot as usize);
+        briefing.tuning.remembered_pace = rival::recall_pace(game, &briefing);
         let occupant = library.hire(Terms {
             driver_name: &slot.name,
             briefing: briefing.clone(),
@@ -107,7 +109,8 @@ impl Seat {
             recorder: recorder.inspect_err(|error| log::warn!("{error}")).ok().flatten(),
             destination,
             onlooker: None,
-            rival: OnceCell::new(),
+            rival: None,
+            driver_name: slot.name,
             connection,
             briefing,
             occupant,
@@ -158,6 +161,26 @@ impl Seat {
         Ok(())
     }
 
+    /// Looks for the driver that is to be matched. It may have to plan a lap in that driver's car.
+    ///
+    /// # Safety
+    /// As for [`Seat::drive`].
+    pub unsafe fn meet_rival(&mut self, car: Lent, race: Lent) {
+        // SAFETY: the caller vouches for the addresses, and `take_car` for the release.
+        let opened =
+            self.release.and_then(|it| unsafe { RaceCar::new(car, it).zip(Race::new(race, it)) });
+        let found = opened.and_then(|(car, race)| rival::find(&self.briefing, car, race));
+        self.rival = found.map(RaceCar::index);
+        let Some(model) = found.map(RaceCar::model).filter(|it| *it != self.briefing.car.name)
+        else {
+            return;
+        };
+        let figures = rival::read_car(self.connection.game, &model);
+        if let Err(cause) = figures.and_then(|car| self.occupant.match_class(&car)) {
+            log::warn!("{} takes {model} for a car of its own class: {cause}", self.driver_name);
+        }
+    }
+
     /// # Safety
     /// The addresses must be those of this seat's car and of the running race.
     pub unsafe fn drive(&mut self, car: Lent, race: Lent) {
@@ -168,7 +191,7 @@ impl Seat {
         // SAFETY: as the caller promises.
         let Some((car, race)) = (unsafe { self.open(car, race) }) else { return };
         let view = race.view(car, self.first_box, &mut self.others);
-        if let Some(rival) = *self.rival.get_or_init(|| find_rival(&self.briefing, car, race)) {
+        if let Some(rival) = self.rival {
             self.occupant.match_with(rival);
         }
         if let Some(onlooker) = self.onlooker.as_ref().filter(|_| self.recorder.is_some()) {
@@ -213,6 +236,10 @@ impl Seat {
     /// The race must still exist.
     pub unsafe fn leave(&mut self) {
         (self.recorder, self.onlooker) = (None, None);
+        if let Some(driver) = self.occupant.driver() {
+            rival::remember_pace(self.connection.game, &self.briefing, driver);
+            driver.pace_warning().inspect(|warning| log::warn!("{} {warning}", self.driver_name));
+        }
         // SAFETY: as the caller promises.
         self.hooks.as_ref().inspect(|hooks| unsafe { hooks.on_shutdown() });
     }
@@ -240,22 +267,6 @@ impl Seat {
         // SAFETY: the caller vouches for the addresses, and `take_car` for the release.
         unsafe { Some((RaceCar::new(car, release)?, Race::new(race, release)?)) }
     }
-}
-
-fn find_rival(briefing: &Briefing, own: RaceCar, race: Race) -> Option<usize> {
-    let wanted = briefing.tuning.rival.as_ref()?;
-    let mut cars: Vec<_> = race.cars().collect();
-    cars.sort_by_key(|car| car.index());
-    let drivers: Vec<_> = cars.iter().map(|car| (car.driver_name(), car.is_human())).collect();
-    let Some(found) = briefing.tuning.rival_among(&drivers) else {
-        log::warn!(
-            "{} drives at its own pace: there is no \"{wanted}\" to match",
-            own.driver_name()
-        );
-        return None;
-    };
-    log::info!("{} matches {}", own.driver_name(), drivers[found].0);
-    Some(cars[found].index()).filter(|&it| it != own.index())
 }
 
 fn destination(game: Game, library: &dyn Library) -> Destination {

@@ -56,6 +56,7 @@ pub fn load_apart(
     let mut tuning = Tuning::default();
     let (mut sections, mut problems) = (Vec::new(), Vec::new());
     let mut lay = |tuning: &mut Tuning, is_slot: bool| {
+        let character_below = tuning.character.clone();
         for Layer { file, .. } in layers.iter().filter(|layer| layer.is_slot == is_slot) {
             log::info!("reading {}", file.display());
             match Document::read(file) {
@@ -64,6 +65,7 @@ pub fn load_apart(
                     sections.extend(document.root.sections.extract_if(.., is_apart));
                     if is_slot && sets_speed(&document) {
                         (tuning.driver.pace, tuning.driver.slower) = (1.0, 0.0);
+                        tuning.character = character_below.clone();
                     }
                     problems.extend(tuning.apply(&document, Some(car)));
                 }
@@ -82,7 +84,7 @@ pub fn load_apart(
 }
 
 /// Whether a file says how quick a driver is. A user's file for a slot then replaces the installed
-/// one's figure, whichever key each uses: earlier releases installed a `pace`.
+/// one's figure and character, whichever key each uses: earlier releases installed a `pace`.
 fn sets_speed(document: &Document) -> bool {
     let faulty: Vec<_> = Tuning::default().apply(document, None).iter().map(|it| it.line).collect();
     let driver =

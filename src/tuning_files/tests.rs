@@ -77,6 +77,21 @@ fn a_slots_handicap_comes_on_top_unless_the_user_gives_the_slot_a_pace() {
 }
 
 #[test]
+fn a_users_own_pace_for_a_slot_drops_its_installed_character() {
+    let installed = r#"<params><section name="Driver"><attnum name="slower" val="0.1"/></section>
+        <section name="Character"><attnum name="mistakes" val="3"/></section></params>"#;
+    let mut files = vec![("installed/3/default.xml", installed.to_owned())];
+    files.push((
+        "user/3/default.xml",
+        file_with("Character", r#"<attnum name="reaction" val="1"/>"#),
+    ));
+    let character = load_files(&files).0.character;
+    assert_eq!((character.mistakes, character.reaction), (3.0, 1.0));
+    files[1].1 = file_with("Driver", r#"<attnum name="lap time" val="90"/>"#);
+    assert_eq!(load_files(&files).0.character, Tuning::default().character);
+}
+
+#[test]
 fn the_rival_is_found_as_the_human_or_by_a_name() {
     let field = [("bt 10", false), ("bt 1", false), ("Tom & Jerry", true), ("Human", false)];
     let field = field.map(|(name, is_human)| (name.to_owned(), is_human));

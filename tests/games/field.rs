@@ -135,3 +135,18 @@ fn one_car_gets_a_whole_field_whose_names_show_pace_and_car() {
     machine.command("uninstall").exits(0);
     assert_eq!(machine.all(), before);
 }
+
+#[test]
+fn a_close_field_has_characters_and_outlives_an_upgrade() {
+    let machine = Machine::new();
+    let has_character = |slot: u32| {
+        read(&torcs_file(&machine, &format!("{slot}/default.xml"))).contains("Character")
+    };
+    install(&machine, "");
+    assert_eq!([0, 1, 9].map(has_character), [false, true, true]);
+    install(&machine, "--field 8..11 --car p406");
+    assert_has(&install(&machine, ""), r#""unstuck 10 +11% p406" in p406, 8 to 11 % slower"#);
+    assert!(has_character(0));
+    assert_has(&install(&machine, "--field 0..25"), "0 to 25 % slower");
+    assert!(!has_character(0));
+}

@@ -12,6 +12,29 @@ fn it_laps_tracks_from_their_files() {
     assert_eq!(said.err, "");
 }
 
+fn assert_races_a_seeded_field(command: &str) {
+    let race = |seed: u32| {
+        let race =
+            format!("{command} --track narrow.xml --laps 1 --field 8..11 --cars 2 --seed {seed}");
+        json(&unstuck_in(&workshop(), &race).arg("--json").exits(0).out)[0]["field"].take()
+    };
+    let first = race(1);
+    assert_eq!(first.as_array().unwrap().len(), 2);
+    assert_eq!(first, race(1));
+    assert_ne!(first, race(2));
+}
+
+#[test]
+fn a_field_races_by_its_seed() {
+    assert_races_a_seeded_field("sim");
+}
+
+#[test]
+#[ignore = "needs TORCS"]
+fn and_so_it_does_in_a_game() {
+    assert_races_a_seeded_field("race --game torcs");
+}
+
 fn assert_races_mixed_classes(command: &str) {
     let race = format!("{command} --track narrow.xml --laps 1 --car car1-trb1,p406 --json");
     let result = json(&unstuck_in(&workshop(), &format!("{race} --cars 3")).exits(0).out);

@@ -2,6 +2,7 @@
 
 mod bootstrap;
 mod crowds;
+mod field;
 mod mishaps;
 mod obstacles;
 mod pace;
@@ -17,6 +18,8 @@ use anyhow::Result;
 pub enum Benchmark {
     /// Whether whole fields finish, and what they touch, in seeded offline races
     Crowds(crowds::Args),
+    /// Whether a close field of characters makes a race, in a game or offline
+    Field(field::Args),
     /// How well a robot gets out of seeded mishaps, in a game or offline
     Mishaps(mishaps::Args),
     /// Whether it misses a car that stands, reverses or drives the wrong way, offline
@@ -38,6 +41,7 @@ pub enum Benchmark {
 pub fn run(benchmark: &Benchmark) -> Result<()> {
     match benchmark {
         Benchmark::Crowds(args) => crowds::run(args),
+        Benchmark::Field(args) => field::run(args),
         Benchmark::Obstacles(args) => obstacles::run(args),
         Benchmark::Mishaps(args) => mishaps::run(args),
         Benchmark::Physics(args) => physics::run(args),

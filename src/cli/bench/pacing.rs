@@ -23,7 +23,7 @@ pub struct Args {
     #[arg(long, value_name = "NAME|FILE", num_args = 1.., default_value = "all")]
     track: Vec<String>,
     /// How many per cent slower it is asked to lap
-    #[arg(long, value_name = "PER_CENT,…", value_delimiter = ',', default_value = "2,10,25", value_parser = crate::cli::field::per_cent)]
+    #[arg(long, value_name = "PER_CENT,…", value_delimiter = ',', default_value = "2,10,25", value_parser = crate::cli::pace::per_cent)]
     slower: Vec<f32>,
     /// Instead, match a driver who slows by 5 % in mid-race, and then one who quickens
     #[arg(long = "match", conflicts_with = "slower")]

@@ -7,6 +7,7 @@ use super::cars;
 use crate::car::Level;
 use crate::catalogue::circuits;
 use crate::cli::guest::Guest;
+use crate::cli::pace::Pace;
 use crate::cli::robot::{self, Entry};
 use crate::harness::job::{Clients, Task};
 use crate::params::xml::Section;
@@ -28,8 +29,10 @@ pub struct Race {
     pub guest: Option<Guest>,
     /// A tuning file for our cars.
     pub tuning: Option<PathBuf>,
-    /// In per cent, for each of our drivers. With none, each has the pace of its slot.
-    pub slower: Vec<f32>,
+    /// For each of our drivers. With none, each has the pace and character of its slot.
+    pub paces: Vec<Pace>,
+    /// Of their form and mistakes.
+    pub seed: u64,
     pub task: Task,
     /// With absolute paths, since the game works in another folder.
     pub telemetry: Destination,
@@ -102,7 +105,8 @@ impl Race {
             rain: Rain::None,
             guest: None,
             tuning: None,
-            slower: Vec::new(),
+            paces: Vec::new(),
+            seed: 0,
             task: Task::Race,
             telemetry: Destination::default(),
             replay: None,
@@ -137,7 +141,7 @@ impl Race {
                 };
             }
             let usual = Entry { car: it.car_name(), level, ..robot::entry(game, slot) };
-            Entry { slower: self.slower.get(slot).copied().unwrap_or(usual.slower), ..usual }
+            Entry { pace: self.paces.get(slot).copied().unwrap_or(usual.pace), ..usual }
         };
         ours.map(entry).collect()
     }

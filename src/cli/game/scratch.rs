@@ -259,6 +259,7 @@ impl Scratch {
         let is_ours = race.guest.is_none();
         Job {
             telemetry: if is_ours { race.telemetry.clone() } else { Default::default() },
+            seed: race.seed,
             wants_replay: race.replay.is_some(),
             ..job.clone()
         }

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::cli::robot::{self, Entry};
+use crate::cli::pace::{Pace, Spread};
+use crate::cli::robot::{self, DRIVERS, Entry};
 use crate::race::Game;
 
 /// How many per cent slower the two drivers of a pair are.
@@ -15,6 +16,9 @@ pub struct LineUp {
     /// In TORCS, which takes no more than ten drivers: the car that they were all given.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub car: Option<String>,
+    /// Of the first ten, and of each further ten, if `--field` has set it.
+    #[serde(rename = "field", default, skip_serializing_if = "Option::is_none")]
+    pub spread: Option<Spread>,
     /// In Speed Dreams: the drivers after the first ten. Saved races know each by its number, so
     /// new ones go last.
     #[serde(default)]
@@ -48,22 +52,25 @@ impl LineUp {
     }
 
     pub fn entries(&self, game: Game) -> Vec<Entry> {
-        let usual = robot::entries(game);
+        let paces = self.spread.unwrap_or(Spread::USUAL).paces(DRIVERS);
+        let usual = robot::entries(game).into_iter().zip(paces);
+        let usual: Vec<Entry> = usual.map(|(entry, pace)| Entry { pace, ..entry }).collect();
         let mut all = match &self.car {
             Some(car) => usual.iter().map(|entry| labelled(entry.clone(), car)).collect(),
             None => usual.clone(),
         };
         for group in &self.added {
-            let next = |all: &[Entry], slower| Entry { slower, ..robot::entry(game, all.len()) };
+            let next = |all: &[Entry], pace| Entry { pace, ..robot::entry(game, all.len()) };
             match group {
                 Group::Pair(car) => {
                     for slower in PAIR {
-                        all.push(Entry { car: car.clone(), ..next(&all, slower) });
+                        let pace = Pace::with_character(slower, all.len());
+                        all.push(Entry { car: car.clone(), ..next(&all, pace) });
                     }
                 }
                 Group::Field(car) => {
                     for model in &usual {
-                        all.push(labelled(next(&all, model.slower), car));
+                        all.push(labelled(next(&all, model.pace), car));
                     }
                 }
             }
@@ -74,7 +81,7 @@ impl LineUp {
 
 /// The games' lists show only a driver's name, so its pace and car become part of that.
 fn labelled(entry: Entry, car: &str) -> Entry {
-    let mut label = format!("+{:.0}% {car}", entry.slower);
+    let mut label = format!("+{:.0}% {car}", entry.pace.slower);
     while entry.name.len() + 1 + label.len() > MOST_NAME_BYTES {
         label.pop();
     }

@@ -26,6 +26,7 @@ pub use site::{Site, stored_layout, tuning_folders};
 use switches::Switches;
 
 use super::guest::Guest;
+use super::pace::Spread;
 use super::{console, interrupt, layout, platform};
 use crate::catalogue::contents;
 use crate::catalogue::installation::{Installation, expand_all};
@@ -49,11 +50,14 @@ pub struct Args {
     #[command(flatten)]
     games: Games,
     /// A library of your own, built with `unstuck::robot!`, to install beside unstuck
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["car", "rival", "telemetry"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["car", "field", "rival", "telemetry"])]
     robot: Option<PathBuf>,
     /// One car, for a whole field of ten in it; or several, or `all`, for two drivers in each (Speed Dreams only)
     #[arg(long, value_name = "NAME", num_args = 1.., value_delimiter = ',')]
     car: Vec<String>,
+    /// Spread the ten drivers over so many per cent slower than our best, such as 8..11. They come with 0..25
+    #[arg(long, value_name = "FROM..TO")]
+    field: Option<Spread>,
     /// Make all our drivers match the pace of `human`, of a named driver, or again of `nobody`
     #[arg(long = "match", value_name = "DRIVER", value_parser = driver_name)]
     rival: Option<String>,
@@ -249,6 +253,7 @@ fn wishes(args: &Args, games: &[Installation]) -> Result<Wishes> {
     Ok(Wishes {
         pairs: if field.is_some() { Vec::new() } else { cars },
         field,
+        spread: args.field,
         switches: Switches { rival: args.rival.clone(), telemetry: args.telemetry },
     })
 }

@@ -11,6 +11,7 @@ use super::manifest::{Item, Manifest};
 use super::renumbering;
 use super::site::{Site, tuning_folders};
 use super::switches::Switches;
+use crate::cli::pace::Spread;
 use crate::cli::robot::Entry;
 use crate::plugin::rebuilt_list::is_rebuilt;
 use crate::plugin::roster;
@@ -20,6 +21,8 @@ use crate::race::Game;
 pub struct Wishes {
     /// The car of a whole field.
     pub field: Option<String>,
+    /// The paces of each field.
+    pub spread: Option<Spread>,
     /// The cars of two drivers each.
     pub pairs: Vec<String>,
     pub switches: Switches,
@@ -38,6 +41,7 @@ pub fn installation(site: &Site, wishes: &Wishes) -> Result<Vec<Change>> {
     {
         manifest.line_up.add_pair(game, car);
     }
+    manifest.line_up.spread = wishes.spread.or(manifest.line_up.spread);
     manifest.switches.update(&wishes.switches, &tuning_folders(site.installed));
     let mut entries = match site.guest {
         Some(guest) => guest.entries(game),

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use clap::builder::ArgPredicate;
 use clap::value_parser;
 
 use crate::catalogue::builtin;
@@ -16,12 +17,13 @@ use crate::cli::telemetry::Telemetry;
     "A built-in or installed car, an XML file or a recording. With commas between several, the \
      drivers take them in turn [default: the game's usual one]"
 )))]
+#[command(mut_arg("cars", |it| it.default_value_if("field", ArgPredicate::IsPresent, "10")))]
 pub struct Args {
     /// Built-in or installed tracks, XML or CSV files, recordings, or random:SEED; "all" is every built-in track
     #[arg(long, value_name = "NAME|FILE", num_args = 1.., default_value = builtin::DEFAULT_TRACK)]
     pub track: Vec<String>,
     /// Play a scene of a car in trouble instead of a race, or "all"; an unknown name lists them
-    #[arg(long, value_name = "NAME", conflicts_with_all = ["track", "cars", "slower", "laps", "km"])]
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["track", "cars", "slower", "field", "laps", "km"])]
     pub scene: Option<String>,
     #[command(flatten)]
     pub entry: Entry,
@@ -32,6 +34,9 @@ pub struct Args {
     pub cars: u32,
     #[command(flatten)]
     pub field: Field,
+    /// The same seed gives the drivers the same form and mistakes
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub seed: u64,
     /// Draw the track, its walls and the first car's trail, coloured by speed
     #[arg(long, value_name = "FILE.svg|png")]
     pub picture: Option<PathBuf>,

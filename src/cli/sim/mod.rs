@@ -43,11 +43,13 @@ fn grids(args: &Args) -> Result<Vec<Vec<Briefing>>> {
     let size = args.field.size(args.cars as usize, entries.len())?;
     let classes = entries.iter().map(|entry| entry.briefings(&args.track, args.distance));
     let classes = classes.collect::<Result<Vec<_>>>()?;
+    let paces = args.field.paces(size);
     let briefing = |track: usize, place: usize| {
         let mut briefing: Briefing = classes[place % classes.len()][track].clone();
-        if let Some(per_cent) = args.field.slower.get(place) {
-            briefing.tuning.driver.slower = 0.01 * per_cent;
+        if let Some(pace) = paces.get(place) {
+            pace.apply(&mut briefing.tuning);
         }
+        briefing.tuning.take_seed(args.seed, place);
         briefing
     };
     let grid = |track| (0..size).map(|place| briefing(track, place)).collect();
@@ -80,6 +82,13 @@ fn race(
             laps_shown += 1;
             progress.inc(1);
         }
+    }
+    for (name, entrant) in names.iter().zip(&race.entrants) {
+        entrant
+            .pilot
+            .driver
+            .pace_warning()
+            .inspect(|warning| eprintln!("warning: {name} {warning}"));
     }
     let recorders = race.entrants.iter_mut().filter_map(|entrant| entrant.pilot.recorder.take());
     recorders.map(Recorder::finish).for_each(console::carry_on);

@@ -60,9 +60,9 @@ pub fn choose(
     let mut all = constants(tuning);
     all.extend(setup_values(car));
     all.retain(|knob| {
-        knob.range[0] < knob.range[1]
-            && !["Driver/telemetry", "Driver/slower", "Driver/lap time", "Driver/match margin"]
-                .contains(&&*knob.name)
+        let is_for_opponents = knob.name.starts_with("Character/")
+            || (knob.name.starts_with("Driver/") && knob.key != "pace");
+        knob.range[0] < knob.range[1] && !is_for_opponents
     });
     let is_meant = |knob: &Knob, name: &str| {
         knob.name.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))

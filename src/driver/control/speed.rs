@@ -48,8 +48,6 @@ pub fn demand(
     let mut force = to_hold.min(most);
     if force < 0.0 {
         force = force.max(-most_braking(now, tyres, point, speed / reference.speed));
-    } else if envelope.power < 1.0 {
-        force = force.min(forces.thrust());
     }
     Demand { force, resistance }
 }

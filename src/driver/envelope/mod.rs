@@ -55,9 +55,11 @@ pub struct Envelope {
     pub mass: f32,
     /// The share of the tyres' grip that may be used.
     pub effort: f32,
-    /// The shares of the engine's power, and of the braking that is left at that effort, that may be used.
-    pub power: f32,
+    /// The multiples of the braking and of the traction that are left at that effort which may be used.
     pub braking: f32,
+    pub traction: f32,
+    /// The speed that it keeps below wherever no steep bank needs more.
+    pub top_speed: f32,
     /// What heat and wear leave of each tyre's grip.
     pub condition: [f32; 4],
     /// For each axle: the grip that it is found to have, as a share of the model's.
@@ -115,8 +117,9 @@ impl Envelope {
         let mut envelope = Envelope {
             mass: spec.mass,
             effort: 1.0,
-            power: 1.0,
             braking: 1.0,
+            traction: 1.0,
+            top_speed: f32::INFINITY,
             condition: [1.0; 4],
             grip: [1.0; 2],
             cooling: [1.0; 2],

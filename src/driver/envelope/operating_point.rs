@@ -11,6 +11,8 @@ const GRIP_PER_LOAD: f32 = 0.61;
 const PITCH_SHARE: f32 = 0.7;
 /// Once the load has moved, the tyres brake with about this share of what they had to spare before.
 const BRAKING_SHARE: f32 = 0.9;
+/// A turn that is banked by more, as a slope, needs speed to hold the car up.
+const STEEP_BANK: f32 = 0.4;
 
 /// What one axle has to give at a point, and what the turn takes of that.
 #[derive(Clone, Copy, Debug)]
@@ -33,6 +35,19 @@ pub struct OperatingPoint<'a> {
     tipping: [f32; 2],
 }
 
+impl PathPoint {
+    /// The speed at which a steeply banked turn leaves the tyres this much of its slope to hold the
+    /// car against. It is 0 anywhere else.
+    #[inline]
+    fn balancing_speed(&self, held_slope: f32) -> f32 {
+        let inwards = -self.bank * self.curvature.signum();
+        if inwards <= STEEP_BANK {
+            return 0.0;
+        }
+        (GRAVITY * (inwards - held_slope) / self.curvature.abs()).sqrt()
+    }
+}
+
 impl Envelope {
     #[inline]
     pub fn operating_point(&self, point: &PathPoint, speed: f32) -> OperatingPoint<'_> {
@@ -45,6 +60,7 @@ impl Envelope {
         let lifted = [0, 1].map(|axle| (across[axle] - 0.5 * loads[axle]).max(0.0));
         let tipping = self.tipping_force(loads[0] + loads[1]);
         let upright = tipping * self.effort * point.friction.min(1.0);
+        let is_held_up = self.effort < 1.0 && speed < point.balancing_speed(0.0);
         let axles = [0, 1].map(|axle| {
             let (tyre, half) = (&spec.wheels[2 * axle].tyre, 0.5 * loads[axle]);
             let to_right = (across[axle] + lifted[1 - axle]).min(half).copysign(side_force);
@@ -55,7 +71,12 @@ impl Envelope {
                 * self.cooling[axle]
                 * point.friction
                 * self.effort;
-            let capacity = capacity.min(self.weight_shares[axle] * upright);
+            let mut capacity = capacity.min(self.weight_shares[axle] * upright);
+            if is_held_up {
+                // Holding a slow car on the bank is no effort of the driver's, and may take all the grip.
+                let holding = side_force * self.weight_shares[axle];
+                capacity = capacity.hypot(holding).min(capacity / self.effort);
+            }
             let rearwards = if axle == 0 { -1.0 } else { 1.0 };
             AxleWork {
                 capacity: capacity.max(1.0),
@@ -88,12 +109,14 @@ impl Envelope {
             squared,
             excess: self.operating_point(point, squared.sqrt()).excess_side_force(),
         };
+        let enough = enough.min(self.top_speed.max(point.balancing_speed(STEEP_BANK)));
+        // Steep banking can be too much for a slow car, but is no reason to stop.
+        let slowest = if self.effort < 1.0 { point.balancing_speed(0.0) } else { 0.0 };
         let mut high = probe(enough * enough);
-        if high.excess <= 0.0 {
+        if high.excess <= 0.0 || enough < slowest {
             return enough;
         }
-        // Steep banking can be too much for a car at rest, but is no reason to stop.
-        let mut low = probe(1.0);
+        let mut low = probe(slowest.max(1.0).powi(2));
         low.excess = low.excess.min(-1.0);
         // The excess is nearly straight in the squared speed, so false position closes in quickly.
         let mut guess = low.squared;
@@ -137,15 +160,14 @@ impl OperatingPoint<'_> {
     /// The most driving force that the tyres bear beside the turn.
     #[inline]
     pub fn traction(&self) -> f32 {
-        self.spare(self.envelope.drive_shares, 1.0)
+        self.envelope.traction * self.spare(self.envelope.drive_shares, 1.0)
     }
 
     /// The most braking force that tyres and brakes give beside the turn.
     #[inline]
     pub fn braking_force(&self) -> f32 {
         let shares = self.envelope.brake_shares.unwrap_or_else(|| self.best_brake_shares());
-        let side_force = self.axles[0].side_force + self.axles[1].side_force;
-        self.spare(shares, -1.0).min(self.most_braking(side_force))
+        self.spare(shares, -1.0).min(self.most_braking(self.side_force()))
     }
 
     /// What the brakes give, and leaves the car on its wheels beside a side force.
@@ -181,10 +203,10 @@ impl OperatingPoint<'_> {
         self.traction() < self.thrust()
     }
 
-    /// The most that the engine is to push with.
+    /// The most that the engine pushes with.
     #[inline]
     pub fn thrust(&self) -> f32 {
-        self.envelope.power * self.envelope.thrust.at(self.speed)
+        self.envelope.thrust.at(self.speed)
     }
 
     /// The greatest acceleration.
@@ -199,7 +221,16 @@ impl OperatingPoint<'_> {
     /// The greatest deceleration.
     #[inline]
     pub fn deceleration(&self) -> f32 {
-        (self.envelope.braking * self.braking_force() + self.resistance()) / self.envelope.mass
+        let mut force = self.envelope.braking * self.braking_force();
+        if self.envelope.braking > 1.0 {
+            force = force.min(self.most_braking(self.side_force()));
+        }
+        (force + self.resistance()) / self.envelope.mass
+    }
+
+    #[inline]
+    fn side_force(&self) -> f32 {
+        self.axles[0].side_force + self.axles[1].side_force
     }
 
     /// Each axle brakes by what it has to spare, once about that much braking has moved the load.

@@ -66,3 +66,19 @@ fn in_the_physics_a_car_holds_a_circle_just_below_its_limit_and_not_above() {
         assert!((below - 0.95 * 0.95).abs() < 0.03 && above < 1.2, "{name}: {below}, {above}");
     }
 }
+
+#[test]
+fn on_a_steep_bank_a_slower_driver_keeps_the_speed_and_the_traction_that_it_needs() {
+    let envelope = Envelope { effort: 0.3, ..envelope() };
+    let bank = PathPoint { bank: -0.7, ..turn(120.0) };
+    // At this speed the bank bears the whole turn: v² = g·R·tan θ.
+    let balanced = (GRAVITY * 120.0 * 0.7).sqrt();
+    assert!(envelope.cornering_speed(&bank, 100.0) > balanced);
+    assert_eq!(envelope.cornering_speed(&bank, 10.0), 10.0);
+    let on_the_flat = envelope.operating_point(&turn(f32::INFINITY), 10.0).traction();
+    assert!(envelope.operating_point(&bank, 10.0).traction() > 0.5 * on_the_flat);
+
+    let lifting = Envelope { top_speed: 8.0, ..envelope };
+    assert_eq!(lifting.cornering_speed(&turn(120.0), 100.0), 8.0);
+    assert!(lifting.cornering_speed(&bank, 100.0) > 0.6 * balanced);
+}

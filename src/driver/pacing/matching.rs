@@ -2,18 +2,21 @@
 //! its form times that part's shape. The form follows within a few parts, and a shape within a few laps.
 
 use super::ladder::Ladder;
-use super::stopwatch::{Split, Stopwatch};
+use super::stopwatch::{LapTimer, Split, Stopwatch};
 use crate::driver::Situation;
 use crate::race::OtherCar;
 
-/// Until it has been seen, the rival is taken to need this multiple of our lap, as the games' robots do.
-const GUESS: f32 = 1.15;
+/// A remembered pace counts for as much as this many parts. The start, which takes about this long,
+/// is not held against it.
+const REMEMBERED_PARTS: u32 = 4;
+const START_S: f64 = 8.0;
 /// The shares of a part's surprise that go into the form, and of the rest into a shape that is known.
 const FORM_GAIN: f32 = 0.2;
 const SHAPE_GAIN: f32 = 0.4;
-/// A car has crashed or is in the pits if it has less than this share of our speed, or is this many
-/// metres beside the road and our line.
+/// A car has crashed or is in the pits if it has less than this share of the speed that goes with
+/// its pace, or is this many metres beside the road and our line. Until its pace is known, it has to stand.
 const STOPPED: f32 = 0.3;
+const STANDING_M_S: f32 = 2.0;
 const OFF_ROAD_M: f32 = 3.0;
 /// So has one that takes this multiple of its usual time for a part, unless this many in a row take as long.
 const OVERDUE: f32 = 1.25;
@@ -32,7 +35,11 @@ const MOST_EASING: f32 = 0.05;
 pub struct Rival {
     /// As in [`OtherCar::id`].
     pub id: Option<usize>,
+    /// Our best lap over that in the rival's car, if that is of another class.
+    pub class_ratio: Option<f32>,
+    is_remembered: bool,
     stopwatch: Stopwatch,
+    laps: LapTimer,
     form: f32,
     /// For each part: seconds at a form of 1, and whether those have been measured.
     shapes: Vec<(f32, bool)>,
@@ -49,12 +56,16 @@ pub struct Rival {
 }
 
 impl Rival {
-    pub fn new(ladder: &Ladder) -> Rival {
+    /// `guess` is the lap that it is taken to need in our car, until it has been seen.
+    pub fn new(ladder: &Ladder, guess: f32, is_remembered: bool) -> Rival {
         let parts = 0..ladder.parts();
-        let rung = ladder.rung_for(parts.clone(), GUESS * ladder.lap_time(Default::default()));
+        let rung = ladder.rung_for(parts.clone(), guess);
         Rival {
             id: None,
+            class_ratio: None,
+            is_remembered,
             stopwatch: Stopwatch::default(),
+            laps: LapTimer::default(),
             form: 1.0,
             shapes: parts.map(|part| (ladder.seconds(part, rung), false)).collect(),
             learnt: 0,
@@ -64,6 +75,21 @@ impl Rival {
             windfall: 0.0,
             is_racing: false,
         }
+    }
+
+    pub fn set_class(&mut self, ratio: f32) {
+        self.form = ratio.recip();
+        self.class_ratio = Some(ratio);
+    }
+
+    /// The lap that it drives just now, in its own car.
+    pub fn lap_time(&self) -> f32 {
+        self.form * self.shapes.iter().map(|it| it.0).sum::<f32>()
+    }
+
+    /// Its best lap so far, as that would be in our class.
+    pub fn best_lap(&self) -> Option<f32> {
+        Some(self.laps.best? * self.class_ratio.unwrap_or(1.0))
     }
 
     /// The seconds in which we are to drive a part, whose index may run on beyond the lap's end.
@@ -83,15 +109,17 @@ impl Rival {
             let mark = now.route.line.mark(raced.rem_euclid(length));
             f64::from(raced.div_euclid(length)) + f64::from(ladder.progress(mark))
         };
-        let lap_time = self.form * self.shapes.iter().map(|it| it.0).sum::<f32>();
+        let lap_time = self.lap_time();
         self.lead = (laps(now.view.standing.raced) - laps(car.raced)) as f32 * lap_time;
         self.conceded += margin * now.view.dt;
 
         let speed = car.velocity.length();
+        self.laps.follow(now, car.raced, speed);
         if let Some(split) = self.stopwatch.follow(now, car.distance, speed, ladder.parts()) {
             self.learn(split);
         }
-        self.stopwatch.is_spoilt |= is_in_trouble(now, ladder, car);
+        let is_starting = self.is_remembered && time < START_S;
+        self.stopwatch.is_spoilt |= is_starting || self.is_in_trouble(now, ladder, car);
         let is_late = |(part, seconds)| self.is_overdue(part, seconds);
         self.is_racing = self.overdue == 0
             && !self.stopwatch.is_spoilt
@@ -105,6 +133,10 @@ impl Rival {
     }
 
     fn is_overdue(&self, part: usize, seconds: f32) -> bool {
+        // A beginner's parts are so unlike ours that one which was never measured may take any time.
+        if !self.shapes[part].1 && self.overdue == 0 {
+            return false;
+        }
         // After trouble a car needs another part to get up to speed.
         let most = if self.overdue > 0 { OVERDUE.sqrt() } else { OVERDUE };
         self.learnt > 0 && self.overdue < MOST_OVERDUE && seconds > most * self.usual(part)
@@ -120,22 +152,28 @@ impl Rival {
         }
         self.overdue = 0;
         // Learning the pace of a car that we hold up would slow both without end.
-        if (0.0..HELD_UP_S).contains(&self.lead) && seconds > (1.0 - PRESSED) * usual {
+        let is_held_up = self.class_ratio.is_none() && (0.0..HELD_UP_S).contains(&self.lead);
+        if is_held_up && seconds > (1.0 - PRESSED) * usual {
             self.form *= if is_known { 1.0 } else { 1.0 - PRESSED };
             return;
         }
         self.learnt += 1;
-        let (surprise, gain) = (seconds / usual, FORM_GAIN.max(1.0 / self.learnt as f32));
+        let known = self.learnt + if self.is_remembered { REMEMBERED_PARTS } else { 0 };
+        let (surprise, gain) = (seconds / usual, FORM_GAIN.max(1.0 / known as f32));
         self.form *= surprise.powf(gain);
         let rest = (1.0 - gain) * if is_known { SHAPE_GAIN } else { 1.0 };
         self.shapes[part] = (self.shapes[part].0 * surprise.powf(rest), true);
     }
-}
 
-fn is_in_trouble(now: &Situation, ladder: &Ladder, car: &OtherCar) -> bool {
-    let station = now.route.line.mark(car.distance).index;
-    let edge = now.track.segment(now.track.place(car.distance, 0.0)).half_width();
-    car.is_in_pit
-        || car.velocity.length() < STOPPED * ladder.speed(station)
-        || car.offset.abs() > edge.max(now.route.line.stations[station].offset.abs()) + OFF_ROAD_M
+    fn is_in_trouble(&self, now: &Situation, ladder: &Ladder, car: &OtherCar) -> bool {
+        let station = now.route.line.mark(car.distance).index;
+        let edge = now.track.segment(now.track.place(car.distance, 0.0)).half_width();
+        let pace = (ladder.lap_time(Default::default()) / self.lap_time()).min(1.0);
+        let least_speed =
+            if self.learnt == 0 { STANDING_M_S } else { STOPPED * pace * ladder.speed(station) };
+        car.is_in_pit
+            || car.velocity.length() < least_speed
+            || car.offset.abs()
+                > edge.max(now.route.line.stations[station].offset.abs()) + OFF_ROAD_M
+    }
 }

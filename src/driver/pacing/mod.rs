@@ -9,7 +9,7 @@ mod stopwatch;
 use std::sync::Arc;
 
 pub use ladder::{Ladder, Rung};
-use matching::Rival;
+pub use matching::Rival;
 use stopwatch::Stopwatch;
 
 use super::estimate::Estimate;
@@ -29,13 +29,13 @@ const RUNGS_PER_SECOND: f32 = 0.7;
 const STATIONS_PER_TICK: usize = 4;
 const STATIONS_AHEAD: usize = 160;
 /// A rival's pace is matched over this many parts: one alone may be a straight, where little can be done.
-const PARTS_MATCHED: usize = 2;
+const PARTS_MATCHED: usize = 3;
 
 #[derive(Clone, Debug)]
 pub struct Pacer {
     ladder: Arc<Ladder>,
-    /// The rung and the time of its own lap; none for its best.
-    set: Option<(Rung, f32)>,
+    /// The time of its own lap; none for its best.
+    set: Option<f32>,
     /// The time of a lap as it is driven, over that on the ladder.
     lag: f32,
     rival: Rival,
@@ -51,10 +51,10 @@ pub struct Pacer {
 
 impl Pacer {
     /// For a plan that is on the rung of the `set` lap, which is driven in `lag` times the ladder's time.
-    pub fn new(ladder: Arc<Ladder>, set: Option<(Rung, f32)>, lag: f32) -> Pacer {
+    pub fn new(ladder: Arc<Ladder>, set: Option<f32>, lag: f32, rival: Rival) -> Pacer {
         Pacer {
-            rival: Rival::new(&ladder),
-            rung: set.unwrap_or_default().0,
+            rival,
+            rung: ladder.rung_for(0..ladder.parts(), set.unwrap_or(0.0) / lag),
             stopwatch: Stopwatch::default(),
             ladder,
             set,
@@ -70,12 +70,32 @@ impl Pacer {
         self.rival.id = Some(id);
     }
 
-    /// Sets the share of the car for the next tick. `is_free` if nothing else held it back in this one.
+    /// `ratio` is our best lap over that in the rival's car.
+    pub fn match_class(&mut self, ratio: f32) {
+        self.rival.set_class(ratio);
+    }
+
+    /// The rival's best lap so far, as that would be in our class.
+    pub fn matched_lap(&self) -> Option<f32> {
+        self.rival.best_lap()
+    }
+
+    /// The lap that is wanted of it and its slowest, if the first is much the longer.
+    pub fn shortfall(&self) -> Option<(f32, f32)> {
+        const MUCH: f32 = 1.01;
+        let wanted = if self.rival.id.is_some() { self.matched_lap() } else { self.set }?;
+        let slowest = self.lag * self.ladder.slowest_lap();
+        (wanted > MUCH * slowest).then_some((wanted, slowest))
+    }
+
+    /// Sets the share of the car for the next tick, in which it is to take `time_factor` times as
+    /// long as usual. `is_free` if nothing else held it back in this one.
     pub fn update(
         &mut self,
         view: &View,
         briefing: &Briefing,
         estimate: &mut Estimate,
+        time_factor: f32,
         is_free: bool,
     ) {
         if self.set.is_none() && self.rival.id.is_none() {
@@ -85,15 +105,26 @@ impl Pacer {
         if view.time > 0.0 {
             self.rival.watch(&now, &self.ladder, margin);
         }
-        let part = self.time_itself(&now, margin, is_free);
-        let (parts, seconds) = match self.set.filter(|_| self.rival.id.is_none()) {
-            Some((_, lap_time)) => (0..self.ladder.parts(), lap_time),
+        self.time_itself(&now, is_free);
+        let (part, lap) = (self.stopwatch.part(), 0..self.ladder.parts());
+        let (parts, seconds, usual_part) = match self.whole_lap(margin) {
+            Some(lap_time) => {
+                let rung = self.ladder.rung_for(lap.clone(), lap_time / self.lag);
+                (
+                    lap,
+                    lap_time,
+                    lap_time * self.ladder.seconds(part, rung) / self.ladder.lap_time(rung),
+                )
+            }
             None => {
                 let parts = part..part + PARTS_MATCHED;
-                (parts.clone(), parts.map(|it| self.rival.wanted(it, margin)).sum())
+                let seconds = parts.clone().map(|it| self.rival.wanted(it, margin)).sum();
+                (parts, seconds, self.rival.wanted(part, margin))
             }
         };
-        let aim = self.ladder.rung_for(parts, seconds / self.lag * (1.0 - self.late / MAKING_UP_S));
+        self.due = time_factor * usual_part;
+        let making_up = 1.0 - self.late / MAKING_UP_S;
+        let aim = self.ladder.rung_for(parts, time_factor * making_up * seconds / self.lag);
         let most = RUNGS_PER_SECOND * view.dt;
         self.rung.0 += (aim.0 - self.rung.0).clamp(-most, most);
 
@@ -106,8 +137,15 @@ impl Pacer {
         }
     }
 
-    /// Returns the part that the car is in.
-    fn time_itself(&mut self, now: &Situation, margin: f32, is_free: bool) -> usize {
+    /// The lap that it is to drive; none if it stays with its rival part by part.
+    fn whole_lap(&self, margin: f32) -> Option<f32> {
+        match self.rival.id {
+            None => self.set,
+            Some(_) => Some(self.rival.class_ratio? * self.rival.lap_time() * (1.0 + margin)),
+        }
+    }
+
+    fn time_itself(&mut self, now: &Situation, is_free: bool) {
         let speed = now.car.velocity.length();
         let split = self.stopwatch.follow(now, now.car.distance, speed, self.ladder.parts());
         if let Some(split) = split.filter(|it| !it.is_spoilt) {
@@ -116,11 +154,6 @@ impl Pacer {
             let is_spent = late > 0.0 && self.rung.0 < f32::EPSILON;
             self.late = (self.late + if is_spent { 0.0 } else { late }).clamp(-most, most);
         }
-        let part = self.stopwatch.part();
-        self.due = match self.set.filter(|_| self.rival.id.is_none()) {
-            Some((rung, lap)) => lap * self.ladder.seconds(part, rung) / self.ladder.lap_time(rung),
-            None => self.rival.wanted(part, margin),
-        };
         let expected = now.route.profile.expected[now.route.line.mark(now.car.distance).index];
         self.gathering = match speed * self.lag / expected {
             ..GETTING_AWAY => GATHERING_SPEED_S,
@@ -128,6 +161,5 @@ impl Pacer {
             _ => self.gathering - now.view.dt,
         };
         self.stopwatch.is_spoilt |= !is_free || self.gathering > 0.0;
-        part
     }
 }

@@ -1,4 +1,4 @@
-//! Times a car through the parts of the lap.
+//! Times a car through the parts of the lap, and through whole laps.
 
 use crate::driver::Situation;
 
@@ -55,5 +55,31 @@ impl Stopwatch {
     /// The part that is being timed, and its seconds so far.
     pub fn running(&self, time: f64) -> Option<(usize, f32)> {
         Some((self.part?, (time - self.entered?) as f32))
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct LapTimer {
+    /// How often the car has crossed the start line, and when it last did.
+    crossings: u32,
+    crossed: Option<f64>,
+    pub best: Option<f32>,
+}
+
+impl LapTimer {
+    /// Of a car that has come so far from the start line, in all laps together.
+    pub fn follow(&mut self, now: &Situation, raced: f32, speed: f32) {
+        let beyond_line = raced - self.crossings as f32 * now.track.length();
+        if beyond_line < 0.0 {
+            return;
+        }
+        self.crossings += 1;
+        // A car that is first seen far from the line, as after a reset, was not timed there.
+        let late_s = beyond_line / speed.max(CREEPING);
+        let crossed = (late_s < 1.0).then_some(now.view.time - f64::from(late_s));
+        if let Some((from, to)) = std::mem::replace(&mut self.crossed, crossed).zip(crossed) {
+            let lap = (to - from) as f32;
+            self.best = Some(self.best.map_or(lap, |best| best.min(lap)));
+        }
     }
 }

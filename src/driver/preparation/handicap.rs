@@ -1,13 +1,16 @@
-//! An easier opponent: one that corners with more in hand, brakes earlier and accelerates gently.
+//! An easier opponent: one that keeps to a longer lap, in its own way if it has a character.
 
 use std::sync::Arc;
 
 use super::flying_lap;
 use crate::driver::Briefing;
-use crate::driver::pacing::{Ladder, Pacer, Rung};
+use crate::driver::character::{Character, restyle};
+use crate::driver::pacing::{Ladder, Pacer, Rival, Rung};
 use crate::driver::plan::Plan;
 use crate::driver::rollout::Rollout;
 use crate::driver::state::State;
+use crate::driver::tuning::CharacterTuning;
+use crate::geometry::ramp;
 use crate::physics::Vehicle;
 use crate::race::{Event, Standing};
 
@@ -17,18 +20,22 @@ const LAPS: u32 = 3;
 const GRID: f32 = 25.0;
 /// Laps that take this multiple of the plan's have failed.
 const PATIENCE: f32 = 1.5;
+/// A rival who has never been seen is taken to need this multiple of our lap, as the games' robots do.
+const GUESSED_PACE: f32 = 1.15;
+/// A driver with this share of its lap in hand has all of its character, and one with less has less.
+const WHOLE_CHARACTER: f32 = 0.06;
 
 /// What a driver's lap is set against.
 #[derive(Clone, Debug)]
 pub struct Yardstick {
     ladder: Arc<Ladder>,
-    best_lap: f32,
+    pub best_lap: f32,
 }
 
 impl Yardstick {
     pub fn new(briefing: &Briefing, plan: &Plan, on_the_grid: State) -> Yardstick {
         let best_lap = best_lap(briefing, plan, on_the_grid).unwrap_or(plan.route.lap_time());
-        Yardstick { ladder: Arc::new(Ladder::new(plan)), best_lap }
+        Yardstick { ladder: ladder(briefing, plan, &CharacterTuning::default()), best_lap }
     }
 }
 
@@ -39,19 +46,45 @@ pub fn applies(Briefing { tuning, .. }: &Briefing) -> bool {
 }
 
 /// Slows the plan to the lap that the driver is set, and gives what keeps it to that in the race.
-pub fn hold_back(briefing: &Briefing, plan: &mut Plan, yardstick: &Yardstick) -> Pacer {
-    let (Yardstick { ladder, best_lap }, tuning) = (yardstick, &briefing.tuning);
+/// `remembered` is the lap of the driver whom it matches, as that would be in our car.
+pub fn hold_back(
+    briefing: &Briefing,
+    plan: &mut Plan,
+    yardstick: &Yardstick,
+    remembered: Option<f32>,
+) -> (Pacer, Option<Character>) {
+    let (best_lap, tuning) = (yardstick.best_lap, &briefing.tuning);
     let given = Some(tuning.driver.lap_time).filter(|&it| it > 0.0);
-    let wanted = given.unwrap_or(best_lap * (1.0 + tuning.handicap)) * (1.0 + tuning.driver.slower);
-    // A lap is driven a little slower or quicker than it is planned.
-    let mut lag = best_lap / ladder.lap_time(Rung::default());
-    if wanted <= *best_lap {
-        return Pacer::new(Arc::clone(ladder), None, lag);
+    let set = given.unwrap_or(best_lap * (1.0 + tuning.handicap)) * (1.0 + tuning.driver.slower);
+    let wanted = remembered.map_or(set, |lap| lap * (1.0 + tuning.driver.margin));
+    let guess = remembered.unwrap_or(GUESSED_PACE * best_lap);
+
+    let likely = if tuning.rival.is_some() { guess } else { wanted };
+    let in_hand = ramp(likely / best_lap - 1.0, [0.0, WHOLE_CHARACTER]);
+    let traits = tuning.character.scaled(tuning.driver.character * in_hand);
+    let has_character = traits != CharacterTuning::default();
+    let mut ladder = Arc::clone(&yardstick.ladder);
+    if has_character {
+        restyle(plan, &briefing.track, &traits);
+        plan.route.profile.plan(&plan.route.line, &plan.envelope);
+        ladder = self::ladder(briefing, plan, &traits);
     }
-    let guess = aim_for(plan, ladder, wanted / lag);
-    lag = flying_lap(briefing, plan).map_or(lag, |driven| driven / ladder.lap_time(guess));
-    let rung = aim_for(plan, ladder, wanted / lag);
-    Pacer::new(Arc::clone(ladder), Some((rung, wanted)), lag)
+
+    // A lap is driven a little slower or quicker than it is planned.
+    let mut lag = best_lap / yardstick.ladder.lap_time(Rung::default());
+    let wanted = Some(wanted).filter(|&it| it > best_lap);
+    if let Some(wanted) = wanted {
+        let first_try = aim_for(plan, &ladder, wanted / lag);
+        lag = flying_lap(briefing, plan).map_or(lag, |driven| driven / ladder.lap_time(first_try));
+        aim_for(plan, &ladder, wanted / lag);
+    }
+    let rival = Rival::new(&ladder, guess, remembered.is_some());
+    let character = has_character.then(|| Character::new(traits, tuning.seed, plan));
+    (Pacer::new(ladder, wanted, lag, rival), character)
+}
+
+fn ladder(briefing: &Briefing, plan: &Plan, traits: &CharacterTuning) -> Arc<Ladder> {
+    Arc::new(Ladder::new(plan, traits, briefing.event.rules.longest_lap(&briefing.track)))
 }
 
 fn aim_for(Plan { envelope, route, .. }: &mut Plan, ladder: &Ladder, lap_time: f32) -> Rung {

@@ -1,5 +1,5 @@
-//! Preparation that drivers share. Those that differ only in pace need the same setup, line and way
-//! through the pits, so only the first of them works that out.
+//! Preparation that drivers share. Those that differ only in pace and character need the same setup, line and
+//! way through the pits, so only the first of them works that out.
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
@@ -25,9 +25,7 @@ pub struct Groundwork {
 impl Notebook {
     /// It fails on a car whose figures make no sense.
     pub fn groundwork(&self, briefing: &Briefing) -> Result<Arc<Groundwork>, String> {
-        let mut briefing = briefing.clone();
-        (briefing.tuning.driver, briefing.tuning.handicap, briefing.tuning.rival) =
-            Default::default();
+        let briefing = Briefing { tuning: briefing.tuning.impersonal(), ..briefing.clone() };
         let mut pages = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         pages.retain(|page| page.strong_count() > 0);
         if let Some(known) =
@@ -44,26 +42,48 @@ impl Notebook {
 }
 
 impl Groundwork {
-    /// The plan and the state on the grid of one driver. A lower pace only takes away from the speeds.
+    /// The plan and the state on the grid of one driver.
     pub fn for_driver(&self, briefing: &Briefing) -> (Plan, State) {
+        let tuning = &briefing.tuning;
+        let mut plan = self.plan_at(tuning.driver.pace);
+        let (mut pacer, mut character) = (None, None);
+        if handicap::applies(briefing) {
+            let is_usual = tuning.driver.pace == 1.0;
+            let yardstick = if is_usual { self.yardstick().clone() } else { self.measure(&plan) };
+            let remembered = tuning.remembered_pace.map(|pace| pace * self.best_lap());
+            let held_back = handicap::hold_back(briefing, &mut plan, &yardstick, remembered);
+            (pacer, character) = (Some(held_back.0), held_back.1);
+        }
+        let mut state = self.on_the_grid.with_speeds_of(briefing, &plan);
+        if character.is_some() {
+            state.racecraft.adopt_line(briefing, &plan);
+        }
+        (state.pacer, state.character) = (pacer, character);
+        (plan, state)
+    }
+
+    /// At full pace, in seconds.
+    pub fn best_lap(&self) -> f32 {
+        self.yardstick().best_lap
+    }
+
+    /// A lower pace only takes away from the speeds.
+    fn plan_at(&self, pace: f32) -> Plan {
         let mut plan = self.plan.clone();
         let Plan { envelope, route, .. } = &mut plan;
-        envelope.effort = briefing.tuning.driver.pace;
+        envelope.effort = pace;
         route.profile.plan(&route.line, envelope);
-        if envelope.effort < 1.0 {
+        if pace < 1.0 {
             route.profile.drop_feedforward();
         }
-        let pacer = handicap::applies(briefing).then(|| {
-            let measure = || {
-                Yardstick::new(briefing, &plan, self.on_the_grid.with_speeds_of(briefing, &plan))
-            };
-            let is_usual = plan.envelope.effort == 1.0;
-            let yardstick =
-                if is_usual { self.yardstick.get_or_init(measure).clone() } else { measure() };
-            handicap::hold_back(briefing, &mut plan, &yardstick)
-        });
-        let mut state = self.on_the_grid.with_speeds_of(briefing, &plan);
-        state.pacer = pacer;
-        (plan, state)
+        plan
+    }
+
+    fn yardstick(&self) -> &Yardstick {
+        self.yardstick.get_or_init(|| self.measure(&self.plan_at(1.0)))
+    }
+
+    fn measure(&self, plan: &Plan) -> Yardstick {
+        Yardstick::new(&self.briefing, plan, self.on_the_grid.with_speeds_of(&self.briefing, plan))
     }
 }

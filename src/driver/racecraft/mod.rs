@@ -47,6 +47,11 @@ impl Racecraft {
         }
     }
 
+    /// For a driver with a racing line of its own.
+    pub fn adopt_line(&mut self, briefing: &Briefing, plan: &Plan) {
+        self.frenet = FrenetFrame::of_racing_line(&briefing.track, plan);
+    }
+
     pub fn plan_strategy(&mut self, briefing: &Briefing, plan: &Plan) {
         self.strategy = Strategy::new(briefing, plan);
     }

@@ -7,12 +7,14 @@ tunables! {
         "Driver" {
             /// The share of full cornering and braking effort. A slot's own pace and the game's skill settings multiply it.
             pace: "pace" = 100.0 "%", 50.0..=100.0;
-            /// It laps this much slower than it could, on any track: it corners with more in hand, brakes earlier and accelerates gently.
+            /// It laps this much slower than it could, on any track: it brakes earlier, corners with more in hand and is later on the throttle.
             slower: "slower" = 0.0 "%", 0.0..=50.0;
             /// The lap that it is to drive, to which `slower` is added. 0 is its best lap, and so is any time below that.
             lap_time: "lap time" = 0.0 "s", 0.0..=3600.0;
             /// It laps this much slower than the driver whom `match` names; below 0, quicker.
             margin: "match margin" = 0.0 "%", -20.0..=20.0;
+            /// The share of the section `Character` that applies. 0 makes every driver exact.
+            character: "character" = 100.0 "%", 0.0..=100.0;
             /// 1 records every tick of a race, in unstuck-telemetry/ in the user's game folder.
             telemetry: "telemetry" = 0.0 "", 0.0..=1.0;
         }

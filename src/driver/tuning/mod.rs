@@ -1,5 +1,6 @@
 //! The tunable constants, and how a tuning file changes them.
 
+mod character;
 mod driving;
 mod racecraft;
 mod recovery;
@@ -7,6 +8,7 @@ mod recovery;
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
+pub use character::CharacterTuning;
 use driving::{ControlTuning, DriverTuning, LearningTuning};
 pub use driving::{GarageTuning, LineTuning};
 use racecraft::RacecraftTuning;
@@ -25,6 +27,7 @@ pub const MATCH: (&str, &str) = ("Driver", "match");
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Tuning {
     pub driver: DriverTuning,
+    pub character: CharacterTuning,
     pub line: LineTuning,
     pub control: ControlTuning,
     pub learning: LearningTuning,
@@ -35,6 +38,10 @@ pub struct Tuning {
     pub handicap: f32,
     /// Whose pace to match: `human`, or a driver's name. The host finds that car.
     pub rival: Option<String>,
+    /// That driver's lap when the two last raced, as a multiple of the best in its class. No file sets it.
+    pub remembered_pace: Option<f32>,
+    /// What a character's form and mistakes come from. No file sets it.
+    pub seed: u64,
     /// Wins over the setup that the driver works out.
     pub setup: Setup,
 }
@@ -44,6 +51,7 @@ impl Tuning {
     pub fn entries(&mut self) -> Vec<(Key, &mut f32)> {
         [
             self.driver.entries(),
+            self.character.entries(),
             self.line.entries(),
             self.control.entries(),
             self.learning.entries(),
@@ -59,6 +67,41 @@ impl Tuning {
     /// Each constant's declaration.
     pub fn keys() -> Vec<Key> {
         Tuning::default().entries().into_iter().map(|(key, _)| key).collect()
+    }
+
+    /// Gives the driver in a slot its own part of the seed of a race.
+    pub fn take_seed(&mut self, race_seed: u64, slot: usize) {
+        let mut seeds = fastrand::Rng::with_seed(race_seed);
+        (0..=slot).for_each(|_| self.seed = seeds.u64(..));
+    }
+
+    /// Whether it takes its team-mate for a rival like any other.
+    pub fn races_team_mate(&self) -> bool {
+        self.driver.character * self.character.attack > 0.0
+    }
+
+    /// Moves the character's defence into the constant that traffic goes by.
+    pub(super) fn settle_defence(&mut self) {
+        let defence = self.driver.character * std::mem::take(&mut self.character.defence);
+        self.racecraft.defend_within *= 1.0 + defence;
+    }
+
+    /// Without all that may differ between drivers who share their preparation.
+    pub(super) fn impersonal(&self) -> Tuning {
+        let usual = Tuning::default();
+        Tuning {
+            line: self.line.clone(),
+            control: self.control.clone(),
+            learning: self.learning.clone(),
+            garage: self.garage.clone(),
+            recovery: self.recovery.clone(),
+            racecraft: RacecraftTuning {
+                defend_within: usual.racecraft.defend_within,
+                ..self.racecraft.clone()
+            },
+            setup: self.setup.clone(),
+            ..usual
+        }
     }
 
     /// Which of some drivers, each with its name and whether it is a person, is to be matched. A robot's

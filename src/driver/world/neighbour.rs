@@ -116,7 +116,8 @@ impl Neighbour {
     pub fn is_rival(&self, now: &Situation) -> bool {
         let lead = self.car.raced - now.view.standing.raced;
         let is_on_our_lap = lead.abs() < 0.5 * now.track.length();
-        is_on_our_lap && !self.car.is_team_mate && now.briefing.event.kind == EventKind::Race
+        let is_ally = self.car.is_team_mate && !now.briefing.tuning.races_team_mate();
+        is_on_our_lap && !is_ally && now.briefing.event.kind == EventKind::Race
     }
 
     pub fn body(&self) -> Rectangle {

@@ -114,7 +114,8 @@ impl Opponent {
         // Outside a race, and after the flag, ours has no place to keep.
         let has_no_place = now.briefing.event.kind != EventKind::Race || now.view.standing.finished;
         let is_owed = (is_lapping || has_no_place) && self.has_caught_up;
-        let is_quicker_mate = car.is_team_mate && self.is_quicker;
+        let is_quicker_mate =
+            car.is_team_mate && self.is_quicker && !now.briefing.tuning.races_team_mate();
         let is_its_turn = self.pressing_for % (2.0 * MAKE_WAY_FOR_S) < MAKE_WAY_FOR_S;
         (is_owed || is_quicker_mate) && self.pressing_for > 0.0 && is_its_turn
     }
