@@ -63,9 +63,9 @@ fn band_in_passing(
     let steps = (seconds / STEP_S) as usize + 1;
     let mut forecast = world.forecast(now, other, &now.route.line, STEP_S).take(steps).enumerate();
     let (_, passing) = forecast
-        .find(|(step, it)| it.ahead + it.doubt.x > behind + own_speed * STEP_S * *step as f32)?;
+        .find(|(step, it)| it.ahead + BERTH_M > behind + own_speed * STEP_S * *step as f32)?;
     let half_width = 0.5 * other.car.size.y + BERTH_M;
-    let [right, left] = passing.extents.map(|extent| extent.max(passing.doubt.y) + half_width);
+    let [right, left] = passing.extents.map(|extent| extent.max(passing.doubt) + half_width);
     // It may as well hold the line that it is on.
     let offset = other.car.offset;
     Some([

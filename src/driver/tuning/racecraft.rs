@@ -7,10 +7,10 @@ tunables! {
         "Traffic" {
             /// The room that it wants between its side and any place where another car may be. Less passes sooner, and touches more often.
             side_room: "side room" = 0.5 "m", 0.2..=3.0;
-            /// How far it stays behind another car, as a time. It keeps 1.8 m beyond that, and more behind an erratic car.
+            /// How far it stays behind another car, as a time. It keeps 1.8 m beyond that.
             headway: "headway" = 0.05 "s", 0.0..=2.0;
             /// The share of the racing line's grip that it counts on away from that line.
-            off_line_grip: "off-line grip" = 92.0 "%", 60.0..=100.0;
+            off_line_grip: "off-line grip" = 94.0 "%", 60.0..=100.0;
             /// It makes way for a lapping car, or a quicker team-mate, that is this close behind. 0 never does.
             make_way_within: "make way within" = 0.8 "s", 0.0..=3.0;
             /// It covers the inside of the next corner, with one move, against a rival that closes from this near behind. 0 never does.

@@ -4,8 +4,10 @@
 //! ```text
 //! speed′  = usual acceleration + (measured − usual)(0) · e^(−t/τ)
 //! offset′ = usual drift        + (measured − usual)(0) · e^(−t/τ)
-//! doubt   = how wrong its forecasts have lately been after a second · min(t, 1 s)
+//! doubt   = half of how wrong its forecasts have lately been after a second · min(t, 1 s)
 //! ```
+//!
+//! Some cars hold their lane whatever the road does, so the set also reaches towards that.
 
 use glam::Vec2;
 
@@ -36,8 +38,11 @@ const RUN_OFF_M: f32 = 0.9;
 pub const CHECKED_AFTER_S: f32 = 1.0;
 /// The doubt grows in over these speeds: a slow car cannot get far from its forecast.
 const DOUBTED_M_S: [f32; 2] = [0.0, 8.0];
-/// A car that is being passed may go on gaining on its forecast for this long.
-const LEAD_GROWS_S: f32 = 2.0;
+/// The set takes in this share of a car's error. The rest is met by giving room when it comes.
+const DOUBTED_SHARE: f32 = 0.5;
+/// A car that holds its lane ends its drift within this time. The set reaches this share of the way there.
+const HOLDS_LANE_S: f32 = 0.4;
+const TO_LANE_SHARE: f32 = 0.6;
 /// A car may make for the racing line, and be half way there after this time.
 const TURNS_IN_S: f32 = 1.414;
 /// The set takes in these shares of that move: at an apex where the car has not been seen yet,
@@ -52,20 +57,14 @@ pub struct OpponentModel {
     /// Its speed as a share of ours, where grip sets the speed.
     pub pace: f32,
     pub swing: Swing,
-    /// How far it has lately been from where it was forecast, in metres along and across its way.
-    pub error: Vec2,
+    /// How far it has lately been from where it was forecast, in metres across its way.
+    pub error: f32,
 }
 
 impl Default for OpponentModel {
-    /// Like the best of the games' own robots. Expecting less would send ours up the inside of a
-    /// car that then fails to brake early.
+    /// Like the games' own robots.
     fn default() -> OpponentModel {
-        OpponentModel {
-            trail: Trail::default(),
-            pace: 0.85,
-            swing: Swing::default(),
-            error: Vec2::new(1.0, 0.7),
-        }
+        OpponentModel { trail: Trail::default(), pace: 0.8, swing: Swing::default(), error: 0.7 }
     }
 }
 
@@ -77,12 +76,10 @@ pub struct Prediction {
     pub speed: f32,
     /// The middle of its set, to the left of the line.
     pub lateral: f32,
-    /// How far the set reaches from there, along and across.
-    pub doubt: Vec2,
+    /// How far the set reaches to either side of there.
+    pub doubt: f32,
     /// How far to the right and left of there a car could get that turns in, or is out of shape.
     pub extents: [f32; 2],
-    /// How much further on it could be, which counts once it is to be passed.
-    pub lead: f32,
     /// On the track, if it does what is likeliest.
     pub distance: f32,
     pub offset: f32,
@@ -184,16 +181,17 @@ impl<'a> Forecaster<'a> {
 
     /// How far to the side the car has lately been from its forecasts, in metres.
     pub fn error(&self) -> f32 {
-        self.guide.model.error.y * ramp(self.neighbour.speed(), DOUBTED_M_S)
+        self.guide.model.error * ramp(self.neighbour.speed(), DOUBTED_M_S)
     }
 
     /// The set of places at the present step.
     fn prediction(&self) -> Prediction {
         let error = self.guide.model.error * ramp(self.speed.abs(), DOUBTED_M_S);
-        let doubt = error * (self.time / CHECKED_AFTER_S).min(1.0);
+        let doubt = DOUBTED_SHARE * error * (self.time / CHECKED_AFTER_S).min(1.0);
         let [slid_right, slid_left] = self.excursion();
-        let right = slid_right.min(-doubt.y);
-        let left = slid_left.max(doubt.y);
+        let in_lane = TO_LANE_SHARE * self.holding_its_lane();
+        let right = slid_right.min(in_lane).min(-doubt);
+        let left = slid_left.max(in_lane).max(doubt);
         let middle = right.midpoint(left);
         let turn_in = self.turn_in();
         let furthest_right = slid_right.min(turn_in).min(0.0);
@@ -204,9 +202,8 @@ impl<'a> Forecaster<'a> {
             ahead: self.ahead,
             speed: self.speed / stretch(curvature, lateral),
             lateral,
-            doubt: Vec2::new(doubt.x, 0.5 * (left - right)),
+            doubt: 0.5 * (left - right),
             extents: [middle - furthest_right, furthest_left - middle],
-            lead: error.x * self.time.min(LEAD_GROWS_S),
             distance: (self.mark.index as f32 + self.mark.share) * self.line.spacing,
             offset: self.offset,
         }
@@ -222,6 +219,15 @@ impl<'a> Forecaster<'a> {
         })
     }
 
+    /// How far to the left of its likeliest offset it would be if it held its lane.
+    fn holding_its_lane(&self) -> f32 {
+        let Neighbour { car, velocity, .. } = self.neighbour;
+        let drifting_s = HOLDS_LANE_S * self.time / (HOLDS_LANE_S + self.time);
+        let widest = (self.edge + KERB_M).max(car.offset.abs());
+        let lane = (car.offset + velocity.y * drifting_s).clamp(-widest, widest);
+        self.routine * (lane - self.offset)
+    }
+
     /// How far to the left of its likeliest offset a move towards the racing line could take it.
     fn turn_in(&self) -> f32 {
         let (racing_line, model) = (&self.guide.now.route.line, self.guide.model);
@@ -230,7 +236,7 @@ impl<'a> Forecaster<'a> {
         let suspicion = if is_inside && model.trail.at(self.mark).is_none() {
             TO_APEX_SHARE
         } else {
-            TO_LINE_SHARE * model.error.y.min(1.0)
+            TO_LINE_SHARE * model.error.min(1.0)
         };
         let still_off_line = self.off_line / (1.0 + (self.time / TURNS_IN_S).powi(2));
         let on_its_way = offset_of(racing_line, self.mark) + still_off_line;

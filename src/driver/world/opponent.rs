@@ -1,8 +1,6 @@
 //! Watching one car over the race: how it drives, how well it can be forecast, and whether it is
 //! to be let by.
 
-use glam::Vec2;
-
 use super::forecast::{CHECKED_AFTER_S, Forecaster, OpponentModel, Prediction};
 use super::neighbour::{Motion, Neighbour, OUT_OF_DATE_S, STANDING_M_S};
 use super::trails::{Recorder, Trail};
@@ -87,8 +85,8 @@ impl Opponent {
     fn note_error(&mut self, now: &Situation, car: &OtherCar, expected: &Prediction, late_s: f32) {
         let forecast = now.track.pose(now.track.place(expected.distance, expected.offset));
         let miss = car.pose.position - late_s * car.velocity - forecast.position;
-        let error = Vec2::from_angle(-car.velocity.to_angle()).rotate(miss).abs();
-        let news = error.min(Vec2::splat(MOST_ERROR_M)) - self.model.error;
+        let error = car.velocity.normalize().perp_dot(miss).abs();
+        let news = error.min(MOST_ERROR_M) - self.model.error;
         self.model.error += (ERROR_RISES * news).max(ERROR_FALLS * news);
     }
 

@@ -139,7 +139,7 @@ fn it_keeps_the_lead_from_a_team_mate_that_is_no_quicker() {
 }
 
 #[test]
-fn a_car_that_stalls_on_pole_is_gone_round_sooner_than_a_queue_would_be() {
+fn a_car_that_stalls_on_pole_is_gone_round_as_soon_as_the_other_column_is_by() {
     let briefing = usual("g-track-1");
     let seat = seat(&briefing);
     let get_away = |pole: &Seat, gap: f32| {
@@ -157,8 +157,8 @@ fn a_car_that_stalls_on_pole_is_gone_round_sooner_than_a_queue_would_be() {
         lost.push(seconds - get_away(&seat, gap).0);
         touches += u32::from(has_touched);
     }
-    let patience = f64::from(briefing.tuning.recovery.queue_patience);
-    assert!(median(lost.clone()) < 0.5 * patience, "{lost:?}");
+    // The car behind it has to let the other column by, which takes √(2·s/a) for 15 m at 5 m/s².
+    assert!(median(lost.clone()) < (2.0 * 15.0 / 5.0f64).sqrt(), "{lost:?}");
     // Three cars pass it in each start.
     assert!(touches <= most_events(0.008 * 21.0), "{touches}");
 }

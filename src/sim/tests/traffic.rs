@@ -97,7 +97,7 @@ fn where_it_cannot_pass_it_follows_at_the_headway() {
     let briefing = tuned(|it| it.racecraft.headway = 0.3);
     let mut race = scene(&briefing, 50.0, &ABREAST.map(|offset| driving(60.0, offset, 40.0)));
     race.run_for(14.0);
-    // It keeps 1.8 m beyond the headway. A forecast may be out by 2 m, and is allowed as much for that.
+    // It keeps 1.8 m beyond the headway.
     let wanted = 1.8 + 0.3 * 40.0;
     assert!((race.least_gap() - wanted).abs() < 4.0, "{}", race.least_gap());
     assert!((race.speed() - 40.0).abs() < 1.0, "{}", race.speed());
@@ -109,7 +109,8 @@ fn the_safety_check_keeps_its_gap_where_the_planner_would_not() {
     let length = fixtures::driver(&briefing).spec().size.x;
     let mut race =
         scene(&briefing, 45.0, &ABREAST.map(|offset| driving(length + 2.5, offset, 45.0)));
-    race.run_for(4.0);
+    // The rule opens a short gap over speed / braking, which is 3 s.
+    race.run_for(10.0);
     // The margin, and what it covers while it reacts.
     let (gap, safe) = (race.to_ghost().x - length, 1.0 + 0.06 * 45.0);
     assert!((safe - 0.3..safe + 2.0).contains(&gap), "{gap}");

@@ -1,8 +1,7 @@
 //! The room between a path and another car, and when that car is in the way.
 
 use super::horizon::{Horizon, Trace};
-use super::nearby::{Forecast, PerCar};
-use super::run::Run;
+use super::nearby::Forecast;
 use super::steps::{STEPS, StepSet};
 use crate::geometry::Side;
 
@@ -10,12 +9,6 @@ use crate::geometry::Side;
 const TOO_TIGHT_SHARE: f32 = 0.5;
 /// Our car is back on its path after about this time.
 const ERROR_LASTS_S: f32 = 0.8;
-/// Each second abreast of a car needs this multiple of its forecasts' error as a way out.
-const ERRORS_PER_SECOND: f32 = 0.6;
-/// Cars count as abreast until they are this far clear.
-const CLEAR_M: f32 = 1.0;
-/// A pass that outlasts the horizon is taken to go on for this long.
-const UNSEEN_S: f32 = 1.0;
 
 /// Between a path and another car at one step, if the two were abreast. Lengths are in metres.
 #[derive(Clone, Copy)]
@@ -65,7 +58,7 @@ impl Horizon<'_> {
         let edge = self.section(seen.ahead).room[side as usize];
         let spare_road = (sign * (edge - self.between(&trace.laterals, seen.ahead))).max(0.0);
         Clearance {
-            room: between_bodies - seen.doubt.y,
+            room: between_bodies - seen.doubt,
             way_out: between_bodies + spare_road - seen.extents[side as usize],
             side,
         }
@@ -78,42 +71,5 @@ impl Horizon<'_> {
             let (from, to) = (&clearances[step - 1], &clearances[step]);
             from.room.min(to.room) < least_room || to.way_out < 0.0 || from.side != to.side
         })
-    }
-
-    /// The steps that a run spends abreast of a car, if that is longer than the road beside it allows.
-    /// There is no backing out of a pass, and all the while that car may come over.
-    pub fn lingering(
-        &self,
-        run: &Run,
-        car: usize,
-        others: &[Forecast],
-        clearances: &PerCar<Clearances>,
-    ) -> StepSet {
-        let is_abreast = |car: usize, step: usize| {
-            run.lead_of(&others[car], step).abs() < others[car].length + CLEAR_M
-        };
-        let Some(first) = (1..STEPS).find(|&step| is_abreast(car, step)) else {
-            return StepSet::default();
-        };
-        let end = (first..STEPS).find(|&step| !is_abreast(car, step)).unwrap_or(STEPS);
-        let mut seconds = (end - first) as f32 * self.step_s;
-        if end == STEPS {
-            seconds += UNSEEN_S;
-        }
-        let way_out = |step: usize| {
-            let Clearance { room, mut way_out, side } = clearances[car][step];
-            for (third, its) in clearances.iter().enumerate().take(others.len()) {
-                if is_abreast(third, step) && its[step].side != side {
-                    way_out = way_out.min(room + its[step].room);
-                }
-            }
-            way_out
-        };
-        let needed = ERRORS_PER_SECOND * others[car].error * seconds;
-        if (first..end).any(|step| way_out(step) < needed) {
-            StepSet::range(first..end)
-        } else {
-            StepSet::default()
-        }
     }
 }

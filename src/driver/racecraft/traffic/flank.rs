@@ -7,12 +7,13 @@
 //! ```
 //!
 //! The edge of the road is a barrier of the same kind, and has the last word. Where the tyres cannot
-//! give what is asked, the car lifts.
+//! give what is asked, the car lifts, unless it is the one in front.
 
 use glam::Vec2;
 
 use super::horizon::Ego;
 use super::nearby::Forecast;
+use crate::driver::envelope::PathPoint;
 use crate::driver::limits::{Limit, SpeedLimit};
 use crate::driver::world::{Neighbour, World};
 use crate::driver::{Control, Reference};
@@ -21,7 +22,7 @@ use crate::geometry::{Side, ramp, stretch, wrap_angle};
 /// Nearly critically damped, and as quick as the steering follows.
 const DAMPING_PER_S: f32 = 5.0;
 const STIFFNESS_PER_S2: f32 = 7.0;
-const LEAST_GAP_M: f32 = 0.45;
+const LEAST_GAP_M: f32 = 0.6;
 /// A car counts as alongside from this time before the bodies overlap, and until they are this far clear.
 const SOON_S: f32 = 0.6;
 const CLEAR_M: f32 = 0.7;
@@ -31,10 +32,12 @@ const LEAST_SPEED_M_S: f32 = 6.0;
 const NEAR_M: f32 = 25.0;
 /// So that it does not spin, it turns with no more than this share of its grip, and takes this long
 /// to build that up.
-const GRIP_SHARE: f32 = 0.7;
+const GRIP_SHARE: f32 = 0.95;
 const TURN_IN_S: f32 = 0.3;
 /// The most that it slows by, to free grip for the turn.
 const MOST_EASING_M_S2: f32 = 5.0;
+/// A car that leads by more than this would only stay alongside for longer if it slowed.
+const IN_FRONT_M: f32 = 1.5;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Flank {
@@ -71,12 +74,12 @@ impl Flank {
 
         // All of these count away from the other car.
         let away = Side::of(wanted - planned);
-        let grip = GRIP_SHARE * ego.braking;
+        let grip = GRIP_SHARE * hardest_turn(ego, reference, away);
         let by_edge = (away.sign() * wanted).min(towards_edge(ego, away));
         let by_grip = by_edge.min(grip - away.sign() * parallel);
         let more_than_planned = (by_grip - away.sign() * planned).max(0.0);
         let lacking = by_edge - by_grip.max(away.sign() * planned);
-        if lacking > 0.0 {
+        if lacking > 0.0 && !is_in_front(world) {
             let acceleration = -lacking.min(MOST_EASING_M_S2);
             reference.obey(SpeedLimit { name: Limit::Traffic, speed: ego.speed, acceleration });
         }
@@ -92,6 +95,22 @@ impl Flank {
         reference.cross_track_error = 0.0;
         true
     }
+}
+
+/// The most side acceleration that the car has to one side, in m/s².
+fn hardest_turn(ego: &Ego, reference: &Reference, side: Side) -> f32 {
+    /// A bank can carry all of a trial turn, and then tells nothing of the grip.
+    const LEAST_SHARE: f32 = 0.5;
+    let curvature = side.sign() * ego.braking / (ego.speed * ego.speed);
+    let trial = PathPoint { curvature, tightening: 0.0, ..reference.point };
+    let share = ego.now.envelope.operating_point(&trial, ego.speed).cornering_share();
+    ego.braking / share.max(LEAST_SHARE)
+}
+
+/// Whether ours leads the nearest car.
+fn is_in_front(world: &World) -> bool {
+    let nearest = world.neighbours().iter().min_by(|a, b| a.gap.abs().total_cmp(&b.gap.abs()));
+    nearest.is_some_and(|it| it.gap < -IN_FRONT_M)
 }
 
 /// On the inside of another car, ours keeps grip in hand. At its limit it could not tighten its turn

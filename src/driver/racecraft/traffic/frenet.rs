@@ -173,7 +173,7 @@ impl CrossSection {
         let ground =
             |figure: fn(&PathPoint) -> f32| lerp([figure(route), figure(&edge.point)], share);
         let bank = ground(|it| it.bank);
-        let off_line = off_line_grip * self.grip.min(1.0) * edge.grip;
+        let off_line = off_line_grip * self.grip.min(1.0) * lerp([1.0, edge.grip], share);
         let trust = lerp([self.grip, off_line], novelty(lateral));
         let point = PathPoint {
             curvature,

@@ -81,7 +81,9 @@ impl Shaper<'_> {
     fn beside(&self, other: &Forecast, side: Side, step: usize) -> f32 {
         let seen = &other.steps[step];
         let side_room = self.horizon.ego.now.briefing.tuning.racecraft.side_room;
-        seen.lateral + side.sign() * (other.width + seen.doubt.y + side_room)
+        // In a turn at the limit ours could not give way later, so it keeps out of that car's reach.
+        let room = (seen.doubt + side_room).max(seen.extents[side as usize]);
+        seen.lateral + side.sign() * (other.width + room)
     }
 
     fn knot(&self, node: usize, choice: &Choice, run: &Run) -> Knot {
@@ -143,7 +145,7 @@ impl Shaper<'_> {
         }
         let (before, after) = (passage.entry.lead_of(other), passage.exit.lead_of(other));
         let cut_in = other.length + CUT_IN_M + ABREAST_MARGIN_M;
-        let passed_by = cut_in + other.steps[step].lead + berth.slack_m_s * time;
+        let passed_by = cut_in + berth.slack_m_s * time;
         // The lane of an oncoming car is left at once, wherever the two will meet.
         let pull_out = other.length + self.horizon.gap(other, step) + EARLY_M_S * time;
         let is_reached = other.is_oncoming || before.min(after) < pull_out;

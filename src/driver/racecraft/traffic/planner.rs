@@ -19,7 +19,7 @@ const ALARMED_TRIES: usize = 13;
 const ALARM_S: f32 = 0.5;
 /// Another choice has to save this much: forecasts waver, and a car that weaves can neither brake
 /// nor be foreseen.
-const LEAST_SAVING_S: f32 = 0.2;
+const LEAST_SAVING_S: f32 = 0.1;
 /// Once this share of a path has been driven it counts as costing more, so that it never runs out.
 const STALE_SHARE: f32 = 0.25;
 const STALE_S: f32 = 0.3;

@@ -15,7 +15,7 @@ use crate::geometry::{lerp, ramp, stretch};
 /// The time until the brakes answer to what another car does: thinking, sensing and the pedal.
 const REACTION_S: f32 = 0.12;
 /// The share of its braking that it plans with behind a car. The rest mends a forecast that was wrong.
-const BRAKING_SHARE: f32 = 0.8;
+const BRAKING_SHARE: f32 = 0.88;
 /// Even in a turn at the limit it can shed speed with this share of its braking.
 const LEAST_BRAKING_SHARE: f32 = 0.2;
 /// What it keeps behind a moving car beyond the headway; behind a standing one, where it needs room
@@ -84,7 +84,7 @@ impl Horizon<'_> {
             return None;
         }
         for step in 1..STEPS {
-            if run.lead_of(other, step - 1) < -other.length - other.steps[step - 1].lead {
+            if run.lead_of(other, step - 1) < -other.length {
                 return None;
             }
             let has_come_up = run.lead_of(other, step) < other.length + self.gap(other, step);
@@ -187,7 +187,7 @@ impl Horizon<'_> {
         let (seen, tuning) = (&other.steps[steps], &self.ego.now.briefing.tuning.racecraft);
         let standing = if other.may_reverse { REVERSING_GAP_M } else { STANDING_GAP_M };
         let least = lerp([standing, MOVING_GAP_M], ramp(seen.speed, [0.0, STANDING_M_S]));
-        least + tuning.headway * seen.speed.max(0.0) + seen.doubt.x
+        least + tuning.headway * seen.speed.max(0.0)
     }
 
     /// The acceleration that the slipstream of a car ahead adds.

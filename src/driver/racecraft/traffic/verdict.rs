@@ -17,9 +17,9 @@ use crate::geometry::{Side, ramp};
 /// What things other than time cost, in seconds.
 mod price {
     /// A second with a metre too little room beside a car, squared, now; later ones cost less.
-    pub const CROWDING: f32 = 16.0;
+    pub const CROWDING: f32 = 8.0;
     /// The metre beyond the side room counts by this share, and so does each that a way out lacks.
-    pub const UNEASE: f32 = 0.2;
+    pub const UNEASE: f32 = 0.06;
     /// Crowding costs this share more for each m/s between the two cars.
     pub const VIOLENCE: f32 = 0.15;
     /// Beyond this the risk grows only by its logarithm.
@@ -37,7 +37,7 @@ mod price {
     pub const SLOW_END: f32 = 1.5;
 }
 /// It is this far past a car before it takes that car's line.
-pub const CUT_IN_M: f32 = 1.2;
+pub const CUT_IN_M: f32 = 2.6;
 /// Bodies count as overlapping along the road until they are this far apart.
 pub const ABREAST_MARGIN_M: f32 = 0.5;
 /// A car behind is expected to react within this time.
@@ -46,10 +46,10 @@ pub const MINDED_FOR_S: f32 = 1.5;
 const URGENCY_S: f32 = 0.7;
 /// A path that crosses the route more steeply than this is too near to turning round.
 const STEEPEST_SLOPE: f32 = 0.55;
-/// With more risk than this, in seconds, it weighs going on against backing out of a pass.
-const WORRYING_RISK: f32 = 0.3;
-/// Staying behind one car may make it linger beside another, so that is looked at this often.
-const LINGERING_ROUNDS: usize = 2;
+/// With more risk than this, in seconds, it weighs dropping behind a car alongside that leaves it
+/// less than this way out.
+const WORRYING_RISK: f32 = 0.1;
+const LEAST_WAY_OUT_M: f32 = 0.7;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Verdict {
@@ -70,24 +70,8 @@ impl Horizon<'_> {
             clearances[car] = self.clearances(trace, other);
             blocked[car] = self.blocked(&clearances[car]);
         }
-        let mut run = self.run(trace, others, &blocked);
-        for _ in 0..LINGERING_ROUNDS {
-            let before = blocked;
-            for (car, blocked) in blocked.iter_mut().enumerate().take(others.len()) {
-                *blocked = blocked.union(self.lingering(&run, car, others, &clearances));
-            }
-            if blocked == before {
-                break;
-            }
-            run = self.run(trace, others, &blocked);
-        }
+        let run = self.run(trace, others, &blocked);
         let mut verdict = self.weigh(&run, others, &clearances);
-        if verdict.risk > WORRYING_RISK
-            && let Some(onwards) = self.going_on(trace, others, &clearances, blocked)
-            && onwards.risk < verdict.risk
-        {
-            verdict = onwards;
-        }
         if verdict.risk > WORRYING_RISK
             && let Some(yielding) = self.yielding(trace, others, &clearances, &blocked)
             && yielding.cost < verdict.cost
@@ -99,25 +83,6 @@ impl Horizon<'_> {
             verdict.cost += price::MANNERS * keep.breach(self, trace);
         }
         verdict
-    }
-
-    /// The verdict if it waits for no car that it has begun to pass. Braking can keep it beside a car
-    /// that it would have been past in time.
-    fn going_on(
-        &self,
-        trace: &Trace,
-        others: &[Forecast],
-        clearances: &PerCar<Clearances>,
-        waited_for: PerCar<StepSet>,
-    ) -> Option<Verdict> {
-        let mut blocked = waited_for;
-        for (car, other) in others.iter().enumerate() {
-            if other.present().ahead < 2.0 * other.length && clearances[car][0].room > 0.0 {
-                blocked[car] = StepSet::default();
-            }
-        }
-        let weigh = || self.weigh(&self.run(trace, others, &blocked), others, clearances);
-        (blocked != waited_for).then(weigh)
     }
 
     /// The verdict if it drops behind the car alongside that is likeliest to leave it no room.
@@ -142,7 +107,7 @@ impl Horizon<'_> {
             let run = self.run_yielding(trace, others, blocked, Some(&others[car]));
             self.weigh(&run, others, clearances)
         };
-        (least_way_out(car) < 0.0).then(weigh)
+        (least_way_out(car) < LEAST_WAY_OUT_M).then(weigh)
     }
 
     fn weigh(&self, run: &Run, others: &[Forecast], clearances: &PerCar<Clearances>) -> Verdict {
@@ -185,13 +150,12 @@ impl Horizon<'_> {
         for step in 1..STEPS {
             let (before, after) = (run.lead_of(other, step - 1), run.lead_of(other, step));
             let time = (step - 1) as f32 * self.step_s;
-            let cut_in = CUT_IN_M + if other.is_behind() { 0.0 } else { other.steps[step].lead };
-            let is_well_past = flank.is_some() && before < -2.0 * other.length - cut_in;
+            let is_well_past = flank.is_some() && before < -2.0 * other.length - CUT_IN_M;
             if is_well_past || (other.is_behind() && time > MINDED_FOR_S) {
                 break;
             }
             let (least_lead, least_lag) = (before.min(after), -before.max(after));
-            let apart = least_lead.max(least_lag - cut_in).max(0.0);
+            let apart = least_lead.max(least_lag - CUT_IN_M).max(0.0);
             let overlap = other.length + ABREAST_MARGIN_M - apart;
             if overlap <= 0.0 {
                 continue;
