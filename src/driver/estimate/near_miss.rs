@@ -17,10 +17,12 @@ const MOST_OVERSPEED: f32 = 0.2;
 const POOR_GROUND: f32 = 0.75;
 /// A change of the yaw rate within a tick, in rad/s, that counts as a kick.
 const KICK: f32 = 0.6;
+/// A kerb that kicks this hard spins the car too often to be worth any time.
+const SPINNING_KICK: f32 = 1.2;
 /// With a wheel this many metres from the road's edge, or beyond it, the kerb is to blame for a kick.
 const BY_THE_EDGE: f32 = 0.1;
-/// A flight can be a near miss, but the car is not lost before it has landed.
-const MOST_OF_A_FLIGHT: f32 = 1.01;
+/// A flight or a kick can be a near miss, but the car is lost only by what follows.
+const MOST_OF_A_JOLT: f32 = 1.01;
 /// In seconds, with its bounces. The landing after a longer flight is a lottery.
 const LONGEST_FLIGHT: f32 = 1.2;
 /// Straying counts this many times over in the air, where it cannot be mended.
@@ -81,6 +83,10 @@ impl Observation {
         };
         seen.consider_path(now, tyres);
         seen.consider_limits(now);
+        if is_by_the_edge(now) {
+            let severity = (tyres.kick / SPINNING_KICK).min(MOST_OF_A_JOLT);
+            seen.consider(Cause::Edge(Side::of(now.place.offset)), severity);
+        }
         seen.warning = if is_upset_by_edge(now, tyres, mark) {
             Some(Cause::Edge(Side::of(now.place.offset)))
         } else {
@@ -108,9 +114,9 @@ impl Observation {
         self.consider(Cause::Straying, self.cross_track_error.abs() / tuning.most_miss);
         self.consider(Cause::Straying, drift / tuning.most_drift);
         if self.is_flying {
-            self.consider(Cause::Straying, (IN_THE_AIR * self.severity).min(MOST_OF_A_FLIGHT));
+            self.consider(Cause::Straying, (IN_THE_AIR * self.severity).min(MOST_OF_A_JOLT));
         }
-        self.consider(Cause::Straying, (tyres.flight / LONGEST_FLIGHT).min(MOST_OF_A_FLIGHT));
+        self.consider(Cause::Straying, (tyres.flight / LONGEST_FLIGHT).min(MOST_OF_A_JOLT));
 
         let slide = tyres.side_slip(REAR).abs() / now.envelope.best_slip - STEADY_SLIP_SHARE;
         self.consider(Cause::Sliding, slide / (tuning.most_slide - STEADY_SLIP_SHARE));
@@ -157,8 +163,12 @@ fn is_upset_by_edge(now: &Situation, tyres: &Tyres, mark: Mark) -> bool {
     let poor = (POOR_GROUND * here.min(next)).min(now.track.surface(segment.road.surface).friction);
     let steady = STEADY_SLIP_SHARE * now.envelope.best_slip;
     let slips = tyres.each.iter().any(|tyre| tyre.friction < poor && tyre.slip.length() > steady);
+    slips || (tyres.kick > KICK && is_by_the_edge(now))
+}
+
+fn is_by_the_edge(now: &Situation) -> bool {
     let outer_wheel = now.place.offset.abs() + 0.5 * now.spec.track_width();
-    slips || (tyres.kick > KICK && outer_wheel > segment.half_width() - BY_THE_EDGE)
+    outer_wheel > now.track.segment(now.place).half_width() - BY_THE_EDGE
 }
 
 /// Whether a top-heavy car lifts one side in a hard turn. The banking bears its part of that turn.

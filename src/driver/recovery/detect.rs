@@ -147,17 +147,19 @@ impl Detector {
         }
         let is_held = car.velocity.length() < INTENDED_STOP;
         self.queued_for = if is_held { queued_for + now.view.dt } else { 0.0 };
+        if is_held && !is_queueing(now, world, car) {
+            // Driving up to a wreck would only use up the room in which to get round it.
+            reference.obey(SpeedLimit::steady(Limit::Traffic, 0.0));
+        }
         is_held && self.is_its_turn(now, world, car)
     }
 
     /// Waiting is not being stuck. A car looks for a way round only once the whole queue ahead is
     /// going nowhere, and after those before it in that queue have had their turns.
     fn is_its_turn(&self, now: &Situation, world: &World, blocker: &OtherCar) -> bool {
-        let is_queueing = now.angle_to_road().abs() < QUEUEING
-            && world.ahead().iter().any(|it| it.car.id == blocker.id && it.faces_down_the_road());
         let is_on_grid = now.view.time < START && now.track.gap(now.car.distance, 0.0) > 0.0;
         let mut patience = now.briefing.tuning.recovery.queue_patience;
-        if !is_queueing {
+        if !is_queueing(now, world, blocker) {
             patience = 0.0;
         } else if is_on_grid {
             patience = patience.min(GRID_PATIENCE);
@@ -167,6 +169,12 @@ impl Detector {
         let is_going_nowhere = queue.at_rest_for > patience + earlier_turns;
         is_going_nowhere || (self.queued_for > LONGEST_WAIT_S + earlier_turns && !blocker.is_in_pit)
     }
+}
+
+/// Whether ours and the car in its way both face down the road.
+fn is_queueing(now: &Situation, world: &World, blocker: &OtherCar) -> bool {
+    now.angle_to_road().abs() < QUEUEING
+        && world.ahead().iter().any(|it| it.car.id == blocker.id && it.faces_down_the_road())
 }
 
 /// The first half of the tutorial's rule.
