@@ -44,7 +44,11 @@ pub fn read_car(game: Game, name: &str) -> Result<Car, String> {
     Ok(car)
 }
 
-pub fn recall_pace(game: Game, briefing: &Briefing) -> Option<f32> {
+/// None for the driver whom the others match.
+pub fn recall_pace(game: Game, briefing: &Briefing, driver_name: &str) -> Option<f32> {
+    if briefing.tuning.rival_among(&[(driver_name.to_owned(), false)]).is_some() {
+        return None;
+    }
     let [_, user_folder] = game.folders();
     let recalled = paces::recall(&user_folder, &occasion(briefing)?);
     recalled.inspect_err(|problem| log::warn!("{problem}")).ok()?

@@ -89,7 +89,7 @@ impl Seat {
         let mut briefing =
             Briefing { tuning, conditions, event: survey.event, track: Arc::new(copy), car };
         briefing.tuning.take_seed(library.seed(), connection.slot as usize);
-        briefing.tuning.remembered_pace = rival::recall_pace(game, &briefing);
+        briefing.tuning.remembered_pace = rival::recall_pace(game, &briefing, &slot.name);
         let occupant = library.hire(Terms {
             driver_name: &slot.name,
             briefing: briefing.clone(),

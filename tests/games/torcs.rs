@@ -173,11 +173,22 @@ fn a_championship_runs_in_one_process() {
     let lib = home.path().join(".torcs");
     unstuck("package --game torcs").arg(lib.join("drivers")).exits(0);
     symlink(format!("{}/modules", debians_lib()), lib.join("modules")).unwrap();
+    let matching = "<section name='Driver'><attstr name='match' val='unstuck 1'/></section>";
+    put(&lib.join("drivers/unstuck/default.xml"), &format!("<params>{matching}</params>"));
     let mut torcs = Command::new("/usr/games/torcs");
     torcs.arg("-L").arg(&lib).arg("-r").arg(repository("tests/games/championship.xml"));
     let said = torcs.env("HOME", home.path()).env("UNSTUCK_LOG", "info").exits(0);
     // Two cars, each in qualifying and a race on two tracks.
     assert_eq!(said.err.matches("has the layout").count(), 8, "{}", said.err);
+    // Only in the first qualifying is there no race to remember.
+    for pace in ["its own pace", "the pace that \"unstuck 1\" had before"] {
+        assert_eq!(
+            said.err.matches(&format!("unstuck 7 drives at {pace}")).count(),
+            1,
+            "{}",
+            said.err
+        );
+    }
     // Each qualifying run and each race has a leader who completes the second lap.
     assert_eq!(said.out.matches("Leader Laps:    2,").count(), 6, "{}", said.out);
 }

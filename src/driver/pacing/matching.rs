@@ -6,9 +6,9 @@ use super::stopwatch::{LapTimer, Split, Stopwatch};
 use crate::driver::Situation;
 use crate::race::OtherCar;
 
-/// A remembered pace counts for as much as this many parts. The start, which takes about this long,
-/// is not held against it.
+/// A remembered pace counts for as much as this many parts.
 const REMEMBERED_PARTS: u32 = 4;
+/// A start takes about this long, and says nothing of a driver's pace.
 const START_S: f64 = 8.0;
 /// The shares of a part's surprise that go into the form, and of the rest into a shape that is known.
 const FORM_GAIN: f32 = 0.2;
@@ -23,7 +23,7 @@ const OVERDUE: f32 = 1.25;
 const MOST_OVERDUE: u32 = 3;
 /// Within this many seconds of the rival the race is close, and nothing is done about the gap.
 const CLOSE_S: f32 = 1.0;
-/// A rival this close behind may be held up by us.
+/// A rival this close behind a car may be held up by it.
 const HELD_UP_S: f32 = 0.6;
 /// While that hides its pace, the guess quickens by this share with each part.
 const PRESSED: f32 = 0.01;
@@ -116,10 +116,9 @@ impl Rival {
         let speed = car.velocity.length();
         self.laps.follow(now, car.raced, speed);
         if let Some(split) = self.stopwatch.follow(now, car.distance, speed, ladder.parts()) {
-            self.learn(split);
+            self.learn(split, is_held_up(now, car));
         }
-        let is_starting = self.is_remembered && time < START_S;
-        self.stopwatch.is_spoilt |= is_starting || self.is_in_trouble(now, ladder, car);
+        self.stopwatch.is_spoilt |= time < START_S || self.is_in_trouble(now, ladder, car);
         let is_late = |(part, seconds)| self.is_overdue(part, seconds);
         self.is_racing = self.overdue == 0
             && !self.stopwatch.is_spoilt
@@ -142,7 +141,7 @@ impl Rival {
         self.learnt > 0 && self.overdue < MOST_OVERDUE && seconds > most * self.usual(part)
     }
 
-    fn learn(&mut self, Split { part, seconds, is_spoilt }: Split) {
+    fn learn(&mut self, Split { part, seconds, is_spoilt }: Split, is_held_up: bool) {
         let (usual, is_known) = (self.usual(part), self.shapes[part].1);
         if is_spoilt || self.is_overdue(part, seconds) {
             self.overdue = if is_spoilt { 1 } else { self.overdue + 1 };
@@ -151,8 +150,7 @@ impl Rival {
             return;
         }
         self.overdue = 0;
-        // Learning the pace of a car that we hold up would slow both without end.
-        let is_held_up = self.class_ratio.is_none() && (0.0..HELD_UP_S).contains(&self.lead);
+        // Learning the pace of a car that one of ours holds up would slow them all without end.
         if is_held_up && seconds > (1.0 - PRESSED) * usual {
             self.form *= if is_known { 1.0 } else { 1.0 - PRESSED };
             return;
@@ -176,4 +174,10 @@ impl Rival {
             || car.offset.abs()
                 > edge.max(now.route.line.stations[station].offset.abs()) + OFF_ROAD_M
     }
+}
+
+fn is_held_up(now: &Situation, car: &OtherCar) -> bool {
+    let others = now.view.others.iter().filter(|it| it.id != car.id).map(|it| it.distance);
+    let reach = 0.0..HELD_UP_S * car.velocity.length();
+    others.chain([now.car.distance]).any(|it| reach.contains(&now.track.gap(car.distance, it)))
 }
