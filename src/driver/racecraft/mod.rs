@@ -95,7 +95,7 @@ impl Racecraft {
         let mut is_in_traffic = false;
         if !is_recovering {
             let is_traffic =
-                |other: &Neighbour| pit_stop.is_none_or(|it| !it.is_in_file(now, world, other));
+                |other: &Neighbour| pit_stop.is_none_or(|it| it.is_traffic(now, world, other));
             is_in_traffic =
                 self.traffic.steer(now, world, way, is_traffic, control, &mut reference);
             ease_if_wider_than_rehearsed(now, &mut reference);

@@ -151,12 +151,18 @@ impl Detector {
             // Driving up to a wreck would only use up the room in which to get round it.
             reference.obey(SpeedLimit::steady(Limit::Traffic, 0.0));
         }
-        is_held && self.is_its_turn(now, world, car)
+        is_held && self.is_its_turn(now, world, reference, car)
     }
 
     /// Waiting is not being stuck. A car looks for a way round only once the whole queue ahead is
     /// going nowhere, and after those before it in that queue have had their turns.
-    fn is_its_turn(&self, now: &Situation, world: &World, blocker: &OtherCar) -> bool {
+    fn is_its_turn(
+        &self,
+        now: &Situation,
+        world: &World,
+        reference: &Reference,
+        blocker: &OtherCar,
+    ) -> bool {
         let is_on_grid = now.view.time < START && now.track.gap(now.car.distance, 0.0) > 0.0;
         let mut patience = now.briefing.tuning.recovery.queue_patience;
         if !is_queueing(now, world, blocker) {
@@ -167,7 +173,10 @@ impl Detector {
         let queue = world.queue();
         let earlier_turns = queue.waiting as f32 * TURN_S;
         let is_going_nowhere = queue.at_rest_for > patience + earlier_turns;
-        is_going_nowhere || (self.queued_for > LONGEST_WAIT_S + earlier_turns && !blocker.is_in_pit)
+        // In the pits a car that is slow to park holds up the file, but gives up by itself.
+        let has_waited_enough =
+            self.queued_for > LONGEST_WAIT_S + earlier_turns && !reference.is_for_pits;
+        is_going_nowhere || has_waited_enough
     }
 }
 

@@ -87,13 +87,14 @@ impl PitStop {
         self.lane.way()
     }
 
-    /// Whether a car is to be followed in single file, and so is no traffic to plan round.
-    pub fn is_in_file(&self, now: &Situation, world: &World, other: &Neighbour) -> bool {
-        self.is_off_road(now, now.place.offset) && self.file(now, world).is_member(other)
+    /// Whether a car has to be planned round on the way through the pits.
+    pub fn is_traffic(&self, now: &Situation, world: &World, other: &Neighbour) -> bool {
+        self.file(now, world).is_traffic(other)
     }
 
     fn file<'a>(&'a self, now: &'a Situation<'a>, world: &'a World) -> File<'a> {
-        File { now, world, pits: &self.pits, fast_lane: &self.lane.way().route.line }
+        let fast_lane = &self.lane.way().route.line;
+        File { now, world, pits: &self.pits, fast_lane, fork: self.lane.fork }
     }
 
     /// Where the car leaves the racing line for the pits.
@@ -180,13 +181,17 @@ impl PitStop {
         }
     }
 
-    /// Drives the last metres, and puts right a stop that was wide or long.
+    /// Drives the last metres, puts right a stop that was wide or long, and stands until there is a gap.
     pub fn park(
         &mut self,
         now: &Situation,
         recovery: &Recovery,
         control: &mut Control,
     ) -> Option<Controls> {
+        if matches!(self.phase, Phase::Waiting) {
+            // Recovery would take the car in the next box for an obstacle.
+            return Some(control.manoeuvre(now, 0.0, 0.0));
+        }
         if matches!(self.phase, Phase::Swinging)
             && self.is_ready_to_park(now)
             && !recovery.has_controls()

@@ -89,7 +89,9 @@ impl Traffic {
             self.follow(&ego, &path, reference);
         }
         self.slow(&ego, world, reference);
-        let gives_room = self.flank.give_room(&ego, world, control, reference);
+        // A swing into a box is meant to pass close by the car in the box before.
+        let gives_room =
+            !self.planner.is_pinned && self.flank.give_room(&ego, world, control, reference);
         let is_slowed = matches!(reference.limited_by, Limit::Traffic | Limit::Hazard)
             && reference.speed < ego.speed + HELD_WITHIN_M_S;
         self.planner.path.is_some() || gives_room || is_slowed
