@@ -5,7 +5,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use crate::driver::Tuning;
-use crate::params::Key;
+use crate::geometry::lerp;
 use crate::params::xml::Section;
 
 /// Each has the keys of the section `Character` in their order and units: unused road, late apex,
@@ -49,17 +49,13 @@ impl Pace {
 
     /// For the file of its slot.
     pub fn character_section(self) -> Option<Section> {
-        let keys = Tuning::default()
-            .character
-            .entries()
-            .into_iter()
-            .map(|(key, _)| key)
-            .collect::<Vec<Key>>();
-        let figures = keys.iter().zip(CHARACTERS[self.character?]);
-        let add = |section: Section, (key, figure): (&Key, f32)| {
-            section.quantity(key.name, figure, key.unit)
-        };
-        Some(figures.fold(Section::new(keys[0].section), add))
+        let (figures, mut traits) = (CHARACTERS[self.character?], Tuning::default().character);
+        let entries = traits.entries();
+        let mut section = Section::new(entries[0].0.section);
+        for ((key, _), figure) in entries.iter().zip(figures) {
+            section = section.quantity(key.name, figure, key.unit);
+        }
+        Some(section)
     }
 
     pub fn apply(self, tuning: &mut Tuning) {
@@ -78,7 +74,7 @@ impl Spread {
     /// Evenly spread, to a tenth of a per cent.
     pub fn pace(self, slot: usize, drivers: usize) -> Pace {
         let share = (slot % drivers) as f32 / (drivers - 1).max(1) as f32;
-        Pace::with_character((10.0 * crate::geometry::lerp(self.0, share)).round() / 10.0, slot)
+        Pace::with_character((10.0 * lerp(self.0, share)).round() / 10.0, slot)
     }
 
     pub fn paces(self, drivers: usize) -> Vec<Pace> {

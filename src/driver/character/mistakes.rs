@@ -8,7 +8,7 @@ use fastrand::Rng;
 use crate::car::GRAVITY;
 use crate::driver::limits::{Limit, SpeedLimit};
 use crate::driver::plan::{Plan, Route};
-use crate::driver::world::{Neighbour, World};
+use crate::driver::world::World;
 use crate::driver::{Reference, Situation};
 use crate::geometry::{Side, lerp, ramp, wrap_angle};
 
@@ -134,7 +134,7 @@ impl Mistakes {
 fn is_clear(now: &Situation, world: &World) -> bool {
     let behind = CLEAR_BEHIND_LENGTHS * now.spec.size.x;
     let ahead = behind + CLEAR_AHEAD_S * now.car.velocity.length();
-    !world.neighbours().iter().any(|it: &Neighbour| (-behind..ahead).contains(&it.gap))
+    !world.neighbours().iter().any(|it| (-behind..ahead).contains(&it.gap))
 }
 
 impl Corner {

@@ -110,11 +110,8 @@ impl Pacer {
         let (parts, seconds, usual_part) = match self.whole_lap(margin) {
             Some(lap_time) => {
                 let rung = self.ladder.rung_for(lap.clone(), lap_time / self.lag);
-                (
-                    lap,
-                    lap_time,
-                    lap_time * self.ladder.seconds(part, rung) / self.ladder.lap_time(rung),
-                )
+                let share = self.ladder.seconds(part, rung) / self.ladder.lap_time(rung);
+                (lap, lap_time, share * lap_time)
             }
             None => {
                 let parts = part..part + PARTS_MATCHED;
