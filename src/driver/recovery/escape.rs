@@ -5,6 +5,7 @@ use glam::Vec2;
 
 use super::Surroundings;
 use super::chassis::Direction;
+use super::detect::CRAWL;
 use super::lane::Goal;
 use super::leg::Roll;
 use super::moves::{Case, MOVES, Move, Step};
@@ -102,7 +103,13 @@ impl Escape {
             return Some(self.begin(around, world, reference, control));
         };
         match current.step(around, control) {
-            Step::Roll(roll) => Some(self.apply(roll, false, around, world, control)),
+            Step::Roll(mut roll) => {
+                if reference.is_for_pits && roll.direction == Direction::Forward {
+                    // A way out may end at speed, but not faster than the file that it joins.
+                    roll.speed = roll.speed.min(reference.speed.max(CRAWL));
+                }
+                Some(self.apply(roll, false, around, world, control))
+            }
             Step::Push(roll) => Some(self.apply(roll, true, around, world, control)),
             Step::Failed => Some(self.begin(around, world, reference, control)),
             Step::Done => {
