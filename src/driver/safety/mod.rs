@@ -22,13 +22,13 @@ use crate::geometry::lerp;
 
 /// A car under control is taken to keep its drift across our path for this long, and one that is
 /// out of control for this long.
-const DRIFT_LASTS_S: f32 = 0.7;
+const DRIFT_LASTS_S: f32 = 0.6;
 const SLIDE_LASTS_S: f32 = 1.2;
 /// Our own drift from the path lasts this long, and half of our error is left after this time.
 const OWN_DRIFT_LASTS_S: f32 = 0.3;
 const OWN_ERROR_LASTS_S: f32 = 1.0;
 /// A car whose side comes nearer to ours is in the way.
-const SIDE_MARGIN_M: f32 = 0.1;
+const SIDE_MARGIN_M: f32 = 0.3;
 /// The share of the braking that the turn leaves which it counts on. The rest is in hand.
 const BRAKING_SHARE: f32 = 0.85;
 /// Slowing frees grip, so even at the limit in a turn it has this share of its straight braking.

@@ -13,7 +13,7 @@ use crate::track::{Place, Track};
 
 // Over each of these ranges a car comes to be out of control.
 const MOVING_M_S: [f32; 2] = [0.5, 2.0];
-const SIDESLIP_RAD: [f32; 2] = [0.25, 0.5];
+const SIDESLIP_RAD: [f32; 2] = [0.2, 0.42];
 const ACROSS_THE_ROAD_RAD: [f32; 2] = [0.7, 1.0];
 const BEYOND_THE_ROAD_M: [f32; 2] = [0.8, 2.0];
 /// With more sideslip than this it rolls backwards, and goes on as it moves.

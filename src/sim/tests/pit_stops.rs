@@ -235,6 +235,23 @@ fn in_the_lane_nobody_passes_on_the_side_of_the_boxes() {
 }
 
 #[test]
+fn it_swings_into_a_short_box_past_a_car_in_the_one_before_without_backing_up() {
+    // These boxes are 11 m long.
+    let briefing = briefing(&fixtures::track("brondehach"), 20);
+    let seat = seat(&briefing);
+    for own in [1, 6, 11] {
+        let mut race = running_dry(&briefing, &seat, own);
+        let PitBox { distance, offset } = pits(&race).boxes[own - 1];
+        race.set_down(parked(&seat), distance, offset, 0.0);
+        race.run_until(60.0, |race| {
+            assert!(race.entrants[0].controls.gear >= 0, "box {own}");
+            race.entrants[0].pits.is_being_served()
+        });
+        assert_clean(&race);
+    }
+}
+
+#[test]
 fn a_car_that_has_been_served_waits_for_one_in_the_fast_lane() {
     let mut race = stop_together(&[3]);
     race.run_until(60.0, |race| race.entrants[0].pits.is_being_served());
