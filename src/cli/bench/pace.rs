@@ -66,7 +66,7 @@ pub fn run(args: &Args) -> Result<()> {
     if let (Some(count), Some(installed)) = (args.sweep, &installed) {
         let cars = installed.cars();
         let pairs = sweep::draw(&cars, &tracks, count, args.seed.unwrap_or(1));
-        return sweep::run(&pairs, |car| entry(args, Some(installed), car));
+        return sweep::run(&pairs, LAPS, |car| entry(args, Some(installed), car));
     }
     let rows = in_parallel(&tracks, |track| measure(args, installed.as_ref(), track, car))?;
     println!(

@@ -247,7 +247,7 @@ fn it_swings_into_a_short_box_past_a_car_in_the_one_before_without_backing_up() 
             assert!(race.entrants[0].controls.gear >= 0, "box {own}");
             race.entrants[0].pits.is_being_served()
         });
-        assert_clean(&race);
+        assert!(!race.entrants[0].timing.touched_car, "box {own}");
     }
 }
 

@@ -28,9 +28,13 @@ pub fn draw<'a>(
     pairs
 }
 
-pub fn run(pairs: &[(&String, &String)], entry: impl Fn(&str) -> Entry + Sync) -> Result<()> {
+pub fn run(
+    pairs: &[(&String, &String)],
+    laps: u32,
+    entry: impl Fn(&str) -> Entry + Sync,
+) -> Result<()> {
     let gaps = in_parallel(pairs, |&(car, track)| {
-        let briefing = entry(car).briefings(std::slice::from_ref(track), super::LAPS)?.remove(0);
+        let briefing = entry(car).briefings(std::slice::from_ref(track), laps)?.remove(0);
         Ok(Driver::new(briefing).map_err(|cause| anyhow!("{car}: {cause}"))?.gap())
     })?;
     let mut rows: Vec<_> = pairs.iter().zip(&gaps).collect();

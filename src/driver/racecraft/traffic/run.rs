@@ -26,6 +26,9 @@ const REVERSING_GAP_M: f32 = 8.0;
 /// A gap that is too short is opened at this speed, as if it were at least this long.
 const DROP_BACK_M_S: f32 = 2.0;
 const LEAST_GAP_M: f32 = 0.5;
+/// What it lacks beyond this tolerance is opened within this time.
+const GAP_TOLERANCE_M: f32 = 1.0;
+const OPENING_S: f32 = 1.0;
 /// To let a car alongside go ahead, it drives this much slower than that car.
 const YIELDING_M_S: f32 = 7.0;
 
@@ -177,6 +180,12 @@ impl Horizon<'_> {
             if later == LAST_STEP && 2.0 * beyond > braking * time * time {
                 allowed = allowed.min(seen.speed + (2.0 * braking * beyond).sqrt());
             }
+        }
+        // Braking could always open the gap later, so by that alone the car would creep ever closer.
+        let lacking = self.gap(other, 0) - GAP_TOLERANCE_M - present_gap;
+        if lacking > 0.0 && waits.contains(step + 1) {
+            let dropping_back = (lacking / OPENING_S).min(DROP_BACK_M_S);
+            allowed = allowed.min(other.steps[step].speed - dropping_back);
         }
         allowed.max(0.0)
     }
