@@ -112,7 +112,9 @@ fn the_safety_check_keeps_its_gap_where_the_planner_would_not() {
     // The rule opens a short gap over speed / braking, which is 3 s.
     race.run_for(10.0);
     // The margin, and what it covers while it reacts.
-    let (gap, safe) = (race.to_ghost().x - length, 1.0 + 0.06 * 45.0);
+    let safe = 1.0 + 0.06 * 45.0;
+    // The ghosts have yet to make this tick's move.
+    let gap = race.to_ghost().x - length + 0.02 * 45.0;
     assert!((safe - 0.3..safe + 2.0).contains(&gap), "{gap}");
     race.entrants[0].pilot.ghosts.iter_mut().for_each(|ghost| ghost.distance -= gap - 2.5);
     race.tick();
@@ -145,15 +147,18 @@ fn it_stops_for_a_blocked_road_with_room_to_manoeuvre() {
 
 #[test]
 fn it_gives_room_to_a_car_that_comes_over_beside_it() {
-    for side in [-1.0, 1.0] {
+    for (side, apart, crossing) in
+        [(-1.0, 3.0, 3.0), (1.0, 3.0, 3.0), (-1.0, 2.6, 4.0), (1.0, 2.6, 4.0)]
+    {
         // Cars ahead keep ours from driving away.
-        let mut ghosts = vec![driving(-1.0, side * 3.0, 40.0)];
+        let mut ghosts = vec![driving(-1.0, side * apart, 40.0)];
         ghosts.extend(ABREAST.map(|offset| driving(11.0, offset, 40.0)));
         let mut race = scene(&usual(), 40.0, &ghosts);
         race.run_for(0.2);
-        // Its side is a metre from ours, and it comes over by two.
+        // Its side is a metre or less from ours, and it comes over by two or three. It turns with
+        // no more than 10 m/s², so ours has the grip to answer.
         for share in [0.25, 0.5, 0.75, 1.0, 1.0, 1.0, 1.0, 0.75, 0.5, 0.25, 0.0, 0.0] {
-            race.ghost().velocity.y = -side * 3.0 * share;
+            race.ghost().velocity.y = -side * crossing * share;
             race.run_for(0.1);
         }
         assert!(race.least_gap() > 0.0, "{} on side {side}", race.least_gap());
