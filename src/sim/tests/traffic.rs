@@ -166,6 +166,23 @@ fn it_gives_room_to_a_car_that_comes_over_beside_it() {
 }
 
 #[test]
+fn it_turns_away_in_the_very_tick_in_which_a_car_comes_over() {
+    for side in [-1.0, 1.0] {
+        let mut steady = scene(&usual(), 40.0, &[driving(0.0, side * 3.5, 40.0)]);
+        steady.run_for(0.1);
+        // It plans in only one of any four ticks.
+        for _ in 0..4 {
+            let mut race = steady.clone();
+            race.ghost().velocity.y = -side * 4.0;
+            race.tick();
+            steady.tick();
+            let turned = race.entrants[0].controls.steer - steady.entrants[0].controls.steer;
+            assert!(side * turned < 0.0, "{turned} on side {side}");
+        }
+    }
+}
+
+#[test]
 fn it_slows_for_a_car_that_spins_beside_its_path_but_not_for_one_that_drives_there() {
     let passing_speed = |heading: f32| {
         let mut race = scene(&usual(), 60.0, &[Ghost { heading, ..driving(150.0, 7.0, 5.0) }]);
