@@ -230,7 +230,7 @@ def passing(bench: Bench) -> str:
 
 
 def obstacles(bench: Bench) -> str:
-    output = bench.run(f"bench obstacles {bench.tracks()} --cases 15")
+    output = bench.run(f"bench obstacles {bench.tracks()} --cases {3 * bench.count(10)}")
     rows = []
     for kind in ["standing", "reversing", "wrong way"]:
         cases, *counts = map(int, find(rf"^{kind} +(\d+) +(\d+) +(\d+) +(\d+)$", output))
@@ -294,6 +294,22 @@ def pacing(bench: Bench) -> str:
     return table(["Task", "Bound", "Within it", "Worst", "Touched a wall"], rows)
 
 
+def field(bench: Bench) -> str:
+    size = f"--races {bench.count(6)} {bench.tracks(FEW_TRACKS)}"
+    output = bench.run(f"bench field --game torcs {size}")
+    *heats, _ = rows_of(output)
+    passes = [int(heat[2]) for heat in heats]
+    summary = r"(\d+) different winners\. Of (\d+) cars, (\d+) touched .* and (\d+) did not"
+    winners, cars, touched, stranded = map(int, find(summary, output))
+    rows = [
+        ("Passes in a race: mean; fewest", f"{statistics.mean(passes):.1f}; {min(passes)}"),
+        ("Different winners", f"{winners} in {len(heats)} races"),
+        ("Touched a car or a wall", rate(touched, cars)),
+        ("Did not finish", rate(stranded, cars)),
+    ]
+    return table(["Figure", "Result"], rows)
+
+
 def speed(bench: Bench) -> str:
     physics = bench.run(f"bench physics {bench.tracks(FEW_TRACKS)}")
     mean = find(r"is (\S+) times as fast", physics)[0]
@@ -321,6 +337,7 @@ PARTS: dict[str, Callable[[Bench], str]] = {
     "crowds": crowds,
     "mishaps": mishaps,
     "pacing": pacing,
+    "field": field,
     "speed": speed,
     "planning": planning,
 }
