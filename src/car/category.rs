@@ -1,10 +1,10 @@
 //! A car's category, which fills in and limits its figures.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::{Car, Figure};
-use crate::params::{Document, Section};
+use crate::params::Document;
 
 /// Where TORCS and Speed Dreams keep categories, below their data folders. In TORCS's source tree
 /// each has a folder of its own there.
@@ -24,7 +24,9 @@ pub fn find_category(name: &str, car: &Document, data_folders: &[PathBuf]) -> Op
 
 impl Car {
     /// The category fills in what the car leaves out, and limits the rest.
-    pub fn limit_to(&mut self, category: &Section) {
+    pub fn limit_to(&mut self, category: &Document) {
+        let limited = if is_of_torcs(&category.file) { limited_in_torcs } else { limited };
+        let category = &category.root;
         let Car { numbers, texts, .. } = Car::from_params("", category);
         for (path, limits) in numbers {
             self.numbers
@@ -46,7 +48,21 @@ impl Car {
     }
 }
 
-/// Where the two ranges do not meet, Speed Dreams takes the category's. TORCS refuses such a car.
+/// By where a category's file lies.
+fn is_of_torcs(file: &Path) -> bool {
+    let [of_torcs, of_speed_dreams] = CATEGORY_FOLDERS;
+    let Some(folder) = file.parent() else { return false };
+    let has_own_folder = folder.file_name() == file.file_stem();
+    has_own_folder || (folder.ends_with(of_torcs) && !folder.ends_with(of_speed_dreams))
+}
+
+/// Where the two ranges do not meet, TORCS takes the top of the lower one.
+fn limited_in_torcs(own: Figure, limits: Figure) -> Figure {
+    let (min, max) = (own.min.max(limits.min), own.max.min(limits.max));
+    Figure { value: own.value.max(min).min(max), min: min.min(max), max }
+}
+
+/// There Speed Dreams takes the category's.
 fn limited(own: Figure, limits: Figure) -> Figure {
     let shared = (own.min.max(limits.min), own.max.min(limits.max));
     let (min, max) = if shared.0 <= shared.1 { shared } else { (limits.min, limits.max) };
@@ -55,27 +71,25 @@ fn limited(own: Figure, limits: Figure) -> Figure {
 
 #[cfg(test)]
 mod tests {
-    use std::path::Path;
-
     use super::*;
 
     #[test]
     fn a_category_fills_in_and_limits() {
         let parse = |body: &str| {
             let xml = format!("<params><section name='Car'>{body}</section></params>");
-            Document::parse(xml.as_bytes(), Path::new("car.xml")).unwrap().root
+            Document::parse(xml.as_bytes(), Path::new("cars/categories/A.xml")).unwrap()
         };
         let own = parse(
             "<attnum name='mass' val='700' min='600' max='1200'/>
              <attnum name='low' val='10'/> <attnum name='high' val='90' min='80'/>
              <attstr name='allowed' val='b'/> <attstr name='forbidden' val='c'/>",
         );
-        let category = parse(
+        let mut category = parse(
             "<attnum name='mass' val='1000' min='800' max='2000'/> <attnum name='tank' val='80'/>
              <attnum name='low' val='50' min='30' max='70'/> <attnum name='high' val='50' min='30' max='70'/>
              <attstr name='allowed' val='a' in='a,b'/> <attstr name='forbidden' val='a' in='a,b'/>",
         );
-        let mut car = Car::from_params("car", &own);
+        let mut car = Car::from_params("car", &own.root);
         car.limit_to(&category);
         assert_eq!(car.numbers["Car/mass"], Figure { value: 800.0, min: 800.0, max: 1200.0 });
         assert_eq!(car.numbers["Car/low"], Figure { value: 30.0, min: 30.0, max: 70.0 });
@@ -85,5 +99,10 @@ mod tests {
             [car.text("Car", "allowed"), car.text("Car", "forbidden")],
             [Some("b"), Some("a")]
         );
+
+        category.file = "torcs/categories/A.xml".into();
+        let mut car = Car::from_params("car", &own.root);
+        car.limit_to(&category);
+        assert_eq!([car.number("Car", "low"), car.number("Car", "high")], [Some(10.0), Some(70.0)]);
     }
 }

@@ -30,7 +30,7 @@ pub fn import(
     match find_category(&category.value, &document, data_folders) {
         Some(file) => {
             let own = car.clone();
-            car.limit_to(&Document::read(&file)?.root);
+            car.limit_to(&Document::read(&file)?);
             warn_of_limits(&document.root, &own, &car, inspector);
         }
         None => inspector.warn(category.problem(format!(
@@ -55,8 +55,7 @@ fn warn_of_limits(root: &Section, own: &Car, merged: &Car, inspector: &Inspector
         let bound = (f64::from(taken) / Unit::parse(unit).in_si * 1e4).round() / 1e4;
         let (side, verb) = if taken > wanted { ("below", "lifts") } else { ("above", "lowers") };
         inspector.warn(attribute.problem(format!(
-            "\"{}\" is {side} its category's range, so Speed Dreams {verb} it to {}, and TORCS \
-             refuses the car",
+            "\"{}\" is {side} its category's range, so the game {verb} it to {}",
             attribute.name,
             format!("{bound} {unit}").trim_end()
         )));

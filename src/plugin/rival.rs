@@ -39,7 +39,7 @@ pub fn read_car(game: Game, name: &str) -> Result<Car, String> {
     let mut car = Car::from_params(name, &document.root);
     let category = car.text("Car", "category").unwrap_or_default();
     if let Some(file) = car::find_category(category, &document, &roots) {
-        car.limit_to(&Document::read(&file).map_err(|problem| problem.to_string())?.root);
+        car.limit_to(&Document::read(&file).map_err(|problem| problem.to_string())?);
     }
     Ok(car)
 }
