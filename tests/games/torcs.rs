@@ -162,7 +162,7 @@ fn a_bad_script_is_refused() {
 #[ignore = "needs TORCS"]
 fn the_doctor_finds_the_layout() {
     let report = unstuck("doctor --game torcs").output().unwrap().stdout;
-    assert_has(&String::from_utf8_lossy(&report), "layout   torcs-1.3.7");
+    assert_has(&String::from_utf8_lossy(&report), "layout     torcs-1.3.7");
 }
 
 /// As a user would run it: the packaged robot, the game's own script, and no harness.
