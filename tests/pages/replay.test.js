@@ -75,7 +75,7 @@ test("off the racing line, the path leaves from the car's nose and is then drive
   const misses = offLine.flatMap(({ time_s }) => {
     const car = reel.cars(time_s)[0];
     const intent = reel.intent(car, time_s);
-    if (!intent || intent.limit === "recovery") return [];
+    if (intent?.mode !== "race") return [];
     const [, first, ...points] = intent.legs[0].points;
     assert(Math.cos(Math.atan2(first.y - car.y, first.x - car.x) - car.heading) > 0.8, `${time_s}`);
     const later = rows.filter((row) => row.time_s >= time_s);
