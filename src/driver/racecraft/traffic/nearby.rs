@@ -3,9 +3,15 @@
 use super::horizon::Ego;
 use super::steps::{LAST_STEP, STEPS};
 use crate::driver::world::{Neighbour, Prediction, STANDING_M_S, World};
+use crate::geometry::ramp;
 
 /// It plans with this many other cars at the most.
 pub const MOST_CARS: usize = 6;
+
+/// A pass with these differences in speed is over before an error can be mended, so it takes up to
+/// this much more room: about as far as ours strays from a path at its limit.
+const FAST_PASS_M_S: [f32; 2] = [12.0, 35.0];
+const FAST_PASS_ROOM_M: f32 = 0.7;
 
 /// One value for each of those cars.
 pub type PerCar<T> = [T; MOST_CARS];
@@ -105,7 +111,9 @@ impl Forecast {
         };
         // A car that slides in a turn has its tail out.
         let sideslip = now.car.velocity.y.abs() / now.car.velocity.length().max(STANDING_M_S);
-        let (length, width) = (contact.x, contact.y + 0.5 * now.spec.size.x * sideslip);
+        let tail_out = 0.5 * now.spec.size.x * sideslip;
+        let for_speed = FAST_PASS_ROOM_M * ramp(ego.speed - steps[0].speed, FAST_PASS_M_S);
+        let (length, width) = (contact.x, contact.y + tail_out + for_speed);
         Forecast {
             id: neighbour.car.id,
             steps,
