@@ -82,7 +82,7 @@ fn from_behind_two_cars_that_are_four_per_cent_slower_it_mostly_wins() {
         wins += u32::from(race.ranking()[0] == 2);
         touches += u32::from(race.entrants[2].timing.touched_car);
     }
-    // It wins on 31 of TORCS's 38 tracks. A race has two passes.
+    // The bar is a win on 31 of TORCS's 38 tracks. A race has two passes.
     assert!(wins >= fewest_successes(RACES, 31.0 / 38.0), "{wins}");
     assert!(touches <= most_events(0.03 * f64::from(2 * RACES)), "{touches}");
 }
