@@ -2,7 +2,7 @@
 
 /// The pedals answer an error in the speed within about this time, so limits are compared as they
 /// will be by then. One that falls fast can thus hold before one that is a little lower now.
-const PEDAL_RESPONSE_S: f32 = 1.0 / 6.0;
+pub const PEDAL_RESPONSE_S: f32 = 1.0 / 6.0;
 
 /// What keeps the car from going faster.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
