@@ -23,6 +23,10 @@ const MOST_ANSWERS: u32 = 3;
 const LEAST_GRIP: f32 = 0.75;
 const MOST_GRIP: f32 = 1.02;
 const LEAST_SPEED: f32 = 0.85;
+/// A jump that is taken a little more slowly may end on the next hump, and so land harder. So a
+/// lighter landing than this is left alone, and a harder one may take the speed down to this share.
+const HARD_LANDING_POINTS: f32 = 15.0;
+const LEAST_JUMPING_SPEED: f32 = 0.6;
 
 #[derive(Clone, Debug, Default)]
 pub struct Learner {
@@ -87,10 +91,13 @@ impl Learner {
         }
         let is_worse = seen.severity.max(knock_severity) > (self.answers + 1) as f32;
         if is_worse && self.answers < MOST_ANSWERS {
-            self.answers += 1;
-            let cut = CUT * knock_severity.clamp(self.answers as f32, MOST_ANSWERS as f32);
             let incident = Incident::at_end_of(&self.seen[..self.count]);
-            if let Some(cure) = incident.cures().find(|cure| !matches!(cure, Cure::KeepAway(_))) {
+            let is_light_landing =
+                incident.has_jumped && !seen.is_near_miss() && seen.damage < HARD_LANDING_POINTS;
+            let cure = incident.cures().find(|cure| !matches!(cure, Cure::KeepAway(_)));
+            if let Some(cure) = cure.filter(|_| !is_light_landing) {
+                self.answers += 1;
+                let cut = CUT * knock_severity.clamp(self.answers as f32, MOST_ANSWERS as f32);
                 self.slow_down(incident, cure, cut, route, envelope);
             }
         }
@@ -109,7 +116,8 @@ impl Learner {
     pub fn note_mishap(&mut self, route: &mut Route, envelope: &Envelope) {
         if self.answers > 0 && self.count > 0 {
             let incident = Incident::at_end_of(&self.seen[..self.count]);
-            for tick in &self.seen[..self.count] {
+            // The speed that is left after a hit says nothing of what the place needs.
+            for tick in self.seen[..self.count].iter().take_while(|it| it.damage == 0.0) {
                 let usual = &mut self.bounds[tick.mark.index].speed;
                 *usual = usual.min(tick.speed);
             }
@@ -144,11 +152,12 @@ impl Learner {
         let first = incident.slow_down(cure, cut, &self.seen[..self.count], route, envelope);
         let first = route.line.previous(first);
         let last = route.station_after(incident.station, BLAMED_AFTER);
+        let least_speed = if incident.has_jumped { LEAST_JUMPING_SPEED } else { LEAST_SPEED };
         for station in route.line.stretch(first, last) {
             let learnt = &mut route.profile.corrections[station];
             let Bounds { rehearsed, most_grip, speed, speed_share } = &mut self.bounds[station];
             // A car that was slow anyway, as after the start, does not show that so little will do.
-            *speed_share = (*speed_share * (1.0 - cut)).max(LEAST_SPEED);
+            *speed_share = (*speed_share * (1.0 - cut)).max(least_speed);
             learnt.speed_cap = learnt.speed_cap.max(*speed_share * *speed).min(rehearsed.speed_cap);
             learnt.grip = learnt.grip.max(LEAST_GRIP * rehearsed.grip);
             *most_grip = most_grip.min(learnt.grip * (1.0 + REGAINED * cut));

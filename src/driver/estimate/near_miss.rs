@@ -4,7 +4,7 @@ use crate::car::GRAVITY;
 use crate::driver::Situation;
 use crate::driver::control::{Control, REAR, Tyres};
 use crate::driver::plan::Mark;
-use crate::geometry::Side;
+use crate::geometry::{Side, ramp};
 use crate::track::CUTTING_LIMIT_WIDTHS;
 
 /// With less than this share of its weight on the ground, the car is in the air.
@@ -27,6 +27,9 @@ const MOST_OF_A_JOLT: f32 = 1.01;
 const LONGEST_FLIGHT: f32 = 1.2;
 /// Straying counts this many times over in the air, where it cannot be mended.
 const IN_THE_AIR: f32 = 1.8;
+/// Over these speeds the luck of the bumps comes to move a car by this much more from lap to lap.
+const VERY_FAST_M_S: [f32; 2] = [70.0, 90.0];
+const WALL_GAP_AT_SPEED_M: f32 = 0.5;
 /// However the margins are tuned, a near miss takes at least this many metres of them.
 const LEAST_MARGIN: f32 = 0.1;
 
@@ -137,12 +140,13 @@ impl Observation {
             let used = margin_used(gap, planned.cutting_margin, least.least_cutting_gap);
             self.consider(Cause::Edge(side), used);
         }
-        let reach = place.offset.abs() + 0.5 * now.spec.size.x + planned.wall_margin;
+        let for_speed = WALL_GAP_AT_SPEED_M * ramp(self.speed, VERY_FAST_M_S);
+        let reach = place.offset.abs() + 0.5 * now.spec.size.x + planned.wall_margin + for_speed;
         if reach > track.open_width(place, side) {
             for corner in now.spec.barrier_outline(now.car.pose).corners() {
                 let corner = track.locate(corner, place.segment);
                 let side = Side::of(corner.offset);
-                let gap = track.to_wall(corner, side) - corner.offset.abs();
+                let gap = track.to_wall(corner, side) - corner.offset.abs() - for_speed;
                 let used = margin_used(gap, planned.wall_margin, least.least_wall_gap);
                 self.consider(Cause::Edge(side), used);
             }

@@ -110,6 +110,31 @@ fn knocks_slow_the_car_from_its_usual_speed_a_little_at_a_time_and_never_to_a_cr
 }
 
 #[test]
+fn a_light_landing_is_left_alone_and_a_hard_one_slows_the_take_off() {
+    let pad = pad();
+    let take_off = |points: f32| {
+        let mut lap = calm_lap(&pad);
+        lap[40..50].iter_mut().for_each(|seen| seen.is_flying = true);
+        lap[50].damage = points;
+        learnt(&pad, &lap).profile.speed_limit[40] / pad.limit()
+    };
+    assert!(take_off(10.0) >= 1.0 && take_off(50.0) < 0.97);
+}
+
+#[test]
+fn a_hit_that_stops_the_car_does_not_teach_it_to_crawl_there() {
+    let pad = pad();
+    let mut ticks = calm_lap(&pad)[..105].to_vec();
+    (ticks[100].damage, ticks[100].severity) = (200.0, 1.5);
+    ticks[100..].iter_mut().for_each(|seen| seen.speed = 4.0);
+    let (mut learner, mut route) = (Learner::new(&pad.route), pad.route.clone());
+    ticks.iter().for_each(|&seen| learner.learn(seen, &pad.briefing, &mut route, &pad.envelope));
+    learner.note_mishap(&mut route, &pad.envelope);
+    let share = route.profile.speed_limit[102] / pad.limit();
+    assert!((0.8..0.95).contains(&share), "{share}");
+}
+
+#[test]
 fn least_squares_finds_the_factors_and_forgets_old_ones() {
     let (mut one, mut two) = (OneFactor::default(), TwoFactors::default());
     assert_eq!((one.factor(0.1), two.factors(0.5, 0.0).0), (1.0, [1.0; 2]));

@@ -11,7 +11,7 @@ use crate::driver::{Control, Reference};
 use crate::geometry::{Pose, Side, wrap_angle};
 
 /// A car follows its path while it is this near it, in metres, and strays from it no faster than
-/// this, in m/s. The path is known to be safe.
+/// this, in m/s, without downforce. The path is known to be safe.
 const MOST_PATH_ERROR: f32 = 2.0;
 const MOST_DRIFT: f32 = 4.0;
 /// A car that has turned this far beyond its path's direction, in radians, is clear of a wall.
@@ -49,8 +49,12 @@ pub fn steer_clear(
 ) -> Option<Threat> {
     let speed = around.now.car.velocity.length();
     let astray = wrap_angle(course(around) - reference.heading);
+    // The room that it takes to end a drift falls with the load on the tyres.
+    let envelope = around.now.envelope;
+    let [load, weight] = [speed, 0.0].map(|it| envelope.axle_loads(it, 0.0).iter().sum::<f32>());
+    let most_drift = MOST_DRIFT * (load / weight).max(1.0).sqrt();
     let strays_to = Some(Side::of(astray)).filter(|side| {
-        speed * astray.abs() >= MOST_DRIFT
+        speed * astray.abs() >= most_drift
             || side.sign() * reference.cross_track_error >= MOST_PATH_ERROR
     });
     let touch_on = |side| Some((side, feel(around, control, Direction::Forward, side)?));

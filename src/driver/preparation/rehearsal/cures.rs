@@ -17,6 +17,8 @@ const JUDGED_AFTER: f32 = 1.2;
 const LEAST_RELIEF: f32 = 0.15;
 /// One place gets no more cures than this in a row.
 const MOST_REPEATS: usize = 15;
+/// The share of its speed that a car can gain in a tow.
+const TOW_GAIN: f32 = 0.05;
 /// Bottoming that does less harm than this, in seconds, is no reason for firmer springs.
 const TRIFLE: f32 = 0.045;
 
@@ -128,7 +130,8 @@ fn candidate<'a>(lap: &Lap<'a, '_>, case: &Case, cure: Cure, dose: f32) -> Candi
     }
     let (mut route, seen) = (lap.route.clone(), &lap.best.seen[..=case.tick]);
     let first = case.incident.slow_down(cure, dose, seen, &mut route, lap.envelope);
-    if lap.is_towed {
+    // If the speed of free air does not end a near miss, the tow was not its cause.
+    if lap.is_towed && !(case.is_near_miss && dose > TOW_GAIN) {
         spare_free_air(&lap.route, &mut route);
         route.profile.revise_stretch(
             &route.line,
@@ -142,8 +145,11 @@ fn candidate<'a>(lap: &Lap<'a, '_>, case: &Case, cure: Cure, dose: f32) -> Candi
 
 /// A cure for a tow takes away only the speed that the tow adds. The profile is that of free air.
 fn spare_free_air(old: &Route, new: &mut Route) {
+    /// With a light tank, a car is quicker than its profile by up to this factor.
+    const LIGHT: f32 = 1.01;
     let stations = old.profile.corrections.iter().zip(&old.profile.expected);
-    for (cured, (before, &free_air)) in new.profile.corrections.iter_mut().zip(stations) {
+    for (cured, (before, &expected)) in new.profile.corrections.iter_mut().zip(stations) {
+        let free_air = LIGHT * expected;
         cured.speed_cap = cured.speed_cap.max(free_air.min(before.speed_cap));
     }
 }

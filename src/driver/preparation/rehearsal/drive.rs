@@ -43,9 +43,30 @@ pub struct Progress {
     warned_at: Option<f32>,
 }
 
+/// What the damage of a knock costs, if it comes in every lap of a race.
+#[derive(Clone, Copy, Debug)]
+pub struct DamagePrice {
+    pub laps: f32,
+}
+
+impl DamagePrice {
+    /// In seconds a lap.
+    fn of(self, points: f32) -> f32 {
+        /// By drag and repairs, in a race of one lap.
+        const SECONDS_PER_POINT: f32 = 0.01;
+        /// Each hard landing throws Speed Dreams' dampers further out, until the car bounces itself to
+        /// pieces. It bears a few. A knock that adds up to this many points after those costs double.
+        const HARMLESS_LAPS: f32 = 3.0;
+        const RUINOUS_POINTS: f32 = 300.0;
+        let by_drag = SECONDS_PER_POINT * self.laps.sqrt() * points;
+        let ruin = points * (self.laps - HARMLESS_LAPS).max(0.0) / RUINOUS_POINTS;
+        by_drag * (1.0 + ruin)
+    }
+}
+
 impl Progress {
-    /// Adds a tick. `damage_price` is in seconds a point.
-    pub fn add(&mut self, seen: &Observation, damage_price: f32) {
+    /// Adds a tick.
+    pub fn add(&mut self, seen: &Observation, damage_price: DamagePrice) {
         let is_fresh = self.warned_at.is_none_or(|then| self.seconds - then > ONE_WARNING);
         let is_new_warning = seen.warning.is_some() && is_fresh;
         if seen.warning.is_some() {
@@ -59,7 +80,7 @@ impl Progress {
         if is_new_warning {
             self.harm += WARNING_PRICE;
         }
-        self.harm += damage_price * seen.damage;
+        self.harm += damage_price.of(seen.damage);
         self.is_incident = seen.is_near_miss() || is_new_warning || seen.damage > 0.0;
     }
 
@@ -100,7 +121,7 @@ pub fn is_lost(seen: &Observation) -> bool {
 fn a_warning_costs_the_same_however_long_it_lasts_and_a_near_miss_does_not() {
     let harm = |seen: Observation, ticks: usize| {
         let mut progress = Progress::default();
-        (0..ticks).for_each(|_| progress.add(&seen, 0.0));
+        (0..ticks).for_each(|_| progress.add(&seen, DamagePrice { laps: 1.0 }));
         progress.harm
     };
     let calm = Observation { dt: 0.02, ..Observation::default() };

@@ -7,7 +7,7 @@
 //!
 //! Places are given as steps: stations from where the lap began, counted on past a whole lap.
 
-use super::drive::{BETWEEN_SNAPSHOTS, Drive, is_lost};
+use super::drive::{BETWEEN_SNAPSHOTS, DamagePrice, Drive, is_lost};
 use crate::driver::Briefing;
 use crate::driver::envelope::Envelope;
 use crate::driver::estimate::Observation;
@@ -17,8 +17,6 @@ use crate::driver::preparation::snapshot::{Disturbance, Snapshot};
 /// The seconds that it costs to lose the car, and the m/s at which it then counts as going on.
 const LOSS: f32 = 5.0;
 const CRAWL: f32 = 5.0;
-/// The seconds that a point of damage costs in a one-lap race, by drag and repairs.
-const DAMAGE_PRICE: f32 = 0.01;
 /// In seconds. A smaller saving is rounding.
 const LEAST_SAVING: f32 = 0.001;
 
@@ -33,8 +31,7 @@ pub struct Lap<'a, 'b> {
     pub best: Drive,
     /// The seconds that one more m/s at each station saves before the car next has to brake.
     worth: Vec<f32>,
-    /// In seconds a point.
-    damage_price: f32,
+    damage_price: DamagePrice,
     /// Those of all tries too.
     pub ticks: u32,
 }
@@ -62,7 +59,7 @@ impl<'a, 'b> Lap<'a, 'b> {
         Lap {
             best: Drive::starting_with(car),
             worth: worth_of_speed(envelope, &route),
-            damage_price: DAMAGE_PRICE * briefing.event.expected_laps(route.lap_time()).sqrt(),
+            damage_price: DamagePrice { laps: briefing.event.expected_laps(route.lap_time()) },
             briefing,
             envelope,
             search,
