@@ -202,7 +202,7 @@ impl Envelope {
     pub fn axle_loads(&self, speed: f32, dip: f32) -> [f32; 2] {
         let weight = self.mass * (GRAVITY + speed * speed * dip);
         let least = LEAST_WEIGHT_SHARE * self.mass * GRAVITY;
-        [0, 1].map(|axle| {
+        per_axle(|axle| {
             let share = self.weight_shares[axle];
             (share * weight + self.downforce[axle].at(speed)).max(share * least)
         })
@@ -225,6 +225,13 @@ impl Envelope {
     pub fn tipping_force(&self, load: f32) -> f32 {
         UPRIGHT_SHARE * 0.5 * load / (self.roll_transfer[0] + self.roll_transfer[1])
     }
+}
+
+/// The front and the rear. Planning spends most of its time in such pairs, and `array::map` is not
+/// inlined without link-time optimisation.
+#[inline(always)]
+fn per_axle<T>(of: impl Fn(usize) -> T) -> [T; 2] {
+    [of(0), of(1)]
 }
 
 /// Each axle's downforce at a speed. It presses the car down, which changes it, so a few rounds settle it.

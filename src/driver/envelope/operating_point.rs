@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{Envelope, PathPoint};
+use super::{Envelope, PathPoint, per_axle};
 use crate::car::{GRAVITY, TyreWork};
 
 /// The share by which grip grows with load: less than all, since friction falls.
@@ -56,12 +56,12 @@ impl Envelope {
         let side_force = self.mass * (squared * point.curvature + GRAVITY * point.bank);
         let turning_in = spec.inertia.z * squared * point.tightening / spec.wheelbase();
         // What a lifting inner wheel cannot give up, the other axle has to.
-        let across = self.roll_transfer.map(|transfer| side_force.abs() * transfer);
-        let lifted = [0, 1].map(|axle| (across[axle] - 0.5 * loads[axle]).max(0.0));
+        let across = per_axle(|axle| side_force.abs() * self.roll_transfer[axle]);
+        let lifted = per_axle(|axle| (across[axle] - 0.5 * loads[axle]).max(0.0));
         let tipping = self.tipping_force(loads[0] + loads[1]);
         let upright = tipping * self.effort * point.friction.min(1.0);
         let is_held_up = self.effort < 1.0 && speed < point.balancing_speed(0.0);
-        let axles = [0, 1].map(|axle| {
+        let axles = per_axle(|axle| {
             let (tyre, half) = (&spec.wheels[2 * axle].tyre, 0.5 * loads[axle]);
             let to_right = (across[axle] + lifted[1 - axle]).min(half).copysign(side_force);
             let grip = |wheel: usize, load: f32| tyre.grip_in(self.condition[wheel], load);
@@ -237,7 +237,8 @@ impl OperatingPoint<'_> {
     #[inline]
     fn best_brake_shares(&self) -> [f32; 2] {
         let spare = |braking: f32| {
-            self.axles.map(|axle| {
+            per_axle(|index| {
+                let axle = self.axles[index];
                 let capacity = axle.capacity - axle.per_push * braking;
                 (capacity * capacity - axle.side_force * axle.side_force).max(1.0).sqrt()
             })
@@ -256,7 +257,7 @@ impl OperatingPoint<'_> {
     /// within its friction circle: (share·F)² + side² = (capacity + per_push·F)².
     #[inline]
     fn spare(&self, shares: [f32; 2], direction: f32) -> f32 {
-        let [front, rear] = [0, 1].map(|index| {
+        let [front, rear] = per_axle(|index| {
             let AxleWork { capacity, side_force, per_push } = self.axles[index];
             let (side, gain, share) =
                 (side_force.min(0.999 * capacity), direction * per_push, shares[index]);

@@ -84,7 +84,7 @@ impl Racecraft {
             pit_stop.advance(now, world, &mut self.strategy, &mut self.traffic);
         }
         let pit_stop = self.pit_stop.as_ref().filter(|it| it.is_under_way());
-        let way = pit_stop.map_or(Way { route: now.route, frenet: &self.frenet }, PitStop::way);
+        let way = way(now, &self.frenet, pit_stop);
         let mut reference = way.route.reference(now.car);
         reference.least_speed = now.speed_for_bank(&reference.point).min(reference.speed);
         if let Some(pit_stop) = pit_stop {
@@ -154,14 +154,18 @@ impl Racecraft {
     /// The path that it means to drive.
     pub fn course<'a>(&'a self, now: &Situation<'a>) -> Course<'a> {
         let pit_stop = self.pit_stop.as_ref().filter(|it| it.is_under_way());
-        let way = pit_stop.map_or(Way { route: now.route, frenet: &self.frenet }, PitStop::way);
-        self.traffic.course(now, way)
+        self.traffic.course(now, way(now, &self.frenet, pit_stop))
     }
 
     /// What kept the car from the racing line or its speeds in the last tick.
     pub fn mode(&self) -> Option<Mode> {
         self.mode
     }
+}
+
+/// Through the pits if a stop is under way, or else along the racing route.
+fn way<'a>(now: &Situation<'a>, racing: &'a FrenetFrame, pit_stop: Option<&'a PitStop>) -> Way<'a> {
+    pit_stop.map_or(Way { route: now.route, frenet: racing }, PitStop::way)
 }
 
 fn ease_if_wider_than_rehearsed(now: &Situation, reference: &mut Reference) {
