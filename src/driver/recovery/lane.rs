@@ -132,7 +132,9 @@ pub fn is_below_bank(now: &Situation, reference: &Reference) -> bool {
     let share =
         |speed: f32| now.envelope.operating_point(&reference.point, speed).cornering_share();
     let speed = now.car.velocity.x.max(0.0);
-    now.place.offset.abs() > now.track.segment(now.place).half_width() - now.spec.size.y
+    // With its lower wheels on the verge.
+    let foot = now.track.segment(now.place).half_width() - 0.25 * now.spec.size.y;
+    now.place.offset.abs() > foot
         && now.place.offset * reference.point.bank < 0.0
         && share(speed) > HOLDING.max(share(speed + 1.0))
 }

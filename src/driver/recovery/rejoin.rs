@@ -164,6 +164,9 @@ pub fn lead_back(
         let [right, left] = Lane::Verge(Side::of(now.place.offset)).bounds(track, now.place);
         right.midpoint(left)
     });
+    if below_bank.is_none() && !is_off_road && move_off_down_bank(now, reference, control) {
+        return true;
+    }
     if reference.cross_track_error.abs() < FAR_FROM_PATH && below_bank.is_none() {
         return false;
     }
@@ -189,6 +192,23 @@ pub fn lead_back(
     let speed = (CORNERING_SHARE * grip / reference.point.curvature.abs()).sqrt();
     reference.obey(SpeedLimit::steady(Limit::Recovery, speed));
     true
+}
+
+/// A slow car creeps sideways down a steep bank. If it steered against that, its nose would swing up
+/// and it would roll back. So it heads a little down the slope until it rolls. Returns whether it does.
+fn move_off_down_bank(now: &Situation, reference: &mut Reference, control: &Control) -> bool {
+    /// As a slope.
+    const STEEP_BANK: f32 = 0.4;
+    /// Up to this speed, it aims this far down.
+    const ROLLING_M_S: f32 = 3.0;
+    const DOWN_M: f32 = 2.5;
+    let bank = control.tyres().bank;
+    let is_due = bank.abs() > STEEP_BANK && now.car.velocity.x < ROLLING_M_S;
+    if is_due {
+        reference.cross_track_error = DOWN_M * bank.signum();
+        reference.heading = now.track.heading(now.place);
+    }
+    is_due
 }
 
 /// The offset to hold while a pit wall stands, or is about to, between the car and its path.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::odds::median;
 use super::solo::{assert_clean, quickest_lap, race};
+use super::{grid, seat};
 use crate::car::{Figure, Level, Weather};
 use crate::driver::{Briefing, Driver};
 use crate::fixtures::{self, speed_dreams};
@@ -66,9 +67,25 @@ fn a_kart_keeps_off_the_walls_of_a_tight_track() {
 fn a_car_that_slides_off_a_steep_bank_gains_speed_below_it() {
     let track = fixtures::odd_track("traps/steep-bank");
     let seconds = ["sc-cavallo-360", "mpa1-furia", "mpa12-murasama"].map(|car| {
-        race(Briefing { track: track.clone(), ..speed_dreams("jarama", car, 2) }).total_time()
+        let briefing = Briefing { track: track.clone(), ..speed_dreams("jarama", car, 2) };
+        let mut race = grid(&briefing, []);
+        // In the middle of the verge at its foot.
+        race.set_down(seat(&briefing), -25.0, 9.5, 0.0);
+        race.run_until(f64::INFINITY, Race::is_over);
+        race.time()
     });
     assert!(median(seconds) < 90.0, "{seconds:?}");
+}
+
+#[test]
+fn a_grid_moves_off_on_a_steep_bank() {
+    let track = fixtures::odd_track("traps/steep-bank");
+    let briefing = Briefing { track, ..speed_dreams("jarama", "sc-cavallo-360", 2) };
+    let mut race = grid(&briefing, vec![seat(&briefing); 10]);
+    race.run_to(8.0);
+    // At √(g·R·tan 35°) the bank carries a car by itself. Half of that is well under way.
+    let speeds = race.entrants.iter().map(|it| f64::from(it.vehicle.velocity().length()));
+    assert!(median(speeds) > 0.5 * (9.81 * 120.0 * 0.7f64).sqrt());
 }
 
 #[test]
