@@ -70,6 +70,12 @@ impl Escape {
             && self.current().is_some_and(|it| matches!(it.mode(), Mode::Rock | Mode::Push))
     }
 
+    /// Ends the move under way, since something else has moved the car.
+    pub fn interrupt(&mut self) {
+        self.current = None;
+        self.is_waiting = false;
+    }
+
     /// Forgets what was tried, once the car has got away.
     pub fn forget_if_away(&mut self, now: &Situation) {
         if self
@@ -113,7 +119,7 @@ impl Escape {
             Step::Push(roll) => Some(self.apply(roll, true, around, world, control)),
             Step::Failed => Some(self.begin(around, world, reference, control)),
             Step::Done => {
-                (self.current, self.is_waiting) = (None, false);
+                self.interrupt();
                 None
             }
         }

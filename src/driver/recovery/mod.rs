@@ -2,7 +2,7 @@
 //!
 //! In ordinary driving [`detect`] watches for trouble, while [`guard`] and [`rejoin`] bend the reference of
 //! a car that has left its path, and [`swerve`] keeps it from a wall. In trouble [`escape`] takes the controls and makes [`moves`] until
-//! one gets the car out.
+//! one gets the car out. At any time, [`dodge`] moves a slow car out of another's way.
 
 // What is there, and what the car can do.
 mod chassis;
@@ -21,6 +21,7 @@ mod rejoin;
 mod swerve;
 
 // While recovery drives.
+mod dodge;
 mod escape;
 mod go_to_pose;
 mod leg;
@@ -32,6 +33,7 @@ mod tests;
 
 pub use chassis::Direction;
 use detect::{Detector, Trouble};
+use dodge::Dodge;
 use escape::Escape;
 pub use go_to_pose::{GoToPose, Report, Tolerance};
 pub use senses::Reading;
@@ -50,6 +52,7 @@ enum State {
     Racing,
     AvoidingWall(Side),
     Rejoining,
+    Dodging,
     Escaping,
 }
 
@@ -59,6 +62,7 @@ pub struct Recovery {
     state: State,
     detector: Detector,
     swerve: Swerve,
+    dodge: Dodge,
     escape: Escape,
 }
 
@@ -69,6 +73,7 @@ impl Recovery {
             state: State::Racing,
             detector: Detector::default(),
             swerve: Swerve::default(),
+            dodge: Dodge::default(),
             escape: Escape::default(),
         }
     }
@@ -85,6 +90,14 @@ impl Recovery {
             return None;
         }
         let around = Surroundings::new(now, &self.walls);
+        // The pit lane has no room for it, and its cars swing about for good reasons.
+        let dodge = if reference.is_for_pits { None } else { self.dodge.roll(&around, world) };
+        if let Some(roll) = dodge {
+            self.state = State::Dodging;
+            self.detector = Detector::default();
+            self.escape.interrupt();
+            return Some(roll.controls(&around, control));
+        }
         if self.state == State::Escaping {
             if let Some(controls) = self.escape.drive(&around, world, reference, control) {
                 return Some(controls);
@@ -116,7 +129,7 @@ impl Recovery {
 
     /// Whether it had the controls in the last tick.
     pub fn has_controls(&self) -> bool {
-        self.state == State::Escaping
+        matches!(self.state, State::Dodging | State::Escaping)
     }
 
     /// Whether the move under way may touch a car.
@@ -135,6 +148,7 @@ impl Recovery {
             State::Racing => None,
             State::AvoidingWall(_) => Some(Mode::AvoidWall),
             State::Rejoining => Some(Mode::Rejoin),
+            State::Dodging => Some(Mode::GiveWay),
             State::Escaping if self.escape.is_waiting() => Some(Mode::GiveWay),
             State::Escaping => {
                 Some(self.escape.current().map_or(Mode::Halt, |current| current.mode()))

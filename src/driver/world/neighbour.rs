@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::excursion::Excursion;
 use crate::driver::Situation;
-use crate::geometry::{Rectangle, wrap_angle};
+use crate::geometry::{Pose, Rectangle, wrap_angle};
 use crate::race::{EventKind, OtherCar};
 
 /// A slower car is an obstacle rather than traffic.
@@ -122,6 +122,18 @@ impl Neighbour {
 
     pub fn body(&self) -> Rectangle {
         Rectangle::new(self.car.pose, self.car.size)
+    }
+
+    /// Where its body will be if it goes on turning, and slowing, as it does now.
+    pub fn body_after(&self, seconds: f32) -> Rectangle {
+        let (speed, slowing) = (self.speed(), (-self.acceleration.x).max(0.0));
+        let moving_s = if slowing * seconds > speed { speed / slowing } else { seconds };
+        let metres = (speed - 0.5 * slowing * moving_s) * moving_s;
+        let curvature = self.car.yaw_rate / speed.max(AT_REST_M_S);
+        let course = Pose { heading: self.car.velocity.to_angle(), ..self.car.pose };
+        let position = course.advanced(metres, curvature).position;
+        let heading = self.car.pose.heading + metres * curvature;
+        Rectangle::new(Pose { position, heading }, self.car.size)
     }
 
     /// How far apart its centre and ours are when the bodies touch, along and across a direction
