@@ -44,11 +44,14 @@ const DOUBTED_SHARE: f32 = 0.5;
 const HOLDS_LANE_S: f32 = 0.4;
 const TO_LANE_SHARE: f32 = 0.6;
 /// A car may make for the racing line, and be half way there after this time.
-const TURNS_IN_S: f32 = 1.414;
-/// The set takes in these shares of that move: at an apex where the car has not been seen yet,
-/// and elsewhere for each metre of its error.
-const TO_APEX_SHARE: f32 = 0.7;
+const TURNS_IN_S: f32 = 1.2;
+/// The set takes in all of that move at an apex where the car has not been seen yet, and elsewhere
+/// this share for each metre of its error.
 const TO_LINE_SHARE: f32 = 0.5;
+/// Of a slow car's move it takes in less, since the brakes can still answer that: these shares
+/// between these speeds.
+const HEEDED_SHARES: [f32; 2] = [0.6, 1.0];
+const HEEDED_M_S: [f32; 2] = [17.0, 32.0];
 
 /// How one car drives.
 #[derive(Clone, Debug)]
@@ -234,13 +237,14 @@ impl<'a> Forecaster<'a> {
         let station = &racing_line.stations[self.mark.index];
         let is_inside = station.offset * station.point.curvature > 0.0;
         let suspicion = if is_inside && model.trail.at(self.mark).is_none() {
-            TO_APEX_SHARE
+            1.0
         } else {
             TO_LINE_SHARE * model.error.min(1.0)
         };
         let still_off_line = self.off_line / (1.0 + (self.time / TURNS_IN_S).powi(2));
         let on_its_way = offset_of(racing_line, self.mark) + still_off_line;
-        self.routine * suspicion * (on_its_way - self.offset)
+        let heeded = lerp(HEEDED_SHARES, ramp(self.neighbour.speed(), HEEDED_M_S));
+        self.routine * suspicion * heeded * (on_its_way - self.offset)
     }
 
     /// Moves on by one step from the present `prediction`.

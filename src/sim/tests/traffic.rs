@@ -195,6 +195,51 @@ fn it_slows_for_a_car_that_spins_beside_its_path_but_not_for_one_that_drives_the
 }
 
 #[test]
+fn it_slows_for_a_car_that_has_just_stopped_across_the_road() {
+    let spun = Ghost { heading: FRAC_PI_2, ..driving(150.0, 5.5, 0.0) };
+    let mut race = scene(&usual(), 60.0, &[spun]);
+    race.run_until_level();
+    assert!(race.speed() < 40.0, "{}", race.speed());
+}
+
+#[test]
+fn it_gets_out_of_the_way_of_a_car_that_reverses_at_it() {
+    for reversing in [2.0, 4.0] {
+        let mut race = scene(&usual(), 0.0, &[0.0, -3.6, 3.6].map(|it| driving(10.0, it, 0.0)));
+        race.run_for(0.5);
+        race.ghost().velocity.x = -reversing;
+        // That takes it right through the place where ours stood.
+        race.run_for(f64::from(10.0 / reversing));
+        assert!(race.least_gap() > 0.0, "{} at {reversing} m/s", race.least_gap());
+    }
+}
+
+#[test]
+fn once_it_is_too_late_to_stay_behind_a_car_that_turns_in_it_goes_on() {
+    const BRAKING: f32 = 14.0;
+    const CLOSING: f32 = 14.0;
+    let briefing = usual();
+    let size = fixtures::driver(&briefing).spec().size;
+    for (ahead, from) in [(8.0, -1.0), (10.0, -3.0), (12.0, -1.0), (14.0, -3.0)] {
+        // That car brakes as hard as ours can. At a steady speed ours is past after this time, with
+        // 0.3 m left between the two.
+        let to_gain = ahead + size.x;
+        let seconds = ((CLOSING * CLOSING + 2.0 * BRAKING * to_gain).sqrt() - CLOSING) / BRAKING;
+        let velocity = Vec2::new(50.0 - CLOSING, (4.0 - from - size.y - 0.3) / seconds);
+        let turning_in = Ghost { velocity, acceleration: -BRAKING, ..driving(ahead, from, 0.0) };
+        let mut race = scene(&briefing, 50.0, &[turning_in]);
+        let place = briefing.track.place(START_M, 4.0);
+        race.entrants[0].vehicle.put(&briefing.track, place, 0.0, 50.0);
+        race.run_for(f64::from(seconds) + 0.5);
+        assert!(
+            race.speed() > 50.0 && race.least_gap() > 0.3,
+            "{} m/s from {ahead} m",
+            race.speed()
+        );
+    }
+}
+
+#[test]
 fn it_keeps_to_one_side_of_a_car_that_comes_the_wrong_way() {
     for offset in [-1.0, 0.0, 1.0] {
         let oncoming = Ghost { heading: PI, ..driving(400.0, offset, -30.0) };

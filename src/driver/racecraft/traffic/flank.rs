@@ -75,7 +75,7 @@ impl Flank {
         // All of these count away from the other car.
         let away = Side::of(wanted - planned);
         let grip = GRIP_SHARE * hardest_turn(ego, reference, away);
-        let by_edge = (away.sign() * wanted).min(towards_edge(ego, away));
+        let by_edge = (away.sign() * wanted).min(towards_edge(ego, reference, away));
         let by_grip = by_edge.min(grip - away.sign() * parallel);
         let more_than_planned = (by_grip - away.sign() * planned).max(0.0);
         let lacking = by_edge - by_grip.max(away.sign() * planned);
@@ -161,8 +161,8 @@ impl Bounds {
 
 /// The side of a car on which ours is, and the least acceleration to that side that keeps it clear.
 fn barrier(ego: &Ego, neighbour: &Neighbour) -> Option<(Side, f32)> {
-    /// A car that is turned further from the route has no flank to run beside.
-    const MOST_TURN_RAD: f32 = 0.5;
+    /// Over these angles from the route a car ceases to have a flank to run beside.
+    const ASKEW_RAD: [f32; 2] = [0.45, 0.7];
     let (line, frenet, car) = (&ego.way.route.line, ego.way.frenet, &neighbour.car);
     let (mark, lateral) = line.nearest(car.pose.position, car.distance);
     let curvature = line.point(mark).curvature;
@@ -175,7 +175,8 @@ fn barrier(ego: &Ego, neighbour: &Neighbour) -> Option<(Side, f32)> {
     let turned = wrap_angle(car.pose.heading - line.heading(mark));
     let own_turned = wrap_angle(ego.now.car.pose.heading - line.heading(ego.mark));
     let contact = neighbour.contact(ego.now.spec.size, car.pose.heading + own_turned - turned);
-    let its_flank = Vec2::from_angle(turned.clamp(-MOST_TURN_RAD, MOST_TURN_RAD));
+    let under_way = ramp(velocity.x, [0.0, LEAST_SPEED_M_S]);
+    let its_flank = Vec2::from_angle(turned * under_way * (1.0 - ramp(turned.abs(), ASKEW_RAD)));
     let apart = its_flank.perp_dot(Vec2::new(-ahead, ego.lateral - lateral));
     let gap = apart.abs() - contact.y;
 
@@ -191,12 +192,12 @@ fn barrier(ego: &Ego, neighbour: &Neighbour) -> Option<(Side, f32)> {
     let its_parallel = velocity.x * velocity.x * curvature / stretch(curvature, lateral);
     let its_own = side.sign() * (neighbour.acceleration.y - its_parallel);
     // The course of a slow car swings about, and says nothing of where it goes.
-    let its_own = its_own * ramp(velocity.x, [0.0, LEAST_SPEED_M_S]);
+    let its_own = its_own * under_way;
     Some((side, its_own + DAMPING_PER_S * closing + STIFFNESS_PER_S2 * (LEAST_GAP_M - gap)))
 }
 
 /// The most acceleration towards one side from which the car still stays within the brink.
-fn towards_edge(ego: &Ego, side: Side) -> f32 {
+fn towards_edge(ego: &Ego, reference: &Reference, side: Side) -> f32 {
     /// The brink counts where the car is now, and where it will be after this time.
     const PREVIEW_S: f32 = 0.4;
     let (line, frenet) = (&ego.way.route.line, ego.way.frenet);
@@ -205,7 +206,23 @@ fn towards_edge(ego: &Ego, side: Side) -> f32 {
     let [edge, later_edge] = [ego.mark, later].map(|it| side.sign() * frenet.brink(it, side));
     let edge_drift = (later_edge - edge) / PREVIEW_S;
     let room = edge - side.sign() * ego.lateral;
-    STIFFNESS_PER_S2 * room - DAMPING_PER_S * (drift - edge_drift)
+    let by_steering = STIFFNESS_PER_S2 / DAMPING_PER_S * room;
+    let by_grip = (2.0 * spare_grip(ego, reference, side.opposite()) * room.max(0.0)).sqrt();
+    DAMPING_PER_S * (by_steering.min(by_grip) - (drift - edge_drift))
+}
+
+/// The acceleration to one side that is left beside what the road's own bend is about to take. On the
+/// outside of a turn that is little, so a drift towards the edge takes much room to end.
+fn spare_grip(ego: &Ego, reference: &Reference, side: Side) -> f32 {
+    const PREVIEW_S: f32 = 0.6;
+    /// Slowing frees this share of the grip.
+    const LEAST_SHARE: f32 = 0.1;
+    let now = ego.now;
+    let soon = now.track.place(now.car.distance + PREVIEW_S * ego.speed, 0.0);
+    let curvature = now.track.segment(soon).curvature;
+    let bend = ego.speed * ego.speed * curvature / stretch(curvature, now.place.offset);
+    let grip = hardest_turn(ego, reference, side);
+    (grip - side.sign() * bend).max(LEAST_SHARE * grip)
 }
 
 /// Of a path that keeps the car's distance from the route.

@@ -91,7 +91,8 @@ impl FrenetFrame {
                 let on_good_ground = furthest(track, line, &plan.corridor, index, side);
                 let on_verge = furthest(track, line, &with_verges, index, side);
                 // At the outside of a turn, wheels on the verge would not hold the car.
-                edge.brink = lerp([on_verge, on_good_ground], outside);
+                let brink = lerp([on_verge, on_good_ground], outside).abs().min(on_verge.abs());
+                edge.brink = side.sign() * brink.max(edge.lateral.abs());
             }
         }
         frenet
@@ -214,18 +215,19 @@ fn crest(line: &Line, levels: &[f32], station: usize) -> f32 {
     crest
 }
 
-/// The racing line's corridor, widened to let the outer wheels onto the verge where no wall is near.
+/// The racing line's corridor, widened to let the outer wheels onto the verge. A car that swerves
+/// overshoots, so beside a wall it is narrower.
 fn with_verges(track: &Track, plan: &Plan) -> Corridor {
     /// The car's centre stays this far inside the road's edge, and its side this far from a wall.
     const INSIDE_M: f32 = 0.2;
-    const WALL_MARGIN_M: f32 = 0.6;
+    const WALL_MARGIN_M: f32 = 1.2;
     let mut corridor = plan.corridor.clone();
     for gate in &mut corridor.gates {
         for side in Side::BOTH {
             let by_edge = track.segment(gate.place).half_width() - INSIDE_M;
             let to_wall = track.open_width(gate.place, side) - 0.5 * plan.envelope.spec.size.y;
             let limit = &mut gate.limits[side as usize];
-            *limit = side.sign() * (side.sign() * *limit).max(by_edge.min(to_wall - WALL_MARGIN_M));
+            *limit = side.sign() * (side.sign() * *limit).max(by_edge).min(to_wall - WALL_MARGIN_M);
         }
     }
     corridor

@@ -4,7 +4,7 @@
 
 use super::horizon::Ego;
 use crate::driver::limits::{Limit, SpeedLimit};
-use crate::driver::world::{Neighbour, World};
+use crate::driver::world::{Neighbour, STANDING_M_S, World};
 
 /// It passes trouble no faster than it can shed the difference in speed within this time: for a car
 /// that is out of control, and for a jam, where some car is sure to pull out.
@@ -49,7 +49,9 @@ pub fn limit(ego: &Ego, world: &World) -> Option<SpeedLimit> {
 }
 
 fn is_out_of_control(ego: &Ego, neighbour: &Neighbour) -> bool {
-    if neighbour.excursion.share < OUT_OF_CONTROL {
+    // A car that has just come to rest across the road is about to set off in any direction.
+    let has_spun = neighbour.speed() < STANDING_M_S && neighbour.may_reverse(ego.now);
+    if neighbour.excursion.share < OUT_OF_CONTROL && !has_spun {
         return false;
     }
     let widest = half_width(ego, neighbour) + CLEAR_OF_THE_ROAD_M;

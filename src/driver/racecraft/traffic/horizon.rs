@@ -49,6 +49,8 @@ pub struct Trace {
     pub laterals: [f32; NODES],
     pub points: [PathPoint; NODES],
     pub speed_limits: [f32; NODES],
+    /// The most side acceleration beyond the route's own, in m/s².
+    pub hardest_swerve: f32,
     /// The sum of the decelerations that the car can reach at the nodes before each.
     braking_sums: [f32; NODES],
 }
@@ -165,6 +167,7 @@ impl<'a> Horizon<'a> {
             laterals: [0.0; NODES],
             points: [PathPoint::default(); NODES],
             speed_limits: [0.0; NODES],
+            hardest_swerve: 0.0,
             braking_sums: [0.0; NODES],
         };
         let mut next_limit = f32::INFINITY;
@@ -186,6 +189,8 @@ impl<'a> Horizon<'a> {
             trace.laterals[node] = offset.lateral;
             trace.points[node] = point;
             trace.speed_limits[node] = limit;
+            let swerve = offset.bend.abs() * limit.min(self.ego.speed).powi(2);
+            trace.hardest_swerve = trace.hardest_swerve.max(swerve);
             next_limit = limit;
         }
         self.sum_braking(&mut trace);

@@ -30,6 +30,8 @@ mod price {
     pub const OFF_ROAD: f32 = 1.0;
     /// Coming too fast for the path, by the square of each per cent.
     pub const TOO_FAST: f32 = 0.2;
+    /// A swerve, by the square of the share of the grip that it takes beyond a gentle one.
+    pub const SWERVE: f32 = 1.5;
     /// Not keeping to the side that the rules of racing call for.
     pub const MANNERS: f32 = 1.5;
     /// Being still behind a car at the end, and lacking all of the usual speed then.
@@ -50,6 +52,8 @@ const STEEPEST_SLOPE: f32 = 0.55;
 /// less than this way out.
 const WORRYING_RISK: f32 = 0.1;
 const LEAST_WAY_OUT_M: f32 = 0.7;
+/// The steps that it takes to drop behind a car, which is about two seconds.
+const SOON_STEPS: usize = 8;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Verdict {
@@ -78,11 +82,44 @@ impl Horizon<'_> {
         {
             verdict = yielding;
         }
+        if verdict.risk > WORRYING_RISK
+            && let Some(going_on) = self.going_on(trace, &run, others, &clearances, &blocked)
+            && going_on.cost < verdict.cost
+        {
+            verdict = going_on;
+        }
         verdict.cost += self.cost_of_shape(trace);
         if let Some(keep) = keep {
             verdict.cost += price::MANNERS * keep.breach(self, trace);
         }
         verdict
+    }
+
+    /// The verdict if it goes on past a car that it is too late to wait for. Braking would only
+    /// leave ours beside that car for longer.
+    fn going_on(
+        &self,
+        trace: &Trace,
+        waiting: &Run,
+        others: &[Forecast],
+        clearances: &PerCar<Clearances>,
+        blocked: &PerCar<StepSet>,
+    ) -> Option<Verdict> {
+        let is_too_late = |car: usize| {
+            let other = &others[car];
+            let is_level = |step| waiting.lead_of(other, step) < other.length + ABREAST_MARGIN_M;
+            let is_in_next_lane = clearances[car][0].room > 0.0;
+            is_in_next_lane
+                && self.ego.speed > other.present().speed
+                && (0..SOON_STEPS).any(is_level)
+        };
+        waiting.limit?;
+        let mut heeded = *blocked;
+        for car in (0..others.len()).filter(|&car| is_too_late(car)) {
+            heeded[car] = StepSet::default();
+        }
+        (heeded != *blocked)
+            .then(|| self.weigh(&self.run(trace, others, &heeded), others, clearances))
     }
 
     /// The verdict if it drops behind the car alongside that is likeliest to leave it no room.
@@ -93,8 +130,6 @@ impl Horizon<'_> {
         clearances: &PerCar<Clearances>,
         blocked: &PerCar<StepSet>,
     ) -> Option<Verdict> {
-        /// The steps that it takes to drop behind, which is about two seconds.
-        const SOON_STEPS: usize = 8;
         let least_way_out = |car: usize| {
             clearances[car][..SOON_STEPS].iter().map(|it| it.way_out).fold(f32::INFINITY, f32::min)
         };
@@ -187,6 +222,8 @@ impl Horizon<'_> {
         /// A path may take this share of the lock, or this multiple of the route's own curvature.
         const LOCK_SHARE: f32 = 0.9;
         const ROUTE_MULTIPLE: f32 = 1.1;
+        /// A swerve that takes less of the grip cannot unsettle the car.
+        const GENTLE_SHARE: f32 = 0.5;
         let by_lock = LOCK_SHARE * self.ego.now.spec.tightest_curvature();
         let mut faults = 0.0;
         for (node, section) in self.sections.iter().enumerate().take(NODES) {
@@ -199,6 +236,9 @@ impl Horizon<'_> {
             faults += (off_road + undrivable) * (1.0 + off_road);
         }
         let per_cent_too_fast = 100.0 * (self.ego.speed / trace.speed_limits[0] - 1.0).max(0.0);
-        price::OFF_ROAD * faults + price::TOO_FAST * per_cent_too_fast.powi(2)
+        let harshness = (trace.hardest_swerve / self.ego.braking - GENTLE_SHARE).max(0.0);
+        price::OFF_ROAD * faults
+            + price::TOO_FAST * per_cent_too_fast.powi(2)
+            + price::SWERVE * harshness.powi(2)
     }
 }
