@@ -183,7 +183,10 @@ impl Escape {
             self.current = None;
         }
         if self.is_waiting {
-            return Roll::stand(roll.direction, roll.curvature).controls(around, control);
+            let ready = Roll::stand(roll.direction, roll.curvature).controls(around, control);
+            // Keeping the revs up burns more fuel than racing does.
+            let throttle = if self.give_way.is_ending() { ready.throttle } else { 0.0 };
+            return Controls { throttle, ..ready };
         }
         let controls =
             if is_pushing { roll.pushed(around, control) } else { roll.controls(around, control) };

@@ -23,6 +23,8 @@ const STEP_S: f32 = 0.4;
 const WITH_THE_FLOW: f32 = 0.5;
 /// The share of its grip with which it follows the road off its path.
 const CORNERING_SHARE: f32 = 0.8;
+/// It waits this much longer than it must: a neighbour that stands may only be changing gear.
+const LINGERING_S: f32 = 0.8;
 /// After this long a wait, in seconds, it takes a gap of half the length.
 const IMPATIENCE: f32 = 10.0;
 
@@ -85,7 +87,6 @@ fn band_of(around: &Surroundings, axle: Pose) -> Band {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct GiveWay {
     waited: f32,
-    /// It waits a little longer than it must: a neighbour that stands may only be changing gear.
     lingers_for: f32,
 }
 
@@ -97,13 +98,17 @@ impl GiveWay {
         roll: &Roll,
         control: &Control,
     ) -> bool {
-        const LINGERING_S: f32 = 0.8;
         let dt = around.now.view.dt;
         let has_cause = (self.waited < 2.0 * IMPATIENCE && has_moving_neighbour(around, world))
             || meets_traffic(around, world, roll, control, self.waited);
         self.lingers_for = if has_cause { LINGERING_S } else { self.lingers_for - dt };
         self.waited += if has_cause { dt } else { 0.0 };
         self.lingers_for > 0.0
+    }
+
+    /// Whether the way has come clear, so that the wait is about to end.
+    pub fn is_ending(&self) -> bool {
+        self.lingers_for < LINGERING_S
     }
 }
 

@@ -15,8 +15,8 @@ const BRAKING_SHARE: f32 = 0.85;
 /// A slower car goes where its gear and its wheels take it, and is checked for this far.
 const ROLLING_M_S: f32 = 0.5;
 const LEAST_RUN_M: f32 = 0.1;
-/// The way to a stop is checked at this many places.
-const PLACES: u32 = 4;
+/// The way to a stop is checked at this many times.
+const TIMES: u32 = 4;
 
 /// The same controls, but on the brakes if the car has to stop now to keep clear of another.
 pub fn check_manoeuvre(
@@ -52,9 +52,11 @@ fn must_stop(now: &Situation, world: &World, controls: &Controls, braking: f32) 
         if other.gap.abs() > 2.0 * reach || other.car.pose.position.distance(here.centre) > reach {
             return false;
         }
-        (1..=PLACES).any(|place| {
-            let share = place as f32 / PLACES as f32;
-            let ours = now.spec.body(car.pose.advanced(way * share * run, curvature));
+        (1..=TIMES).any(|time| {
+            let share = time as f32 / TIMES as f32;
+            // A braking car covers most of its way early.
+            let covered = share * (2.0 - share) * run;
+            let ours = now.spec.body(car.pose.advanced(way * covered, curvature));
             let centre = other.car.pose.position + share * stopping_s * other.car.velocity;
             let its = Rectangle { centre, ..other.body() };
             let gap = ours.gap_to(&its);

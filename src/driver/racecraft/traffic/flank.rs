@@ -15,7 +15,7 @@ use super::horizon::Ego;
 use super::nearby::Forecast;
 use crate::driver::envelope::PathPoint;
 use crate::driver::limits::{Limit, SpeedLimit};
-use crate::driver::world::{Neighbour, World};
+use crate::driver::world::{Neighbour, STANDING_M_S, World};
 use crate::driver::{Control, Reference};
 use crate::geometry::{Side, ramp, stretch, wrap_angle};
 
@@ -70,7 +70,7 @@ impl Flank {
         let squared_speed = ego.speed * ego.speed;
         let parallel = parallel_curvature(ego) * squared_speed;
         let planned = (reference.point.curvature + correction) * squared_speed - parallel;
-        let wanted = Bounds::among(ego, world).nearest(planned);
+        let wanted = Bounds::among(ego, world, planned).nearest(planned);
 
         // All of these count away from the other car.
         let away = Side::of(wanted - planned);
@@ -140,13 +140,17 @@ pub fn reserve(ego: &Ego, other: &Forecast, on_path: SpeedLimit) -> Option<Speed
 }
 
 impl Bounds {
-    fn among(ego: &Ego, world: &World) -> Bounds {
+    fn among(ego: &Ego, world: &World, planned: f32) -> Bounds {
         let mut bounds = Bounds { least: f32::NEG_INFINITY, most: f32::INFINITY };
         for neighbour in world.neighbours().iter().filter(|it| it.gap.abs() < NEAR_M) {
-            match barrier(ego, neighbour) {
-                Some((Side::Left, away)) => bounds.least = bounds.least.max(away),
-                Some((Side::Right, away)) => bounds.most = bounds.most.min(-away),
-                None => {}
+            let Some((side, mut away)) = barrier(ego, neighbour) else { continue };
+            // The path goes round a car that stands. It only stops a swerve that would come too near.
+            if neighbour.speed() < STANDING_M_S {
+                away = away.min(side.sign() * planned);
+            }
+            match side {
+                Side::Left => bounds.least = bounds.least.max(away),
+                Side::Right => bounds.most = bounds.most.min(-away),
             }
         }
         bounds
