@@ -15,9 +15,9 @@ const SLOWEST_LAP: f32 = 6.0;
 /// But it takes no more than this share of the time after which the game takes a car out.
 const SHARE_OF_LONGEST_LAP: f32 = 0.92;
 /// A driver's braking and traction are the car's, times its share of the grip to these powers: for
-/// the weakest and for the strongest character.
-const BRAKING_POWERS: [f32; 2] = [1.7, 0.6];
-const TRACTION_POWERS: [f32; 2] = [0.7, 0.0];
+/// the weakest and for the strongest character. With higher ones, a slow driver is seldom flat out.
+const BRAKING_POWERS: [f32; 2] = [1.1, 0.1];
+const TRACTION_POWERS: [f32; 2] = [0.4, -0.2];
 /// A part of the lap takes about this long, and a lap has at least this many.
 const PART_SECONDS: f32 = 3.0;
 const FEWEST_PARTS: usize = 8;
