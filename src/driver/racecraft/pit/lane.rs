@@ -4,7 +4,7 @@
 use super::fold::unfold;
 use crate::driver::envelope::Envelope;
 use crate::driver::plan::{Correction, Corridor, Line, Plan, Route, quickest_offsets};
-use crate::driver::racecraft::traffic::{FrenetFrame, Way};
+use crate::driver::racecraft::traffic::{FrenetFrame, Way, speed_below_a_jump};
 use crate::driver::{Briefing, Situation};
 use crate::geometry::{Pose, lerp, ramp};
 use crate::track::{Pits, Place, Track};
@@ -91,7 +91,10 @@ impl PitLane {
             let is_entering = is_between(track, distance, pits.entry, pits.start);
             let doubt = if is_entering { 1.0 } else { ramp(apart, [0.1, 1.0]) };
             let mut corrections = Correction::new(learnt.grip * lerp([1.0, self.grip], doubt));
-            corrections.speed_cap = learnt.speed_cap;
+            // A landing that is clean on the racing lap may not be from another line or speed.
+            let (crest, usual) = (self.frenet.crest(index), racing.profile.expected[index]);
+            corrections.speed_cap =
+                learnt.speed_cap.min(speed_below_a_jump(envelope, crest, usual));
             if is_between(track, distance, pits.start - SLOW_EARLY, pits.end + OVERLAP) {
                 corrections.speed_cap = corrections.speed_cap.min(limit);
             }

@@ -5,6 +5,7 @@
 use super::horizon::Ego;
 use super::path::Path;
 use crate::car::GRAVITY;
+use crate::driver::envelope::Envelope;
 use crate::driver::limits::{Limit, SpeedLimit};
 use crate::driver::world::World;
 use crate::geometry::ramp;
@@ -28,7 +29,8 @@ pub fn limit(ego: &Ego, world: &World, path: Option<&Path>) -> Option<SpeedLimit
         return None;
     }
     let (route, frenet) = (ego.way.route, ego.way.frenet);
-    let (held, driven) = (held_by_downforce(ego), path.map_or(0.0, |path| ego.driven(path)));
+    let (held, driven) =
+        (held_by_downforce(ego.now.envelope, ego.speed), path.map_or(0.0, |path| ego.driven(path)));
     let mut least: Option<SpeedLimit> = None;
     let (mut index, mut metres) = (ego.mark.index, 0.0);
     while metres < preview {
@@ -60,13 +62,18 @@ pub fn size(crest: f32, speed: f32) -> f32 {
     ramp(speed / take_off_speed(crest), JUMPING)
 }
 
+/// The highest speed at which a crest is no jump, for a car that comes at about `speed`.
+pub fn speed_below_a_jump(envelope: &Envelope, crest: f32, speed: f32) -> f32 {
+    JUMPING[0] * take_off_speed(crest - held_by_downforce(envelope, speed))
+}
+
 fn take_off_speed(crest: f32) -> f32 {
     (GRAVITY / crest.max(f32::EPSILON)).sqrt()
 }
 
 /// The crest that the downforce alone would follow.
-fn held_by_downforce(ego: &Ego) -> f32 {
-    let (envelope, speed) = (ego.now.envelope, ego.speed.max(1.0));
+fn held_by_downforce(envelope: &Envelope, speed: f32) -> f32 {
+    let speed = speed.max(1.0);
     let pressed_down: f32 = envelope.axle_loads(speed, 0.0).iter().sum();
     (pressed_down / envelope.mass - GRAVITY) / (speed * speed)
 }

@@ -29,6 +29,7 @@ pub use course::Course;
 use flank::Flank;
 pub use frenet::{FrenetFrame, Way};
 use horizon::Ego;
+pub use jumps::speed_below_a_jump;
 use nearby::Nearby;
 use path::Path;
 use planner::Planner;
