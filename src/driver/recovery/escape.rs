@@ -26,6 +26,8 @@ const SAME_HEADING: f32 = 0.15;
 const MOST_IN_A_ROW: usize = 4;
 /// With this acceleration to spare, in m/s², a car moves off at once.
 const BRISK: f32 = 3.0;
+/// In the pits it manoeuvres no faster than this, from which it can stop within the lane's width.
+const AMONG_BOXES_M_S: f32 = 8.0;
 /// Only after this long in one mishap may it rock against another car.
 const LAST_RESORT_S: f64 = 30.0;
 /// Older tries and snags are forgotten.
@@ -112,7 +114,7 @@ impl Escape {
             Step::Roll(mut roll) => {
                 if reference.is_for_pits && roll.direction == Direction::Forward {
                     // A way out may end at speed, but not faster than the file that it joins.
-                    roll.speed = roll.speed.min(reference.speed.max(CRAWL));
+                    roll.speed = roll.speed.min(reference.speed.clamp(CRAWL, AMONG_BOXES_M_S));
                 }
                 Some(self.apply(roll, false, around, world, control))
             }
@@ -181,6 +183,11 @@ impl Escape {
             && self.give_way.must_wait(around, world, &roll, control);
         if self.shove.feel(around, self.is_waiting || (heeds_traffic && roll.speed == 0.0)) {
             self.current = None;
+        }
+        if self.is_waiting && now.car.velocity.length() > CRAWL {
+            // On locked wheels it would slide off its way, into a wall or out of the pit lane.
+            let stop_in = Roll::horizon(around, control);
+            return Roll { speed: 0.0, stop_in, ..roll }.controls(around, control);
         }
         if self.is_waiting {
             let ready = Roll::stand(roll.direction, roll.curvature).controls(around, control);
