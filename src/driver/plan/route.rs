@@ -67,7 +67,8 @@ impl Route {
         let reach = (2.0 * LOOK_AHEAD * speed).max(LEAST_REACH);
         let soon = self.squared_limit(self.line.advance(mark, reach));
         let on_limit = (soon - limit * limit) / (2.0 * reach);
-        if on_limit >= 0.0 || speed >= limit {
+        let is_below_a_fall = on_limit < 0.0 && speed < limit;
+        if !is_below_a_fall {
             return on_limit;
         }
         let mut needed = (soon - speed * speed) / (2.0 * reach);
@@ -89,6 +90,7 @@ impl Route {
 
 #[cfg(test)]
 mod tests {
+    use super::*;
     use crate::driver::skid_pad::{STRAIGHT, SkidPad};
 
     /// Of a car on a straight whose speed is capped at 50 m/s for a few metres: its lowest speed
@@ -109,6 +111,13 @@ mod tests {
             brake = brake.max(car.control.answered().brake);
         }
         (slowest, brake)
+    }
+
+    #[test]
+    fn a_car_whose_speed_is_no_number_still_gets_an_answer() {
+        let pad = SkidPad::new(STRAIGHT, "car1-trb1");
+        let car = CarState { velocity: glam::Vec2::NAN, ..pad.car_at(0.0).car };
+        assert!((pad.route.reference(&car).speed - pad.limit()).abs() < 1.0);
     }
 
     #[test]
