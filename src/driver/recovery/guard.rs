@@ -49,12 +49,8 @@ pub fn steer_clear(
 ) -> Option<Threat> {
     let speed = around.now.car.velocity.length();
     let astray = wrap_angle(course(around) - reference.heading);
-    // The room that it takes to end a drift falls with the load on the tyres.
-    let envelope = around.now.envelope;
-    let [load, weight] = [speed, 0.0].map(|it| envelope.axle_loads(it, 0.0).iter().sum::<f32>());
-    let most_drift = MOST_DRIFT * (load / weight).max(1.0).sqrt();
     let strays_to = Some(Side::of(astray)).filter(|side| {
-        speed * astray.abs() >= most_drift
+        speed * astray.abs() >= most_drift(around, speed)
             || side.sign() * reference.cross_track_error >= MOST_PATH_ERROR
     });
     let touch_on = |side| Some((side, feel(around, control, Direction::Forward, side)?));
@@ -76,6 +72,16 @@ pub fn steer_clear(
     let wanted = turning_speed.max(speed - braking).max(super::detect::CRAWL);
     reference.obey(SpeedLimit::steady(Limit::Recovery, wanted));
     Some(Threat { side, parallel: touch.parallel, is_pressing: touch.radius < feeler.radius })
+}
+
+/// The room that it takes to end a drift falls with the load on the tyres. A fast car with wings is
+/// kicked sideways by bumps, and a needless swerve would spin it.
+fn most_drift(around: &Surroundings, speed: f32) -> f32 {
+    /// Up to this share of the weight, downforce is not counted on.
+    const SLIGHT_DOWNFORCE: f32 = 0.5;
+    let load_at = |speed: f32| around.now.envelope.axle_loads(speed, 0.0).iter().sum::<f32>();
+    let load_share = load_at(speed) / load_at(0.0) - SLIGHT_DOWNFORCE;
+    MOST_DRIFT * load_share.max(1.0).sqrt()
 }
 
 /// The first wall in the fan that the feeler touches, on one side of the car's motion.
