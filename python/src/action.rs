@@ -4,6 +4,9 @@ use unstuck::Controls;
 
 /// Below this many m/s a car counts as standing, and one pedal drives it either way.
 const STANDING: f32 = 0.3;
+/// Above this many it still creeps, and this much of the pedal holds it.
+const CREEPING: f32 = 0.04;
+const HOLDING_PEDAL: f32 = 0.2;
 
 /// Steering, throttle, brake, gear and clutch; or steering and one pedal.
 pub type Action = [f32; 5];
@@ -34,6 +37,8 @@ impl Pedals {
             Pedals::Two => return [steer, throttle, brake, gear as f32, clutch],
             Pedals::One if brake <= throttle.abs() => throttle,
             Pedals::One if speed.abs() > STANDING => -brake.copysign(speed),
+            // There is no brake now, so the engine has to stop a car that creeps down a slope.
+            Pedals::One if speed.abs() > CREEPING => -HOLDING_PEDAL.copysign(speed),
             Pedals::One => 0.0,
         };
         [steer, pedal, 0.0, 0.0, 0.0]
