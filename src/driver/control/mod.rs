@@ -40,8 +40,8 @@ pub struct Control {
     resistance: ResistanceObserver,
     /// The throttle that is added to get the car moving.
     boost: f32,
-    /// Whether a manoeuvre is stopping a car that rolled the wrong way.
-    is_rolling_back: bool,
+    /// The speed of a car that a manoeuvre is stopping since it rolls the wrong way, in m/s.
+    rolling_back: Option<f32>,
     answered: Controls,
     /// The curvature that the steering last asked for beyond its path's.
     pub feedback: f32,
@@ -116,9 +116,8 @@ impl Control {
             now.envelope.mass * GRAVITY * now.track.ground(now.place).surface.rolling_resistance;
         let force = loss
             + now.envelope.mass * now.briefing.tuning.control.speed_gain * (speed.abs() - along);
-        // On a slope, a car that set off before it had stopped would spin its wheels at once.
-        self.is_rolling_back = along < -if self.is_rolling_back { AT_REST } else { STANDING };
-        let is_stopping = speed == 0.0 || self.is_rolling_back;
+        let is_rolling_back = self.must_stop_first(-along, now.view.dt);
+        let is_stopping = speed == 0.0 || is_rolling_back;
         let is_braking = is_stopping || force < 0.0;
         let in_gear = if is_braking { 0 } else { gear };
         let Pedals { throttle, brake, wheel_brakes } = if is_stopping {
@@ -136,6 +135,18 @@ impl Control {
         let controls =
             Controls { steer, throttle, brake, wheel_brakes, clutch, gear, ..Controls::default() };
         if is_braking { ready_to_launch(now, controls) } else { controls }
+    }
+
+    /// On a slope, a car that set off before it had stopped would spin its wheels at once. But a
+    /// braked car may creep for ever, so it waits only while the brakes still slow it.
+    fn must_stop_first(&mut self, wrong_way_speed: f32, dt: f32) -> bool {
+        const LEAST_SLOWING_M_S2: f32 = 0.1;
+        let has_slowed = |before: f32| before - wrong_way_speed > LEAST_SLOWING_M_S2 * dt;
+        let is_coming_to_rest =
+            wrong_way_speed > AT_REST && self.rolling_back.is_some_and(has_slowed);
+        let must_stop = wrong_way_speed > STANDING || is_coming_to_rest;
+        self.rolling_back = must_stop.then_some(wrong_way_speed);
+        must_stop
     }
 
     /// Turns the front wheels to a multiple of their best slip, positive to the left, and brakes with a

@@ -153,3 +153,18 @@ fn traction_control_brings_a_tyre_back_from_beyond_its_peak() {
     let by_grip = 0.4 * pad.envelope.spec.wheels[2].tyre.compound.mu * 0.5 * GRAVITY;
     assert!(speed(&car) > 0.8 * by_grip * car.seconds, "{} m/s", speed(&car));
 }
+
+#[test]
+fn a_car_that_rolls_the_wrong_way_is_stopped_first_unless_it_only_creeps_on_its_brakes() {
+    for pad in both_games(STRAIGHT) {
+        let mut car = pad.car_at(0.0);
+        let mut brakes_at = |forward_speed: f32| {
+            let mut view = car.view(Standing::default());
+            view.car.velocity = Vec2::X * forward_speed;
+            car.control.manoeuvre(&pad.situation(&view), 0.0, -2.0).brake > 0.0
+        };
+        // In Speed Dreams a braked Cavallo creeps at 0.07 m/s on the apron of tennessee.
+        let speeds = [2.0, 0.5, 0.2, 0.07, 0.07, 0.07];
+        assert_eq!(speeds.map(&mut brakes_at), [true, true, true, true, false, false]);
+    }
+}
