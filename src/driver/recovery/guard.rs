@@ -77,10 +77,8 @@ pub fn steer_clear(
 /// The room that it takes to end a drift falls with the load on the tyres. A fast car with wings is
 /// kicked sideways by bumps, and a needless swerve would spin it.
 fn most_drift(around: &Surroundings, speed: f32) -> f32 {
-    /// Up to this share of the weight, downforce is not counted on.
-    const SLIGHT_DOWNFORCE: f32 = 0.5;
     let load_at = |speed: f32| around.now.envelope.axle_loads(speed, 0.0).iter().sum::<f32>();
-    let load_share = load_at(speed) / load_at(0.0) - SLIGHT_DOWNFORCE;
+    let load_share = load_at(speed) / load_at(0.0);
     MOST_DRIFT * load_share.max(1.0).sqrt()
 }
 

@@ -28,7 +28,9 @@ const TACTICS: [Tactic; 6] = [
 ];
 /// A swerve is for a car that heads for the wall at more than this speed, in m/s, and this angle.
 const FAST: f32 = 8.0;
-const STEEP: f32 = 0.15;
+const LEAST_APPROACH: f32 = 0.02;
+/// The time that it takes to stop the car's turning, in seconds.
+const UNWINDING: f32 = 0.15;
 /// In metres.
 const ENOUGH_ROOM: f32 = 1.2;
 /// What a metre of room is worth: in points of damage, and in radians of slide beyond what is harmless.
@@ -61,7 +63,7 @@ impl Swerve {
     ) -> Option<Controls> {
         if !threat.is_pressing
             || around.now.car.velocity.x < FAST
-            || approach(around.now.car, threat) < STEEP
+            || approach(around.now.car, threat) < LEAST_APPROACH
         {
             return None;
         }
@@ -82,6 +84,10 @@ fn approach(car: &CarState, threat: Threat) -> f32 {
 
 fn steer(now: &Situation, threat: Threat, tactic: usize, control: &mut Control) -> Controls {
     let Tactic { slip, braking } = TACTICS[tactic];
+    // To turn on beyond the wall's direction would only swing the tail into it.
+    let heading = now.car.pose.heading + UNWINDING * now.car.yaw_rate;
+    let has_turned = threat.side.sign() * wrap_angle(heading - threat.parallel) < 0.0;
+    let slip = if has_turned { 0.0 } else { slip };
     control.swerve(now, -threat.side.sign() * slip, braking)
 }
 
