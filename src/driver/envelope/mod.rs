@@ -15,7 +15,7 @@ mod tests;
 
 use std::sync::Arc;
 
-pub use operating_point::OperatingPoint;
+pub use operating_point::{OperatingPoint, STEEP_BANK};
 
 use crate::car::{Aero, Curve, Drive, GRAVITY, Spec};
 

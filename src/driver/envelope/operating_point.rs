@@ -12,7 +12,7 @@ const PITCH_SHARE: f32 = 0.7;
 /// Once the load has moved, the tyres brake with about this share of what they had to spare before.
 const BRAKING_SHARE: f32 = 0.9;
 /// A turn that is banked by more, as a slope, needs speed to hold the car up.
-const STEEP_BANK: f32 = 0.4;
+pub const STEEP_BANK: f32 = 0.4;
 
 /// What one axle has to give at a point, and what the turn takes of that.
 #[derive(Clone, Copy, Debug)]

@@ -7,6 +7,7 @@ use super::detect::CRAWL;
 use super::lane::{Lane, WALL_PROBE_SPACING, is_behind_pit_wall, is_below_bank};
 use super::leg::{PIT_LIMIT_SHARE, Roll};
 use super::surroundings::SLOW;
+use crate::driver::envelope::STEEP_BANK;
 use crate::driver::limits::{Limit, SpeedLimit};
 use crate::driver::world::{Neighbour, World};
 use crate::driver::{Control, Reference, Situation};
@@ -202,8 +203,6 @@ pub fn lead_back(
 /// A slow car creeps sideways down a steep bank. If it steered against that, its nose would swing up
 /// and it would roll back. So it heads a little down the slope until it rolls. Returns whether it does.
 fn move_off_down_bank(now: &Situation, reference: &mut Reference, control: &Control) -> bool {
-    /// As a slope.
-    const STEEP_BANK: f32 = 0.4;
     /// Up to this speed, it aims this far down.
     const ROLLING_M_S: f32 = 3.0;
     const DOWN_M: f32 = 2.5;
