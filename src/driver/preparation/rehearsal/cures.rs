@@ -145,11 +145,8 @@ fn candidate<'a>(lap: &Lap<'a, '_>, case: &Case, cure: Cure, dose: f32) -> Candi
 
 /// A cure for a tow takes away only the speed that the tow adds. The profile is that of free air.
 fn spare_free_air(old: &Route, new: &mut Route) {
-    /// With a light tank, a car is quicker than its profile by up to this factor.
-    const LIGHT: f32 = 1.01;
     let stations = old.profile.corrections.iter().zip(&old.profile.expected);
     for (cured, (before, &expected)) in new.profile.corrections.iter_mut().zip(stations) {
-        let free_air = LIGHT * expected;
-        cured.speed_cap = cured.speed_cap.max(free_air.min(before.speed_cap));
+        cured.speed_cap = cured.speed_cap.max(expected.min(before.speed_cap));
     }
 }
