@@ -75,6 +75,13 @@ impl SpeedLimit {
         SpeedLimit { name, speed, acceleration: -deceleration }
     }
 
+    /// A share of this limit, all along the road.
+    #[must_use]
+    pub fn scaled(self, name: Limit, share: f32) -> SpeedLimit {
+        let acceleration = share * share * self.acceleration;
+        SpeedLimit { name, speed: share * self.speed, acceleration }
+    }
+
     /// The speed that the pedals aim for.
     pub fn aim(self) -> f32 {
         self.speed + PEDAL_RESPONSE_S * self.acceleration

@@ -40,6 +40,8 @@ pub const CHECKED_AFTER_S: f32 = 1.0;
 const DOUBTED_M_S: [f32; 2] = [0.0, 8.0];
 /// The set takes in this share of a car's error. The rest is met by giving room when it comes.
 const DOUBTED_SHARE: f32 = 0.5;
+/// The error of the games' own robots.
+const USUAL_ERROR_M: f32 = 0.7;
 /// A car that holds its lane ends its drift within this time. The set reaches this share of the way there.
 const HOLDS_LANE_S: f32 = 0.4;
 const TO_LANE_SHARE: f32 = 0.6;
@@ -67,7 +69,12 @@ pub struct OpponentModel {
 impl Default for OpponentModel {
     /// Like the games' own robots.
     fn default() -> OpponentModel {
-        OpponentModel { trail: Trail::default(), pace: 0.8, swing: Swing::default(), error: 0.7 }
+        OpponentModel {
+            trail: Trail::default(),
+            pace: 0.8,
+            swing: Swing::default(),
+            error: USUAL_ERROR_M,
+        }
     }
 }
 
@@ -187,6 +194,11 @@ impl<'a> Forecaster<'a> {
         self.guide.model.error * ramp(self.neighbour.speed(), DOUBTED_M_S)
     }
 
+    /// From 0 for a car that does just as it is forecast, to 1 for one that is no steadier than usual.
+    pub fn unsteadiness(&self) -> f32 {
+        (self.guide.model.error / USUAL_ERROR_M).min(1.0)
+    }
+
     /// The set of places at the present step.
     fn prediction(&self) -> Prediction {
         let error = self.guide.model.error * ramp(self.speed.abs(), DOUBTED_M_S);
@@ -228,7 +240,10 @@ impl<'a> Forecaster<'a> {
         let drifting_s = HOLDS_LANE_S * self.time / (HOLDS_LANE_S + self.time);
         let widest = (self.edge + KERB_M).max(car.offset.abs());
         let lane = (car.offset + velocity.y * drifting_s).clamp(-widest, widest);
-        self.routine * (lane - self.offset)
+        // A steady car that has been seen here will do what it did then.
+        let is_known = self.guide.model.trail.at(self.mark).is_some();
+        let suspicion = if is_known { self.unsteadiness() } else { 1.0 };
+        self.routine * suspicion * (lane - self.offset)
     }
 
     /// How far to the left of its likeliest offset a move towards the racing line could take it.

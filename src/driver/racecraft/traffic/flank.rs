@@ -116,7 +116,7 @@ fn is_in_front(world: &World) -> bool {
 /// On the inside of another car, ours keeps grip in hand. At its limit it could not tighten its turn
 /// if the pass took longer than planned. `on_path` is the speed that its path allows.
 pub fn reserve(ego: &Ego, other: &Forecast, on_path: SpeedLimit) -> Option<SpeedLimit> {
-    /// The speed falls by this share, which frees twice that share of the grip.
+    /// Beside an unsteady car the speed falls by this share, which frees twice that share of the grip.
     const RESERVE_SHARE: f32 = 0.06;
     /// It comes to do so between these times before the two are abreast.
     const NOTICE_S: [f32; 2] = [1.8, 1.0];
@@ -130,13 +130,8 @@ pub fn reserve(ego: &Ego, other: &Forecast, on_path: SpeedLimit) -> Option<Speed
     }
     let closing = (ego.speed - seen.speed).max(f32::EPSILON);
     let until_abreast = (seen.ahead - other.length) / closing;
-    let share = 1.0 - RESERVE_SHARE * ramp(until_abreast, NOTICE_S);
-    let acceleration = share * share * on_path.acceleration;
-    (share < 1.0).then_some(SpeedLimit {
-        name: Limit::Traffic,
-        speed: share * on_path.speed,
-        acceleration,
-    })
+    let share = 1.0 - RESERVE_SHARE * other.unsteadiness * ramp(until_abreast, NOTICE_S);
+    (share < 1.0).then(|| on_path.scaled(Limit::Traffic, share))
 }
 
 impl Bounds {

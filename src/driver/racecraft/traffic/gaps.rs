@@ -27,6 +27,8 @@ const STIFFENING_IN_THE_AIR: f32 = 30.0;
 const LEAST_SHAPING_M_S: f32 = 8.0;
 /// For each second until it gets there, it pulls out this much sooner.
 const EARLY_M_S: f32 = 1.0;
+/// It stays in a car's tow for as long as it would gain less than this on it.
+const LEAST_GAIN_M: f32 = 1.0;
 
 /// What all the paths of one plan have in common.
 pub struct Shaper<'a> {
@@ -146,8 +148,11 @@ impl Shaper<'_> {
         let (before, after) = (passage.entry.lead_of(other), passage.exit.lead_of(other));
         let cut_in = other.length + CUT_IN_M + ABREAST_MARGIN_M;
         let passed_by = cut_in + berth.slack_m_s * time;
+        let mut pull_out = other.length + self.horizon.gap(other, step) + EARLY_M_S * time;
+        if other.is_ahead() {
+            pull_out = pull_out.min(other.present().ahead - LEAST_GAIN_M);
+        }
         // The lane of an oncoming car is left at once, wherever the two will meet.
-        let pull_out = other.length + self.horizon.gap(other, step) + EARLY_M_S * time;
         let is_reached = other.is_oncoming || before.min(after) < pull_out;
         is_reached && before.max(after) > -passed_by
     }

@@ -3,8 +3,10 @@
 //! can still answer.
 
 use super::horizon::Ego;
+use super::nearby::Forecast;
 use crate::driver::limits::{Limit, SpeedLimit};
 use crate::driver::world::{Neighbour, STANDING_M_S, World};
+use crate::geometry::ramp;
 
 /// It passes trouble no faster than it can shed the difference in speed within this time: for a car
 /// that is out of control, and for a jam, where some car is sure to pull out.
@@ -46,6 +48,22 @@ pub fn limit(ego: &Ego, world: &World) -> Option<SpeedLimit> {
     };
     let near = cars.iter().take_while(|car| car.gap < in_reach);
     near.enumerate().filter_map(limit_at).reduce(SpeedLimit::least)
+}
+
+/// A car that stands on the road or comes the wrong way is passed with grip in hand, since at the
+/// limit ours could neither tighten its turn nor brake. `on_path` is the speed that its path allows.
+pub fn grip_in_hand(ego: &Ego, other: &Forecast, on_path: SpeedLimit) -> Option<SpeedLimit> {
+    /// The speed falls by this share, between these times before the two meet.
+    const SPARED_SHARE: f32 = 0.12;
+    const NOTICE_S: [f32; 2] = [3.5, 2.0];
+    let seen = other.present();
+    let is_obstacle = other.is_ahead() && seen.speed < STANDING_M_S;
+    if !is_obstacle || on_path.name == Limit::Pit {
+        return None;
+    }
+    let until_meeting = seen.ahead / (ego.speed - seen.speed).max(f32::EPSILON);
+    let share = 1.0 - SPARED_SHARE * ramp(until_meeting, NOTICE_S);
+    (share < 1.0).then(|| on_path.scaled(Limit::Hazard, share))
 }
 
 fn is_out_of_control(ego: &Ego, neighbour: &Neighbour) -> bool {

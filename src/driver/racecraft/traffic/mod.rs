@@ -157,12 +157,12 @@ impl Traffic {
             reference.obey(limit);
         }
         for other in &self.nearby.forecasts {
-            if let Some(limit) = flank::reserve(ego, other, on_path) {
-                reference.obey(limit);
-            }
-            if let Some(limit) = manners::letting_by(ego, other) {
-                reference.obey(limit);
-            }
+            let limits = [
+                flank::reserve(ego, other, on_path),
+                hazard::grip_in_hand(ego, other, on_path),
+                manners::letting_by(ego, other),
+            ];
+            limits.into_iter().flatten().for_each(|limit| reference.obey(limit));
         }
         let for_jumps = jumps::limit(ego, world, self.planner.path.as_ref());
         for limit in [hazard::limit(ego, world), for_jumps].into_iter().flatten() {

@@ -26,6 +26,8 @@ pub struct Forecast {
     pub width: f32,
     /// How far to the side it has lately been from its forecast after a second.
     pub error: f32,
+    /// From 0 for a car that does just as it is forecast, to 1.
+    pub unsteadiness: f32,
     pub has_right_of_way: bool,
     /// Whether it races us for a place.
     pub is_rival: bool,
@@ -95,6 +97,7 @@ impl Forecast {
         let (now, line, frenet) = (ego.now, &ego.way.route.line, ego.way.frenet);
         let forecaster = world.forecast(now, neighbour, line, ego.step_s());
         let (mark, error) = (forecaster.mark(), forecaster.error());
+        let unsteadiness = forecaster.unsteadiness();
         let ahead = frenet.gap(ego.along, frenet.along(line, mark));
         let mut steps = [Prediction::default(); STEPS];
         for (step, prediction) in steps.iter_mut().zip(forecaster) {
@@ -120,6 +123,7 @@ impl Forecast {
             length,
             width,
             error,
+            unsteadiness,
             has_right_of_way: neighbour.has_right_of_way,
             is_rival: neighbour.is_rival(now),
             is_oncoming: neighbour.is_oncoming(),
