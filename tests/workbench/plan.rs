@@ -34,6 +34,8 @@ fn assert_keeps_its_word(race: &str) -> f64 {
     let again = best_lap(&folder, &format!("{race} --params p.xml"));
 
     let file = |name: &str| folder.path().join(name);
+    self::plan(&folder, &format!("{race} --params p.xml --out again.xml"));
+    assert_eq!(read(&file("again.xml")), read(&file("p.xml")), "the setup is not read back");
     assert!(read(&file("p.html")).starts_with("<!DOCTYPE html>"));
     assert!(read(&file("p.svg")).starts_with("<svg"));
     assert!(std::fs::read(file("p.png")).unwrap().starts_with(b"\x89PNG"));
