@@ -19,6 +19,8 @@ const POOR_GROUND: f32 = 0.75;
 const KICK: f32 = 0.6;
 /// A kerb that kicks this hard spins the car too often to be worth any time.
 const SPINNING_KICK: f32 = 1.2;
+/// So does a bump in the road, above the speed at which a spin ends in a wall.
+const CRASHING_M_S: f32 = 35.0;
 /// With a wheel this many metres from the road's edge, or beyond it, the kerb is to blame for a kick.
 const BY_THE_EDGE: f32 = 0.1;
 /// A flight or a kick can be a near miss, but the car is lost only by what follows.
@@ -86,10 +88,7 @@ impl Observation {
         };
         seen.consider_path(now, tyres);
         seen.consider_limits(now);
-        if is_by_the_edge(now) {
-            let severity = (tyres.kick / SPINNING_KICK).min(MOST_OF_A_JOLT);
-            seen.consider(Cause::Edge(Side::of(now.place.offset)), severity);
-        }
+        seen.consider_kick(now, tyres);
         seen.warning = if is_upset_by_edge(now, tyres, mark) {
             Some(Cause::Edge(Side::of(now.place.offset)))
         } else {
@@ -127,6 +126,16 @@ impl Observation {
         let speed_limit = &now.route.profile.speed_limit;
         let allowed = speed_limit[line.previous(self.mark.index)].max(speed_limit[self.mark.index]);
         self.consider(Cause::TooFast, (self.speed / allowed - 1.0) / MOST_OVERSPEED);
+    }
+
+    /// Whether a kick spins the car is a matter of luck, so the kick itself counts.
+    fn consider_kick(&mut self, now: &Situation, tyres: &Tyres) {
+        let severity = (tyres.kick / SPINNING_KICK).min(MOST_OF_A_JOLT);
+        if is_by_the_edge(now) {
+            self.consider(Cause::Edge(Side::of(now.place.offset)), severity);
+        } else if self.speed > CRASHING_M_S {
+            self.consider(Cause::Sliding, severity);
+        }
     }
 
     /// How much of the line's margin to walls and to the corner-cutting limit is used up.
