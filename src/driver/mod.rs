@@ -24,7 +24,7 @@ mod safety;
 mod safety_driver;
 mod situation;
 #[cfg(test)]
-mod skid_pad;
+pub mod skid_pad;
 mod state;
 mod tuning;
 mod world;

@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3};
 use super::least_squares::{OneFactor, TwoFactors};
 use super::*;
 use crate::driver::plan::Mark;
-use crate::driver::skid_pad::{SkidPad, WIDTH, ring};
+use crate::driver::skid_pad::{STRAIGHT, SkidPad, WIDTH, ring};
 use crate::geometry::Side;
 use crate::race::Standing;
 
@@ -68,6 +68,21 @@ fn a_wall_is_a_near_miss_on_its_own_side() {
         assert_eq!((seen.cause, seen.is_near_miss()), (Cause::Edge(side), true));
         assert!(!observe(&pad, side.sign() * (touching - 0.6), 0.0).is_near_miss());
     }
+}
+
+#[test]
+fn a_kick_in_the_middle_of_the_road_is_a_near_miss_only_at_speed() {
+    let pad = SkidPad::new(STRAIGHT, "car1-trb1");
+    let is_near_miss = |speed: f32, kick: f32| {
+        let mut car = pad.car_at(speed);
+        pad.hold(&mut car, speed, 0.5);
+        let mut view = car.view(Standing::default());
+        view.car.yaw_rate += kick;
+        car.control.observe(&pad.situation(&view));
+        Observation::new(&pad.situation(&view), &car.control, 0.0).is_near_miss()
+    };
+    assert!(is_near_miss(50.0, 1.5));
+    assert!(!is_near_miss(50.0, 0.5) && !is_near_miss(25.0, 1.5));
 }
 
 #[test]

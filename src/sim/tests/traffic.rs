@@ -7,6 +7,7 @@ use glam::Vec2;
 
 use super::*;
 use crate::driver::Tuning;
+use crate::driver::skid_pad::ring;
 use crate::race::EventKind;
 use crate::sim::trials::{Ghost, Haunted};
 
@@ -200,6 +201,22 @@ fn it_slows_for_a_car_that_has_just_stopped_across_the_road() {
     let mut race = scene(&usual(), 60.0, &[spun]);
     race.run_until_level();
     assert!(race.speed() < 40.0, "{}", race.speed());
+}
+
+#[test]
+fn it_passes_a_car_that_stands_in_a_turn_with_grip_in_hand() {
+    let briefing = fixtures::briefing(&ring(60.0, 1.0), fixtures::car("car1-trb1"), 3);
+    let mut race = Haunted::race(&briefing, &fixtures::driver(&briefing));
+    race.run_to(20.0);
+    let (limit, place) = (race.speed(), race.entrants[0].vehicle.place());
+    let well_outside = driving(briefing.track.distance(place) + 180.0, place.offset - 15.0, 0.0);
+    race.entrants[0].pilot.ghosts.push(well_outside);
+    while race.to_ghost().x > 10.0 && race.time() < 30.0 {
+        race.tick();
+    }
+    // A turn takes grip by the square of the speed. An eighth or more is left to steer and brake with.
+    let grip_used = (race.speed() / limit).powi(2);
+    assert!((0.6..0.88).contains(&grip_used), "{grip_used}");
 }
 
 #[test]
