@@ -295,19 +295,27 @@ def pacing(bench: Bench) -> str:
 
 
 def field(bench: Bench) -> str:
-    size = f"--races {bench.count(6)} {bench.tracks(FEW_TRACKS)}"
-    output = bench.run(f"bench field --game torcs {size}")
-    *heats, _ = rows_of(output)
-    passes = [int(heat[2]) for heat in heats]
-    summary = r"(\d+) different winners\. Of (\d+) cars, (\d+) touched .* and (\d+) did not"
-    winners, cars, touched, stranded = map(int, find(summary, output))
-    rows = [
-        ("Passes in a race: mean; fewest", f"{statistics.mean(passes):.1f}; {min(passes)}"),
-        ("Different winners", f"{winners} in {len(heats)} races"),
-        ("Touched a car or a wall", rate(touched, cars)),
-        ("Did not finish", rate(stranded, cars)),
+    def column(game: str) -> list[str]:
+        output = bench.run(f"bench field --game {game} --races {bench.count(20)}")
+        *heats, _ = rows_of(output)
+        passes = [int(heat[2]) for heat in heats]
+        summary = r"(\d+) different winners\. Of (\d+) cars, (\d+) touched .* and (\d+) did not"
+        winners, cars, touched, stranded = map(int, find(summary, output))
+        return [
+            f"{statistics.mean(passes):.1f}; {min(passes)}",
+            f"{winners} in {len(heats)} races",
+            rate(touched, cars),
+            rate(stranded, cars),
+        ]
+
+    names = [
+        "Passes in a race: mean; fewest",
+        "Different winners",
+        "Touched a car or a wall",
+        "Did not finish",
     ]
-    return table(["Figure", "Result"], rows)
+    rows = zip(names, column("speed-dreams"), column("torcs"), strict=True)
+    return table(["Figure", "Speed Dreams", "TORCS"], rows)
 
 
 def speed(bench: Bench) -> str:
