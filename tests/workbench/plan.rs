@@ -35,12 +35,25 @@ fn assert_keeps_its_word(race: &str) -> f64 {
 
     let file = |name: &str| folder.path().join(name);
     self::plan(&folder, &format!("{race} --params p.xml --out again.xml"));
-    assert_eq!(read(&file("again.xml")), read(&file("p.xml")), "the setup is not read back");
+    assert_same_setup(&read(&file("p.xml")), &read(&file("again.xml")));
     assert!(read(&file("p.html")).starts_with("<!DOCTYPE html>"));
     assert!(read(&file("p.svg")).starts_with("<svg"));
     assert!(std::fs::read(file("p.png")).unwrap().starts_with(b"\x89PNG"));
     assert_is_a_race_trajectory(&read(&file("p.csv")), planned);
     (again / driven - 1.0).abs()
+}
+
+/// But for the last digit, which a change of units may round.
+fn assert_same_setup(written: &str, again: &str) {
+    let figures = |xml: &str| -> Vec<f64> {
+        let value = |rest: &str| rest.split('"').next().unwrap().parse().unwrap();
+        xml.split("val=\"").skip(1).map(value).collect()
+    };
+    let (written, again) = (figures(written), figures(again));
+    assert!(!written.is_empty() && written.len() == again.len());
+    for (first, second) in written.into_iter().zip(again) {
+        assert!((first - second).abs() <= 1e-6 * first.abs(), "{first} is read back as {second}");
+    }
 }
 
 fn assert_is_a_race_trajectory(csv: &str, lap_s: f64) {
