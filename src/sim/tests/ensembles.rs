@@ -4,7 +4,6 @@
 use super::odds::{fewest_successes, median, most_events};
 use super::*;
 use crate::geometry::lerp;
-use crate::race::EventKind;
 use crate::sim::trials::{Crowd, CrowdOutcome, Field, Tally, meet_obstacles};
 
 /// A quick track, an oval, a narrow one and a street.
@@ -89,54 +88,38 @@ fn from_behind_two_cars_that_are_four_per_cent_slower_it_mostly_wins() {
 }
 
 /// The median seconds that a quick and a slow car lose in two laps, against driving alone, when the
-/// quick one comes up from behind.
-fn time_lost(is_lapping: bool, team: Option<u32>, kind: EventKind) -> [f64; 2] {
-    let mut briefing = usual("aalborg");
-    briefing.event.kind = kind;
-    let seats = [seat(&briefing), seat_at_pace(&briefing, 0.85)];
+/// quick one comes up from behind. Runs on one track share the luck of its plan, so it takes several.
+fn time_lost(is_lapping: bool, team: Option<u32>) -> [f64; 2] {
     // Just past the line a car has nearly a lap to make up on one that is just before it.
     let starts = if is_lapping { [-60.0, 60.0] } else { [-140.0, -20.0] };
-    let two_laps = |cars: &[usize], seed: u64| -> Vec<f64> {
-        let starts: Vec<_> = cars.iter().map(|&car| (&seats[car], starts[car])).collect();
-        let mut race = jittered(&briefing, &starts, seed);
-        race.entrants.iter_mut().for_each(|entrant| entrant.team = team);
-        race.run_until(400.0, |race| race.entrants.iter().all(|it| it.timing.laps.len() >= 2));
-        race.entrants
-            .iter()
-            .map(|it| it.timing.laps[0].seconds + it.timing.laps[1].seconds)
-            .collect()
-    };
-    let together: Vec<_> = (0..5).map(|seed| two_laps(&[0, 1], seed)).collect();
-    [0, 1].map(|car| median(together.iter().map(|it| it[car])) - two_laps(&[car], 0)[0])
+    let mut lost = Vec::new();
+    for briefing in ["aalborg", "g-track-1", "street-1"].map(usual) {
+        let seats = [seat(&briefing), seat_at_pace(&briefing, 0.85)];
+        let two_laps = |cars: &[usize], seed: u64| -> Vec<f64> {
+            let starts: Vec<_> = cars.iter().map(|&car| (&seats[car], starts[car])).collect();
+            let mut race = jittered(&briefing, &starts, seed);
+            race.entrants.iter_mut().for_each(|entrant| entrant.team = team);
+            race.run_until(400.0, |race| race.entrants.iter().all(|it| it.timing.laps.len() >= 2));
+            let laps = race.entrants.iter().map(|it| &it.timing.laps);
+            laps.map(|laps| laps[0].seconds + laps[1].seconds).collect()
+        };
+        let alone = [0, 1].map(|car| two_laps(&[car], 0)[0]);
+        for seed in 0..3 {
+            let together = two_laps(&[0, 1], seed);
+            lost.push([0, 1].map(|car| together[car] - alone[car]));
+        }
+    }
+    [0, 1].map(|car| median(lost.iter().map(|it| it[car])))
 }
 
 #[test]
 fn a_car_that_is_let_by_loses_less_than_a_pass_costs() {
     // The bar for a pass that has to be fought for.
     const PASS_S: f64 = 2.5;
-    let lapping = time_lost(true, None, EventKind::Race);
+    let lapping = time_lost(true, None);
     assert!(lapping[0] < PASS_S && lapping[1] < 3.0, "{lapping:?}");
-    let team_mate = time_lost(false, Some(0), EventKind::Race);
+    let team_mate = time_lost(false, Some(0));
     assert!(team_mate[0] < PASS_S, "{team_mate:?}");
-}
-
-#[test]
-fn it_keeps_the_lead_from_a_team_mate_that_is_no_quicker() {
-    let briefing = usual("aalborg");
-    let (leader, mate) = (seat(&briefing), seat_at_pace(&briefing, 0.98));
-    let lead_after_a_lift = |seed: u64| {
-        let mut race = jittered(&briefing, &[(&leader, -20.0), (&mate, -80.0)], seed);
-        race.entrants.iter_mut().for_each(|entrant| entrant.team = Some(0));
-        // The leader is held up, so that its team-mate comes up from well behind.
-        race.run_to(15.0);
-        let lifted = Controls { throttle: 0.0, ..race.entrants[0].controls };
-        race.entrants[0].pilot.overruled = Some(lifted);
-        race.run_to(15.8);
-        race.entrants[0].pilot.overruled = None;
-        race.run_to(70.0);
-        f64::from(race.raced(0) - race.raced(1))
-    };
-    assert!(median((0..5).map(lead_after_a_lift)) > 0.0);
 }
 
 #[test]

@@ -299,6 +299,12 @@ fn it_makes_way_for_a_car_that_laps_it_and_in_qualifying_but_not_for_a_rival() {
     assert!(moved_aside(&qualifying, rival) > 0.5, "{}", moved_aside(&qualifying, rival));
 }
 
+#[test]
+fn it_does_not_make_way_for_a_team_mate_that_has_caught_up_but_corners_no_faster() {
+    let mate = Ghost { is_team_mate: true, ..Ghost::default() };
+    assert!(moved_aside(&usual(), mate) < 0.1, "{}", moved_aside(&usual(), mate));
+}
+
 /// How far ours is towards the inside, 30 m before the first corner of a track. A car keeps 12 m
 /// behind, and always seems about to close.
 fn inside_under_attack(defend_within: f32, is_team_mate: bool, kind: EventKind) -> f32 {
