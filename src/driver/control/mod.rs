@@ -24,6 +24,9 @@ use crate::car::{Controls, GRAVITY};
 const START_REVS: f32 = 0.7;
 /// Below this speed, in m/s, the car counts as standing.
 const STANDING: f32 = 0.3;
+/// A stop ends on the full brakes from this speed, in m/s. A metered pedal would leave the car
+/// creeping, against a slope or an idling engine.
+const LAST_OF_A_STOP: f32 = 1.0;
 /// Below this one it has stopped.
 const AT_REST: f32 = 0.05;
 /// Integral action: the throttle that a car which is held gains in a second.
@@ -98,8 +101,8 @@ impl Control {
         if now.view.time < 0.0 {
             return ready_to_launch(now, Controls { steer, gear, ..Controls::PARKED });
         }
-        if reference.speed < STANDING && now.car.velocity.x < STANDING {
-            return Controls { steer, gear, ..Controls::PARKED };
+        if reference.speed < STANDING && now.car.velocity.x < LAST_OF_A_STOP {
+            return Controls { steer, gear, wheel_brakes: locked_wheels(now), ..Controls::PARKED };
         }
         let Pedals { throttle, brake, wheel_brakes } =
             pedals::press(now, &self.tyres, gear, demand);
@@ -121,9 +124,7 @@ impl Control {
         let is_braking = is_stopping || force < 0.0;
         let in_gear = if is_braking { 0 } else { gear };
         let Pedals { throttle, brake, wheel_brakes } = if is_stopping {
-            // With the pedal alone, Speed Dreams' ABS can leave a car rolling at a walk for ever.
-            let wheel_brakes = now.spec.features.wheel_brakes.then_some([1.0; 4]);
-            Pedals { throttle: 0.0, brake: 1.0, wheel_brakes }
+            Pedals { throttle: 0.0, brake: 1.0, wheel_brakes: locked_wheels(now) }
         } else {
             pedals::press(now, &self.tyres, in_gear, Demand { force, resistance: loss })
         };
@@ -160,6 +161,12 @@ impl Control {
             pedals::press(now, &self.tyres, gear, Demand { force, resistance: 0.0 });
         Controls { steer, throttle, brake, wheel_brakes, clutch, gear, ..Controls::default() }
     }
+}
+
+/// Each wheel's own brake, full on. With the pedal alone, Speed Dreams' ABS can leave a car rolling
+/// at a walk for ever.
+pub fn locked_wheels(now: &Situation) -> Option<[f32; 4]> {
+    now.spec.features.wheel_brakes.then_some([1.0; 4])
 }
 
 /// Keeps the engine's revs up behind an open clutch.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::steering;
-use crate::car::{Conditions, GRAVITY, Level};
+use crate::car::{Conditions, Controls, GRAVITY, Level};
 use crate::driver::Briefing;
 use crate::driver::rollout::Rollout;
 use crate::driver::skid_pad::{STRAIGHT, SkidPad, ring};
@@ -166,5 +166,27 @@ fn a_car_that_rolls_the_wrong_way_is_stopped_first_unless_it_only_creeps_on_its_
         // In Speed Dreams a braked Cavallo creeps at 0.07 m/s on the apron of tennessee.
         let speeds = [2.0, 0.5, 0.2, 0.07, 0.07, 0.07];
         assert_eq!(speeds.map(&mut brakes_at), [true, true, true, true, false, false]);
+    }
+}
+
+#[test]
+fn a_car_that_is_to_stop_on_a_descent_does_not_creep_on() {
+    /// The road falls by 12 % there.
+    const DESCENT_M: f32 = 330.0;
+    let track = fixtures::odd_track("hilly");
+    for pad in both_games(STRAIGHT) {
+        let pad = SkidPad::of(Briefing { track: Arc::clone(&track), ..pad.briefing });
+        let mut car = pad.car_at(0.0);
+        car.vehicle.put(&track, track.place(DESCENT_M, 0.0), 0.0, 3.0);
+        car.read_instruments(&track);
+        pad.hold(&mut car, 0.0, 3.0);
+        // In Speed Dreams even locked wheels creep, so those are the measure.
+        let mut locked = car.clone();
+        let wheel_brakes = pad.envelope.spec.features.wheel_brakes.then_some([1.0; 4]);
+        pad.hold(&mut car, 0.0, 10.0);
+        while locked.seconds < car.seconds {
+            locked.advance(&track, Controls { wheel_brakes, ..Controls::PARKED });
+        }
+        assert!(car.driven < locked.driven + 0.1, "{} m for {}", car.driven, locked.driven);
     }
 }

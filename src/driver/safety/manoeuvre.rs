@@ -2,7 +2,7 @@
 
 use crate::car::Controls;
 use crate::driver::Situation;
-use crate::driver::control::Tyres;
+use crate::driver::control::{Tyres, locked_wheels};
 use crate::driver::envelope::PathPoint;
 use crate::driver::world::World;
 use crate::geometry::Rectangle;
@@ -32,8 +32,13 @@ pub fn check_manoeuvre(
     if !must_stop(now, world, &controls, now.straight_braking(&ground, 0.0)) {
         return controls;
     }
-    let wheel_brakes = now.spec.features.wheel_brakes.then_some([1.0; 4]);
-    Controls { throttle: 0.0, brake: 1.0, clutch: 1.0, wheel_brakes, ..controls }
+    Controls {
+        throttle: 0.0,
+        brake: 1.0,
+        clutch: 1.0,
+        wheel_brakes: locked_wheels(now),
+        ..controls
+    }
 }
 
 fn must_stop(now: &Situation, world: &World, controls: &Controls, braking: f32) -> bool {
