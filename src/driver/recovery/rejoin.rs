@@ -29,6 +29,9 @@ const LINGERING_S: f32 = 0.8;
 /// After this long a wait, in seconds, it takes a gap of half the length.
 const IMPATIENCE: f32 = 10.0;
 
+/// The speeds of a car that is making its way among others.
+const MANOEUVRING_M_S: std::ops::Range<f32> = 0.5..12.0;
+
 /// A band along the road: its least and greatest offset.
 type Band = [f32; 2];
 
@@ -36,8 +39,12 @@ fn overlap(a: Band, b: Band) -> bool {
     a[0] < b[1] && b[0] < a[1]
 }
 
-/// The bands in which cars will pass within `seconds`.
-fn traffic<'a>(now: &'a Situation, world: &'a World, seconds: f32) -> impl Iterator<Item = Band> {
+/// The cars that will pass within `seconds`, each with its band.
+fn traffic<'a>(
+    now: &'a Situation,
+    world: &'a World,
+    seconds: f32,
+) -> impl Iterator<Item = (&'a Neighbour, Band)> {
     let is_walled_in = is_behind_pit_wall(now.track, now.place);
     let is_on_our_side = move |other: &&Neighbour| {
         let place = now.track.place(other.car.distance, other.car.offset);
@@ -46,7 +53,7 @@ fn traffic<'a>(now: &'a Situation, world: &'a World, seconds: f32) -> impl Itera
     let coming = world.neighbours().iter().filter(|it| it.speed() > SLOW && it.gap < it.car.size.x);
     coming
         .filter(is_on_our_side)
-        .filter_map(move |other| band_in_passing(now, world, other, seconds))
+        .filter_map(move |other| Some((other, band_in_passing(now, world, other, seconds)?)))
 }
 
 /// The band that a car may sweep as it passes ours; none if it does not get here within `seconds`.
@@ -100,8 +107,13 @@ impl GiveWay {
         control: &Control,
     ) -> bool {
         let dt = around.now.view.dt;
-        let has_cause = (self.waited < 2.0 * IMPATIENCE && has_moving_neighbour(around, world))
-            || meets_traffic(around, world, roll, control, self.waited);
+        let braking = around.chassis.grip * control.tyres().friction;
+        let goes_first = |other: &Neighbour| {
+            roll.direction == Direction::Reverse || !is_next_in_line(other, braking)
+        };
+        let has_cause = (self.waited < 2.0 * IMPATIENCE
+            && has_moving_neighbour(around, world, goes_first))
+            || meets_traffic(around, world, goes_first, roll, control, self.waited);
         self.lingers_for = if has_cause { LINGERING_S } else { self.lingers_for - dt };
         self.waited += if has_cause { dt } else { 0.0 };
         self.lingers_for > 0.0
@@ -115,13 +127,16 @@ impl GiveWay {
 
 /// Of two cars that manoeuvre side by side, the one further down the road goes first. So does one
 /// that is too fast to be planned round.
-fn has_moving_neighbour(around: &Surroundings, world: &World) -> bool {
+fn has_moving_neighbour(
+    around: &Surroundings,
+    world: &World,
+    goes_first: impl Fn(&Neighbour) -> bool,
+) -> bool {
     const NEAR_M: f32 = 14.0;
-    const MANOEUVRING_M_S: std::ops::Range<f32> = 0.5..12.0;
     /// A car that has this share of its speed down the road is leaving.
     const LEAVING_SHARE: f32 = 0.9;
     let position = around.now.car.pose.position;
-    world.neighbours().iter().any(|other| {
+    world.neighbours().iter().filter(|it| goes_first(it)).any(|other| {
         let is_near =
             other.gap.abs() < 2.0 * NEAR_M && other.car.pose.position.distance(position) < NEAR_M;
         let (speed, is_ahead) = (other.speed(), other.gap > 0.0);
@@ -130,10 +145,19 @@ fn has_moving_neighbour(around: &Surroundings, world: &World) -> bool {
     })
 }
 
+/// A slow car that comes up behind has to wait for ours, if it can. Were it let go first, each car
+/// that moves up in a queue would stop the one at the head.
+fn is_next_in_line(other: &Neighbour, braking: f32) -> bool {
+    let (speed, free) = (other.speed(), -other.gap - other.car.size.x);
+    let can_stop = speed * speed < 2.0 * braking * free;
+    other.faces_down_the_road() && speed < MANOEUVRING_M_S.end && can_stop
+}
+
 /// Whether a manoeuvre would take the car into or across the way of traffic.
 fn meets_traffic(
     around: &Surroundings,
     world: &World,
+    goes_first: impl Fn(&Neighbour) -> bool,
     roll: &Roll,
     control: &Control,
     waited: f32,
@@ -145,7 +169,8 @@ fn meets_traffic(
     let reach = roll.direction.sign() * (Roll::horizon(around, control) + BEYOND).min(roll.stop_in);
     let is_with_the_flow =
         roll.direction == Direction::Forward && now.angle_to_road().abs() < WITH_THE_FLOW;
-    traffic(now, world, seconds).any(|band| {
+    let mut coming = traffic(now, world, seconds).filter(|(it, _)| goes_first(it));
+    coming.any(|(_, band)| {
         let is_in = |share: f32| {
             let axle =
                 around.axle.advanced(share * reach, around.chassis.steerable(roll.curvature));
@@ -265,6 +290,7 @@ fn beside_traffic(around: &Surroundings, world: &World, reference: &Reference) -
     let (offset, path) = (now.place.offset, now.place.offset - reference.cross_track_error);
     let way = [offset.min(path) - half_width, offset.max(path) + half_width];
     let edges = traffic(now, world, now.briefing.tuning.recovery.traffic_gap)
+        .map(|(_, band)| band)
         .filter(|&band| overlap(band, way));
     let stop_at = |band: Band| {
         if offset > path {

@@ -6,7 +6,8 @@ use glam::Vec2;
 
 use super::detect::{Detector, Trouble};
 use super::lane::Goal;
-use super::leg::Leg;
+use super::leg::{Leg, Roll};
+use super::rejoin::GiveWay;
 use super::search::{Field, Outcome, Search};
 use super::*;
 use crate::car::CarState;
@@ -145,6 +146,24 @@ fn standing_in_a_box_or_a_queue_is_no_trouble() {
     assert_eq!(first_trouble(&PITS, behind, &making_its_way, 0.0), None);
     ahead[0].is_in_pit = true;
     assert_eq!(first_trouble(&PITS, pose(50.0, 0.0, 0.0), &ahead, 30.0), None);
+}
+
+#[test]
+fn the_head_of_a_queue_waits_for_the_car_before_it_and_not_for_one_that_moves_up() {
+    let waits = |direction: Direction, x: f32, speed: f32| {
+        let other = [OtherCar { velocity: speed * Vec2::X, ..parked(pose(x, 2.5, 0.0)) }];
+        look(&PITS, pose(50.0, 0.0, 0.0), &other, |around, control| {
+            let mut world = World::default();
+            world.observe(around.now);
+            let roll = Roll { direction, curvature: 0.1, speed: 5.0, stop_in: 10.0 };
+            GiveWay::default().must_wait(around, &world, &roll, control)
+        })
+    };
+    assert!(waits(Direction::Forward, 57.0, 2.0));
+    assert!(!waits(Direction::Forward, 40.0, 5.0));
+    assert!(waits(Direction::Reverse, 40.0, 5.0));
+    // From 11 m/s a stop takes over 3 m, and this car has 1.5.
+    assert!(waits(Direction::Forward, 44.0, 11.0));
 }
 
 /// The plan, if there is one, and the ticks that it took.
