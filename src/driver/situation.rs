@@ -1,8 +1,8 @@
 //! One tick as the parts of the driver share it.
 
-use super::Briefing;
 use super::envelope::{Envelope, PathPoint};
 use super::plan::Route;
+use super::{Briefing, Reference};
 use crate::car::{CarState, GRAVITY, Spec};
 use crate::geometry::wrap_angle;
 use crate::race::View;
@@ -69,5 +69,14 @@ impl<'a> Situation<'a> {
         let from_start = track.ahead(pits.start, self.car.distance);
         let is_along = from_start <= track.ahead(pits.start, pits.end);
         (is_along && pits.side.sign() * self.place.offset > edge).then_some(pits)
+    }
+
+    /// Slows a car that is further outside its path than any rehearsal was allowed to be.
+    pub fn ease_if_wider_than_rehearsed(&self, reference: &mut Reference) {
+        let rehearsed = self.briefing.tuning.learning.most_miss;
+        if reference.cross_track_error.abs() > rehearsed {
+            let grip = self.straight_braking(&reference.point, self.car.velocity.x);
+            reference.ease_if_wide(self.car, grip, rehearsed);
+        }
     }
 }

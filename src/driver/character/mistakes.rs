@@ -16,7 +16,7 @@ use crate::geometry::{Side, lerp, ramp, wrap_angle};
 const COUNTED_OVER_S: f32 = 600.0;
 const UNDER_PRESSURE: f32 = 3.0;
 /// What one costs in the mean, and for how long after the corner the car is still short of speed.
-const COST_S: f32 = 0.6;
+const COST_S: f32 = 0.25;
 const TELLS_FOR_S: f64 = 5.0;
 /// A corner lasts this long on either side of its slowest point, and is entered this much faster.
 const HALF_CORNER_S: f32 = 2.2;
@@ -178,6 +178,9 @@ impl Corner {
 
     /// Swings the path out and back in. The car comes in too fast, and then has to slow more.
     fn run_wide(&self, now: &Situation, progress: f32, reference: &mut Reference) {
+        // It has been slowed for being wide of the racing line, which is not its path now.
+        let least_speed = reference.least_speed;
+        *reference = Reference { least_speed, ..now.route.reference(now.car) };
         let per_metre = PI / (self.stations as f32 * now.route.line.spacing);
         let (sine, cosine) = (2.0 * PI * progress).sin_cos();
         reference.cross_track_error -= self.run_off * swing(progress);
@@ -188,11 +191,12 @@ impl Corner {
         let in_hand = now.envelope.effort.sqrt().recip() - 1.0;
         let overspeed = (SPARE_SPEED_SHARE * in_hand).min(MOST_OVERSPEED);
         let factor = lerp([1.0 + overspeed, SCRUBBED_TO], ramp(progress, SCRUBBING));
-        if progress < SCRUBBING[1] && reference.limited_by == Limit::Corner {
+        if progress < SCRUBBING[1] {
             let station = now.route.line.mark(now.car.distance).index;
             let rehearsed_cap = now.route.profile.corrections[station].speed_cap;
             reference.speed = (factor * reference.speed).min(rehearsed_cap);
         }
+        now.ease_if_wider_than_rehearsed(reference);
     }
 }
 

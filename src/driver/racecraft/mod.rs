@@ -98,7 +98,7 @@ impl Racecraft {
                 |other: &Neighbour| pit_stop.is_none_or(|it| it.is_traffic(now, world, other));
             is_in_traffic =
                 self.traffic.steer(now, world, way, is_traffic, control, &mut reference);
-            ease_if_wider_than_rehearsed(now, &mut reference);
+            now.ease_if_wider_than_rehearsed(&mut reference);
         }
         let is_saving = self.save(now, &mut reference);
         self.mode = if reference.is_for_pits {
@@ -166,12 +166,4 @@ impl Racecraft {
 /// Through the pits if a stop is under way, or else along the racing route.
 fn way<'a>(now: &Situation<'a>, racing: &'a FrenetFrame, pit_stop: Option<&'a PitStop>) -> Way<'a> {
     pit_stop.map_or(Way { route: now.route, frenet: racing }, PitStop::way)
-}
-
-fn ease_if_wider_than_rehearsed(now: &Situation, reference: &mut Reference) {
-    let rehearsed = now.briefing.tuning.learning.most_miss;
-    if reference.cross_track_error.abs() > rehearsed {
-        let grip = now.straight_braking(&reference.point, now.car.velocity.x);
-        reference.ease_if_wide(now.car, grip, rehearsed);
-    }
 }

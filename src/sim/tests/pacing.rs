@@ -195,13 +195,15 @@ fn mistakes_take_it_wide_but_never_into_a_wall_and_leave_its_mean_pace() {
     let point =
         |race: &Race<Seat>| race.track.distance(race.entrants[0].vehicle.place()) as usize / 2;
     let mut usual = vec![0.0; stable.briefing.track.length() as usize / 2 + 1];
+    let mut usual_speeds = usual.clone();
     let mut exact = grid(&stable.briefing, [stable.seat(|it| it.driver.slower = 0.1)]);
     while !exact.is_over() {
         exact.tick();
         usual[point(&exact)] = exact.entrants[0].vehicle.place().offset;
+        usual_speeds[point(&exact)] = exact.entrants[0].vehicle.velocity().length();
     }
 
-    let (mut laps, mut widest) = (Vec::new(), 0f32);
+    let (mut laps, mut widest, mut slowest) = (Vec::new(), 0f32, 1f32);
     for seed in 0..8 {
         let erring = stable.seat(|it| {
             (it.driver.slower, it.character.mistakes) = (0.1, 15.0);
@@ -213,11 +215,14 @@ fn mistakes_take_it_wide_but_never_into_a_wall_and_leave_its_mean_pace() {
             race.tick();
             let entrant = &race.entrants[0];
             widest = widest.max((entrant.vehicle.place().offset - usual[point(&race)]).abs());
+            slowest = slowest.min(entrant.vehicle.velocity().length() / usual_speeds[point(&race)]);
             assert!(!entrant.pilot.driver.is_recovering() && !entrant.timing.touched_wall);
         }
         laps.extend((1..4).map(|index| lap(&race, 0, index)));
     }
     assert!(widest > 1.0, "{widest}");
+    // It scrubs off a tenth, and is then late on the throttle for a second, which may cost as much.
+    assert!(slowest > 0.8, "{slowest}");
     let pace = laps.iter().sum::<f64>() / laps.len() as f64 / stable.best_lap();
     assert!((pace - 1.1).abs() < 0.012, "{pace}");
 }

@@ -118,7 +118,7 @@ fn is_in_front(world: &World) -> bool {
 pub fn reserve(ego: &Ego, other: &Forecast, on_path: SpeedLimit) -> Option<SpeedLimit> {
     /// Beside an unsteady car the speed falls by this share, which frees twice that share of the grip.
     const RESERVE_SHARE: f32 = 0.06;
-    /// It comes to do so between these times before the two are abreast.
+    /// It begins at the first of these times before the two are abreast, and is done by the second.
     const NOTICE_S: [f32; 2] = [1.8, 1.0];
     /// The turn is judged this far on.
     const PREVIEW_S: f32 = 0.8;

@@ -53,7 +53,7 @@ pub fn limit(ego: &Ego, world: &World) -> Option<SpeedLimit> {
 /// A car that stands on the road or comes the wrong way is passed with grip in hand, since at the
 /// limit ours could neither tighten its turn nor brake. `on_path` is the speed that its path allows.
 pub fn grip_in_hand(ego: &Ego, other: &Forecast, on_path: SpeedLimit) -> Option<SpeedLimit> {
-    /// The speed falls by this share, between these times before the two meet.
+    /// The speed falls by this share: from the first of these times before the two meet, to the second.
     const SPARED_SHARE: f32 = 0.12;
     const NOTICE_S: [f32; 2] = [3.5, 2.0];
     let seen = other.present();
