@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 pub use operating_point::{OperatingPoint, STEEP_BANK};
 
-use crate::car::{Aero, Curve, Drive, GRAVITY, Spec};
+use crate::car::{Aero, Curve, Drive, End, GRAVITY, Spec};
 
 /// Faster than any car goes, in m/s.
 pub const SPEED_OF_NO_LIMIT: f32 = 140.0;
@@ -176,6 +176,17 @@ impl Envelope {
         ideal.usable = self.peaks.map(|peak| peak.max(1.0));
         ideal.carry(0.0, 0.0);
         ideal
+    }
+
+    /// The share of its best grip that heat and wear leave the axle which is worse off.
+    pub fn tyres_left(&self) -> f32 {
+        let load = 0.25 * self.mass * GRAVITY;
+        let left = |wheel: usize| {
+            let tyre = &self.spec.wheels[wheel].tyre;
+            tyre.grip_in(self.condition[wheel], load) / tyre.grip_in(1.0, load)
+        };
+        let [front, rear] = End::BOTH.map(|end| end.wheels().map(left));
+        front[0].midpoint(front[1]).min(rear[0].midpoint(rear[1]))
     }
 
     /// Follows the car's fuel and damage.

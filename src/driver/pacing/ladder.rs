@@ -7,6 +7,8 @@ use crate::geometry::{lerp, ramp};
 
 /// The shares of the grip on the upper rungs, where a driver has all of the engine.
 const GRIP_SHARES: [f32; 9] = [1.0, 0.95, 0.88, 0.79, 0.69, 0.58, 0.47, 0.37, 0.28];
+/// Poor tyres raise a driver's share of their grip up to this, so that it keeps some in hand.
+const MOST_MADE_UP_TO: f32 = 0.95;
 /// On the rungs below those it keeps the last share, and lifts at ever lower speeds.
 const LIFTING_RUNGS: usize = 6;
 const RUNGS: usize = GRIP_SHARES.len() + LIFTING_RUNGS;
@@ -153,7 +155,9 @@ impl Ladder {
 
     /// Makes the driver brake earlier, corner with more in hand and be later on the throttle.
     pub fn limit(&self, envelope: &mut Envelope, rung: Rung) {
-        let share = rung.of(&GRIP_SHARES);
+        let planned = rung.of(&GRIP_SHARES);
+        // Cold or worn tyres are made up for with what it has in hand.
+        let share = (planned / envelope.tyres_left()).min(MOST_MADE_UP_TO).max(planned);
         envelope.effort = self.effort * share;
         // The effort has cut these two by the share already.
         envelope.braking = share.powf(self.braking_power - 1.0);
@@ -172,7 +176,26 @@ impl Ladder {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::driver::envelope::PathPoint;
     use crate::fixtures;
+
+    #[test]
+    fn cold_tyres_cost_a_slower_driver_no_speed_and_the_best_gets_no_more_than_they_have() {
+        let briefing = fixtures::briefing(&fixtures::track("forza"), fixtures::car("car1-trb1"), 3);
+        let plan = &fixtures::driver(&briefing).prepared.plan;
+        let ladder = Ladder::new(plan, &CharacterTuning::default(), 500.0);
+        let turn = PathPoint { curvature: 0.02, ..PathPoint::default() };
+        let speed = |rung: f32, condition: f32| {
+            let mut envelope = plan.envelope.clone();
+            envelope.condition = [condition; 4];
+            ladder.limit(&mut envelope, Rung(rung));
+            envelope.cornering_speed(&turn, 100.0)
+        };
+        assert!((speed(4.0, 0.8) / speed(4.0, 1.0) - 1.0).abs() < 0.005);
+        let mut cold = plan.envelope.clone();
+        cold.condition = [0.8; 4];
+        assert_eq!(speed(0.0, 0.8), cold.cornering_speed(&turn, 100.0));
+    }
 
     #[test]
     fn the_rung_for_a_time_gives_that_time_and_none_beats_the_top() {
