@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::flying_lap;
+use super::rehearsal::cure_speeds;
 use crate::driver::Briefing;
 use crate::driver::character::{Character, restyle};
 use crate::driver::pacing::{Ladder, Pacer, Rival, Rung};
@@ -75,6 +76,7 @@ pub fn hold_back(
     let wanted = Some(wanted).filter(|&it| it > best_lap);
     if let Some(wanted) = wanted {
         let first_try = aim_for(plan, &ladder, wanted / lag);
+        plan.route = cure_speeds(briefing, &plan.envelope, plan.route.clone());
         lag = flying_lap(briefing, plan).map_or(lag, |driven| driven / ladder.lap_time(first_try));
         aim_for(plan, &ladder, wanted / lag);
     }

@@ -4,6 +4,7 @@
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
 use super::handicap::{self, Yardstick};
+use super::rehearsal::cure_speeds;
 use crate::driver::Briefing;
 use crate::driver::plan::Plan;
 use crate::driver::state::State;
@@ -75,6 +76,7 @@ impl Groundwork {
         route.profile.plan(&route.line, envelope);
         if pace < 1.0 {
             route.profile.drop_feedforward();
+            *route = cure_speeds(&self.briefing, envelope, route.clone());
         }
         plan
     }

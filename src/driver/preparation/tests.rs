@@ -71,3 +71,16 @@ fn a_route_that_has_given_up_speed_yields_to_an_even_margin() {
     assert_eq!(kept, seconds);
     assert!(replaced < 1.1 * seconds, "{replaced} s against {seconds} s");
 }
+
+/// The reckless lap is one near miss from end to end, and has to end all the same.
+#[test]
+fn speeds_that_lose_the_car_are_cured_and_the_line_stays() {
+    let pad = SkidPad::new(80.0, "car1-trb1");
+    let (briefing, envelope) = (&pad.briefing, &pad.envelope);
+    let reckless = begun_with(&pad, 1.5).route;
+    let cured = rehearsal::cure_speeds(briefing, envelope, reckless.clone());
+    assert!(Arc::ptr_eq(&cured.line, &reckless.line));
+    let [before, after] = [reckless, cured]
+        .map(|route| lap(&pad, Rehearsal { route, ..begun_with(&pad, 1.0) }, 0.0, 0).cost);
+    assert!(after < before, "a lap costs {after} s, and did {before} s");
+}

@@ -46,7 +46,10 @@ pub fn cure(lap: &mut Lap, stretch: Range<usize>, budget: u32, findings: &mut Fi
     let mut from = stretch.start;
     // The step of the last cure, and how many there have been in a row at that place.
     let (mut cured_at, mut repeats) = (0, 0);
-    while let Some(case) = next_case(lap, from..stretch.end) {
+    // Judging one incident may drive on into the next. A car that is never clean would go on for ever.
+    let furthest = stretch.end + lap.route.line.stations.len();
+    while let Some(case) = next_case(lap, from..stretch.end).filter(|it| it.steps.start < furthest)
+    {
         let (step, span) = (case.steps.start, case.steps.len());
         repeats = if step.abs_diff(cured_at) < span { repeats + 1 } else { 0 };
         findings.has_bottomed |= case.incident.cause == Cause::Bottoming && case.harm > TRIFLE;
@@ -99,10 +102,10 @@ fn next_case(lap: &mut Lap, steps: Range<usize>) -> Option<Case> {
 /// free in a corner, and dear in a chicane.
 fn try_cures(lap: &mut Lap, case: &Case, dose: f32) -> bool {
     let priced = |cure: Cure| {
-        let candidate = candidate(lap, case, cure, dose);
-        (seconds_lost(&lap.route, &candidate.route), candidate)
+        let candidate = candidate(lap, case, cure, dose)?;
+        Some((seconds_lost(&lap.route, &candidate.route), candidate))
     };
-    let mut candidates: Vec<_> = case.incident.cures().map(priced).collect();
+    let mut candidates: Vec<_> = case.incident.cures().filter_map(priced).collect();
     candidates.retain(|&(lost, _)| case.is_near_miss || lost < case.harm);
     candidates.sort_by(|a, b| a.0.total_cmp(&b.0));
 
@@ -122,11 +125,11 @@ fn seconds_lost(old: &Route, new: &Route) -> f32 {
     per_metre.sum::<f32>() * old.line.spacing
 }
 
-fn candidate<'a>(lap: &Lap<'a, '_>, case: &Case, cure: Cure, dose: f32) -> Candidate<'a> {
+fn candidate<'a>(lap: &Lap<'a, '_>, case: &Case, cure: Cure, dose: f32) -> Option<Candidate<'a>> {
     if let Cure::KeepAway(side) = cure {
-        let mut search = lap.search.clone();
+        let mut search = lap.search.clone()?;
         let moved = search.keep_away(case.incident.station, side, AWAY * dose);
-        return Candidate::on_line(lap, search, moved);
+        return Some(Candidate::on_line(lap, search, moved));
     }
     let (mut route, seen) = (lap.route.clone(), &lap.best.seen[..=case.tick]);
     let first = case.incident.slow_down(cure, dose, seen, &mut route, lap.envelope);
@@ -140,7 +143,7 @@ fn candidate<'a>(lap: &Lap<'a, '_>, case: &Case, cure: Cure, dose: f32) -> Candi
             case.incident.station,
         );
     }
-    Candidate { route, search: None, first }
+    Some(Candidate { route, search: None, first })
 }
 
 /// A cure for a tow takes away only the speed that the tow adds. The profile is that of free air.

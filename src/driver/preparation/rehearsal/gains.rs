@@ -129,7 +129,7 @@ fn candidate<'a>(lap: &Lap<'a, '_>, change: Change, corner: Corner) -> Option<Ca
         Change::Line(share) => {
             let errors = filtered(lap, whole, 0.0, |seen| seen.cross_track_error)?;
             let moves: Vec<f32> = errors.iter().map(|error| share * error).collect();
-            let mut search = lap.search.clone();
+            let mut search = lap.search.clone()?;
             let moved = search.shift(lap.station(entry), &moves);
             Some(Candidate::on_line(lap, search, moved))
         }

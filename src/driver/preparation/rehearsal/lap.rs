@@ -23,7 +23,8 @@ const LEAST_SAVING: f32 = 0.001;
 pub struct Lap<'a, 'b> {
     pub briefing: &'b Briefing,
     pub envelope: &'b Envelope,
-    pub search: LineSearch<'a>,
+    /// None if the line has to stay as it is.
+    pub search: Option<LineSearch<'a>>,
     pub route: Route,
     start: usize,
     pub is_towed: bool,
@@ -49,7 +50,7 @@ impl<'a, 'b> Lap<'a, 'b> {
     pub fn new(
         briefing: &'b Briefing,
         envelope: &'b Envelope,
-        search: LineSearch<'a>,
+        search: Option<LineSearch<'a>>,
         mut route: Route,
         start: usize,
         disturbance: Disturbance,
@@ -129,9 +130,7 @@ impl<'a, 'b> Lap<'a, 'b> {
         let is_better = saving > LEAST_SAVING && drive.progress[last].harm <= most_harm;
         if is_better {
             self.route = candidate.route;
-            if let Some(search) = candidate.search {
-                self.search = search;
-            }
+            self.search = candidate.search.or(self.search.take());
             self.best.splice(tick, drive);
         }
         is_better

@@ -70,7 +70,8 @@ impl<'a> Rehearsal<'a> {
         effort: Effort,
     ) -> Self {
         let (felt, start) = (disturbance.as_felt(envelope), calmest_station(envelope, &self.route));
-        let mut lap = Lap::new(briefing, &felt, self.search, self.route, start, disturbance);
+        let search = Some(self.search.clone());
+        let mut lap = Lap::new(briefing, &felt, search, self.route, start, disturbance);
         let (mut findings, count) = (Findings::default(), lap.route.line.stations.len());
         let for_cures = (effort.cures * TICKS_PER_SECOND * lap.route.lap_time()) as u32;
         let mut spent_on_gains = 0;
@@ -89,8 +90,32 @@ impl<'a> Rehearsal<'a> {
         let fuel_per_lap = end.burnt / end.rollout.driven.max(1.0) * briefing.track.length();
         let Lap { mut route, search, ticks, .. } = lap;
         route.profile.plan(&route.line, envelope);
+        let search = search.unwrap_or(self.search);
         Rehearsal { route, search, fuel_per_lap, cost, findings, ticks }
     }
+}
+
+/// Cures a route that has been slowed, and keeps its line. A slower car lands elsewhere after a jump,
+/// and may mean to brake where it is still in the air.
+pub fn cure_speeds(briefing: &Briefing, envelope: &Envelope, mut route: Route) -> Route {
+    /// It drives until a lap needs no cure, or this many. Each may take this many times its own ticks.
+    const MOST_LAPS: usize = 4;
+    const CURES: f32 = 10.0;
+    for _ in 0..MOST_LAPS {
+        let budget = (CURES * TICKS_PER_SECOND * route.lap_time()) as u32;
+        let start = calmest_station(envelope, &route);
+        let mut lap = Lap::new(briefing, envelope, None, route, start, Disturbance::NONE);
+        let mut findings = Findings::default();
+        for stretch in stretches(&lap) {
+            cures::cure(&mut lap, stretch, budget, &mut findings);
+        }
+        route = lap.route;
+        route.profile.plan(&route.line, envelope);
+        if !findings.was_changed {
+            break;
+        }
+    }
+    route
 }
 
 /// The lap in steps, cut just before each braking zone and wherever a stretch would get long. It runs
