@@ -3,7 +3,7 @@
 use super::*;
 use crate::driver::Mode;
 use crate::race::Penalty;
-use crate::track::{PitBox, Pits};
+use crate::track::{PitBox, Pits, Strip, Style};
 
 /// A short lap, whose pits span the start line.
 const CIRCUIT: &str = "g-track-2";
@@ -90,6 +90,29 @@ fn it_stops_legally_in_speed_dreams_odd_pit_lanes() {
         stop_and_rejoin(&mut race, 90.0);
         assert_clean(&race);
     }
+}
+
+#[test]
+fn a_kerb_on_the_way_to_the_pit_lane_does_not_throw_the_car_into_a_wall() {
+    let mut briefing = fixtures::speed_dreams("jarama", "sc-cavallo-360", 20);
+    let Pits { side, entry, start, .. } = *briefing.track.pits().unwrap();
+    // Estempul has such a ridge, 10 cm wide, which throws a car that meets it at speed.
+    let mut layout = briefing.track.layout().clone();
+    let mut distance = 0.0;
+    for segment in &mut layout.segments {
+        let is_on_the_way =
+            briefing.track.ahead(entry, distance) < briefing.track.ahead(entry, start);
+        distance += segment.length;
+        let strips = &mut segment.verges[side as usize].strips;
+        if is_on_the_way && !matches!(strips[0].style, Style::Wall(_)) {
+            strips.insert(0, Strip { width: [0.1; 2], style: Style::Kerb(1.0), ..strips[0] });
+        }
+    }
+    briefing.track = Arc::new(Track::try_from(layout).unwrap());
+
+    let mut race = running_dry(&briefing, &seat(&briefing), 0);
+    stop_and_rejoin(&mut race, 60.0);
+    assert_clean(&race);
 }
 
 #[test]

@@ -6,8 +6,8 @@ use crate::driver::envelope::Envelope;
 use crate::driver::plan::{Correction, Corridor, Line, Plan, Route, quickest_offsets};
 use crate::driver::racecraft::traffic::{FrenetFrame, Way, speed_below_a_jump};
 use crate::driver::{Briefing, Situation};
-use crate::geometry::{Pose, lerp, ramp};
-use crate::track::{Pits, Place, Track};
+use crate::geometry::{Pose, Side, lerp, ramp};
+use crate::track::{Pits, Place, Strip, Style, Track};
 
 /// In metres: the route may leave the racing line so far before the lane, which is enough to cross
 /// the road and brake, and rejoin it so far after the lane; but the entry and exit lie within.
@@ -26,6 +26,8 @@ pub const FORK_LENGTH: f32 = 30.0;
 const OVERLAP: f32 = 5.0;
 /// It plans to be down to the speed limit this many metres early, as bumps lengthen braking.
 const SLOW_EARLY: f32 = 15.0;
+/// Off the racing line it crosses a kerb no faster than this, the usual limit of a pit lane.
+const OVER_KERBS_M_S: f32 = 22.0;
 /// The width, in metres, of a corridor that leaves no choice.
 const PINNED: f32 = 0.002;
 /// In metres: the room between the body and a wall or a parked car, and how far inside the box's
@@ -45,6 +47,8 @@ pub struct PitLane {
     pub loss: f32,
     /// The share of the grip that it counts on off the racing line.
     grip: f32,
+    /// The stations at which it crosses a kerb off the racing line.
+    kerbs: Vec<usize>,
 }
 
 impl PitLane {
@@ -61,8 +65,9 @@ impl PitLane {
         let [legal, narrow] = corridors(track, pits, plan, [fork + FORK_LENGTH, join]);
         let line = smoothest(track, narrow, envelope);
         let frenet = FrenetFrame::within(track, &line, &legal);
+        let kerbs = kerbs_crossed(track, plan, &line);
         let route = Route { profile: plan.route.profile.clone(), line: line.into() };
-        let mut lane = PitLane { route, frenet, fork, join, loss: 0.0, grip };
+        let mut lane = PitLane { route, frenet, fork, join, loss: 0.0, grip, kerbs };
         lane.revise(briefing, pits, &plan.route, envelope);
         lane.route.profile.plan(&lane.route.line, envelope);
         lane.loss = lane.route.lap_time() - plan.route.lap_time() + STOPPING_AND_STARTING;
@@ -95,6 +100,9 @@ impl PitLane {
             let (crest, usual) = (self.frenet.crest(index), racing.profile.expected[index]);
             corrections.speed_cap =
                 learnt.speed_cap.min(speed_below_a_jump(envelope, crest, usual));
+            if self.kerbs.contains(&index) {
+                corrections.cap_speed(OVER_KERBS_M_S);
+            }
             if is_between(track, distance, pits.start - SLOW_EARLY, pits.end + OVERLAP) {
                 corrections.speed_cap = corrections.speed_cap.min(limit);
             }
@@ -111,6 +119,23 @@ impl PitLane {
         let pose = now.track.pose(Place { offset, ..place });
         (pose, self.route.line.nearest(pose.position, distance).1)
     }
+}
+
+/// The stations at which a line has left the racing line, with a kerb under the car.
+fn kerbs_crossed(track: &Track, plan: &Plan, line: &Line) -> Vec<usize> {
+    let is_on_one = |&index: &usize| {
+        let offset = line.stations[index].offset;
+        let has_left = (offset - plan.route.line.stations[index].offset).abs() > LEEWAY + PINNED;
+        let segment = track.segment(plan.corridor.gates[index].place);
+        let beyond_edge = offset.abs() - segment.half_width();
+        let is_under_car = |kerb: &Strip| {
+            let width = kerb.width_at(0.5);
+            (beyond_edge - 0.5 * width).abs() < 0.5 * (width + plan.envelope.spec.size.y)
+        };
+        let border = segment.verge(Side::of(offset)).strips.first();
+        has_left && border.is_some_and(|it| matches!(it.style, Style::Kerb(_)) && is_under_car(it))
+    };
+    (0..line.stations.len()).filter(is_on_one).collect()
 }
 
 /// Where the rules and the walls let a car go on its way through the pits, and the narrower corridor
