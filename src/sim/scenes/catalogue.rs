@@ -242,6 +242,14 @@ pub const SCENES: &[Scene] = &[
 ];
 
 impl Scene {
+    /// The same, with ours some metres further down the road.
+    #[cfg(test)]
+    pub fn shifted(&self, metres: f32) -> Scene {
+        let mut cast = self.cast.to_vec();
+        cast[0].1 += metres;
+        Scene { cast: cast.leak(), ..*self }
+    }
+
     pub fn track(&self) -> Arc<Track> {
         proving_ground(self.road_width, self.beside)
     }

@@ -207,9 +207,25 @@ fn a_queue_is_no_mishap() {
     assert!(take.film.reversals == 0 && !take.film.used("search"), "{:?}", take.film.modes);
 }
 
+/// This maze takes most of the search's budget. How much hangs on the very spot where the car stops,
+/// and from some it has to follow the wall for a stretch first.
 #[test]
-fn a_maze_by_search_and_by_following_the_wall() {
-    gets_out("maze", 15.0, "follow_plan");
+fn a_maze_by_search() {
+    let maze = scene("maze");
+    let briefing = fixtures::briefing(&maze.track(), fixtures::car("car1-trb1"), 3);
+    let play = |metres| maze.shifted(metres).play(briefing.clone(), Crew::default()).unwrap();
+    let takes = [-1.5, -1.0, -0.5, 0.0, 0.5, 1.0, 1.5].map(play);
+    for Take { verdict, film, .. } in &takes {
+        assert!(!verdict.hit_wall && !verdict.hit_car && verdict.damage == 0.0, "{verdict:?}");
+        assert!(verdict.seconds.is_some() && film.used("follow_plan"), "{:?}", film.modes);
+    }
+    let by_search_alone = takes.iter().filter(|it| !it.film.used("follow_wall")).count();
+    assert!(2 * by_search_alone > takes.len(), "{by_search_alone}");
+    assert!(takes.iter().any(|it| it.verdict.seconds < Some(15.0)));
+}
+
+#[test]
+fn a_maze_by_following_the_wall() {
     assert!(gets_out("maze-by-wall", 50.0, "follow_wall").film.plans.is_empty());
 }
 
