@@ -93,11 +93,11 @@ fn the_written_setup_gives_the_same_lap_in_the_median() {
     const SAME_LAP: f64 = 0.005;
     let folder = workshop();
     let mut changes = [
+        "g-track-1",
+        "g-track-1 --car sc-cavallo-360",
         "narrow.xml",
         "hairpins.xml",
         "hilly.xml",
-        "g-track-1",
-        "g-track-1 --car sc-cavallo-360",
         "e-track-5",
         "dirt-1",
     ]
@@ -106,6 +106,8 @@ fn the_written_setup_gives_the_same_lap_in_the_median() {
         let again = plan(&folder, &format!("--track {race} --params p.xml"));
         number(&again["planned_lap_s"]) / number(&first["planned_lap_s"]) - 1.0
     });
+    // An open track leaves little to luck, so there it holds for each car.
+    assert!(changes[..2].iter().all(|change| change.abs() < SAME_LAP), "{changes:?}");
     changes.sort_by(f64::total_cmp);
     assert!(changes[changes.len() / 2].abs() < SAME_LAP, "{changes:?}");
 }
