@@ -18,7 +18,7 @@ pub use near_miss::{Cause, Observation};
 
 use super::control::Control;
 use super::envelope::Envelope;
-use super::plan::{Plan, Route};
+use super::plan::{Plan, Route, VelocityProfile};
 use super::{Briefing, Situation};
 use crate::car::{CarState, End};
 use crate::race::View;
@@ -34,6 +34,8 @@ const STATIONS_AHEAD: usize = 200;
 pub struct Estimate {
     pub envelope: Envelope,
     pub route: Route,
+    /// They replace the route's once another car is seen.
+    gentle_speeds: Option<VelocityProfile>,
     forces: ForceEstimator,
     learner: Learner,
     /// As of the last tick.
@@ -53,6 +55,7 @@ impl Estimate {
             damage: 0.0,
             envelope,
             route,
+            gentle_speeds: plan.gentle_speeds.clone(),
             forces: ForceEstimator::default(),
             last_revised: 0,
             has_died: false,
@@ -90,6 +93,10 @@ impl Estimate {
         is_on_route: bool,
         is_recovering: bool,
     ) {
+        if let Some(speeds) = self.gentle_speeds.take_if(|_| !view.others.is_empty()) {
+            self.route.profile = speeds;
+            self.learner = Learner::new(&self.route);
+        }
         let now = Situation::new(view, briefing, &self.envelope, &self.route);
         let knock = view.car.damage - std::mem::replace(&mut self.damage, view.car.damage);
         let seen = Observation::new(&now, control, knock.max(0.0));

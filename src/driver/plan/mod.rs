@@ -34,6 +34,8 @@ pub struct Plan {
     pub envelope: Envelope,
     pub corridor: Corridor,
     pub route: Route,
+    /// The speeds for a race among others, where `route` puts up with hard landings.
+    pub gentle_speeds: Option<VelocityProfile>,
     pub side_lines: Arc<SideLines>,
     /// Litres, at racing speed.
     pub fuel_per_lap: f32,

@@ -1,11 +1,11 @@
 //! What is clean in only some conditions is not clean. A route is checked in those that a race brings,
 //! and then has to beat the plain alternative: the same line with one even margin.
 
-use super::rehearsal::{Budget, Effort, Rehearsal};
+use super::rehearsal::{Budget, Effort, Rehearsal, cure_speeds};
 use super::snapshot::Disturbance;
 use crate::driver::Briefing;
 use crate::driver::envelope::Envelope;
-use crate::driver::plan::Correction;
+use crate::driver::plan::{Correction, Route, VelocityProfile};
 
 const COLD_TYRES: Disturbance = Disturbance { tyres: [0.8, 0.85], steps: 11, ..Disturbance::NONE };
 const TOW: Disturbance = Disturbance { fuel: 0.1, drag: 0.7, sag: 0.005, ..Disturbance::NONE };
@@ -13,10 +13,12 @@ const GREASY_ROAD: Disturbance = Disturbance { grip: 0.97, steps: 11, ..Disturba
 const HOT_FRONT_TYRES: Disturbance =
     Disturbance { fuel: 0.5, tyres: [0.8, 0.97], ..Disturbance::NONE };
 const DISTURBANCES: [Disturbance; 4] = [COLD_TYRES, TOW, GREASY_ROAD, HOT_FRONT_TYRES];
+/// A jump that is cleared at full speed may end on the next hump for a car that is held up.
+const HELD_UP: Disturbance = Disturbance { speed: 0.8, ..Disturbance::NONE };
+const IN_COMPANY: [Disturbance; 5] = [HELD_UP, COLD_TYRES, HELD_UP, TOW, GREASY_ROAD];
 
 /// About the most that goes on checking.
 const BUDGET: Budget = Budget { laps: 16.0, most_ticks: 55_000 };
-const CURING: Effort = Effort { cures: 10.0, gains: 0 };
 const ONLY_DRIVING: Effort = Effort { cures: 0.0, gains: 0 };
 /// A disturbed car may stray this many times as far from its line. What counts is what comes of that:
 /// a wall, a cut corner or a slide.
@@ -39,11 +41,16 @@ pub fn checked<'a>(
         if is_spent || clean_laps == DISTURBANCES.len() {
             break;
         }
-        rehearsal = rehearsal.lap(briefing, envelope, disturbance, CURING);
+        rehearsal = rehearsal.lap(briefing, envelope, disturbance, Effort::CURING);
         ticks += rehearsal.ticks;
         clean_laps = if rehearsal.findings.was_changed { 0 } else { clean_laps + 1 };
     }
     rehearsal
+}
+
+/// The speeds for a route that bottoms the car, in a race among others.
+pub fn gentle_speeds(briefing: &Briefing, envelope: &Envelope, route: &Route) -> VelocityProfile {
+    cure_speeds(&lenient(briefing), envelope, route.clone(), &IN_COMPANY).profile
 }
 
 fn lenient(briefing: &Briefing) -> Briefing {

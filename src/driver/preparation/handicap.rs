@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::flying_lap;
 use super::rehearsal::cure_speeds;
+use super::snapshot::Disturbance;
 use crate::driver::Briefing;
 use crate::driver::character::{Character, restyle};
 use crate::driver::pacing::{Ladder, Pacer, Rival, Rung};
@@ -54,6 +55,8 @@ pub fn hold_back(
     yardstick: &Yardstick,
     remembered: Option<f32>,
 ) -> (Pacer, Option<Character>) {
+    // The pacer sets its speeds.
+    plan.gentle_speeds = None;
     let (best_lap, tuning) = (yardstick.best_lap, &briefing.tuning);
     let given = Some(tuning.driver.lap_time).filter(|&it| it > 0.0);
     let set = given.unwrap_or(best_lap * (1.0 + tuning.handicap)) * (1.0 + tuning.driver.slower);
@@ -76,7 +79,8 @@ pub fn hold_back(
     let wanted = Some(wanted).filter(|&it| it > best_lap);
     if let Some(wanted) = wanted {
         let first_try = aim_for(plan, &ladder, wanted / lag);
-        plan.route = cure_speeds(briefing, &plan.envelope, plan.route.clone());
+        plan.route =
+            cure_speeds(briefing, &plan.envelope, plan.route.clone(), &[Disturbance::NONE]);
         lag = flying_lap(briefing, plan).map_or(lag, |driven| driven / ladder.lap_time(first_try));
         aim_for(plan, &ladder, wanted / lag);
     }

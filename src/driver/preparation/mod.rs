@@ -92,9 +92,19 @@ fn plan(briefing: &Briefing) -> Result<Plan, String> {
     let rehearsal = rehearsal.lap(briefing, &garage.envelope()?, halfway, effort);
     garage.fill_up(rehearsal.fuel_per_lap, rehearsal.route.lap_time());
     let (envelope, fuel_per_lap) = (garage.envelope()?, rehearsal.fuel_per_lap);
+    let has_bottomed = rehearsal.findings.has_bottomed;
     let rehearsal = checks::checked(briefing, &envelope, rehearsal);
     let Rehearsal { route, search, .. } = checks::or_plain(briefing, &envelope, rehearsal);
     let corridor = search.corridor;
     let side_lines = side_rehearsal::side_lines(briefing, &envelope, &corridor, &route).into();
-    Ok(Plan { setup: garage.setup, envelope, corridor, route, side_lines, fuel_per_lap })
+    let gentle_speeds = has_bottomed.then(|| checks::gentle_speeds(briefing, &envelope, &route));
+    Ok(Plan {
+        setup: garage.setup,
+        envelope,
+        corridor,
+        route,
+        gentle_speeds,
+        side_lines,
+        fuel_per_lap,
+    })
 }

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
 use super::handicap::{self, Yardstick};
 use super::rehearsal::cure_speeds;
+use super::snapshot::Disturbance;
 use crate::driver::Briefing;
 use crate::driver::plan::Plan;
 use crate::driver::state::State;
@@ -71,12 +72,13 @@ impl Groundwork {
     /// A lower pace only takes away from the speeds.
     fn plan_at(&self, pace: f32) -> Plan {
         let mut plan = self.plan.clone();
-        let Plan { envelope, route, .. } = &mut plan;
+        let Plan { envelope, route, gentle_speeds, .. } = &mut plan;
         envelope.effort = pace;
         route.profile.plan(&route.line, envelope);
         if pace < 1.0 {
+            *gentle_speeds = None;
             route.profile.drop_feedforward();
-            *route = cure_speeds(&self.briefing, envelope, route.clone());
+            *route = cure_speeds(&self.briefing, envelope, route.clone(), &[Disturbance::NONE]);
         }
         plan
     }

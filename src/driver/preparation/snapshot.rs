@@ -5,6 +5,7 @@ use std::sync::Arc;
 use crate::car::Spec;
 use crate::driver::envelope::Envelope;
 use crate::driver::estimate::Observation;
+use crate::driver::limits::Limit;
 use crate::driver::plan::Route;
 use crate::driver::rollout::Rollout;
 use crate::driver::{Briefing, Situation};
@@ -27,6 +28,8 @@ pub struct Disturbance {
     pub sag: f32,
     /// The steps of the physics in a tick. The games take ten or eleven.
     pub steps: u32,
+    /// The share of the planned speed that other cars leave it.
+    pub speed: f32,
 }
 
 #[derive(Clone)]
@@ -45,6 +48,7 @@ impl Disturbance {
         grip: 1.0,
         sag: 0.0,
         steps: TICK_STEPS,
+        speed: 1.0,
     };
 
     /// What the driver makes of the car.
@@ -92,7 +96,11 @@ impl Snapshot {
         rollout.vehicle.fuel = fuel;
         let view = rollout.view(Standing::default());
         let now = Situation::new(&view, briefing, envelope, route);
-        rollout.tick(&now, |now, control| control.follow(now, &route.reference(now.car)));
+        let mut reference = route.reference(now.car);
+        if self.disturbance.speed < 1.0 {
+            reference.obey(reference.limit().scaled(Limit::Traffic, self.disturbance.speed));
+        }
+        rollout.tick(&now, |now, control| control.follow(now, &reference));
         self.burnt += fuel - rollout.vehicle.fuel;
         let damage = std::mem::take(&mut rollout.vehicle.damage);
         Observation::new(&now, &rollout.control, damage)

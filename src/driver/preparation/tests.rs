@@ -78,7 +78,7 @@ fn speeds_that_lose_the_car_are_cured_and_the_line_stays() {
     let pad = SkidPad::new(80.0, "car1-trb1");
     let (briefing, envelope) = (&pad.briefing, &pad.envelope);
     let reckless = begun_with(&pad, 1.5).route;
-    let cured = rehearsal::cure_speeds(briefing, envelope, reckless.clone());
+    let cured = rehearsal::cure_speeds(briefing, envelope, reckless.clone(), &[Disturbance::NONE]);
     assert!(Arc::ptr_eq(&cured.line, &reckless.line));
     let [before, after] = [reckless, cured]
         .map(|route| lap(&pad, Rehearsal { route, ..begun_with(&pad, 1.0) }, 0.0, 0).cost);

@@ -10,7 +10,6 @@ const FIRMNESSES: [f32; 4] = [0.0, 0.25, 0.55, 1.0];
 /// Tweaks are tried while all trials stay within this, and each up to this often.
 const TRIALS: Budget = Budget { laps: 15.0, most_ticks: 50_000 };
 const MOST_REPEATS: usize = 2;
-const EFFORT: Effort = Effort { cures: 10.0, gains: 0 };
 /// The wider lines are the quickest for these shares of the grip.
 const WIDER_LINES: [f32; 2] = [0.8, 0.6];
 const WIDER_ROUNDS: usize = 25;
@@ -111,7 +110,7 @@ impl<'a> Trial<'a> {
         let untried = Correction::new(briefing.tuning.learning.boldness);
         let untried = vec![untried; search.corridor.gates.len()];
         let rehearsal = Rehearsal::new(&envelope, search.clone(), untried);
-        let rehearsal = rehearsal.lap(briefing, &envelope, Disturbance::NONE, EFFORT);
+        let rehearsal = rehearsal.lap(briefing, &envelope, Disturbance::NONE, Effort::CURING);
         Ok(Trial { garage, rehearsal, search })
     }
 

@@ -50,6 +50,14 @@ pub struct DamagePrice {
 }
 
 impl DamagePrice {
+    /// A short race makes damage cheap. But among others a car seldom has the speed that it rehearsed,
+    /// and then a hard landing becomes a spin. So there a knock costs at least as in a longer race.
+    #[must_use]
+    pub fn in_company(self) -> DamagePrice {
+        const LEAST_LAPS: f32 = 10.0;
+        DamagePrice { laps: self.laps.max(LEAST_LAPS) }
+    }
+
     /// In seconds a lap.
     fn of(self, points: f32) -> f32 {
         /// By drag and repairs, in a race of one lap.

@@ -32,7 +32,7 @@ pub struct Lap<'a, 'b> {
     pub best: Drive,
     /// The seconds that one more m/s at each station saves before the car next has to brake.
     worth: Vec<f32>,
-    damage_price: DamagePrice,
+    pub damage_price: DamagePrice,
     /// Those of all tries too.
     pub ticks: u32,
 }

@@ -40,6 +40,10 @@ pub struct Effort {
     pub gains: u32,
 }
 
+impl Effort {
+    pub const CURING: Effort = Effort { cures: 10.0, gains: 0 };
+}
+
 /// An amount of driving, which bounds the time to load.
 pub struct Budget {
     pub laps: f32,
@@ -69,23 +73,11 @@ impl<'a> Rehearsal<'a> {
         disturbance: Disturbance,
         effort: Effort,
     ) -> Self {
-        let (felt, start) = (disturbance.as_felt(envelope), calmest_station(envelope, &self.route));
-        let search = Some(self.search.clone());
+        let felt = disturbance.as_felt(envelope);
+        let (start, search) = (calmest_station(envelope, &self.route), Some(self.search.clone()));
         let mut lap = Lap::new(briefing, &felt, search, self.route, start, disturbance);
-        let (mut findings, count) = (Findings::default(), lap.route.line.stations.len());
-        let for_cures = (effort.cures * TICKS_PER_SECOND * lap.route.lap_time()) as u32;
-        let mut spent_on_gains = 0;
-        for stretch in stretches(&lap) {
-            cures::cure(&mut lap, stretch.clone(), for_cures + spent_on_gains, &mut findings);
-            // The ticks for gains are spread evenly over the lap.
-            let due = (effort.gains as usize * stretch.end / count) as u32;
-            if due > spent_on_gains {
-                let before = lap.ticks;
-                gains::seek(&mut lap, stretch.clone(), before + due - spent_on_gains);
-                spent_on_gains += lap.ticks - before;
-                cures::cure(&mut lap, stretch, for_cures + spent_on_gains, &mut findings);
-            }
-        }
+        let findings = improve(&mut lap, effort);
+        let count = lap.route.line.stations.len();
         let (cost, end) = (lap.best.progress[lap.tick_at(count)].cost(), &lap.best.end);
         let fuel_per_lap = end.burnt / end.rollout.driven.max(1.0) * briefing.track.length();
         let Lap { mut route, search, ticks, .. } = lap;
@@ -95,27 +87,49 @@ impl<'a> Rehearsal<'a> {
     }
 }
 
-/// Cures a route that has been slowed, and keeps its line. A slower car lands elsewhere after a jump,
-/// and may mean to brake where it is still in the air.
-pub fn cure_speeds(briefing: &Briefing, envelope: &Envelope, mut route: Route) -> Route {
-    /// It drives until a lap needs no cure, or this many. Each may take this many times its own ticks.
-    const MOST_LAPS: usize = 4;
-    const CURES: f32 = 10.0;
-    for _ in 0..MOST_LAPS {
-        let budget = (CURES * TICKS_PER_SECOND * route.lap_time()) as u32;
-        let start = calmest_station(envelope, &route);
-        let mut lap = Lap::new(briefing, envelope, None, route, start, Disturbance::NONE);
-        let mut findings = Findings::default();
-        for stretch in stretches(&lap) {
-            cures::cure(&mut lap, stretch, budget, &mut findings);
-        }
+/// Cures a route for a race among others, in each disturbance in turn, and keeps its line. One that has
+/// been slowed needs that too: a slower car lands elsewhere, and may mean to brake in the air.
+pub fn cure_speeds(
+    briefing: &Briefing,
+    envelope: &Envelope,
+    mut route: Route,
+    disturbances: &[Disturbance],
+) -> Route {
+    /// It drives until it has been clean in all, or this many laps.
+    const MOST_LAPS: usize = 5;
+    let mut clean_laps = 0;
+    for &disturbance in disturbances.iter().cycle().take(MOST_LAPS) {
+        let (felt, start) = (disturbance.as_felt(envelope), calmest_station(envelope, &route));
+        let mut lap = Lap::new(briefing, &felt, None, route, start, disturbance);
+        lap.damage_price = lap.damage_price.in_company();
+        let findings = improve(&mut lap, Effort::CURING);
         route = lap.route;
         route.profile.plan(&route.line, envelope);
-        if !findings.was_changed {
+        clean_laps = if findings.was_changed { 0 } else { clean_laps + 1 };
+        if clean_laps == disturbances.len() {
             break;
         }
     }
     route
+}
+
+/// Drives a lap from end to end, and keeps the cures and gains that the effort allows.
+fn improve(lap: &mut Lap, effort: Effort) -> Findings {
+    let (mut findings, count) = (Findings::default(), lap.route.line.stations.len());
+    let for_cures = (effort.cures * TICKS_PER_SECOND * lap.route.lap_time()) as u32;
+    let mut spent_on_gains = 0;
+    for stretch in stretches(lap) {
+        cures::cure(lap, stretch.clone(), for_cures + spent_on_gains, &mut findings);
+        // The ticks for gains are spread evenly over the lap.
+        let due = (effort.gains as usize * stretch.end / count) as u32;
+        if due > spent_on_gains {
+            let before = lap.ticks;
+            gains::seek(lap, stretch.clone(), before + due - spent_on_gains);
+            spent_on_gains += lap.ticks - before;
+            cures::cure(lap, stretch, for_cures + spent_on_gains, &mut findings);
+        }
+    }
+    findings
 }
 
 /// The lap in steps, cut just before each braking zone and wherever a stretch would get long. It runs
