@@ -75,6 +75,20 @@ impl SpeedLimit {
         SpeedLimit { name, speed, acceleration: -deceleration }
     }
 
+    /// For closing up to a car in a file. `free` is by how many metres the gap is longer than wanted.
+    pub fn in_file(name: Limit, free: f32, its_speed: f32, braking: f32) -> SpeedLimit {
+        /// A gap that is too short is opened within this time, but by driving no more than this much slower.
+        const OPENING_S: f32 = 1.0;
+        const DROP_BACK_M_S: f32 = 3.0;
+        let squared = its_speed * its_speed + 2.0 * braking * free;
+        let mut speed = squared.max(0.0).sqrt();
+        if free < 0.0 {
+            speed = speed.min(its_speed + (free / OPENING_S).max(-DROP_BACK_M_S)).max(0.0);
+        }
+        let closing = (speed - its_speed).max(0.0);
+        SpeedLimit { name, speed, acceleration: -braking * closing / speed.max(1.0) }
+    }
+
     /// A share of this limit, all along the road.
     #[must_use]
     pub fn scaled(self, name: Limit, share: f32) -> SpeedLimit {

@@ -30,6 +30,8 @@ pub struct Reference {
     pub rev_cap: Option<f32>,
     /// Whether the path leads through the pits.
     pub is_for_pits: bool,
+    /// The path is laid through a gap between wrecks, so they are not in its way.
+    pub is_threading: bool,
 }
 
 impl Reference {

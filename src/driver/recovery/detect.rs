@@ -133,7 +133,7 @@ impl Detector {
         };
         let car = match in_the_way(around, reference, control, reach) {
             Some((run, None)) if minds_walls && run < WALLS_WITHIN_M => return true,
-            Some((run, Some(car))) => {
+            Some((run, Some(car))) if !is_passed_closely(now, world, reference, car) => {
                 let its_speed = car.velocity.dot(now.car.pose.forward()).max(0.0);
                 let (free, braking) = (run - QUEUE_GAP, Roll::grip(around, control));
                 reference.obey(SpeedLimit::braking_for(Limit::Traffic, free, its_speed, braking));
@@ -184,6 +184,16 @@ impl Detector {
 fn is_queueing(now: &Situation, world: &World, blocker: &OtherCar) -> bool {
     now.angle_to_road().abs() < QUEUEING
         && world.ahead().iter().any(|it| it.car.id == blocker.id && it.faces_down_the_road())
+}
+
+/// Whether a car is a wreck that the path leads past. If ours strays, the safety check stops it.
+fn is_passed_closely(
+    now: &Situation,
+    world: &World,
+    reference: &Reference,
+    car: &OtherCar,
+) -> bool {
+    reference.is_threading && world.ahead().iter().any(|it| it.car.id == car.id && it.is_wreck(now))
 }
 
 /// The first half of the tutorial's rule.

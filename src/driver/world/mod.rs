@@ -3,12 +3,14 @@
 
 mod excursion;
 mod forecast;
+mod narrows;
 mod neighbour;
 mod opponent;
 mod queue;
 mod trails;
 
 pub use forecast::{Forecaster, Prediction};
+pub use narrows::Narrows;
 pub use neighbour::{AT_REST_M_S, Neighbour, STANDING_M_S};
 use opponent::Opponent;
 pub use queue::Queue;

@@ -112,6 +112,11 @@ impl Neighbour {
         !self.faces_down_the_road() && has_moved && self.at_rest_for < WRECK_AFTER_S
     }
 
+    /// Whether it stands across the road, and shows no sign of moving again.
+    pub fn is_wreck(&self, now: &Situation) -> bool {
+        self.at_rest_for > 0.0 && !self.faces_down_the_road() && !self.may_reverse(now)
+    }
+
     /// Whether it races us for a place.
     pub fn is_rival(&self, now: &Situation) -> bool {
         let lead = self.car.raced - now.view.standing.raced;

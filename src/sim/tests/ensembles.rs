@@ -1,6 +1,8 @@
 //! What has to hold in general among other cars: rates and medians over many short, seeded runs.
 //! The rates are the project's bars, and `odds` turns each into a bound for a sample of this size.
 
+use std::f32::consts::FRAC_PI_2;
+
 use super::odds::{fewest_successes, median, most_events};
 use super::*;
 use crate::geometry::lerp;
@@ -145,6 +147,61 @@ fn a_car_that_stalls_on_pole_is_gone_round_as_soon_as_the_other_column_is_by() {
     assert!(median(lost.clone()) < (2.0 * 15.0 / 5.0f64).sqrt(), "{lost:?}");
     // Three cars pass it in each start.
     assert!(touches <= most_events(0.008 * 21.0), "{touches}");
+}
+
+#[test]
+fn a_field_files_through_a_gap_between_wrecks_without_manoeuvring() {
+    const CARS: usize = 8;
+    let (mut manoeuvred, mut touches, mut headways) = (0, 0, Vec::new());
+    for (seed, (track, side)) in [("g-track-1", 1.0), ("street-1", -1.0)].into_iter().enumerate() {
+        let briefing = usual(track);
+        let (seat, size) = (seat(&briefing), seat(&briefing).driver.spec().size);
+        let starts: Vec<_> = (0..CARS).map(|place| (&seat, 100.0 - 10.0 * place as f32)).collect();
+        let mut race = jittered(&briefing, &starts, seed as u64);
+        // Two wrecks leave 1.6 m more than a car's width along one edge.
+        let edge = race.track.segment(race.track.place(250.0, 0.0)).half_width();
+        for lengths in [0.5, 1.7] {
+            let offset = side * (edge - size.y - 1.6 - lengths * size.x);
+            race.set_down(parked(&seat), 250.0, offset, FRAC_PI_2);
+        }
+        let (mut through, mut has_manoeuvred) = ([None; CARS], [false; CARS]);
+        while through.contains(&None) {
+            assert!(race.time() < 60.0, "{track}: {through:?}");
+            race.tick();
+            for (car, entrant) in race.entrants[..CARS].iter().enumerate() {
+                has_manoeuvred[car] |= entrant.pilot.driver.is_recovering();
+                through[car] = through[car].or((race.past(car, 260.0) > 0.0).then(|| race.time()));
+            }
+        }
+        let mut through = through.map(Option::unwrap);
+        through.sort_by(f64::total_cmp);
+        headways.extend(through.windows(2).map(|pair| pair[1] - pair[0]));
+        manoeuvred += has_manoeuvred.iter().filter(|&&it| it).count();
+        touches += race.entrants[..CARS].iter().filter(|it| it.timing.touched_car).count();
+    }
+    // Drivers leave a traffic light two seconds apart.
+    assert!(median(headways.clone()) < 2.0, "{headways:?}");
+    // The first of each file finds its own way, and may hold up the second.
+    assert!(manoeuvred <= 4, "{manoeuvred}");
+    assert!(touches as u32 <= most_events(0.008 * 2.0 * CARS as f64), "{touches}");
+}
+
+#[test]
+fn on_a_track_with_jumps_it_spares_the_car_more_among_others_than_alone() {
+    let briefing = Briefing {
+        track: fixtures::track("dirt-2"),
+        ..fixtures::speed_dreams("espie", "sc-cavallo-360", 2)
+    };
+    let seat = seat(&briefing);
+    let first_laps_damage = |starts: &[f32], seed: u64| {
+        let starts: Vec<_> = starts.iter().map(|&distance| (&seat, distance)).collect();
+        let mut race = jittered(&briefing, &starts, seed);
+        race.run_until(200.0, |race| !race.entrants[0].timing.laps.is_empty());
+        f64::from(race.entrants[0].vehicle.damage)
+    };
+    let [alone, in_company] = [&[-20.0][..], &[-20.0, -60.0]]
+        .map(|starts| median((0..3).map(|seed| first_laps_damage(starts, seed))));
+    assert!(in_company < 0.5 * alone, "{in_company} against {alone}");
 }
 
 #[test]

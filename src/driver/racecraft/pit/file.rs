@@ -15,9 +15,6 @@ const HEADWAY_S: f32 = 0.25;
 /// Once that car is this far on its way to a box it gets more, in case it has to back up.
 const TURNING_IN_M: [f32; 2] = [0.3, 1.2];
 const RUN_UP_M: f32 = 4.0;
-/// A gap that is too short is opened within this time, but by driving no more than this much slower.
-const OPENING_S: f32 = 1.0;
-const DROP_BACK_M_S: f32 = 3.0;
 /// A car has left the file once its side is this far from the fast lane's cars.
 const CLEAR_M: f32 = 0.7;
 /// A car that moves towards the fast lane faster than this is pulling out.
@@ -93,14 +90,7 @@ impl File<'_> {
         let headway = HEADWAY_S * its_speed.min(self.pits.speed_limit);
         let run_up = RUN_UP_M * ramp(self.towards_the_boxes(next), TURNING_IN_M);
         let free = next.gap - lengths - LEAST_GAP_M - headway - run_up;
-        let squared = its_speed * its_speed + 2.0 * braking * free;
-        let mut speed = squared.max(0.0).sqrt();
-        if free < 0.0 {
-            speed = speed.min(its_speed + (free / OPENING_S).max(-DROP_BACK_M_S)).max(0.0);
-        }
-        let closing = (speed - its_speed).max(0.0);
-        let acceleration = -braking * closing / speed.max(1.0);
-        Some(SpeedLimit { name: Limit::Pit, speed, acceleration })
+        Some(SpeedLimit::in_file(Limit::Pit, free, its_speed, braking))
     }
 
     /// Whether a car that has been served can pull out. The fast lane has the right of way.

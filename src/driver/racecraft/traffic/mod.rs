@@ -24,6 +24,7 @@ mod verdict;
 mod flank;
 mod hazard;
 mod jumps;
+mod single_file;
 
 pub use course::Course;
 use flank::Flank;
@@ -33,6 +34,7 @@ pub use jumps::speed_below_a_jump;
 use nearby::Nearby;
 use path::Path;
 use planner::Planner;
+use single_file::SingleFile;
 
 use crate::driver::limits::Limit;
 use crate::driver::world::{Neighbour, World};
@@ -55,6 +57,7 @@ pub struct Traffic {
     nearby: Nearby,
     planner: Planner,
     flank: Flank,
+    file: SingleFile,
     planned_at: f64,
     ticks: u32,
 }
@@ -80,7 +83,15 @@ impl Traffic {
             self.forget();
             return false;
         }
+        // The way through the pits has a file of its own.
+        let mut in_file = None;
+        if reference.is_for_pits {
+            self.file.leave(&mut self.planner);
+        } else {
+            in_file = self.file.advance(&ego, world, &mut self.planner);
+        }
         if self.ticks.is_multiple_of(TICKS_PER_PLAN) || self.planner.must_restart {
+            let is_traffic = |it: &Neighbour| is_traffic(it) && self.file.is_traffic(now, it);
             self.nearby.survey(&ego, world, is_traffic);
             self.planner.think(ego, &self.nearby.forecasts);
             self.planned_at = now.view.time;
@@ -90,6 +101,10 @@ impl Traffic {
             self.follow(&ego, &path, reference);
         }
         self.slow(&ego, world, reference);
+        reference.is_threading = matches!(self.file, SingleFile::LinedUp(_));
+        if let Some(limit) = in_file {
+            reference.obey(limit);
+        }
         // A swing into a box is meant to pass close by the car in the box before.
         let gives_room =
             !self.planner.is_pinned && self.flank.give_room(&ego, world, control, reference);
@@ -109,6 +124,7 @@ impl Traffic {
     pub fn forget(&mut self) {
         self.planner.forget();
         self.flank = Flank::default();
+        self.file.forget_path();
     }
 
     /// Moves over to `shift` metres left of the route within `length`, and stays there.

@@ -81,9 +81,13 @@ impl Planner {
             let bounds = [shift - leeway, shift + leeway];
             Knot { bounds, speed: length, curvature: 0.0, stiffness: 1.0 }
         });
+        self.pin_through(ego, length / SWINGING_SPANS as f32, &knots);
+    }
+
+    /// Keeps to a path through some knots that are `span` metres apart.
+    pub fn pin_through(&mut self, ego: &Ego, span: f32, knots: &[Knot; SPANS + 1]) {
         let start = self.on_path(ego).unwrap_or_else(|| self.at_the_car(ego));
-        let span = length / SWINGING_SPANS as f32;
-        self.path = Some(Path::shaped(start, ego.along, span, &knots, &mut self.solver));
+        self.path = Some(Path::shaped(start, ego.along, span, knots, &mut self.solver));
         self.is_pinned = true;
         self.must_restart = false;
     }
