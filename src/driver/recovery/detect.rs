@@ -180,6 +180,28 @@ impl Detector {
     }
 }
 
+/// Whether a car that stands could simply drive on: it faces down the road, and in its way is nothing
+/// but perhaps a car that is moving off.
+pub fn can_follow(
+    around: &Surroundings,
+    world: &World,
+    reference: &Reference,
+    control: &Control,
+) -> bool {
+    let now = around.now;
+    let is_on_road = now.place.offset.abs() < now.track.segment(now.place).half_width();
+    if !is_on_road || now.angle_to_road().abs() > QUEUEING || reference.is_for_pits {
+        return false;
+    }
+    match in_the_way(around, reference, control, CARS_WITHIN_M) {
+        Some((run, None)) => run > WALLS_WITHIN_M,
+        Some((_, Some(car))) => {
+            car.velocity.length() > INTENDED_STOP && is_queueing(now, world, car)
+        }
+        None => true,
+    }
+}
+
 /// Whether ours and the car in its way both face down the road.
 fn is_queueing(now: &Situation, world: &World, blocker: &OtherCar) -> bool {
     now.angle_to_road().abs() < QUEUEING

@@ -64,6 +64,8 @@ pub struct Recovery {
     swerve: Swerve,
     dodge: Dodge,
     escape: Escape,
+    /// Whether the escape began only because something stood in the way.
+    was_blocked: bool,
 }
 
 impl Recovery {
@@ -75,6 +77,7 @@ impl Recovery {
             swerve: Swerve::default(),
             dodge: Dodge::default(),
             escape: Escape::default(),
+            was_blocked: false,
         }
     }
 
@@ -98,7 +101,12 @@ impl Recovery {
             self.escape.interrupt();
             return Some(roll.controls(&around, control));
         }
-        if self.state == State::Escaping {
+        let is_idle = self.state == State::Escaping && self.escape.is_waiting();
+        if is_idle && self.was_blocked && detect::can_follow(&around, world, reference, control) {
+            // The knot has come undone meanwhile.
+            self.escape = Escape::default();
+            self.detector = Detector::default();
+        } else if self.state == State::Escaping {
             if let Some(controls) = self.escape.drive(&around, world, reference, control) {
                 return Some(controls);
             }
@@ -113,6 +121,7 @@ impl Recovery {
                 self.escape.note_snag(&around, Direction::Forward);
             }
             self.state = State::Escaping;
+            self.was_blocked = trouble == Trouble::Blocked;
             return self.escape.drive(&around, world, &intended, control);
         }
         let begun = if let State::AvoidingWall(side) = self.state { Some(side) } else { None };
