@@ -1,4 +1,4 @@
-//! Where wrecks leave room for only one car at a time.
+//! Where cars that lie across the road leave room for only one car at a time.
 
 use glam::Vec2;
 
@@ -25,28 +25,31 @@ pub struct Narrows {
     pub gap: f32,
     /// The offset of the middle of the way past; none if the road is closed.
     pub lane: Option<f32>,
+    /// Whether all those cars are wrecks. One that is not needs the road to get going again.
+    pub is_settled: bool,
 }
 
 impl Narrows {
     /// The nearest in sight.
     pub fn ahead(now: &Situation, world: &World) -> Option<Narrows> {
-        let mut wrecks = world.ahead().iter().filter(|it| it.is_wreck(now));
+        let mut wrecks = world.ahead().iter().filter(|it| lies_across(it));
         wrecks.find_map(|wreck| Narrows::at(now, world, wreck))
     }
 
     /// Whether a car is one of those that close the road.
-    pub fn is_made_by(self, now: &Situation, other: &Neighbour) -> bool {
-        other.is_wreck(now) && (other.gap - self.gap).abs() < TOGETHER_M
+    pub fn is_made_by(self, other: &Neighbour) -> bool {
+        lies_across(other) && (other.gap - self.gap).abs() < TOGETHER_M
     }
 
     /// None if two cars like ours can go by a wreck, and those beside it, abreast.
     fn at(now: &Situation, world: &World, wreck: &Neighbour) -> Option<Narrows> {
-        let narrows = Narrows { gap: wreck.gap, lane: None };
+        let narrows = Narrows { gap: wreck.gap, lane: None, is_settled: false };
         let place = now.track.place(wreck.car.distance, 0.0);
         let edge = now.track.segment(place).half_width();
         let reach = |side: Side| side.sign() * now.track.to_wall(place, side).min(edge + VERGE_M);
-        let closed = world.ahead().iter().filter(|it| narrows.is_made_by(now, it)).map(band);
-        let openings = openings(Side::BOTH.map(reach), closed);
+        let cars = world.ahead().iter().filter(|it| narrows.is_made_by(it));
+        let is_settled = cars.clone().all(|it| it.is_wreck(now));
+        let openings = openings(Side::BOTH.map(reach), cars.map(band));
 
         let lane_width = now.spec.size.y + LANE_SPARE_M;
         let on_road = |[right, left]: Band| left.min(edge) - right.max(-edge);
@@ -59,8 +62,14 @@ impl Narrows {
             let middle = right.midpoint(left);
             0f32.clamp(middle.min(right + inset), middle.max(left - inset))
         });
-        (lanes < 2).then_some(Narrows { lane, ..narrows })
+        (lanes < 2).then_some(Narrows { lane, is_settled, ..narrows })
     }
+}
+
+fn lies_across(other: &Neighbour) -> bool {
+    /// A faster car is still sliding, or is on its way.
+    const MANOEUVRING_M_S: f32 = 8.0;
+    !other.faces_down_the_road() && other.speed() < MANOEUVRING_M_S
 }
 
 /// What some closed bands leave of a whole one. One that they cover comes out with a negative width.

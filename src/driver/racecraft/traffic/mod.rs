@@ -91,7 +91,7 @@ impl Traffic {
             in_file = self.file.advance(&ego, world, &mut self.planner);
         }
         if self.ticks.is_multiple_of(TICKS_PER_PLAN) || self.planner.must_restart {
-            let is_traffic = |it: &Neighbour| is_traffic(it) && self.file.is_traffic(now, it);
+            let is_traffic = |it: &Neighbour| is_traffic(it) && self.file.is_traffic(it);
             self.nearby.survey(&ego, world, is_traffic);
             self.planner.think(ego, &self.nearby.forecasts);
             self.planned_at = now.view.time;
@@ -101,7 +101,7 @@ impl Traffic {
             self.follow(&ego, &path, reference);
         }
         self.slow(&ego, world, reference);
-        reference.is_threading = matches!(self.file, SingleFile::LinedUp(_));
+        reference.is_threading = self.file.is_lined_up();
         if let Some(limit) = in_file {
             reference.obey(limit);
         }

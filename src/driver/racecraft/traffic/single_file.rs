@@ -29,11 +29,20 @@ const THREADING_M_S: f32 = 10.0;
 const SPAN_M: f32 = 3.5;
 /// It is shaped for this speed, which makes it change lane early and gently.
 const SHAPING_M_S: f32 = 20.0;
+/// It stops this far short of a car that is trying to get going, and for this long at the most.
+const LETTING_IN_M: f32 = 20.0;
+const LONGEST_WAIT_S: f32 = 15.0;
 
-/// Our place in the file.
 #[derive(Clone, Copy, Debug, Default)]
-pub enum SingleFile {
-    /// There is none, or ours has come up to the wrecks alone, and finds its way as past any other car.
+pub struct SingleFile {
+    stage: Stage,
+    /// The seconds that the file has waited for a car to get going.
+    waited: f32,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+enum Stage {
+    /// There is no file, or ours has come up to the wrecks alone, and finds its way as past any other car.
     #[default]
     Outside,
     Joined,
@@ -57,37 +66,58 @@ impl SingleFile {
             return None;
         };
         let following = following(ego, world, narrows);
-        *self = match *self {
-            SingleFile::Outside if following.is_none() => return None,
-            SingleFile::LinedUp(before) if narrows.gap < before.gap + STRAIGHT_M => {
-                SingleFile::LinedUp(narrows)
+        self.stage = match self.stage {
+            Stage::Outside if following.is_none() => return None,
+            Stage::LinedUp(before)
+                if narrows.is_settled && narrows.gap < before.gap + STRAIGHT_M =>
+            {
+                Stage::LinedUp(narrows)
             }
             _ => {
-                self.leave(planner);
+                planner.is_pinned = false;
                 line_up(ego, world, narrows, planner)
             }
         };
         let distance = narrows.gap - STRAIGHT_M;
         let threading = SpeedLimit::braking_for(Limit::Hazard, distance, THREADING_M_S, braking);
-        Some(following.map_or(threading, |following| following.least(threading)))
+        let others = [following, self.letting_in(ego, narrows)];
+        Some(others.into_iter().flatten().fold(threading, SpeedLimit::least))
+    }
+
+    pub fn is_lined_up(self) -> bool {
+        matches!(self.stage, Stage::LinedUp(_))
     }
 
     /// Whether a car has to be planned round, as no wreck has that the lane leads past.
-    pub fn is_traffic(self, now: &Situation, other: &Neighbour) -> bool {
-        !matches!(self, SingleFile::LinedUp(narrows) if narrows.is_made_by(now, other))
+    pub fn is_traffic(self, other: &Neighbour) -> bool {
+        !matches!(self.stage, Stage::LinedUp(narrows) if narrows.is_made_by(other))
     }
 
     /// The planner has dropped its path.
     pub fn forget_path(&mut self) {
-        if let SingleFile::LinedUp(_) = self {
-            *self = SingleFile::Joined;
+        if self.is_lined_up() {
+            self.stage = Stage::Joined;
         }
     }
 
     pub fn leave(&mut self, planner: &mut Planner) {
-        if let SingleFile::LinedUp(_) = std::mem::take(self) {
+        if std::mem::take(self).is_lined_up() {
             planner.is_pinned = false;
         }
+    }
+
+    /// A file leaves no gap in which a car that has spun could turn round, so it stops for one.
+    fn letting_in(&mut self, ego: &Ego, narrows: Narrows) -> Option<SpeedLimit> {
+        if narrows.is_settled {
+            return None;
+        }
+        self.waited += ego.now.view.dt;
+        let (distance, braking) = (narrows.gap - LETTING_IN_M, BRAKING_SHARE * ego.braking);
+        // A car that is nearly there clears the road sooner by going on.
+        let room = narrows.gap - STRAIGHT_M;
+        let can_stop = ego.speed * ego.speed < 2.0 * braking * room;
+        let limit = SpeedLimit::braking_for(Limit::Hazard, distance, 0.0, braking);
+        (can_stop && self.waited < LONGEST_WAIT_S).then_some(limit)
     }
 }
 
@@ -97,12 +127,12 @@ fn members<'a>(
     world: &'a World,
     narrows: Narrows,
 ) -> impl Iterator<Item = &'a Neighbour> {
-    let is_member = |other: &&Neighbour| {
+    let is_member = move |other: &&Neighbour| {
         let half_width = now.track.segment(now.track.place(other.car.distance, 0.0)).half_width();
         let beyond_edge = other.car.offset.abs() - half_width;
         let is_parked =
             beyond_edge > 0.0 && other.at_rest_for > now.briefing.tuning.recovery.queue_patience;
-        beyond_edge < BESIDE_THE_ROAD_M && !is_parked && !other.is_wreck(now)
+        beyond_edge < BESIDE_THE_ROAD_M && !is_parked && !narrows.is_made_by(other)
     };
     world.ahead().iter().take_while(move |it| it.gap < narrows.gap + STRAIGHT_M).filter(is_member)
 }
@@ -126,14 +156,14 @@ fn following(ego: &Ego, world: &World, narrows: Narrows) -> Option<SpeedLimit> {
 }
 
 /// Pins the path to the lane once that is near, if there is road enough to get there and no car alongside.
-fn line_up(ego: &Ego, world: &World, narrows: Narrows, planner: &mut Planner) -> SingleFile {
+fn line_up(ego: &Ego, world: &World, narrows: Narrows, planner: &mut Planner) -> Stage {
     let (now, line, length) = (ego.now, &ego.way.route.line, ego.now.spec.size.x);
-    let Some(lane) = narrows.lane else { return SingleFile::Joined };
+    let Some(lane) = narrows.lane else { return Stage::Joined };
     let crossing = (lane - now.place.offset).abs() / STEEPEST_SLOPE;
     let is_alongside = |it: &Neighbour| it.gap.abs() < length && !it.is_wreck(now);
-    let is_due = narrows.gap < LINING_UP_M && crossing < narrows.gap - length;
+    let is_due = narrows.is_settled && narrows.gap < LINING_UP_M && crossing < narrows.gap - length;
     if !is_due || world.neighbours().iter().any(is_alongside) {
-        return SingleFile::Joined;
+        return Stage::Joined;
     }
     let straight = (narrows.gap - STRAIGHT_M).max(crossing)..narrows.gap + STRAIGHT_M;
     let knot = |index: usize| {
@@ -148,5 +178,5 @@ fn line_up(ego: &Ego, world: &World, narrows: Narrows, planner: &mut Planner) ->
         Knot { bounds, speed: SHAPING_M_S, curvature: 0.0, stiffness: 1.0 }
     };
     planner.pin_through(ego, SPAN_M, &std::array::from_fn(knot));
-    SingleFile::LinedUp(narrows)
+    Stage::LinedUp(narrows)
 }
