@@ -95,10 +95,11 @@ pub fn cure_speeds(
     mut route: Route,
     disturbances: &[Disturbance],
 ) -> Route {
-    /// It drives until it has been clean in all, or this many laps.
-    const MOST_LAPS: usize = 5;
+    // It drives until it has been clean in all. The cure for one may undo another's, so each can come twice.
+    const LEAST_ALLOWED_LAPS: usize = 4;
+    let most_laps = (2 * disturbances.len()).max(LEAST_ALLOWED_LAPS);
     let mut clean_laps = 0;
-    for &disturbance in disturbances.iter().cycle().take(MOST_LAPS) {
+    for &disturbance in disturbances.iter().cycle().take(most_laps) {
         let (felt, start) = (disturbance.as_felt(envelope), calmest_station(envelope, &route));
         let mut lap = Lap::new(briefing, &felt, None, route, start, disturbance);
         lap.damage_price = lap.damage_price.in_company();
