@@ -53,7 +53,8 @@ pub fn run(args: &Args) -> Result<()> {
         eprintln!("stopped: the best so far is in {}, and --resume goes on", args.out.display());
     }
     let mut summary = Summary::new(&output.tuning, search.evaluations, &task.knobs, &best);
-    let after = task.venue.race(&task.xml(&best))?;
+    // An empty point stands for the starting values.
+    let after = if best.is_empty() { before.clone() } else { task.venue.race(&task.xml(&best))? };
     if let Some(race) = after.iter().find(|race| race.ours.laps.is_empty() && !race.ours.finished) {
         console::carry_on(Err(anyhow!("even the best candidate drives no lap of {}", race.track)));
     }
