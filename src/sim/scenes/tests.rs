@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::f32::consts::PI;
 use std::sync::Arc;
 
@@ -13,7 +14,7 @@ use crate::mishap::{Kind, Mishap, PATIENCE, Placing};
 use crate::physics::Vehicle;
 use crate::race::{Event, Game, Rules};
 use crate::sim::Race;
-use crate::sim::tests::odds::median;
+use crate::sim::tests::odds::{median, most_events};
 use crate::track::{Place, Track};
 
 fn scene(name: &str) -> &'static Scene {
@@ -307,29 +308,40 @@ fn every_car_gets_out_of_a_pile_up() {
     assert!(damage < 2000.0, "{damage}");
 }
 
-/// Where recovery first steps in, and how, in a lap alone from the grid.
-fn first_alarm(track: &Arc<Track>, driver: &Driver) -> Option<(f32, &'static str)> {
+/// Each way in which recovery steps in during a lap alone from the grid, and where it first does.
+fn alarms(track: &Arc<Track>, driver: &Driver) -> BTreeMap<&'static str, f32> {
+    let mut alarms = BTreeMap::new();
     let mut race = Race::new(Arc::clone(track), Event::race(1, Rules::TORCS));
     race.enter(driver.clone(), driver.spec());
     while !race.is_over() {
         race.tick();
         let ours = &race.entrants[0];
         if !["race", "save"].contains(&ours.pilot.mode().name()) {
-            return Some((track.distance(ours.vehicle.place()), ours.pilot.mode().name()));
+            alarms.entry(ours.pilot.mode().name()).or_insert(track.distance(ours.vehicle.place()));
         }
     }
-    None
+    alarms
 }
 
 #[test]
-fn on_every_track_it_leaves_a_clean_lap_alone_and_gets_out_of_random_poses_and_mishaps() {
+fn on_every_track_it_leaves_a_clean_lap_alone() {
+    let mut swerves = Vec::new();
+    for (Briefing { track, .. }, driver) in fixtures::ON_EVERY_TRACK.iter() {
+        let mut alarms = alarms(track, driver);
+        swerves.extend(alarms.remove("avoid_wall").map(|distance| (track.name(), distance)));
+        assert!(alarms.is_empty(), "{}: {alarms:?}", track.name());
+    }
+    // Now and then a bump sends the car towards a wall, and then it is right to steer away. Of 190 such
+    // laps, with a constant moved by a thousandth for each 38, that was one.
+    assert!(swerves.len() as u32 <= most_events(38.0 / 190.0), "{swerves:?}");
+}
+
+#[test]
+fn on_every_track_it_gets_out_of_random_poses_and_mishaps() {
     const SPEEDS: [f32; 6] = [0.0, 0.0, 0.0, 4.0, 8.0, 12.0];
     let (mut dice, mut faults) = (fastrand::Rng::with_seed(1), Vec::new());
     for (Briefing { track, .. }, driver) in fixtures::ON_EVERY_TRACK.iter() {
         let mut fault = |what: String| faults.push(format!("{}: {what}", track.name()));
-        if let Some((distance, mode)) = first_alarm(track, driver) {
-            fault(format!("{mode} at {distance:.0} m of a lap alone"));
-        }
         for speed in SPEEDS {
             let placing = random_pose(track, [0.0, track.length()], driver.spec().size, &mut dice);
             let stage = Stage::new(track, driver, &[(Role::Ours, Placing { speed, ..placing })]);

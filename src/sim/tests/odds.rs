@@ -30,7 +30,8 @@ pub fn fewest_successes(trials: u32, rate: f64) -> u32 {
 pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {
     let mut values: Vec<f64> = values.into_iter().collect();
     values.sort_by(f64::total_cmp);
-    values[values.len() / 2]
+    let last = values.len() - 1;
+    values[last / 2].midpoint(values[last.div_ceil(2)])
 }
 
 #[test]
@@ -39,4 +40,9 @@ fn the_bounds_are_those_of_the_printed_tables() {
     assert_eq!(most_events(5.0), 13);
     // Binomial, 20 at one half: P(X ≤ 2) = 0.0002 and P(X ≤ 3) = 0.0013.
     assert_eq!(fewest_successes(20, 0.5), 3);
+}
+
+#[test]
+fn the_median_of_an_even_count_lies_between_the_middle_two() {
+    assert_eq!([median([9.0, 1.0, 2.0]), median([9.0, 1.0, 2.0, 4.0])], [2.0, 3.0]);
 }
