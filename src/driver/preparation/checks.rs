@@ -1,7 +1,7 @@
 //! What is clean in only some conditions is not clean. A route is checked in those that a race brings,
 //! and then has to beat the plain alternative: the same line with one even margin.
 
-use super::rehearsal::{Budget, Effort, Rehearsal, cure_speeds};
+use super::rehearsal::{Budget, Effort, Rehearsal, cost_in_company, cure_speeds};
 use super::snapshot::Disturbance;
 use crate::driver::Briefing;
 use crate::driver::envelope::Envelope;
@@ -19,7 +19,6 @@ const IN_COMPANY: [Disturbance; 5] = [HELD_UP, COLD_TYRES, HELD_UP, TOW, GREASY_
 
 /// About the most that goes on checking.
 const BUDGET: Budget = Budget { laps: 16.0, most_ticks: 55_000 };
-const ONLY_DRIVING: Effort = Effort { cures: 0.0, gains: 0 };
 /// A disturbed car may stray this many times as far from its line. What counts is what comes of that:
 /// a wall, a cut corner or a slide.
 const MORE_STRAYING: f32 = 1.4;
@@ -48,9 +47,19 @@ pub fn checked<'a>(
     rehearsal
 }
 
-/// The speeds for a route that bottoms the car, in a race among others.
-pub fn gentle_speeds(briefing: &Briefing, envelope: &Envelope, route: &Route) -> VelocityProfile {
-    cure_speeds(&lenient(briefing), envelope, route.clone(), &IN_COMPANY).profile
+/// The speeds for a route that bottoms the car, in a race among others. None if they cost more than
+/// they spare.
+pub fn gentle_speeds(
+    briefing: &Briefing,
+    envelope: &Envelope,
+    route: &Route,
+) -> Option<VelocityProfile> {
+    let briefing = &lenient(briefing);
+    let gentle = cure_speeds(briefing, envelope, route.clone(), &IN_COMPANY);
+    let [usual_cost, gentle_cost]: [f32; 2] = [route, &gentle].map(|route| {
+        IN_COMPANY.iter().map(|&it| cost_in_company(briefing, envelope, route, it)).sum()
+    });
+    (gentle_cost < usual_cost).then_some(gentle.profile)
 }
 
 fn lenient(briefing: &Briefing) -> Briefing {
@@ -67,7 +76,7 @@ pub fn or_plain<'a>(
 ) -> Rehearsal<'a> {
     let briefing = &lenient(briefing);
     let cost = |rehearsal: &Rehearsal<'a>| -> f32 {
-        let lap = |&it| rehearsal.clone().lap(briefing, envelope, it, ONLY_DRIVING).cost;
+        let lap = |&it| rehearsal.clone().lap(briefing, envelope, it, Effort::ONLY_DRIVING).cost;
         DISTURBANCES.iter().map(lap).sum()
     };
     let (mut best, mut least_cost) = (rehearsal, None);

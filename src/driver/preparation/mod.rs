@@ -97,7 +97,8 @@ fn plan(briefing: &Briefing) -> Result<Plan, String> {
     let Rehearsal { route, search, .. } = checks::or_plain(briefing, &envelope, rehearsal);
     let corridor = search.corridor;
     let side_lines = side_rehearsal::side_lines(briefing, &envelope, &corridor, &route).into();
-    let gentle_speeds = has_bottomed.then(|| checks::gentle_speeds(briefing, &envelope, &route));
+    let gentle_speeds =
+        if has_bottomed { checks::gentle_speeds(briefing, &envelope, &route) } else { None };
     Ok(Plan {
         setup: garage.setup,
         envelope,

@@ -87,6 +87,11 @@ impl<'a, 'b> Lap<'a, 'b> {
         progress.partition_point(|it| it.step < step).min(progress.len().saturating_sub(1))
     }
 
+    /// Of the best drive, once that has gone all the way round.
+    pub fn whole_cost(&self) -> f32 {
+        self.best.progress[self.tick_at(self.route.line.stations.len())].cost()
+    }
+
     /// What was seen at a step.
     pub fn seen_at(&self, step: usize) -> &Observation {
         &self.best.seen[self.tick_at(step)]

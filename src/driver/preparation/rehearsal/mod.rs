@@ -42,6 +42,7 @@ pub struct Effort {
 
 impl Effort {
     pub const CURING: Effort = Effort { cures: 10.0, gains: 0 };
+    pub const ONLY_DRIVING: Effort = Effort { cures: 0.0, gains: 0 };
 }
 
 /// An amount of driving, which bounds the time to load.
@@ -77,8 +78,7 @@ impl<'a> Rehearsal<'a> {
         let (start, search) = (calmest_station(envelope, &self.route), Some(self.search.clone()));
         let mut lap = Lap::new(briefing, &felt, search, self.route, start, disturbance);
         let findings = improve(&mut lap, effort);
-        let count = lap.route.line.stations.len();
-        let (cost, end) = (lap.best.progress[lap.tick_at(count)].cost(), &lap.best.end);
+        let (cost, end) = (lap.whole_cost(), &lap.best.end);
         let fuel_per_lap = end.burnt / end.rollout.driven.max(1.0) * briefing.track.length();
         let Lap { mut route, search, ticks, .. } = lap;
         route.profile.plan(&route.line, envelope);
@@ -100,9 +100,8 @@ pub fn cure_speeds(
     let most_laps = (2 * disturbances.len()).max(LEAST_ALLOWED_LAPS);
     let mut clean_laps = 0;
     for &disturbance in disturbances.iter().cycle().take(most_laps) {
-        let (felt, start) = (disturbance.as_felt(envelope), calmest_station(envelope, &route));
-        let mut lap = Lap::new(briefing, &felt, None, route, start, disturbance);
-        lap.damage_price = lap.damage_price.in_company();
+        let felt = disturbance.as_felt(envelope);
+        let mut lap = lap_in_company(briefing, &felt, route, disturbance);
         let findings = improve(&mut lap, Effort::CURING);
         route = lap.route;
         route.profile.plan(&route.line, envelope);
@@ -112,6 +111,31 @@ pub fn cure_speeds(
         }
     }
     route
+}
+
+/// What a lap of a route costs as it is, in a race among others.
+pub fn cost_in_company(
+    briefing: &Briefing,
+    envelope: &Envelope,
+    route: &Route,
+    disturbance: Disturbance,
+) -> f32 {
+    let felt = disturbance.as_felt(envelope);
+    let mut lap = lap_in_company(briefing, &felt, route.clone(), disturbance);
+    improve(&mut lap, Effort::ONLY_DRIVING);
+    lap.whole_cost()
+}
+
+fn lap_in_company<'b>(
+    briefing: &'b Briefing,
+    felt: &'b Envelope,
+    route: Route,
+    disturbance: Disturbance,
+) -> Lap<'static, 'b> {
+    let start = calmest_station(felt, &route);
+    let mut lap = Lap::new(briefing, felt, None, route, start, disturbance);
+    lap.damage_price = lap.damage_price.in_company();
+    lap
 }
 
 /// Drives a lap from end to end, and keeps the cures and gains that the effort allows.
