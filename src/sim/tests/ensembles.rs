@@ -11,10 +11,6 @@ use crate::sim::trials::{Crowd, CrowdOutcome, Field, Tally, meet_obstacles};
 /// A quick track, an oval, a narrow one and a street.
 const TRACKS: [&str; 4] = ["g-track-1", "e-track-5", "aalborg", "street-1"];
 
-fn usual(track: &str) -> Briefing {
-    fixtures::briefing(&fixtures::track(track), fixtures::car("car1-trb1"), 3)
-}
-
 fn sprints(errs: bool) -> Tally {
     let mut total = Tally::default();
     for briefing in TRACKS.map(usual) {

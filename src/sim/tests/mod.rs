@@ -3,6 +3,7 @@
 mod distance;
 mod ensembles;
 mod formats;
+mod jams;
 pub mod odds;
 mod pacing;
 mod pit_stops;
@@ -42,6 +43,11 @@ impl Pilot for Seat {
 fn briefing(track: &Arc<Track>, laps: u32) -> Briefing {
     let briefing = fixtures::briefing(track, fixtures::car("car1-trb1"), laps);
     Briefing { conditions: Conditions::torcs(Level::Pro), ..briefing }
+}
+
+/// Three laps at the usual level, as the tests of other modules plan them too.
+fn usual(track: &str) -> Briefing {
+    fixtures::briefing(&fixtures::track(track), fixtures::car("car1-trb1"), 3)
 }
 
 fn seat(briefing: &Briefing) -> Seat {
