@@ -61,10 +61,7 @@ impl SingleFile {
         let braking = BRAKING_SHARE * ego.braking;
         let approach = APPROACH_M + ego.speed * ego.speed / (2.0 * braking);
         let is_near = |it: &Narrows| it.gap < file_length(ego, world, *it) + approach;
-        // Waiting for a car that has spun is a courtesy, and not worth being run into.
-        let is_worth_it = |it: &Narrows| it.is_settled || !is_chased(ego, world);
-        let Some(narrows) = Narrows::ahead(ego.now, world).filter(is_near).filter(is_worth_it)
-        else {
+        let Some(narrows) = Narrows::ahead(ego.now, world).filter(is_near) else {
             self.leave(planner);
             return None;
         };
@@ -122,18 +119,6 @@ impl SingleFile {
         let limit = SpeedLimit::braking_for(Limit::Hazard, distance, 0.0, braking);
         (can_stop && self.waited < LONGEST_WAIT_S).then_some(limit)
     }
-}
-
-/// Whether a car comes up behind that does not slow as one in the file would.
-fn is_chased(ego: &Ego, world: &World) -> bool {
-    /// A car in the file may be this much too fast for a moment.
-    const TOLERANCE_M_S: f32 = 2.0;
-    let braking = BRAKING_SHARE * ego.braking;
-    world.neighbours().iter().filter(|it| it.gap < 0.0).any(|other| {
-        let free = (-other.gap - other.car.size.x - LEAST_GAP_M).max(0.0);
-        let in_file = SpeedLimit::in_file(Limit::Traffic, free, ego.speed, braking);
-        other.velocity.x > in_file.speed + TOLERANCE_M_S
-    })
 }
 
 /// The cars in the file ahead of ours, the nearest first. Recovery sees to one that then goes nowhere.
