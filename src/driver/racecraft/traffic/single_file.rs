@@ -68,6 +68,8 @@ impl SingleFile {
         let following = following(ego, world, narrows);
         self.stage = match self.stage {
             Stage::Outside if following.is_none() => return None,
+            // Slowing from racing speed for a car that is about to drive on invites a hit from behind.
+            Stage::Outside if !narrows.is_settled && ego.speed > THREADING_M_S => return None,
             Stage::LinedUp(before)
                 if narrows.is_settled && narrows.gap < before.gap + STRAIGHT_M =>
             {
