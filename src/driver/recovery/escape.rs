@@ -9,7 +9,7 @@ use super::detect::CRAWL;
 use super::lane::Goal;
 use super::leg::Roll;
 use super::moves::{Case, MOVES, Move, Step};
-use super::rejoin::GiveWay;
+use super::rejoin::{GiveWay, Permit};
 use super::senses::StallSensor;
 use super::shove::ShoveSensor;
 use crate::car::Controls;
@@ -170,7 +170,7 @@ impl Escape {
 
     fn apply(
         &mut self,
-        roll: Roll,
+        mut roll: Roll,
         is_pushing: bool,
         around: &Surroundings,
         world: &World,
@@ -178,9 +178,15 @@ impl Escape {
     ) -> Controls {
         let now = around.now;
         let heeds_traffic = self.current().is_some_and(|current| current.heeds_traffic());
-        self.is_waiting = heeds_traffic
-            && roll.speed > 0.0
-            && self.give_way.must_wait(around, world, &roll, control);
+        let permit = if heeds_traffic && roll.speed > 0.0 {
+            self.give_way.permit(around, world, &roll, control)
+        } else {
+            Permit::Go
+        };
+        if let Permit::Edge(speed) = permit {
+            roll.speed = roll.speed.min(speed);
+        }
+        self.is_waiting = permit == Permit::Wait;
         if self.shove.feel(around, self.is_waiting || (heeds_traffic && roll.speed == 0.0)) {
             self.current = None;
         }

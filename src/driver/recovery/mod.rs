@@ -2,7 +2,8 @@
 //!
 //! In ordinary driving [`detect`] watches for trouble, while [`guard`] and [`rejoin`] bend the reference of
 //! a car that has left its path, and [`swerve`] keeps it from a wall. In trouble [`escape`] takes the controls and makes [`moves`] until
-//! one gets the car out. At any time, [`dodge`] moves a slow car out of another's way.
+//! one gets the car out. At any time, [`dodge`] moves a slow car out of another's way, and [`sidestep`] a
+//! standing one from a car that leans on it.
 
 // What is there, and what the car can do.
 mod chassis;
@@ -27,6 +28,7 @@ mod go_to_pose;
 mod leg;
 mod moves;
 mod search;
+mod sidestep;
 
 #[cfg(test)]
 mod tests;
@@ -37,6 +39,7 @@ use dodge::Dodge;
 use escape::Escape;
 pub use go_to_pose::{GoToPose, Report, Tolerance};
 pub use senses::Reading;
+use sidestep::Sidestep;
 pub use surroundings::Surroundings;
 use swerve::Swerve;
 use walls::Walls;
@@ -63,6 +66,7 @@ pub struct Recovery {
     detector: Detector,
     swerve: Swerve,
     dodge: Dodge,
+    sidestep: Sidestep,
     escape: Escape,
     /// Whether the escape began only because something stood in the way.
     was_blocked: bool,
@@ -76,6 +80,7 @@ impl Recovery {
             detector: Detector::default(),
             swerve: Swerve::default(),
             dodge: Dodge::default(),
+            sidestep: Sidestep::default(),
             escape: Escape::default(),
             was_blocked: false,
         }
@@ -93,9 +98,10 @@ impl Recovery {
             return None;
         }
         let around = Surroundings::new(now, &self.walls);
-        // The pit lane has no room for it, and its cars swing about for good reasons.
+        // The pit lane has no room for either, and its cars swing about for good reasons.
         let dodge = if reference.is_for_pits { None } else { self.dodge.roll(&around, world) };
-        if let Some(roll) = dodge {
+        let sidestep = self.sidestep.roll(&around, !reference.is_for_pits && dodge.is_none());
+        if let Some(roll) = dodge.or(sidestep) {
             self.state = State::Dodging;
             self.detector = Detector::default();
             self.escape.interrupt();
@@ -143,7 +149,7 @@ impl Recovery {
 
     /// Whether the move under way may touch a car.
     pub fn may_nudge(&self, now: &Situation) -> bool {
-        self.has_controls() && self.escape.may_nudge(now)
+        self.has_controls() && (self.sidestep.is_rolling() || self.escape.may_nudge(now))
     }
 
     /// Whether it took the controls or bent the reference in the last tick.

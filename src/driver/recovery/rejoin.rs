@@ -1,5 +1,6 @@
 //! Getting back among the others, by gap acceptance: the car waits while a move would enter the band
-//! of road that another car sweeps within gap / (1 + waited / 10 s). Then it leads back to the path.
+//! of road that another car sweeps within gap / (1 + waited / 10 s), or edges in once it has waited
+//! for long. Then it leads back to the path.
 
 use super::Surroundings;
 use super::chassis::Direction;
@@ -26,7 +27,7 @@ const WITH_THE_FLOW: f32 = 0.5;
 const CORNERING_SHARE: f32 = 0.8;
 /// It waits this much longer than it must: a neighbour that stands may only be changing gear.
 const LINGERING_S: f32 = 0.8;
-/// After this long a wait, in seconds, it takes a gap of half the length.
+/// After this long a wait, in seconds, it takes a gap of half the length, and begins to edge in.
 const IMPATIENCE: f32 = 10.0;
 
 /// The speeds of a car that is making its way among others.
@@ -91,6 +92,14 @@ fn band_of(around: &Surroundings, axle: Pose) -> Band {
     [place.offset - reach, place.offset + reach]
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Permit {
+    Go,
+    /// At no more than this speed.
+    Edge(f32),
+    Wait,
+}
+
 /// Holds a manoeuvre up for other cars.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct GiveWay {
@@ -99,24 +108,32 @@ pub struct GiveWay {
 }
 
 impl GiveWay {
-    pub fn must_wait(
+    pub fn permit(
         &mut self,
         around: &Surroundings,
         world: &World,
         roll: &Roll,
         control: &Control,
-    ) -> bool {
+    ) -> Permit {
         let dt = around.now.view.dt;
         let braking = around.chassis.grip * control.tyres().friction;
         let goes_first = |other: &Neighbour| {
             roll.direction == Direction::Reverse || !is_next_in_line(other, braking)
         };
-        let has_cause = (self.waited < 2.0 * IMPATIENCE
-            && has_moving_neighbour(around, world, goes_first))
-            || meets_traffic(around, world, goes_first, roll, control, self.waited);
+        let is_out_of_turn =
+            self.waited < 2.0 * IMPATIENCE && has_moving_neighbour(around, world, goes_first);
+        let has_cause =
+            is_out_of_turn || meets_traffic(around, world, goes_first, roll, control, self.waited);
         self.lingers_for = if has_cause { LINGERING_S } else { self.lingers_for - dt };
         self.waited += if has_cause { dt } else { 0.0 };
-        self.lingers_for > 0.0
+        if self.lingers_for <= 0.0 {
+            return Permit::Go;
+        }
+        let is_starved = self.waited > IMPATIENCE && !is_out_of_turn;
+        if !is_starved || around.now.pit_lane().is_some() {
+            return Permit::Wait;
+        }
+        edging_speed(around, world, roll).map_or(Permit::Wait, Permit::Edge)
     }
 
     /// Whether the way has come clear, so that the wait is about to end.
@@ -153,6 +170,34 @@ fn is_next_in_line(other: &Neighbour, braking: f32) -> bool {
     other.faces_down_the_road() && speed < MANOEUVRING_M_S.end && can_stop
 }
 
+/// A stream of cars may never leave a gap. But each of them can go round, or stop for, a car that
+/// crosses the road at a walking pace, so ours may do that while no car is about to pass close by.
+fn edging_speed(around: &Surroundings, world: &World, roll: &Roll) -> Option<f32> {
+    const WALKING_M_S: f32 = 1.0;
+    const ALONG_THE_ROAD_M_S: f32 = 8.0;
+    /// A car that is further off than these times has seen ours move, and can answer.
+    const AHEAD_S: [f32; 7] = [0.0, 0.2, 0.4, 0.6, 0.8, 1.0, 1.2];
+    const CLOSE_M: f32 = 0.5;
+    let now = around.now;
+    let speed = if is_with_the_flow(now, roll) {
+        (WALKING_M_S / now.angle_to_road().sin().abs()).min(ALONG_THE_ROAD_M_S)
+    } else {
+        WALKING_M_S
+    };
+    let is_clear_after = |seconds: f32| {
+        let run = roll.direction.sign() * speed * seconds;
+        let axle = around.axle.advanced(run, around.chassis.steerable(roll.curvature));
+        let footprint = around.chassis.footprint(axle);
+        let mut moving = world.neighbours().iter().filter(|it| it.speed() > SLOW);
+        moving.all(|it| footprint.gap_to(&it.body_after(seconds)) > CLOSE_M)
+    };
+    AHEAD_S.into_iter().all(is_clear_after).then_some(speed)
+}
+
+fn is_with_the_flow(now: &Situation, roll: &Roll) -> bool {
+    roll.direction == Direction::Forward && now.angle_to_road().abs() < WITH_THE_FLOW
+}
+
 /// Whether a manoeuvre would take the car into or across the way of traffic.
 fn meets_traffic(
     around: &Surroundings,
@@ -167,8 +212,6 @@ fn meets_traffic(
     let now = around.now;
     let seconds = now.briefing.tuning.recovery.traffic_gap / (1.0 + waited / IMPATIENCE);
     let reach = roll.direction.sign() * (Roll::horizon(around, control) + BEYOND).min(roll.stop_in);
-    let is_with_the_flow =
-        roll.direction == Direction::Forward && now.angle_to_road().abs() < WITH_THE_FLOW;
     let mut coming = traffic(now, world, seconds).filter(|(it, _)| goes_first(it));
     coming.any(|(_, band)| {
         let is_in = |share: f32| {
@@ -177,7 +220,7 @@ fn meets_traffic(
             overlap(band, band_of(around, axle))
         };
         // A car that is in the way already does best to speed up, if it faces down the road.
-        (is_in(0.5) || is_in(1.0)) && !(is_with_the_flow && is_in(0.0))
+        (is_in(0.5) || is_in(1.0)) && !(is_with_the_flow(now, roll) && is_in(0.0))
     })
 }
 

@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::detect::{Detector, Trouble};
 use super::lane::Goal;
 use super::leg::{Leg, Roll};
-use super::rejoin::GiveWay;
+use super::rejoin::{GiveWay, Permit};
 use super::search::{Field, Outcome, Search};
 use super::*;
 use crate::car::CarState;
@@ -156,7 +156,7 @@ fn the_head_of_a_queue_waits_for_the_car_before_it_and_not_for_one_that_moves_up
             let mut world = World::default();
             world.observe(around.now);
             let roll = Roll { direction, curvature: 0.1, speed: 5.0, stop_in: 10.0 };
-            GiveWay::default().must_wait(around, &world, &roll, control)
+            GiveWay::default().permit(around, &world, &roll, control) == Permit::Wait
         })
     };
     assert!(waits(Direction::Forward, 57.0, 2.0));
