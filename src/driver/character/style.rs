@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::driver::plan::{Line, Plan, Route, blur};
+use crate::driver::plan::{Line, Plan, Route, VelocityProfile, blur};
 use crate::driver::tuning::CharacterTuning;
 use crate::geometry::ramp;
 use crate::track::Track;
@@ -21,7 +21,10 @@ pub fn restyle(plan: &mut Plan, track: &Track, traits: &CharacterTuning) {
     let stations = plan.route.line.stations.iter().zip(shifts(plan, traits));
     let offsets: Vec<f64> = stations.map(|(it, shift)| f64::from(it.offset + shift)).collect();
     plan.route.line = Arc::new(Line::new(track, &plan.envelope.spec, &plan.corridor, &offsets));
-    weaken_corners(&mut plan.route, traits.fast_corners);
+    weaken_corners(&mut plan.route.profile, traits.fast_corners);
+    if let Some(gentle) = &mut plan.gentle_speeds {
+        weaken_corners(gentle, traits.fast_corners);
+    }
 }
 
 /// For each station, in metres to the left of the best line.
@@ -57,10 +60,10 @@ fn turning(Route { line, profile }: &Route) -> Vec<f32> {
 }
 
 /// A corner is fast if it is taken at the lap's mean speed.
-fn weaken_corners(route: &mut Route, fast_corners: f32) {
-    let speeds = &route.profile.expected;
+fn weaken_corners(profile: &mut VelocityProfile, fast_corners: f32) {
+    let speeds = &profile.expected;
     let mean = speeds.iter().sum::<f32>() / speeds.len() as f32;
-    for (correction, &speed) in route.profile.corrections.iter_mut().zip(speeds) {
+    for (correction, &speed) in profile.corrections.iter_mut().zip(speeds) {
         let fastness = ramp(speed / mean, [0.6, 1.0]);
         let weakness = if fast_corners > 0.0 {
             fast_corners * (1.0 - fastness)

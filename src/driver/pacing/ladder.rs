@@ -1,7 +1,7 @@
 //! The lap at several shares of what the car can do, so that a tick can look up the share for a time.
 
 use crate::driver::envelope::Envelope;
-use crate::driver::plan::{Feedforward, Mark, Plan, Route};
+use crate::driver::plan::{Feedforward, Mark, Plan, Route, VelocityProfile};
 use crate::driver::tuning::CharacterTuning;
 use crate::geometry::{lerp, ramp};
 
@@ -56,10 +56,16 @@ impl Rung {
 }
 
 impl Ladder {
-    /// `longest_lap` is what the game's rules allow, in seconds.
-    pub fn new(plan: &Plan, traits: &CharacterTuning, longest_lap: f32) -> Ladder {
-        let (mut envelope, Route { line, mut profile }) =
-            (plan.envelope.clone(), plan.route.clone());
+    /// `top` has the speeds of the top rung, and `longest_lap` is what the game's rules allow, in
+    /// seconds. All ladders of one plan have the same parts.
+    pub fn new(
+        plan: &Plan,
+        top: &VelocityProfile,
+        traits: &CharacterTuning,
+        longest_lap: f32,
+    ) -> Ladder {
+        let (line, mut envelope, mut profile) =
+            (&plan.route.line, plan.envelope.clone(), top.clone());
         let (stations, lap_time) = (line.stations.len(), plan.route.lap_time());
         let count = ((lap_time / PART_SECONDS) as usize).max(FEWEST_PARTS);
         let slowest_pace = SLOWEST_LAP * lap_time / (stations as f32 * line.spacing);
@@ -76,7 +82,7 @@ impl Ladder {
         };
         for rung in 0..RUNGS {
             ladder.limit(&mut envelope, Rung(rung as f32));
-            profile.plan(&line, &envelope);
+            profile.plan(line, &envelope);
             if rung + 1 == GRIP_SHARES.len() {
                 let top_speed = profile.expected.iter().copied().fold(0.0, f32::max);
                 ladder.lift_between(top_speed.recip(), slowest_pace);
@@ -183,7 +189,7 @@ mod tests {
     fn cold_tyres_cost_a_slower_driver_no_speed_and_the_best_gets_no_more_than_they_have() {
         let briefing = fixtures::briefing(&fixtures::track("forza"), fixtures::car("car1-trb1"), 3);
         let plan = &fixtures::driver(&briefing).prepared.plan;
-        let ladder = Ladder::new(plan, &CharacterTuning::default(), 500.0);
+        let ladder = Ladder::new(plan, &plan.route.profile, &CharacterTuning::default(), 500.0);
         let turn = PathPoint { curvature: 0.02, ..PathPoint::default() };
         let speed = |rung: f32, condition: f32| {
             let mut envelope = plan.envelope.clone();
@@ -201,7 +207,7 @@ mod tests {
     fn the_rung_for_a_time_gives_that_time_and_none_beats_the_top() {
         let briefing = fixtures::briefing(&fixtures::track("forza"), fixtures::car("car1-trb1"), 3);
         let plan = &fixtures::driver(&briefing).prepared.plan;
-        let ladder = Ladder::new(plan, &CharacterTuning::default(), 500.0);
+        let ladder = Ladder::new(plan, &plan.route.profile, &CharacterTuning::default(), 500.0);
         let (best, lap) = (ladder.lap_time(Rung::default()), 0..ladder.parts());
         for wanted in [1.01, 1.1, 1.5, 4.0].map(|share| share * best) {
             let time = ladder.lap_time(ladder.rung_for(lap.clone(), wanted));

@@ -31,9 +31,18 @@ const STATIONS_AHEAD: usize = 160;
 /// A rival's pace is matched over this many parts: one alone may be a straight, where little can be done.
 const PARTS_MATCHED: usize = 3;
 
+/// A ladder, and the time of a lap as it is driven over that on the ladder.
+#[derive(Clone, Debug)]
+pub struct Calibration {
+    pub ladder: Arc<Ladder>,
+    pub lag: f32,
+}
+
 #[derive(Clone, Debug)]
 pub struct Pacer {
     ladder: Arc<Ladder>,
+    /// For the plan's gentle speeds. It takes over once another car is seen, as those do.
+    in_company: Option<Calibration>,
     /// The time of its own lap; none for its best.
     set: Option<f32>,
     /// The time of a lap as it is driven, over that on the ladder.
@@ -49,16 +58,29 @@ pub struct Pacer {
     revised: usize,
 }
 
+impl Calibration {
+    /// The rung on which a lap is driven in a time.
+    pub fn rung_for(&self, lap_time: f32) -> Rung {
+        self.ladder.rung_for(0..self.ladder.parts(), lap_time / self.lag)
+    }
+}
+
 impl Pacer {
-    /// For a plan that is on the rung of the `set` lap, which is driven in `lag` times the ladder's time.
-    pub fn new(ladder: Arc<Ladder>, set: Option<f32>, lag: f32, rival: Rival) -> Pacer {
+    /// For a plan that is on the rung of the `set` lap.
+    pub fn new(
+        alone: Calibration,
+        in_company: Option<Calibration>,
+        set: Option<f32>,
+        rival: Rival,
+    ) -> Pacer {
         Pacer {
             rival,
-            rung: ladder.rung_for(0..ladder.parts(), set.unwrap_or(0.0) / lag),
+            rung: alone.rung_for(set.unwrap_or(0.0)),
             stopwatch: Stopwatch::default(),
-            ladder,
+            ladder: alone.ladder,
+            in_company,
             set,
-            lag,
+            lag: alone.lag,
             due: 0.0,
             late: 0.0,
             gathering: 0.0,
@@ -100,6 +122,10 @@ impl Pacer {
     ) {
         if self.set.is_none() && self.rival.id.is_none() {
             return;
+        }
+        if let Some(gentle) = self.in_company.take_if(|_| !view.others.is_empty()) {
+            self.rung = gentle.rung_for(self.set.unwrap_or(0.0));
+            (self.ladder, self.lag) = (gentle.ladder, gentle.lag);
         }
         let (now, margin) = (estimate.situation(view, briefing), briefing.tuning.driver.margin);
         if view.time > 0.0 {

@@ -40,3 +40,14 @@ pub struct Plan {
     /// Litres, at racing speed.
     pub fuel_per_lap: f32,
 }
+
+impl Plan {
+    /// The same with its gentle speeds on the route, if it has any.
+    pub fn in_company(&self) -> Option<Plan> {
+        let line = Arc::clone(&self.route.line);
+        let mut profile = self.gentle_speeds.clone()?;
+        // The line and the driver's effort may have changed since they were found.
+        profile.plan(&line, &self.envelope);
+        Some(Plan { route: Route { line, profile }, gentle_speeds: None, ..self.clone() })
+    }
+}

@@ -16,6 +16,8 @@ const DISTURBANCES: [Disturbance; 4] = [COLD_TYRES, TOW, GREASY_ROAD, HOT_FRONT_
 /// A jump that is cleared at full speed may end on the next hump for a car that is held up.
 const HELD_UP: Disturbance = Disturbance { speed: 0.8, ..Disturbance::NONE };
 const IN_COMPANY: [Disturbance; 5] = [HELD_UP, COLD_TYRES, HELD_UP, TOW, GREASY_ROAD];
+/// A driver that holds back has grip in hand for the rest.
+pub const SLOWED_IN_COMPANY: [Disturbance; 2] = [Disturbance::NONE, HELD_UP];
 
 /// About the most that goes on checking.
 const BUDGET: Budget = Budget { laps: 16.0, most_ticks: 55_000 };

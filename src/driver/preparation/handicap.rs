@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
+use super::checks::SLOWED_IN_COMPANY;
 use super::flying_lap;
 use super::rehearsal::cure_speeds;
 use super::snapshot::Disturbance;
 use crate::driver::Briefing;
 use crate::driver::character::{Character, restyle};
-use crate::driver::pacing::{Ladder, Pacer, Rival, Rung};
-use crate::driver::plan::Plan;
+use crate::driver::pacing::{Calibration, Ladder, Pacer, Rival, Rung};
+use crate::driver::plan::{Plan, VelocityProfile};
 use crate::driver::rollout::Rollout;
 use crate::driver::state::State;
 use crate::driver::tuning::CharacterTuning;
@@ -37,7 +38,8 @@ pub struct Yardstick {
 impl Yardstick {
     pub fn new(briefing: &Briefing, plan: &Plan, on_the_grid: State) -> Yardstick {
         let best_lap = best_lap(briefing, plan, on_the_grid).unwrap_or(plan.route.lap_time());
-        Yardstick { ladder: ladder(briefing, plan, &CharacterTuning::default()), best_lap }
+        let ladder = ladder(briefing, plan, &plan.route.profile, &CharacterTuning::default());
+        Yardstick { ladder, best_lap }
     }
 }
 
@@ -55,8 +57,6 @@ pub fn hold_back(
     yardstick: &Yardstick,
     remembered: Option<f32>,
 ) -> (Pacer, Option<Character>) {
-    // The pacer sets its speeds.
-    plan.gentle_speeds = None;
     let (best_lap, tuning) = (yardstick.best_lap, &briefing.tuning);
     let given = Some(tuning.driver.lap_time).filter(|&it| it > 0.0);
     let set = given.unwrap_or(best_lap * (1.0 + tuning.handicap)) * (1.0 + tuning.driver.slower);
@@ -71,30 +71,55 @@ pub fn hold_back(
     if has_character {
         restyle(plan, &briefing.track, &traits);
         plan.route.profile.plan(&plan.route.line, &plan.envelope);
-        ladder = self::ladder(briefing, plan, &traits);
+        ladder = self::ladder(briefing, plan, &plan.route.profile, &traits);
     }
 
     // A lap is driven a little slower or quicker than it is planned.
-    let mut lag = best_lap / yardstick.ladder.lap_time(Rung::default());
+    let lag = best_lap / yardstick.ladder.lap_time(Rung::default());
     let wanted = Some(wanted).filter(|&it| it > best_lap);
-    if let Some(wanted) = wanted {
-        let first_try = aim_for(plan, &ladder, wanted / lag);
-        plan.route =
-            cure_speeds(briefing, &plan.envelope, plan.route.clone(), &[Disturbance::NONE]);
-        lag = flying_lap(briefing, plan).map_or(lag, |driven| driven / ladder.lap_time(first_try));
-        aim_for(plan, &ladder, wanted / lag);
+    let mut in_company = None;
+    if let Some(mut gentle) = plan.in_company() {
+        let ladder = self::ladder(briefing, plan, &gentle.route.profile, &traits);
+        let first_guess = Calibration { ladder, lag };
+        in_company = Some(slow_to(briefing, &mut gentle, first_guess, wanted, &SLOWED_IN_COMPANY));
+        plan.gentle_speeds = Some(gentle.route.profile);
     }
-    let rival = Rival::new(&ladder, guess, remembered.is_some());
+    let alone = slow_to(briefing, plan, Calibration { ladder, lag }, wanted, &[Disturbance::NONE]);
+    let rival = Rival::new(&alone.ladder, guess, remembered.is_some());
     let character = has_character.then(|| Character::new(traits, tuning.seed, plan));
-    (Pacer::new(ladder, wanted, lag, rival), character)
+    (Pacer::new(alone, in_company, wanted, rival), character)
 }
 
-fn ladder(briefing: &Briefing, plan: &Plan, traits: &CharacterTuning) -> Arc<Ladder> {
-    Arc::new(Ladder::new(plan, traits, briefing.event.rules.longest_lap(&briefing.track)))
+fn ladder(
+    briefing: &Briefing,
+    plan: &Plan,
+    top: &VelocityProfile,
+    traits: &CharacterTuning,
+) -> Arc<Ladder> {
+    Arc::new(Ladder::new(plan, top, traits, briefing.event.rules.longest_lap(&briefing.track)))
 }
 
-fn aim_for(Plan { envelope, route, .. }: &mut Plan, ladder: &Ladder, lap_time: f32) -> Rung {
-    let rung = ladder.rung_for(0..ladder.parts(), lap_time);
+/// Puts a plan on the rung for a lap, cures it there, and measures the lag on that rung.
+fn slow_to(
+    briefing: &Briefing,
+    plan: &mut Plan,
+    mut calibration: Calibration,
+    lap_time: Option<f32>,
+    disturbances: &[Disturbance],
+) -> Calibration {
+    let Some(lap_time) = lap_time else { return calibration };
+    let first_try = aim_for(plan, &calibration, lap_time);
+    plan.route = cure_speeds(briefing, &plan.envelope, plan.route.clone(), disturbances);
+    if let Some(driven) = flying_lap(briefing, plan) {
+        calibration.lag = driven / calibration.ladder.lap_time(first_try);
+    }
+    aim_for(plan, &calibration, lap_time);
+    calibration
+}
+
+fn aim_for(plan: &mut Plan, calibration: &Calibration, lap_time: f32) -> Rung {
+    let (Plan { envelope, route, .. }, ladder) = (plan, &calibration.ladder);
+    let rung = calibration.rung_for(lap_time);
     ladder.limit(envelope, rung);
     (0..route.line.stations.len()).for_each(|station| ladder.revise(route, station, rung));
     route.profile.plan(&route.line, envelope);

@@ -3,11 +3,12 @@
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
+use super::checks::SLOWED_IN_COMPANY;
 use super::handicap::{self, Yardstick};
 use super::rehearsal::cure_speeds;
 use super::snapshot::Disturbance;
 use crate::driver::Briefing;
-use crate::driver::plan::Plan;
+use crate::driver::plan::{Plan, Route};
 use crate::driver::state::State;
 
 /// The groundwork that some driver still holds. Its copies share their pages.
@@ -72,13 +73,16 @@ impl Groundwork {
     /// A lower pace only takes away from the speeds.
     fn plan_at(&self, pace: f32) -> Plan {
         let mut plan = self.plan.clone();
-        let Plan { envelope, route, gentle_speeds, .. } = &mut plan;
-        envelope.effort = pace;
-        route.profile.plan(&route.line, envelope);
+        plan.envelope.effort = pace;
+        plan.route.profile.plan(&plan.route.line, &plan.envelope);
         if pace < 1.0 {
-            *gentle_speeds = None;
-            route.profile.drop_feedforward();
-            *route = cure_speeds(&self.briefing, envelope, route.clone(), &[Disturbance::NONE]);
+            let cured = |mut route: Route, disturbances: &[Disturbance]| {
+                route.profile.drop_feedforward();
+                cure_speeds(&self.briefing, &plan.envelope, route, disturbances)
+            };
+            let gentle = plan.in_company().map(|it| cured(it.route, &SLOWED_IN_COMPANY));
+            plan.route = cured(plan.route.clone(), &[Disturbance::NONE]);
+            plan.gentle_speeds = gentle.map(|route| route.profile);
         }
         plan
     }

@@ -188,16 +188,20 @@ fn on_a_track_with_jumps_it_spares_the_car_more_among_others_than_alone() {
         track: fixtures::track("dirt-2"),
         ..fixtures::speed_dreams("espie", "sc-cavallo-360", 2)
     };
-    let seat = seat(&briefing);
-    let first_laps_damage = |starts: &[f32], seed: u64| {
-        let starts: Vec<_> = starts.iter().map(|&distance| (&seat, distance)).collect();
-        let mut race = jittered(&briefing, &starts, seed);
-        race.run_until(200.0, |race| !race.entrants[0].timing.laps.is_empty());
-        f64::from(race.entrants[0].vehicle.damage)
-    };
-    let [alone, in_company] = [&[-20.0][..], &[-20.0, -60.0]]
-        .map(|starts| median((0..3).map(|seed| first_laps_damage(starts, seed))));
-    assert!(in_company < 0.5 * alone, "{in_company} against {alone}");
+    for slower in [0.0, 0.02] {
+        let mut briefing = briefing.clone();
+        briefing.tuning.driver.slower = slower;
+        let seat = seat(&briefing);
+        let first_laps_damage = |starts: &[f32], seed: u64| {
+            let starts: Vec<_> = starts.iter().map(|&distance| (&seat, distance)).collect();
+            let mut race = jittered(&briefing, &starts, seed);
+            race.run_until(200.0, |race| !race.entrants[0].timing.laps.is_empty());
+            f64::from(race.entrants[0].vehicle.damage)
+        };
+        let [alone, in_company] = [&[-20.0][..], &[-20.0, -60.0]]
+            .map(|starts| median((0..3).map(|seed| first_laps_damage(starts, seed))));
+        assert!(in_company < 0.5 * alone, "{slower}: {in_company} against {alone}");
+    }
 }
 
 #[test]
