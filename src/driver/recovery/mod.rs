@@ -1,11 +1,13 @@
 //! Staying out of the walls, and getting going again after a mishap.
 //!
 //! In ordinary driving [`detect`] watches for trouble, while [`guard`] and [`rejoin`] bend the reference of
-//! a car that has left its path, and [`swerve`] keeps it from a wall. In trouble [`escape`] takes the controls and makes [`moves`] until
-//! one gets the car out. At any time, [`dodge`] moves a slow car out of another's way, and [`sidestep`] a
-//! standing one from a car that leans on it.
+//! a car that has left its path, and [`swerve`] keeps it from a wall. In trouble [`escape`] takes the
+//! controls and makes [`moves`] until one gets the car out, while [`give_way`] holds them up for traffic.
+//! At any time, [`dodge`] moves a slow car out of another's way, and [`sidestep`] a standing one from a
+//! car that leans on it.
 
 // What is there, and what the car can do.
+mod bands;
 mod chassis;
 mod lane;
 mod senses;
@@ -24,6 +26,7 @@ mod swerve;
 // While recovery drives.
 mod dodge;
 mod escape;
+mod give_way;
 mod go_to_pose;
 mod leg;
 mod moves;

@@ -5,9 +5,9 @@ use std::sync::{Arc, LazyLock};
 use glam::Vec2;
 
 use super::detect::{Detector, Trouble};
+use super::give_way::{GiveWay, Permit};
 use super::lane::Goal;
 use super::leg::{Leg, Roll};
-use super::rejoin::{GiveWay, Permit};
 use super::search::{Field, Outcome, Search};
 use super::*;
 use crate::car::CarState;
