@@ -40,13 +40,11 @@ pub struct Calibration {
 
 #[derive(Clone, Debug)]
 pub struct Pacer {
-    ladder: Arc<Ladder>,
+    calibration: Calibration,
     /// For the plan's gentle speeds. It takes over once another car is seen, as those do.
     in_company: Option<Calibration>,
     /// The time of its own lap; none for its best.
     set: Option<f32>,
-    /// The time of a lap as it is driven, over that on the ladder.
-    lag: f32,
     rival: Rival,
     rung: Rung,
     stopwatch: Stopwatch,
@@ -77,10 +75,9 @@ impl Pacer {
             rival,
             rung: alone.rung_for(set.unwrap_or(0.0)),
             stopwatch: Stopwatch::default(),
-            ladder: alone.ladder,
+            calibration: alone,
             in_company,
             set,
-            lag: alone.lag,
             due: 0.0,
             late: 0.0,
             gathering: 0.0,
@@ -106,7 +103,7 @@ impl Pacer {
     pub fn shortfall(&self) -> Option<(f32, f32)> {
         const MUCH: f32 = 1.01;
         let wanted = if self.rival.id.is_some() { self.matched_lap() } else { self.set }?;
-        let slowest = self.lag * self.ladder.slowest_lap();
+        let slowest = self.calibration.lag * self.calibration.ladder.slowest_lap();
         (wanted > MUCH * slowest).then_some((wanted, slowest))
     }
 
@@ -125,18 +122,19 @@ impl Pacer {
         }
         if let Some(gentle) = self.in_company.take_if(|_| !view.others.is_empty()) {
             self.rung = gentle.rung_for(self.set.unwrap_or(0.0));
-            (self.ladder, self.lag) = (gentle.ladder, gentle.lag);
+            self.calibration = gentle;
         }
         let (now, margin) = (estimate.situation(view, briefing), briefing.tuning.driver.margin);
         if view.time > 0.0 {
-            self.rival.watch(&now, &self.ladder, margin);
+            self.rival.watch(&now, &self.calibration.ladder, margin);
         }
         self.time_itself(&now, is_free);
-        let (part, lap) = (self.stopwatch.part(), 0..self.ladder.parts());
+        let Calibration { ladder, lag } = &self.calibration;
+        let (part, lap) = (self.stopwatch.part(), 0..ladder.parts());
         let (parts, seconds, usual_part) = match self.whole_lap(margin) {
             Some(lap_time) => {
-                let rung = self.ladder.rung_for(lap.clone(), lap_time / self.lag);
-                let share = self.ladder.seconds(part, rung) / self.ladder.lap_time(rung);
+                let rung = self.calibration.rung_for(lap_time);
+                let share = ladder.seconds(part, rung) / ladder.lap_time(rung);
                 (lap, lap_time, share * lap_time)
             }
             None => {
@@ -147,16 +145,16 @@ impl Pacer {
         };
         self.due = time_factor * usual_part;
         let making_up = 1.0 - self.late / MAKING_UP_S;
-        let aim = self.ladder.rung_for(parts, time_factor * making_up * seconds / self.lag);
+        let aim = ladder.rung_for(parts, time_factor * making_up * seconds / lag);
         let most = RUNGS_PER_SECOND * view.dt;
         self.rung.0 += (aim.0 - self.rung.0).clamp(-most, most);
 
-        self.ladder.limit(&mut estimate.envelope, self.rung);
+        ladder.limit(&mut estimate.envelope, self.rung);
         let route = &mut estimate.route;
         let (here, count) = (route.line.mark(view.car.distance).index, route.line.stations.len());
         for _ in 0..STATIONS_PER_TICK {
             self.revised = (self.revised + 1) % STATIONS_AHEAD;
-            self.ladder.revise(route, (here + self.revised) % count, self.rung);
+            ladder.revise(route, (here + self.revised) % count, self.rung);
         }
     }
 
@@ -170,7 +168,8 @@ impl Pacer {
 
     fn time_itself(&mut self, now: &Situation, is_free: bool) {
         let speed = now.car.velocity.length();
-        let split = self.stopwatch.follow(now, now.car.distance, speed, self.ladder.parts());
+        let split =
+            self.stopwatch.follow(now, now.car.distance, speed, self.calibration.ladder.parts());
         if let Some(split) = split.filter(|it| !it.is_spoilt) {
             let (late, most) = (split.seconds - self.due, MOST_LATE * MAKING_UP_S);
             // What it loses while it does its best is not made up later.
@@ -178,7 +177,7 @@ impl Pacer {
             self.late = (self.late + if is_spent { 0.0 } else { late }).clamp(-most, most);
         }
         let expected = now.route.profile.expected[now.route.line.mark(now.car.distance).index];
-        self.gathering = match speed * self.lag / expected {
+        self.gathering = match speed * self.calibration.lag / expected {
             ..GETTING_AWAY => GATHERING_SPEED_S,
             1.0.. => 0.0,
             _ => self.gathering - now.view.dt,
